@@ -1,0 +1,93 @@
+"""A shader source file whose comments say how to build and test it. docs/testing.md describes the directives."""
+
+from __future__ import annotations
+
+import hashlib
+import re
+import shlex
+import tempfile
+import unittest
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import TypeVar
+
+from support import tools
+
+SUFFIXES = {".spvasm", ".vert", ".tesc", ".tese", ".geom", ".frag", ".comp", ".task", ".mesh", ".rgen", ".rint",
+            ".rahit", ".rchit", ".rmiss", ".rcall"}
+DIRECTIVE = re.compile(r"\s*(?://|;)\s*(build|needs|run|status|execute|(?:CHECK|STDERR)\b[^:]*):(.*)")
+DEBUG_FLAGS = {"-g", "-gV", "-gVS"}
+CACHE = tools.BUILD_DIR / "test-shaders"
+
+
+class Shader:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.text = path.read_text()
+        matches = map(DIRECTIVE.fullmatch, self.text.splitlines())
+        self.directives = [(match[1], match[2].strip()) for match in matches if match]
+
+    def values(self, directive: str) -> list[str]:
+        return [value for name, value in self.directives if name == directive]
+
+    @property
+    def build_command(self) -> list[str]:
+        lines = self.values("build")
+        if len(lines) != 1:
+            raise AssertionError(f"{self.path} needs exactly one 'build:' line")
+        return shlex.split(lines[0])
+
+    @property
+    def target_env(self) -> str | None:
+        command = self.build_command
+        return command[command.index("--target-env") + 1] if "--target-env" in command else None
+
+    def build(self, debug_info: bool | None = None) -> bytes:
+        """The module that the header describes. For GLSL, `debug_info` overrides the header's choice."""
+        for need in self.values("needs"):
+            tools.require(*need.split())
+        name, *flags = self.build_command
+        if name == "glslang" and debug_info is not None:
+            flags = [flag for flag in flags if flag not in DEBUG_FLAGS] + (["-gVS"] if debug_info else [])
+        return self._compile(name, flags)
+
+    def variants(self) -> dict[str, bytes]:
+        """GLSL with and without debug info, or assembly as it is."""
+        if self.build_command[0] != "glslang":
+            return {"as written": self.build()}
+        return {"with debug info": self.build(True), "without debug info": self.build(False)}
+
+    def _compile(self, name: str, flags: list[str]) -> bytes:
+        key = repr((name, tools.version(name), flags, self.path.name, self._source()))
+        cached = CACHE / f"{self.path.name}-{hashlib.sha256(key.encode()).hexdigest()[:16]}.spv"
+        if not cached.exists():
+            CACHE.mkdir(parents=True, exist_ok=True)
+            # Tests run in parallel, so a module enters the cache whole, by a rename.
+            with tempfile.TemporaryDirectory(dir=CACHE) as name_of_folder:
+                folder = Path(name_of_folder)
+                (folder / self.path.name).write_text(self._source())
+                tools.run(tools.tool(name), *flags, self.path.name, "-o", "out.spv", cwd=folder)
+                (folder / "out.spv").replace(cached)
+        return cached.read_bytes()
+
+    def _source(self) -> str:
+        """The text with its directives blanked: -gVS embeds the source, where a CHECK line would match itself."""
+        return "".join("\n" if DIRECTIVE.match(line) else line for line in self.text.splitlines(keepends=True))
+
+
+def find(*folders: str) -> list[Shader]:
+    """The shaders under some folders of tests/. By default, every test shader."""
+    paths = (path for folder in folders or ("cases", "passes", "shaders") for path in (tools.TESTS / folder).rglob("*"))
+    return [Shader(path) for path in sorted(paths) if path.suffix in SUFFIXES]
+
+
+Case = TypeVar("Case", bound=unittest.TestCase)
+
+
+def add_tests(case: type[Case], shaders: Iterable[Shader], check: Callable[[Case, Shader], None]) -> None:
+    """Gives `case` one test for each shader, named after its path."""
+    def test_of(shader: Shader) -> Callable[[Case], None]:
+        return lambda self: check(self, shader)
+
+    for shader in shaders:
+        setattr(case, f"test {shader.path.relative_to(tools.TESTS)}", test_of(shader))
