@@ -1,8 +1,9 @@
-/* The options of one job. */
+/* The options of one job, and the one table from which flags, request parameters and --help follow. */
 #ifndef OPT_OPTIONS_H
 #define OPT_OPTIONS_H
 
 #include <stdbool.h>
+#include <stddef.h>
 
 typedef enum DebugInfoMode {
     DEBUG_INFO_KEEP,
@@ -19,5 +20,41 @@ typedef struct Options {
     bool keep_names;
     bool validate_after_all;
 } Options;
+
+typedef enum OptionKind {
+    OPTION_BOOLEAN, /* a bool field */
+    OPTION_CHOICE,  /* an enum field, set by the name of one of its values */
+    OPTION_TEXT,    /* a string field, which optimizer_check_options judges */
+    OPTION_STEPS,   /* the same, but repeated flags add to it instead of replacing it */
+} OptionKind;
+
+typedef struct OptionInfo {
+    const char *flag;
+    const char *parameter; /* its name in a request */
+    OptionKind kind;
+    size_t offset;     /* of its field in Options */
+    const char *value; /* what --help shows after the flag; for a choice, the names in the enum's order, as "a|b" */
+    const char *help;
+} OptionInfo;
+
+/* A flag that stands for pipeline text, such as -O. */
+typedef struct StepFlag {
+    const char *flag;
+    const char *steps;
+    const char *help;
+} StepFlag;
+
+/* Both give NULL past the last row. */
+const OptionInfo *option_at(size_t index);
+const StepFlag *step_flag_at(size_t index);
+
+bool option_get_boolean(const Options *options, const OptionInfo *option);
+void option_set_boolean(Options *options, const OptionInfo *option, bool value);
+
+/* For every kind but a boolean. The text is `*length` bytes with no NUL after it, or NULL if the option is unset. */
+const char *option_get_text(const Options *options, const OptionInfo *option, size_t *length);
+
+/* `text` must outlive `options`. Returns false if the option is a choice and `text` is none of its names. */
+bool option_set_text(Options *options, const OptionInfo *option, const char *text);
 
 #endif
