@@ -1,0 +1,145 @@
+"""Compares optimized modules with their original."""
+import functools
+
+from . import behaviour, static_model
+from .debuginfo import DebugInfo
+from .declarations import unsplittable_descriptors
+from .errors import Endless, Undefined, Unsupported
+from .history import History
+from .machine import MAX_STEPS, Machine
+from .module import Module
+from .report import Finding, Report
+from .truth import Judge
+from .views import PathViewer, StaticViewer
+from .world import World
+
+DEFAULT_RUNS = 4
+SEEDS_PER_RUN = 3  # how many seeds to try for each run wanted, since some are inconclusive
+JITTERED_RUNS = 6
+# An entry point gets no further run once this much has been executed, whether or not it was conclusive.
+STEP_BUDGET = 40_000
+
+
+class _Baseline:
+    """One run of the original. Raises Undefined if the run is inconclusive."""
+
+    def __init__(self, info, entry, world, jitter=None):
+        self.info, self.entry, self.world = info, entry, world
+        self.history = History(info) if info.has_lines else None
+        machine = Machine(info.module, entry, world, observers=[self.history] if self.history else [], jitter=jitter)
+        self.events = machine.run()
+        self.steps, self.route = machine.steps, machine.route
+
+    @functools.cached_property
+    def jittered(self):
+        """The same run under jitter, or None if rounding alone can change its route."""
+        try:
+            runs = [_Baseline(self.info, self.entry, self.world, jitter) for jitter in range(JITTERED_RUNS)]
+        except Undefined:
+            return None
+        return runs if all(run.route == self.route for run in runs) else None
+
+
+class Reference:
+    """An original module. Its runs are made once, however many optimized versions are checked.
+
+    `spec_constants` and `vary_spec_constants` are as for World.
+    """
+
+    def __init__(self, data, *, runs=DEFAULT_RUNS, spec_constants=None, vary_spec_constants=True):
+        self.info = DebugInfo(Module(data))
+        self._runs = runs
+        self._world = functools.partial(World, spec_constants=spec_constants or {},
+                                        vary_spec_constants=vary_spec_constants)
+        self._baselines = functools.cache(self._make_baselines)
+        self._reports = {}
+
+    def check(self, data):
+        if data not in self._reports:
+            self._reports[data] = self._check(_Candidate(data))
+        return self._reports[data]
+
+    def _make_baselines(self, entry):
+        """Returns the conclusive runs, and why the last of the others was not."""
+        baselines, reason, spent = [], None, 0
+        for seed in range(self._runs * SEEDS_PER_RUN):
+            if len(baselines) == self._runs or spent > (STEP_BUDGET if baselines else 2 * MAX_STEPS):
+                break
+            try:
+                declared = Machine(self.info.module, entry, self._world(seed, unsplittable=()))
+                world = self._world(seed, unsplittable=unsplittable_descriptors(declared))
+                baselines.append(_Baseline(self.info, entry, world))
+                spent += baselines[-1].steps
+            except Undefined as error:
+                reason = f"inconclusive: {error}"
+                spent += MAX_STEPS if isinstance(error, Endless) else 0
+            except Unsupported as error:
+                return baselines, f"unsupported: {error}"
+        return baselines, reason
+
+    def _check(self, candidate):
+        report = Report()
+        report.findings += (Finding("crash", "static", message) for message in static_model.crashes(candidate.info))
+        if not self.info.module.entry_points:
+            report.unjudged.append("no entry point or exported function")
+        for name, entry in self.info.module.entry_points.items():
+            if name not in candidate.info.module.entry_points:
+                report.findings.append(Finding("behaviour", None, f"the entry point {entry.name} is gone"))
+                continue
+            baselines, reason = self._baselines(entry)
+            runs_before = report.runs
+            try:
+                for baseline in baselines:
+                    if not candidate.compare(baseline, name, report):
+                        reason = "inconclusive: rounding decides a branch"
+            except Unsupported as error:
+                reason = f"unsupported: {error}, in the optimized module"
+            if report.runs == runs_before or (reason or "").startswith("unsupported"):
+                report.unjudged.append(f"{entry.name}: {reason}")
+        return report
+
+
+class _Candidate:
+    """An optimized module."""
+
+    def __init__(self, data):
+        self.info = DebugInfo(Module(data))
+        self._mappings = static_model.StaticMappings(self.info)
+        self._phi_order_matters = static_model.phi_order_matters(self.info.module)
+
+    def compare(self, baseline, entry_name, report):
+        """Adds one run to the report. Returns False, and adds nothing, if the run proves nothing."""
+        viewers = []
+        if baseline.history and self.info.has_lines:
+            viewers = [PathViewer(self.info), StaticViewer(self.info, self._mappings)]
+        if self._phi_order_matters:
+            findings = (self._run(baseline, entry_name, viewers[:1], None)
+                        or self._run(baseline, entry_name, viewers[1:], "static"))
+        else:
+            findings = self._run(baseline, entry_name, viewers, None)
+
+        def jittered_histories():
+            return [run.history for run in baseline.jittered or ()]
+        judges = {} if findings else {each.model: Judge(baseline.history, each, jittered_histories) for each in viewers}
+        findings += (finding for judge in judges.values() for finding in judge.findings)
+        if findings and baseline.jittered is None:
+            return False
+        report.runs += 1
+        context = f" [{baseline.entry.name}, seed {baseline.world.seed}]"
+        report.findings += (finding._replace(message=finding.message + context) for finding in findings)
+        for model, judge in judges.items():
+            report.counts[model] += judge.counts
+        return True
+
+    def _run(self, baseline, entry_name, viewers, model):
+        """Returns a list of the first difference in behaviour, if there is one."""
+        module = self.info.module
+        try:
+            events = Machine(module, module.entry_points[entry_name], baseline.world, observers=viewers,
+                             sequential_phis=model == "static", max_steps=4 * baseline.steps + 10_000).run()
+        except Undefined as error:
+            return [Finding("behaviour", model, f"{error}, which the original did not do")]
+        for difference in behaviour.differences(baseline.events, events):
+            if not behaviour.is_rounding(difference, [run.events for run in baseline.jittered or ()]):
+                return [Finding("behaviour", model, behaviour.describe(difference, baseline.events))]
+        return []
