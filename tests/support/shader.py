@@ -42,6 +42,11 @@ class Shader:
         command = self.build_command
         return command[command.index("--target-env") + 1] if "--target-env" in command else None
 
+    @property
+    def is_rejected(self) -> bool:
+        """Whether the file is bad input, which every one of its runs expects to fail."""
+        return 0 < len(self.values("run")) == len(self.values("status"))
+
     def build(self, debug_info: bool | None = None) -> bytes:
         """The module that the header describes. For GLSL, `debug_info` overrides the header's choice."""
         for need in self.values("needs"):

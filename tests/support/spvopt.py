@@ -14,6 +14,7 @@ def optimize(module: bytes, *flags: str) -> bytes:
     return tools.run(tools.built("spvopt"), *flags, "-", "-o", "-", stdin=module).stdout
 
 
+@functools.lru_cache(maxsize=16)
 def strip(module: bytes) -> bytes:
     return optimize(module, "--debug-info=strip")
 

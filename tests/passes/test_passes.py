@@ -1,0 +1,55 @@
+"""Runs each `run:` line of the test shaders, and the checks that follow it."""
+
+import shlex
+import unittest
+
+from support import expectations, promises, shader, tools
+
+
+def split_runs(source):
+    """Each run's flags, with the directives between it and the next run."""
+    runs = []
+    for name, value in source.directives:
+        if name == "run":
+            runs.append((shlex.split(value), []))
+        elif name.startswith(("CHECK", "STDERR", "status")):
+            assert runs, f"'{name}:' stands before the first 'run:'"
+            runs[-1][1].append((name, value))
+    return runs
+
+
+def numbered(text):
+    return "".join(f"{number:5} {line[:160]}\n" for number, line in enumerate(text.splitlines(), 1))
+
+
+class Passes(unittest.TestCase):
+    def check(self, source):
+        runs = split_runs(source)
+        self.assertTrue(runs, "a pass test needs a 'run:' line")
+        module = source.build()
+        for flags, directives in runs:
+            with self.subTest(flags=flags):
+                self.check_run(source, module, flags, directives)
+
+    def check_run(self, source, module, flags, directives):
+        self.assertTrue(directives, "this run checks nothing")
+        result = tools.run(tools.built("spvopt"), *flags, "-", "-o", "-", stdin=module, check=False)
+        stderr = result.stderr.decode()
+        self.assertEqual(result.returncode, int(dict(directives).get("status", 0)), stderr)
+        self.verify(stderr, "STDERR", directives)
+        if result.returncode == 0:
+            self.verify(tools.disassemble(result.stdout), "CHECK", directives)
+            promises.check(module, flags, source.target_env)
+        else:
+            self.assertEqual(result.stdout, b"", "a failed run wrote output")
+            self.verify("", "CHECK", directives)
+
+    def verify(self, text, prefix, directives):
+        try:
+            expectations.verify(text, prefix, directives)
+        except AssertionError as error:
+            raise AssertionError(f"{error}\n{numbered(text)}") from None
+
+
+elsewhere = [source for source in shader.find("cases", "shaders") if source.values("run")]
+shader.add_tests(Passes, shader.find("passes") + elsewhere, Passes.check)
