@@ -1,7 +1,7 @@
 // build: glslang -V -gVS --target-env vulkan1.2
 // Right result: valid output that keeps the forward pointer, the self-referring debug type, Aligned on every access and
 // the aliasing decorations on pointer variables. For a ring of two nodes weighing 3 and 4, total = 110.
-// execute: &4 0 _ &8 3 _ &4 4 -> _ _ 110
+// execute: &4 _ _ &8 3 _ &4 4 -> _ _ 110
 #version 460
 #extension GL_EXT_buffer_reference : require
 layout(local_size_x = 1) in;

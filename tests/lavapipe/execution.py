@@ -1,0 +1,92 @@
+"""One `execute:` line of a test shader, and running it on lavapipe."""
+
+from __future__ import annotations
+
+import math
+import random
+import struct
+import tempfile
+import unittest
+from pathlib import Path
+
+from support import spirv, spvopt, tools
+
+MEMORY = struct.Struct("16384I")  # four bindings, as run_compute.c lays them out
+WORDS = MEMORY.size // 4
+FLOAT_TOLERANCE = 1e-3
+
+
+def to_bits(number: float) -> int:
+    return struct.unpack("I", struct.pack("f", number))[0]
+
+
+def to_float(bits: int) -> float:
+    return struct.unpack("f", struct.pack("I", bits))[0]
+
+
+def parse_word(token: str) -> int:
+    return to_bits(float(token)) if "." in token else int(token, 0) & 0xFFFFFFFF
+
+
+def driver() -> Path:
+    for prefix in (tools.VULKAN_PREFIX, Path("/usr")):
+        for manifest in sorted(prefix.glob("share/vulkan/icd.d/lvp_icd*.json"), reverse=True):
+            return manifest
+    raise unittest.SkipTest("lavapipe is not installed")
+
+
+class Execution:
+    def __init__(self, line: str) -> None:
+        before, _, after = line.partition("->")
+        self.entry = "main"
+        self.settings: list[str] = []
+        self.stated = {index: parse_word(token) for index, token in enumerate(after.split()) if token != "_"}
+        self.is_approximate = before.strip() == "random floats"
+        generator = random.Random(0)
+        if self.is_approximate:
+            self.memory = [to_bits(generator.random()) for _ in range(WORDS)]
+        elif before.strip() == "random":
+            self.memory = [generator.getrandbits(32) for _ in range(WORDS)]
+        else:
+            self.memory = []
+            for token in before.split():
+                self._take(token)
+            self.memory += [0] * (WORDS - len(self.memory))
+
+    def _take(self, token: str) -> None:
+        key, is_setting, value = token.partition("=")
+        if key == "entry":
+            self.entry = value
+        elif is_setting:
+            self.settings.append(f"constant:{key}={parse_word(value)}")
+        elif token.startswith("&"):
+            self.settings.append(f"address:{len(self.memory)}={token[1:]}")
+            self.memory += [0, 0]
+        else:
+            self.memory.append(0 if token == "_" else parse_word(token))
+
+    def run(self, module: bytes) -> list[int]:
+        """The words of the buffers afterwards. Addresses differ from run to run, so they read as zero."""
+        if "OpenCL.DebugInfo.100" in spirv.Module(module).imports.values():
+            module = spvopt.strip(module)  # Vulkan drivers refuse that dialect
+        manifest = str(driver())
+        environment = {"VK_ICD_FILENAMES": manifest, "VK_DRIVER_FILES": manifest, "MESA_SHADER_CACHE_DISABLE": "true"}
+        with tempfile.NamedTemporaryFile(suffix=".spv") as file:
+            file.write(module)
+            file.flush()
+            result = tools.run(tools.built("run_compute"), file.name, self.entry, *self.settings,
+                               stdin=MEMORY.pack(*self.memory), env=environment)
+        words = list(MEMORY.unpack(result.stdout))
+        for setting in self.settings:
+            kind, _, place = setting.partition("=")[0].partition(":")
+            if kind == "address":
+                words[int(place):int(place) + 2] = 0, 0
+        return words
+
+    def differences(self, expected: list[int], actual: list[int]) -> list[str]:
+        def agree(a: int, b: int) -> bool:
+            return a == b or self.is_approximate and math.isclose(to_float(a), to_float(b), rel_tol=FLOAT_TOLERANCE,
+                                                                  abs_tol=FLOAT_TOLERANCE)
+
+        return [f"word {index} is {b:#x}, not {a:#x}" for index, (a, b) in enumerate(zip(expected, actual))
+                if not agree(a, b)]

@@ -1,0 +1,27 @@
+"""Compute shaders give the same buffers on lavapipe before and after, and the values that their headers state."""
+
+import shlex
+import unittest
+
+from execution import Execution
+from support import shader, spvopt
+
+
+class Behaviour(unittest.TestCase):
+    def check(self, source):
+        # Debug info does not change the code, which test_promises.py shows, so the header's own build is enough.
+        module = source.build()
+        pipelines = [*spvopt.pipelines(), *([] if source.values("status") else source.values("run"))]
+        outputs = {spvopt.optimize(module, *shlex.split(flags)): flags for flags in reversed(pipelines)}
+        for line in source.values("execute"):
+            execution = Execution(line)
+            before = execution.run(module)
+            self.assertEqual({index: before[index] for index in execution.stated}, execution.stated,
+                             "the shader does not give its stated values even before it is optimized")
+            self.assertTrue(execution.stated or before != execution.memory, "the shader writes nothing to compare")
+            for output, flags in outputs.items():
+                with self.subTest(execute=line, flags=flags):
+                    self.assertEqual(execution.differences(before, execution.run(output))[:8], [])
+
+
+shader.add_tests(Behaviour, (source for source in shader.find() if source.values("execute")), Behaviour.check)
