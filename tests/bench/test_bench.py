@@ -1,0 +1,45 @@
+"""The benchmark runs and counts correctly. Nothing here judges a time."""
+
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+import scale
+from support import promises, shader, spirv, spvopt, tools
+
+BENCH = Path(__file__).with_name("bench.py")
+
+
+def peak_megabytes(*command):
+    return int(tools.run(tools.built("measure"), *command).stdout.split()[1]) / 1024
+
+
+class Bench(unittest.TestCase):
+    def test_peak_memory_is_the_commands_own(self):
+        ballast = b"x" * (100 << 20)
+        self.assertLess(peak_megabytes("true"), 20)
+        self.assertGreater(peak_megabytes(sys.executable, "-c", f"b'x' * {len(ballast)}"), 100)
+
+    def test_totals_count_the_real_instructions(self):
+        module = shader.Shader(tools.TESTS / "shaders/bitonic-sort.comp").build(debug_info=False)
+        with tempfile.TemporaryDirectory() as folder:
+            for name in ("a.spv", "b.spv"):
+                Path(folder, name).write_bytes(module)
+            Path(folder, "broken.spv").write_bytes(module[:40])
+            report = tools.run(sys.executable, BENCH, folder).stdout.decode()
+        count = spirv.Module(spvopt.optimize(module, "-O")).real_instruction_count()
+        self.assertRegex(report, r"left out broken\.spv.*\n2 of 3 modules")
+        self.assertRegex(report, rf"\nReal instructions +{2 * count:,} ")
+
+    def test_scaling_gives_a_row_for_each_family(self):
+        report = tools.run(sys.executable, BENCH, "--scaling", "-n", "2").stdout.decode()
+        self.assertEqual([row.split()[0] for row in report.splitlines()[3:]], list(scale.FAMILIES))
+
+    def test_workloads_keep_the_promises(self):
+        with tempfile.TemporaryDirectory() as folder:
+            for family in scale.FAMILIES:
+                path = Path(folder, f"{family}.comp")
+                path.write_text("// build: glslang -V -gVS --target-env vulkan1.2\n" + scale.shader_text(family, 20))
+                with self.subTest(family):
+                    promises.check(shader.Shader(path).build(), ["-O"], "vulkan1.2")
