@@ -1,0 +1,22 @@
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(CHECK REQUIRED IMPORTED_TARGET check)
+
+file(GLOB unit_tests CONFIGURE_DEPENDS unit/*_test.c)
+foreach(source IN LISTS unit_tests)
+  cmake_path(GET source STEM name)
+  add_executable(${name} "${source}")
+  target_link_libraries(${name} PRIVATE spvopt_protocol spvopt_core PkgConfig::CHECK)
+endforeach()
+
+# These two are instruments. Sanitizers would report the driver's leaks in one, and add to what the other measures.
+function(add_instrument name source)
+  add_executable(${name} ${source})
+  target_compile_options(${name} PRIVATE -fno-sanitize=all)
+  target_link_options(${name} PRIVATE -fno-sanitize=all)
+endfunction()
+
+add_instrument(measure bench/measure.c)
+
+find_package(Vulkan REQUIRED)
+add_instrument(run_compute lavapipe/run_compute.c)
+target_link_libraries(run_compute PRIVATE Vulkan::Vulkan)
