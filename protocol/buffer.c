@@ -1,0 +1,144 @@
+#include "protocol/buffer.h"
+
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    SMALLEST_CAPACITY = 64,
+    LARGEST_KEPT_CAPACITY = 1 << 20,
+};
+
+Span span_of(const char *text)
+{
+    return (Span){text, strlen(text)};
+}
+
+Span span_after(Span span, size_t count)
+{
+    return (Span){span.data + count, span.size - count};
+}
+
+bool span_equals(Span span, const char *text)
+{
+    return span.size == strlen(text) && span_starts_with(span, text);
+}
+
+bool span_starts_with(Span span, const char *prefix)
+{
+    size_t length = strlen(prefix);
+    return span.data && span.size >= length && memcmp(span.data, prefix, length) == 0;
+}
+
+static bool is_blank(char c)
+{
+    return c == ' ' || c == '\t' || c == '\r' || c == '\n';
+}
+
+Span span_trim_start(Span span)
+{
+    while (span.size > 0 && is_blank(span.data[0]))
+        span = span_after(span, 1);
+    return span;
+}
+
+Span span_trim(Span span)
+{
+    span = span_trim_start(span);
+    while (span.size > 0 && is_blank(span.data[span.size - 1]))
+        span.size--;
+    return span;
+}
+
+bool span_to_size(Span span, size_t *value)
+{
+    *value = 0;
+    for (size_t i = 0; i < span.size; i++) {
+        if (span.data[i] < '0' || span.data[i] > '9')
+            return false;
+        size_t digit = (size_t)(span.data[i] - '0');
+        *value = *value > (SIZE_MAX - digit) / 10 ? SIZE_MAX : *value * 10 + digit;
+    }
+    return span.size > 0;
+}
+
+char *buffer_reserve(Buffer *buffer, size_t count)
+{
+    if (buffer->failed || count > SIZE_MAX / 2 - buffer->size) {
+        buffer->failed = true;
+        return NULL;
+    }
+    size_t needed = buffer->size + count;
+    if (!buffer->data || needed > buffer->capacity) {
+        size_t capacity = buffer->capacity + buffer->capacity / 2 + SMALLEST_CAPACITY;
+        if (capacity < needed)
+            capacity = needed;
+        char *data = realloc(buffer->data, capacity);
+        if (!data) {
+            buffer->failed = true;
+            return NULL;
+        }
+        buffer->data = data;
+        buffer->capacity = capacity;
+    }
+    return buffer->data + buffer->size;
+}
+
+void buffer_append(Buffer *buffer, Span span)
+{
+    char *room = span.size > 0 ? buffer_reserve(buffer, span.size) : NULL;
+    if (room) {
+        memcpy(room, span.data, span.size);
+        buffer->size += span.size;
+    }
+}
+
+void buffer_append_text(Buffer *buffer, const char *text)
+{
+    buffer_append(buffer, span_of(text));
+}
+
+void buffer_printf(Buffer *buffer, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_vprintf(buffer, format, arguments);
+    va_end(arguments);
+}
+
+void buffer_vprintf(Buffer *buffer, const char *format, va_list arguments)
+{
+    va_list measured;
+    va_copy(measured, arguments);
+    size_t length = (size_t)vsnprintf(NULL, 0, format, measured);
+    va_end(measured);
+    char *room = buffer_reserve(buffer, length == SIZE_MAX ? length : length + 1);
+    if (room)
+        buffer->size += (size_t)vsnprintf(room, length + 1, format, arguments);
+}
+
+Span buffer_span(const Buffer *buffer)
+{
+    return (Span){buffer->data ? buffer->data : "", buffer->size};
+}
+
+Buffer buffer_take(Buffer *buffer)
+{
+    Buffer taken = *buffer;
+    *buffer = (Buffer){0};
+    return taken;
+}
+
+void buffer_clear(Buffer *buffer)
+{
+    if (buffer->failed || buffer->capacity > LARGEST_KEPT_CAPACITY)
+        buffer_free(buffer);
+    buffer->size = 0;
+}
+
+void buffer_free(Buffer *buffer)
+{
+    free(buffer->data);
+    *buffer = (Buffer){0};
+}

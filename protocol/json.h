@@ -1,0 +1,39 @@
+/* Between checked JSON text, cJSON trees and C values. */
+#ifndef PROTOCOL_JSON_H
+#define PROTOCOL_JSON_H
+
+#include "protocol/json_scan.h"
+#include "protocol/problem.h"
+
+#include <cJSON.h>
+
+enum {
+    JSON_MAX_TEXT_BYTES = 1 << 16, /* for any string but a module */
+};
+
+/* Whether `value` is a string that means `text`, however it is escaped. */
+bool json_string_equals(Span value, const char *text);
+
+/* The first member of that name, or an absent value. */
+Span json_member(Span object, const char *name);
+
+/* How much of a value to quote in a message, for "%.*s". */
+int json_quoted_length(Span value);
+
+/* Decodes the string that was given for `name`. The caller frees it. Returns NULL for another type, and for a string
+ * that is too long or that C cannot hold. */
+char *json_read_string(Span value, const char *name, Problem *problem);
+
+/* Appends the bytes of the base64 string that was given for `name`. A failure with `out->failed` set is for lack of
+ * memory. */
+bool json_read_base64(Span value, const char *name, Buffer *out, Problem *problem);
+
+/* Adds a string that may hold any bytes, as well-formed UTF-8. */
+void json_add_text(cJSON *object, const char *name, const char *text);
+
+void json_print(Buffer *out, const cJSON *value);
+
+/* Prints `object` with a "module" member added, which is encoded straight into `out`. */
+void json_print_with_module(Buffer *out, const cJSON *object, Span module);
+
+#endif

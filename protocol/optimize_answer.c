@@ -1,0 +1,112 @@
+#include "protocol/optimize_answer.h"
+
+#include <string.h>
+
+static const char *const severity_names[] = {
+    [SEVERITY_ERROR] = "error",
+    [SEVERITY_WARNING] = "warning",
+    [SEVERITY_REMARK] = "remark",
+};
+
+static const RpcCode outcome_codes[] = {
+    [OUTCOME_DONE] = RPC_OK,
+    [OUTCOME_REJECTED] = RPC_MODULE_REJECTED,
+    [OUTCOME_BAD_OPTIONS] = RPC_INVALID_PARAMS,
+    [OUTCOME_OUT_OF_MEMORY] = RPC_LIMIT_PASSED,
+    [OUTCOME_INTERNAL_ERROR] = RPC_INTERNAL_ERROR,
+};
+
+static cJSON *diagnostic_to_json(const Diagnostic *diagnostic)
+{
+    cJSON *object = cJSON_CreateObject();
+    cJSON_AddStringToObject(object, "severity", severity_names[diagnostic->severity]);
+    cJSON_AddStringToObject(object, "code", diagnostic->code);
+    json_add_text(object, "message", diagnostic->message);
+    if (diagnostic->file)
+        json_add_text(object, "file", diagnostic->file);
+    if (diagnostic->line > 0)
+        cJSON_AddNumberToObject(object, "line", diagnostic->line);
+    if (diagnostic->column > 0)
+        cJSON_AddNumberToObject(object, "column", diagnostic->column);
+    if (diagnostic->word_offset != NO_WORD_OFFSET)
+        cJSON_AddNumberToObject(object, "wordOffset", diagnostic->word_offset);
+    return object;
+}
+
+static void add_diagnostics(cJSON *object, const Result *result)
+{
+    cJSON *array = cJSON_AddArrayToObject(object, "diagnostics");
+    for (size_t i = 0; i < result->diagnostic_count; i++)
+        cJSON_AddItemToArray(array, diagnostic_to_json(&result->diagnostics[i]));
+}
+
+static void add_module_stats(cJSON *parent, const char *name, const ModuleStats *stats)
+{
+    cJSON *object = cJSON_AddObjectToObject(parent, name);
+    cJSON_AddNumberToObject(object, "bytes", stats->bytes);
+    cJSON_AddNumberToObject(object, "instructions", stats->instructions);
+    cJSON_AddNumberToObject(object, "functions", stats->functions);
+    cJSON_AddNumberToObject(object, "variables", stats->variables);
+}
+
+static void add_stats(cJSON *parent, const Stats *stats)
+{
+    cJSON *object = cJSON_AddObjectToObject(parent, "stats");
+    add_module_stats(object, "before", &stats->before);
+    add_module_stats(object, "after", &stats->after);
+    cJSON *passes = cJSON_AddArrayToObject(object, "passes");
+    for (size_t i = 0; i < stats->pass_count; i++) {
+        cJSON *pass = cJSON_CreateObject();
+        cJSON_AddStringToObject(pass, "name", stats->passes[i].name);
+        cJSON_AddNumberToObject(pass, "rewrites", (double)stats->passes[i].rewrites);
+        cJSON_AddItemToArray(passes, pass);
+    }
+}
+
+static const char *first_error_message(const Result *result)
+{
+    for (size_t i = 0; i < result->diagnostic_count; i++) {
+        if (result->diagnostics[i].severity == SEVERITY_ERROR)
+            return result->diagnostics[i].message;
+    }
+    return "the module could not be optimized";
+}
+
+static Answer failure_to_answer(const Result *result)
+{
+    Answer answer = answer_error(outcome_codes[result->outcome], "%s", first_error_message(result));
+    if (result->outcome == OUTCOME_OUT_OF_MEMORY)
+        cJSON_AddStringToObject(answer_data(&answer), "limit", "memory");
+    add_diagnostics(answer_data(&answer), result);
+    return answer;
+}
+
+Answer optimize_to_answer(Optimizer *optimizer, Span input, const Options *options, CodeHash code_hash)
+{
+    const Result *result = optimizer_run(optimizer, (Bytes){(const uint8_t *)input.data, input.size}, options);
+    if (result->outcome != OUTCOME_DONE)
+        return failure_to_answer(result);
+
+    char hash[HASH_TEXT_SIZE];
+    if (code_hash == WITH_CODE_HASH && !optimizer_code_hash(optimizer, hash))
+        return answer_out_of_memory();
+
+    Answer answer = answer_result(cJSON_CreateObject());
+    answer.module = (Span){(const char *)result->module.data, result->module.size};
+    if (code_hash == WITH_CODE_HASH)
+        cJSON_AddStringToObject(answer.body, "codeHash", hash);
+    add_diagnostics(answer.body, result);
+    add_stats(answer.body, &result->stats);
+    cJSON_AddFalseToObject(answer.body, "cached");
+    cJSON_AddStringToObject(answer.body, "buildId", optimizer_build_id());
+    return answer;
+}
+
+bool accepts_build_id(const char *wanted, Answer *refusal)
+{
+    if (!wanted || strcmp(wanted, optimizer_build_id()) == 0)
+        return true;
+    *refusal = answer_error(RPC_WRONG_BUILD, "the optimizer's build is %s, not %s", optimizer_build_id(), wanted);
+    cJSON_AddStringToObject(answer_data(refusal), "buildId", optimizer_build_id());
+    return false;
+}

@@ -1,0 +1,20 @@
+/* Runs the optimizer and gives its result the protocol's form. The daemon's workers and the command both come through
+ * here, so a job reads the same wherever it ran. */
+#ifndef PROTOCOL_OPTIMIZE_ANSWER_H
+#define PROTOCOL_OPTIMIZE_ANSWER_H
+
+#include "opt/optimize.h"
+#include "protocol/rpc.h"
+
+typedef enum CodeHash {
+    WITHOUT_CODE_HASH, /* saves writing the module a second time */
+    WITH_CODE_HASH,
+} CodeHash;
+
+/* The answer's module lasts until the optimizer's next job. */
+Answer optimize_to_answer(Optimizer *optimizer, Span input, const Options *options, CodeHash code_hash);
+
+/* Whether a job that names a build, or gives NULL, may run here. If not, `refusal` is its answer. */
+bool accepts_build_id(const char *wanted, Answer *refusal);
+
+#endif

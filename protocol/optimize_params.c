@@ -1,0 +1,147 @@
+#include "protocol/optimize_params.h"
+
+#include "protocol/memory.h"
+
+#include <assert.h>
+#include <stdint.h>
+#include <stdlib.h>
+
+const char *string_pool_keep(StringPool *pool, char *string)
+{
+    if (pool->count == pool->capacity) {
+        pool->capacity = pool->capacity * 2 + 4;
+        pool->strings = reallocate(pool->strings, pool->capacity * sizeof *pool->strings);
+    }
+    pool->strings[pool->count++] = string;
+    return string;
+}
+
+void string_pool_free(StringPool *pool)
+{
+    for (size_t i = 0; i < pool->count; i++)
+        free(pool->strings[i]);
+    free(pool->strings);
+    *pool = (StringPool){0};
+}
+
+static bool read_text(Span value, const char *name, const char **text, StringPool *strings, Problem *problem)
+{
+    char *decoded = json_read_string(value, name, problem);
+    if (decoded)
+        *text = string_pool_keep(strings, decoded);
+    return decoded != NULL;
+}
+
+static bool read_option(Span value, const OptionInfo *option, Options *options, StringPool *strings, Problem *problem)
+{
+    if (option->kind == OPTION_BOOLEAN) {
+        if (json_type(value) != JSON_BOOLEAN)
+            return refuse(problem, "\"%s\" must be true or false", option->parameter);
+        option_set_boolean(options, option, span_equals(value, "true"));
+        return true;
+    }
+    const char *text = NULL;
+    if (!read_text(value, option->parameter, &text, strings, problem))
+        return false;
+    return option_set_text(options, option, text) ||
+           refuse(problem, "\"%s\" must be one of %s, not \"%s\"", option->parameter, option->value, text);
+}
+
+static bool read_extra(Span value, const ExtraParam *extra, StringPool *strings, Problem *problem)
+{
+    if (extra->text)
+        return read_text(value, extra->name, extra->text, strings, problem);
+    *extra->json = value;
+    return true;
+}
+
+/* Parameters are numbered with the extras first, and then the options. */
+static const char *parameter_name(size_t index, const ExtraParam *extras, size_t extra_count)
+{
+    if (index < extra_count)
+        return extras[index].name;
+    const OptionInfo *option = option_at(index - extra_count);
+    return option ? option->parameter : NULL;
+}
+
+bool params_read(Span object, Options *options, const ExtraParam *extras, size_t extra_count, StringPool *strings,
+                 Problem *problem)
+{
+    uint64_t given = 0;
+    Span key;
+    Span value;
+    for (JsonCursor members = json_enter(object); json_next_member(&members, &key, &value);) {
+        size_t index = 0;
+        const char *name = parameter_name(index, extras, extra_count);
+        while (name && !json_string_equals(key, name))
+            name = parameter_name(++index, extras, extra_count);
+        if (!name)
+            return refuse(problem, "unknown parameter %.*s", json_quoted_length(key), key.data);
+
+        assert(index < 64);
+        if (given >> index & 1)
+            return refuse(problem, "\"%s\" is given twice", name);
+        given |= (uint64_t)1 << index;
+
+        if (json_type(value) == JSON_NULL)
+            continue;
+        bool valid = index < extra_count
+                         ? read_extra(value, &extras[index], strings, problem)
+                         : read_option(value, option_at(index - extra_count), options, strings, problem);
+        if (!valid)
+            return false;
+    }
+    return true;
+}
+
+bool optimize_params_read(Span object, OptimizeParams *params, Problem *problem)
+{
+    *params = (OptimizeParams){.options.pipeline = "O"};
+    if (json_type(object) != JSON_OBJECT)
+        return refuse(problem, "optimize needs an object of parameters, with a \"module\"");
+    const ExtraParam extras[] = {
+        {"module", .json = &params->module},
+        {"name", .text = &params->name},
+        {"buildId", .text = &params->build_id},
+    };
+    if (!params_read(object, &params->options, extras, COUNT_OF(extras), &params->strings, problem))
+        return false;
+    if (!params->module.data)
+        return refuse(problem, "\"module\" is missing");
+    return json_type(params->module) == JSON_STRING || refuse(problem, "\"module\" must be a base64 string");
+}
+
+void optimize_params_free(OptimizeParams *params)
+{
+    string_pool_free(&params->strings);
+}
+
+static void add_option(cJSON *object, const Options *options, const OptionInfo *option)
+{
+    if (option->kind == OPTION_BOOLEAN) {
+        if (option_get_boolean(options, option))
+            cJSON_AddTrueToObject(object, option->parameter);
+        return;
+    }
+    size_t length = 0;
+    const char *text = option_get_text(options, option, &length);
+    /* A request that names no pipeline gets the preset, so "no pass" has to be said. */
+    if (!text && option->kind != OPTION_STEPS)
+        return;
+    char *terminated = format_string("%.*s", (int)length, text ? text : "");
+    json_add_text(object, option->parameter, terminated);
+    free(terminated);
+}
+
+void optimize_params_print(Buffer *out, Span module, const Options *options, const char *name, const char *build_id)
+{
+    cJSON *object = cJSON_CreateObject();
+    for (size_t i = 0; option_at(i); i++)
+        add_option(object, options, option_at(i));
+    if (name)
+        json_add_text(object, "name", name);
+    if (build_id)
+        json_add_text(object, "buildId", build_id);
+    json_print_with_module(out, object, module);
+    cJSON_Delete(object);
+}

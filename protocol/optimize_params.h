@@ -1,0 +1,45 @@
+/* The parameters of `optimize`. A line of a jobs file is read by the same code. */
+#ifndef PROTOCOL_OPTIMIZE_PARAMS_H
+#define PROTOCOL_OPTIMIZE_PARAMS_H
+
+#include "opt/options.h"
+#include "protocol/json.h"
+
+/* The decoded strings that an Options or a caller points to. All zeroes is empty. */
+typedef struct StringPool {
+    char **strings;
+    size_t count;
+    size_t capacity;
+} StringPool;
+
+/* Takes over an allocated string, and returns it. */
+const char *string_pool_keep(StringPool *pool, char *string);
+void string_pool_free(StringPool *pool);
+
+/* A parameter that is not one of the optimizer's options. Set `name` and one of the other two. */
+typedef struct ExtraParam {
+    const char *name;
+    const char **text; /* receives a decoded string */
+    Span *json;        /* receives the value as it stands */
+} ExtraParam;
+
+/* Reads a checked object into `options` and `extras`. What it does not give, or gives as null, is left as it is. */
+bool params_read(Span object, Options *options, const ExtraParam *extras, size_t extra_count, StringPool *strings,
+                 Problem *problem);
+
+typedef struct OptimizeParams {
+    Options options;
+    Span module;          /* a JSON string inside the request, still encoded */
+    const char *name;     /* or NULL */
+    const char *build_id; /* or NULL */
+    StringPool strings;
+} OptimizeParams;
+
+/* Call optimize_params_free whether or not this succeeds. */
+bool optimize_params_read(Span object, OptimizeParams *params, Problem *problem);
+void optimize_params_free(OptimizeParams *params);
+
+/* `name` and `build_id` may be NULL. */
+void optimize_params_print(Buffer *out, Span module, const Options *options, const char *name, const char *build_id);
+
+#endif

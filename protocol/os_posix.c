@@ -1,0 +1,156 @@
+#include "protocol/os.h"
+
+#include "protocol/memory.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <sys/un.h>
+#include <unistd.h>
+
+#ifdef __linux__
+#include <sys/prctl.h>
+#endif
+
+enum {
+    USUAL_TERMINAL_WIDTH = 80,
+};
+
+void os_survive_failed_writes(void)
+{
+    (void)signal(SIGPIPE, SIG_IGN);
+    (void)signal(SIGXFSZ, SIG_IGN);
+}
+
+void os_fill_standard_streams(void)
+{
+    for (int file = STDIN_FILENO; file <= STDERR_FILENO; file++) {
+        /* open gives the lowest free number, which is this one. */
+        if (fcntl(file, F_GETFD) < 0 && open("/dev/null", O_RDWR) < 0)
+            return;
+    }
+}
+
+void os_raise_descriptor_limit(void)
+{
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_NOFILE, &limit) == 0) {
+        limit.rlim_cur = limit.rlim_max;
+        (void)setrlimit(RLIMIT_NOFILE, &limit);
+    }
+}
+
+char *os_own_executable(void)
+{
+    static const char running_image[] = "/proc/self/exe";
+    if (access(running_image, X_OK) == 0)
+        return copy_string(running_image);
+    char path[PATH_MAX];
+    size_t size = sizeof path;
+    return copy_string(uv_exepath(path, &size) == 0 ? path : "spvoptd");
+}
+
+void os_become_worker(void)
+{
+    /* A terminal or a service manager signals the whole group, and the daemon needs its workers in order to drain. */
+    (void)signal(SIGINT, SIG_IGN);
+    (void)signal(SIGTERM, SIG_IGN);
+#ifdef __linux__
+    (void)prctl(PR_SET_PDEATHSIG, SIGKILL);
+    (void)prctl(PR_SET_NAME, "spvoptd-worker");
+#endif
+}
+
+const char *os_signal_name(int signal_number)
+{
+    return strsignal(signal_number);
+}
+
+size_t os_terminal_width(uv_file file)
+{
+    struct winsize size;
+    if (ioctl(file, TIOCGWINSZ, &size) != 0)
+        return 0;
+    return size.ws_col > 0 ? size.ws_col : USUAL_TERMINAL_WIDTH;
+}
+
+size_t os_max_socket_path(void)
+{
+    return sizeof(struct sockaddr_un){0}.sun_path - 1;
+}
+
+char *os_runtime_folder(Problem *problem)
+{
+    const char *runtime = getenv("XDG_RUNTIME_DIR");
+    if (runtime && runtime[0] == '/')
+        return copy_string(runtime);
+
+    /* Anybody can make a folder of this name first, so one that exists is trusted only if it is ours alone. */
+    const char *temporary = getenv("TMPDIR");
+    char *folder = format_string("%s/spvopt-%u", temporary && *temporary ? temporary : "/tmp", (unsigned)geteuid());
+    struct stat status;
+    if ((mkdir(folder, S_IRWXU) != 0 && errno != EEXIST) || lstat(folder, &status) != 0)
+        refuse(problem, "cannot make the folder %s: %s", folder, uv_strerror(uv_translate_sys_error(errno)));
+    else if (!S_ISDIR(status.st_mode) || status.st_uid != geteuid() || status.st_mode & (S_IRWXG | S_IRWXO))
+        refuse(problem, "%s is not a folder that only this user can enter; remove it, or give --listen", folder);
+    else
+        return folder;
+    free(folder);
+    return NULL;
+}
+
+int os_bind_private(uv_pipe_t *pipe, const char *path)
+{
+    mode_t previous = umask(S_IXUSR | S_IRWXG | S_IRWXO);
+    int status = uv_pipe_bind(pipe, path);
+    umask(previous);
+    return status;
+}
+
+/* Returns a descriptor, or a libuv error. */
+static int connect_to(const char *path, int file_flags)
+{
+    struct sockaddr_un address = {.sun_family = AF_UNIX};
+    (void)snprintf(address.sun_path, sizeof address.sun_path, "%s", path);
+    int file = socket(AF_UNIX, SOCK_STREAM, 0);
+    if (file < 0)
+        return uv_translate_sys_error(errno);
+    if (fcntl(file, F_SETFD, FD_CLOEXEC) == 0 && fcntl(file, F_SETFL, file_flags) == 0 &&
+        connect(file, (const struct sockaddr *)&address, sizeof address) == 0)
+        return file;
+    int error = uv_translate_sys_error(errno);
+    close(file);
+    return error;
+}
+
+SocketState os_probe_socket(const char *path)
+{
+    struct stat status;
+    if (lstat(path, &status) != 0)
+        return SOCKET_NONE;
+    if (!S_ISSOCK(status.st_mode))
+        return SOCKET_OTHER_FILE;
+    int file = connect_to(path, O_NONBLOCK);
+    if (file >= 0)
+        close(file);
+    return file == UV_ECONNREFUSED ? SOCKET_STALE : SOCKET_LIVE;
+}
+
+int os_connect(uv_pipe_t *pipe, const char *path)
+{
+    int file = connect_to(path, 0);
+    if (file < 0)
+        return file;
+    int status = uv_pipe_open(pipe, file);
+    if (status < 0)
+        close(file);
+    return status;
+}

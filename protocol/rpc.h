@@ -1,0 +1,72 @@
+/* JSON-RPC 2.0's envelopes and error codes. */
+#ifndef PROTOCOL_RPC_H
+#define PROTOCOL_RPC_H
+
+#include "protocol/json.h"
+
+enum {
+    RPC_PROTOCOL_VERSION = 1,
+};
+
+typedef enum RpcCode {
+    RPC_OK = 0,
+    RPC_PARSE_ERROR = -32700,
+    RPC_INVALID_REQUEST = -32600,
+    RPC_METHOD_NOT_FOUND = -32601,
+    RPC_INVALID_PARAMS = -32602,
+    RPC_INTERNAL_ERROR = -32603,
+    RPC_MODULE_REJECTED = -32010,
+    RPC_LIMIT_PASSED = -32011,
+    RPC_BUSY = -32012,
+    RPC_BAD_TOKEN = -32013,
+    RPC_WORKER_DIED = -32014,
+    RPC_WRONG_BUILD = -32015,
+    /* A client reports its own failures in the same form. The daemon never sends these. */
+    RPC_FILE_ERROR = -32020,
+    RPC_DAEMON_UNREACHABLE = -32021,
+} RpcCode;
+
+/* The parts are JSON text inside the message, so the id can be echoed exactly as it was written. */
+typedef struct RpcRequest {
+    Span id; /* absent in a notification */
+    Span method;
+    Span params;
+} RpcRequest;
+
+/* Takes a checked value apart. On failure `request->id` is the id to answer with. */
+bool rpc_read_request(Span value, RpcRequest *request, Problem *problem);
+
+/* Checks that `params` is an object, or one of the ways to give none, with no member outside `known`, which ends with
+ * NULL. */
+bool rpc_check_params(Span params, const char *const *known, Problem *problem);
+
+/* Each is followed by one member's text and a '}': the value of "params", or an answer as printed below. */
+void rpc_begin_request(Buffer *out, size_t id, const char *method);
+void rpc_begin_reply(Buffer *out, Span id);
+
+/* What a request comes to, whoever asked and under whatever id. */
+typedef struct Answer {
+    RpcCode code;
+    cJSON *body; /* the result, less its module, or the error object */
+    Span module; /* borrowed; absent in most answers */
+} Answer;
+
+Answer answer_result(cJSON *result);
+Answer answer_error(RpcCode code, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* `limit` is a name from the `limits` of `initialize`. */
+Answer answer_limit_passed(const char *what, const char *limit, size_t value);
+Answer answer_out_of_memory(void);
+
+/* The error's "data" object, which is added if it is missing. */
+cJSON *answer_data(Answer *answer);
+
+/* Prints `"result":{...}` or `"error":{...}`. */
+void answer_print(Buffer *out, const Answer *answer);
+bool printed_answer_is_error(Span printed);
+
+/* Reads the answer in a checked reply. Its module, if any, is decoded into `module`. */
+bool answer_read(Span reply, Answer *answer, Buffer *module, Problem *problem);
+void answer_free(Answer *answer);
+
+#endif

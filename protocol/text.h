@@ -1,0 +1,18 @@
+/* Modules and file names can hold any bytes. These make them fit for JSON and for a terminal. */
+#ifndef PROTOCOL_TEXT_H
+#define PROTOCOL_TEXT_H
+
+#include "protocol/buffer.h"
+
+#define UTF8_BYTE_ORDER_MARK "\xEF\xBB\xBF"
+
+/* The length of the character that a non-empty `text` starts with, or 0 if that is not well-formed UTF-8. */
+size_t utf8_character_length(Span text);
+
+/* Appends `text`, with U+FFFD for each byte that is not part of a well-formed character. */
+void append_valid_utf8(Buffer *out, Span text);
+
+/* Appends `text`, with \xNN for each such byte and for each byte of a control character, line ends included. */
+void append_printable(Buffer *out, Span text);
+
+#endif
