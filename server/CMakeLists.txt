@@ -1,0 +1,16 @@
+add_executable(spvoptd
+  call.c
+  config.c
+  connection.c
+  listener.c
+  log.c
+  main.c
+  methods.c
+  pool.c
+  queue.c
+  server.c
+  transport.c
+  worker.c
+  worker_process.c
+)
+target_link_libraries(spvoptd PRIVATE spvopt_protocol)

@@ -1,0 +1,27 @@
+/* A request, from its arrival to its reply. Batches and notifications are dealt with here, so a method answers every
+ * call in the same way: exactly once, at once or later. */
+#ifndef SERVER_CALL_H
+#define SERVER_CALL_H
+
+#include "protocol/rpc.h"
+
+typedef struct Call Call;
+typedef struct Connection Connection;
+
+/* Starts a call for each request in the message. */
+void calls_start(Connection *connection, Span message);
+
+/* Answers a message in which no request could be found. It frees the error. */
+void calls_refuse(Connection *connection, Answer error);
+
+/* Whether its client has gone, so that the work would be wasted. The call must still be answered. */
+bool call_is_abandoned(const Call *call);
+
+/* Counts memory that is kept for the call against its connection, until it is answered. */
+void call_hold_bytes(Call *call, size_t count);
+
+/* Both free the call and the answer. The second takes what answer_print wrote. */
+void call_answer(Call *call, Answer answer);
+void call_answer_printed(Call *call, Buffer *printed);
+
+#endif

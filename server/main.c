@@ -1,0 +1,45 @@
+/* spvoptd: the daemon, and under a flag of its own each of its workers. */
+#include "opt/optimize.h"
+#include "protocol/memory.h"
+#include "protocol/os.h"
+#include "server/log.h"
+#include "server/server.h"
+#include "server/worker.h"
+
+#include <stdio.h>
+
+enum {
+    EXIT_CANNOT_START = 2,
+};
+
+static bool play_role(const Config *config, Problem *problem)
+{
+    switch (config->role) {
+    case ROLE_DAEMON:
+        return server_run(config, problem);
+    case ROLE_WORKER:
+        return worker_run(problem);
+    case ROLE_SHOW_HELP:
+        config_print_help();
+        break;
+    case ROLE_SHOW_VERSION:
+        printf("spvoptd %s (build %s)\n", optimizer_version(), optimizer_build_id());
+        break;
+    }
+    return true;
+}
+
+int main(int argc, char **argv)
+{
+    os_fill_standard_streams();
+    os_survive_failed_writes();
+    use_allocator_for_json();
+
+    Config config;
+    Problem problem;
+    bool done = config_read(&config, argc, argv, &problem) && play_role(&config, &problem);
+    if (!done)
+        log_line("error: %s", problem.text);
+    config_free(&config);
+    return done ? 0 : EXIT_CANNOT_START;
+}

@@ -1,0 +1,183 @@
+#include "server/worker_process.h"
+
+#include "protocol/file_io.h"
+#include "protocol/memory.h"
+#include "protocol/os.h"
+#include "protocol/stream_write.h"
+#include "server/worker.h"
+
+#include <signal.h>
+#include <stdlib.h>
+
+enum {
+    ROOM_AFTER_ANSWER = 2, /* for the reply's closing brace and line end, which would otherwise move it */
+};
+
+struct WorkerProcess {
+    const WorkerEvents *events;
+    void *owner;
+    uv_process_t process;
+    uv_pipe_t requests;
+    uv_pipe_t answers;
+    size_t open_handles;
+    bool usable;
+
+    MessageSize answer_size;
+    size_t size_bytes_read;
+    Buffer answer;
+};
+
+static void on_handle_closed(uv_handle_t *handle)
+{
+    WorkerProcess *worker = handle->data;
+    if (--worker->open_handles == 0) {
+        buffer_free(&worker->answer);
+        free(worker);
+    }
+}
+
+static void close_handle(uv_handle_t *handle)
+{
+    if (!uv_is_closing(handle))
+        uv_close(handle, on_handle_closed);
+}
+
+static void close_handles(WorkerProcess *worker)
+{
+    worker->usable = false;
+    close_handle((uv_handle_t *)&worker->process);
+    close_handle((uv_handle_t *)&worker->requests);
+    close_handle((uv_handle_t *)&worker->answers);
+}
+
+static void on_process_exit(uv_process_t *process, int64_t status, int signal_number)
+{
+    WorkerProcess *worker = process->data;
+    close_handles(worker);
+    /* After a signal the status is 0, and means nothing. */
+    char *cause = signal_number != 0 ? format_string("signal %d, %s", signal_number, os_signal_name(signal_number))
+                                     : format_string("exit status %d", (int)status);
+    worker->events->exited(worker->owner, cause);
+    free(cause);
+}
+
+static bool has_answer_size(const WorkerProcess *worker)
+{
+    return worker->size_bytes_read == sizeof worker->answer_size;
+}
+
+/* An answer is read straight into the buffer that will be written to the client. */
+static void on_room_needed(uv_handle_t *handle, size_t suggested, uv_buf_t *room)
+{
+    (void)suggested;
+    WorkerProcess *worker = handle->data;
+    if (has_answer_size(worker)) {
+        room->len = worker->answer_size - worker->answer.size;
+        room->base = buffer_reserve(&worker->answer, room->len + ROOM_AFTER_ANSWER);
+    } else {
+        room->len = sizeof worker->answer_size - worker->size_bytes_read;
+        room->base = (char *)&worker->answer_size + worker->size_bytes_read;
+    }
+}
+
+static void on_read(uv_stream_t *stream, ssize_t count, const uv_buf_t *room)
+{
+    (void)room;
+    WorkerProcess *worker = stream->data;
+    if (count < 0) {
+        close_handle((uv_handle_t *)stream);
+        if (worker->usable)
+            worker_process_kill(worker);
+        return;
+    }
+    if (!has_answer_size(worker)) {
+        worker->size_bytes_read += (size_t)count;
+        return;
+    }
+    worker->answer.size += (size_t)count;
+    if (worker->answer.size == worker->answer_size) {
+        Buffer printed = buffer_take(&worker->answer);
+        worker->size_bytes_read = 0;
+        worker->events->answered(worker->owner, &printed);
+        buffer_free(&printed);
+    }
+}
+
+static int spawn(WorkerProcess *worker, uv_loop_t *loop)
+{
+    char *executable = os_own_executable();
+    char *arguments[] = {"spvoptd", WORKER_FLAG, NULL};
+    uv_stdio_container_t streams[] = {
+        {.flags = UV_CREATE_PIPE | UV_READABLE_PIPE, .data.stream = (uv_stream_t *)&worker->requests},
+        {.flags = UV_CREATE_PIPE | UV_WRITABLE_PIPE, .data.stream = (uv_stream_t *)&worker->answers},
+        {.flags = UV_INHERIT_FD, .data.fd = STANDARD_ERROR},
+    };
+    uv_process_options_t options = {
+        .exit_cb = on_process_exit,
+        .file = executable,
+        .args = arguments,
+        .stdio_count = COUNT_OF(streams),
+        .stdio = streams,
+    };
+    int status = uv_spawn(loop, &worker->process, &options);
+    free(executable);
+    return status;
+}
+
+int worker_process_start(uv_loop_t *loop, const WorkerEvents *events, void *owner, WorkerProcess **started)
+{
+    WorkerProcess *worker = allocate(sizeof *worker);
+    *worker = (WorkerProcess){.events = events, .owner = owner, .open_handles = 3, .usable = true};
+    uv_pipe_init(loop, &worker->requests, 0);
+    uv_pipe_init(loop, &worker->answers, 0);
+    int status = spawn(worker, loop);
+    worker->process.data = worker->requests.data = worker->answers.data = worker;
+    if (status < 0) {
+        close_handles(worker);
+        return status;
+    }
+    if (uv_read_start((uv_stream_t *)&worker->answers, on_room_needed, on_read) < 0)
+        worker_process_kill(worker);
+    *started = worker;
+    return 0;
+}
+
+int worker_process_pid(const WorkerProcess *worker)
+{
+    return worker->process.pid;
+}
+
+bool worker_process_is_usable(const WorkerProcess *worker)
+{
+    return worker->usable;
+}
+
+static void on_sent(uv_stream_t *stream, size_t cost, int status)
+{
+    (void)cost;
+    if (status < 0)
+        worker_process_kill(stream->data);
+}
+
+void worker_process_send(WorkerProcess *worker, Buffer *params)
+{
+    MessageSize size = params->size;
+    Buffer parts[] = {{0}, buffer_take(params)};
+    buffer_append(&parts[0], (Span){(const char *)&size, sizeof size});
+    if (stream_write((uv_stream_t *)&worker->requests, parts, COUNT_OF(parts), on_sent) < 0)
+        worker_process_kill(worker);
+}
+
+void worker_process_dismiss(WorkerProcess *worker)
+{
+    worker->usable = false;
+    close_handle((uv_handle_t *)&worker->requests);
+}
+
+void worker_process_kill(WorkerProcess *worker)
+{
+    worker->usable = false;
+    /* Once it has been reaped, its id may be another process's. */
+    if (!uv_is_closing((uv_handle_t *)&worker->process))
+        uv_process_kill(&worker->process, SIGKILL);
+}

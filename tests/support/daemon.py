@@ -1,0 +1,155 @@
+"""Starts spvoptd in a scratch folder, and talks to it as an outside client would."""
+
+from __future__ import annotations
+
+import base64
+import json
+import os
+import signal
+import socket
+import subprocess
+import tempfile
+import time
+import unittest
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from support import tools
+
+Json = Any
+POLL_SECONDS = 0.005
+
+
+def request(method: str, params: Json = None, id: Json = 1) -> Json:
+    return {"jsonrpc": "2.0", "id": id, "method": method} | ({} if params is None else {"params": params})
+
+
+def optimize_request(module: bytes, id: Json = 1, **params: Json) -> Json:
+    return request("optimize", {"module": base64.b64encode(module).decode(), **params}, id)
+
+
+def notification(message: Json) -> Json:
+    return {key: value for key, value in message.items() if key != "id"}
+
+
+def module_of(reply: Json) -> bytes:
+    return base64.b64decode(reply["result"]["module"], validate=True)
+
+
+def frame(message: Json, headers: bool = False) -> bytes:
+    """Bytes are framed as they are, and anything else as JSON."""
+    body = message if isinstance(message, bytes) else json.dumps(message).encode()
+    return b"Content-Length: %d\r\n\r\n%s" % (len(body), body) if headers else body + b"\n"
+
+
+def read_frame(stream: BinaryIO, headers: bool = False) -> bytes:
+    """Gives b"" at the end of the stream."""
+    line = stream.readline()
+    if not headers or not line:
+        return line
+    if not line.startswith(b"Content-Length: ") or stream.readline() != b"\r\n":
+        raise AssertionError(f"not a frame's header: {line[:100]!r}")
+    return stream.read(int(line.removeprefix(b"Content-Length: ")))
+
+
+def wait_until(condition: Callable[[], object]) -> None:
+    deadline = time.monotonic() + tools.HANG_SECONDS
+    while not condition():
+        if time.monotonic() > deadline:
+            raise AssertionError("the condition never came true")
+        time.sleep(POLL_SECONDS)
+
+
+class Client:
+    def __init__(self, path: Path, headers: bool) -> None:
+        self.headers = headers
+        self.socket = socket.socket(socket.AF_UNIX)
+        self.socket.connect(str(path))
+        self.socket.settimeout(tools.HANG_SECONDS)
+        self.stream = self.socket.makefile("rb")
+
+    def send(self, *messages: Json) -> None:
+        self.socket.sendall(b"".join(frame(message, self.headers) for message in messages))
+
+    def receive_text(self) -> bytes:
+        return read_frame(self.stream, self.headers)
+
+    def receive(self) -> Json:
+        return json.loads(self.receive_text().decode("utf-8"))
+
+    def ask(self, message: Json) -> Json:
+        self.send(message)
+        return self.receive()
+
+    def status(self) -> Json:
+        return self.ask(request("status"))["result"]
+
+    def close(self) -> None:
+        self.stream.close()
+        self.socket.close()
+
+
+class Daemon:
+    """It is stopped when the test ends, and must then exit cleanly unless the test has waited for it."""
+
+    def __init__(self, test: unittest.TestCase, log_path: Path, flags: list[str], env: Mapping[str, str]) -> None:
+        self.test = test
+        self.log_path = log_path
+        with log_path.open("wb") as log:
+            self.process = subprocess.Popen([tools.built("spvoptd"), *flags], stdin=subprocess.DEVNULL, stderr=log,
+                                            env={**os.environ, **env})
+        test.addCleanup(self._clean_up)
+        wait_until(lambda: "listening on " in self.log() or self.process.poll() is not None)
+        test.assertIsNone(self.process.poll(), self.log())
+        self.address = self.log().splitlines()[0].partition("listening on ")[2]
+        self.path = Path(self.address.removeprefix("unix:"))
+
+    def log(self) -> str:
+        return self.log_path.read_text()
+
+    def connect(self, headers: bool = False) -> Client:
+        client = Client(self.path, headers)
+        self.test.addCleanup(client.close)
+        return client
+
+    def freeze_worker(self) -> int:
+        """Holds the first worker still, so that a job stays in progress until the test says otherwise."""
+        client = self.connect()
+        pid = client.status()["workers"]["pids"][0]
+        client.close()
+        os.kill(pid, signal.SIGSTOP)
+        return pid
+
+    def wait(self) -> int:
+        return self.process.wait(tools.HANG_SECONDS)
+
+    def _clean_up(self) -> None:
+        if self.process.returncode is not None:
+            return
+        try:
+            self.process.terminate()
+            self.test.assertEqual(self.wait(), 0, self.log())
+            self.test.assertNotRegex(self.log(), "Sanitizer|runtime error")  # a worker's report would end up here
+        finally:
+            self.process.kill()
+
+
+class ScratchTest(unittest.TestCase):
+    """Gives each test a folder of its own."""
+
+    def setUp(self) -> None:
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory(prefix="spvopt-")))
+        self.daemons_started = 0
+
+    def start_daemon(self, *flags: str, workers: int = 1, env: Mapping[str, str] | None = None,
+                     listen: bool = True) -> Daemon:
+        self.daemons_started += 1
+        address = [f"--listen=unix:{self.folder}/daemon.sock"] if listen else []
+        return Daemon(self, self.folder / f"daemon-{self.daemons_started}.log",
+                      [*address, f"--workers={workers}", *flags], env or {})
+
+    def assert_error(self, reply: Json, code: int, mentions: str = "") -> None:
+        self.assertEqual(sorted(reply), ["error", "id", "jsonrpc"])
+        self.assertEqual(reply["error"]["code"], code, reply["error"])
+        self.assertIn(mentions, reply["error"]["message"])
