@@ -1,0 +1,79 @@
+#include "clients/cli/conflicts.h"
+
+#include "clients/cli/files.h"
+#include "protocol/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct Output {
+    char *canonical;
+    const Job *job;
+} Output;
+
+static bool check_standard_streams(const Plan *plan, const Arguments *arguments, Problem *problem)
+{
+    size_t readers = arguments->jobs_file && path_is_stdin(arguments->jobs_file);
+    size_t writers = 0;
+    for (size_t i = 0; i < plan->job_count; i++) {
+        readers += path_is_stdin(plan->jobs[i].input);
+        writers += path_is_stdout(plan->jobs[i].output);
+    }
+    if (readers > 1)
+        return refuse(problem, "stdin can be read only once");
+    if (writers > 1)
+        return refuse(problem, "only one module can go to stdout");
+    return writers == 0 || !arguments->json || refuse(problem, "a module and --json cannot both go to stdout");
+}
+
+static int compare_paths(const void *left, const void *right)
+{
+    return strcmp(((const Output *)left)->canonical, ((const Output *)right)->canonical);
+}
+
+static bool check_outputs_differ(const Output *outputs, size_t count, Problem *problem)
+{
+    for (size_t i = 1; i < count; i++) {
+        const Job *job = outputs[i].job;
+        if (compare_paths(&outputs[i - 1], &outputs[i]) == 0 && !path_is_special(job->output))
+            return refuse(problem, "two jobs have the same output %s: their inputs are %s and %s", job->output,
+                          outputs[i - 1].job->input, job->input);
+    }
+    return true;
+}
+
+static bool check_inputs_are_stable(const Plan *plan, const Output *outputs, size_t count, Problem *problem)
+{
+    for (const Job *job = plan->jobs; job < plan->jobs + plan->job_count; job++) {
+        if (path_is_stdin(job->input))
+            continue;
+        Output input = {.canonical = path_canonical(job->input)};
+        const Output *writer = bsearch(&input, outputs, count, sizeof input, compare_paths);
+        free(input.canonical);
+        if (writer && writer->job != job && !path_is_special(job->input))
+            return refuse(problem, "%s is the input of one job and the output of another", job->input);
+    }
+    return true;
+}
+
+bool check_for_conflicts(const Plan *plan, const Arguments *arguments, Problem *problem)
+{
+    if (!check_standard_streams(plan, arguments, problem))
+        return false;
+    if (plan->job_count < 2)
+        return true;
+
+    Output *outputs = allocate(plan->job_count * sizeof *outputs);
+    size_t count = 0;
+    for (const Job *job = plan->jobs; job < plan->jobs + plan->job_count; job++) {
+        if (!path_is_stdout(job->output))
+            outputs[count++] = (Output){path_canonical(job->output), job};
+    }
+    qsort(outputs, count, sizeof *outputs, compare_paths);
+    bool clear =
+        check_outputs_differ(outputs, count, problem) && check_inputs_are_stable(plan, outputs, count, problem);
+    for (size_t i = 0; i < count; i++)
+        free(outputs[i].canonical);
+    free(outputs);
+    return clear;
+}

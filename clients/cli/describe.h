@@ -1,0 +1,17 @@
+/* A job's answer as the user sees it. */
+#ifndef CLIENTS_CLI_DESCRIBE_H
+#define CLIENTS_CLI_DESCRIBE_H
+
+#include "clients/cli/plan.h"
+#include "protocol/rpc.h"
+
+/* Lines of the form `file:line:column: severity: message [code]`, safe for a terminal. */
+void describe_diagnostics(Buffer *out, const Job *job, const Answer *answer);
+
+/* One line of --json. */
+void describe_as_json(Buffer *out, const Job *job, const Answer *answer);
+
+/* Writes an error that concerns the whole run to stderr. */
+void print_error(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+#endif

@@ -1,0 +1,29 @@
+/* Paths, and whole files in and out. Functions that return an int give a libuv status. */
+#ifndef CLIENTS_CLI_FILES_H
+#define CLIENTS_CLI_FILES_H
+
+#include "protocol/buffer.h"
+
+bool path_is_stdin(const char *path);
+bool path_is_stdout(const char *path);
+bool path_is_folder(const char *path);
+
+/* Whether it is a device or a pipe, such as /dev/null: something to write into rather than to replace. */
+bool path_is_special(const char *path);
+
+const char *path_last_part(const char *path);
+
+/* The caller frees what these two return. */
+char *path_join(const char *folder, const char *name);
+
+/* The same text for all paths that name one file, whether or not it exists yet. */
+char *path_canonical(const char *path);
+
+/* Replaces what `contents` held. */
+int read_file(const char *path, Buffer *contents);
+
+/* A reader sees the old file or the whole new one, and a failure leaves the old one as it was. */
+int write_file(const char *path, Span contents);
+int make_parent_folders(const char *path);
+
+#endif

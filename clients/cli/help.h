@@ -1,0 +1,9 @@
+#ifndef CLIENTS_CLI_HELP_H
+#define CLIENTS_CLI_HELP_H
+
+void print_help(void);
+
+/* One a line: the name, and what the pass does. */
+void print_passes(void);
+
+#endif

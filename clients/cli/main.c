@@ -1,0 +1,69 @@
+/* spvopt: reads the command line, plans the jobs, and runs them here or on a daemon. */
+#include "clients/cli/describe.h"
+#include "clients/cli/help.h"
+#include "clients/cli/local.h"
+#include "clients/cli/remote.h"
+#include "opt/optimize.h"
+#include "protocol/memory.h"
+#include "protocol/os.h"
+
+#include <stdio.h>
+
+static ExitStatus usage_error(const Problem *problem)
+{
+    print_error("%s", problem->text);
+    return STATUS_USAGE_OR_IO;
+}
+
+static ExitStatus carry_out(const Plan *plan, const Arguments *arguments)
+{
+    if (plan->job_count == 0)
+        return STATUS_DONE;
+    Run run;
+    run_begin(&run, plan, arguments->json);
+    if (arguments->server)
+        run_remotely(&run, &arguments->address, arguments->parallelism);
+    else
+        run_locally(&run, arguments->parallelism);
+    return run_end(&run);
+}
+
+static ExitStatus optimize(const Arguments *arguments)
+{
+    Plan plan;
+    Problem problem;
+    ExitStatus status = plan_make(&plan, arguments, &problem) ? carry_out(&plan, arguments) : usage_error(&problem);
+    plan_free(&plan);
+    return status;
+}
+
+static ExitStatus act(const Arguments *arguments)
+{
+    switch (arguments->action) {
+    case ACTION_OPTIMIZE:
+        return optimize(arguments);
+    case ACTION_LIST_PASSES:
+        print_passes();
+        break;
+    case ACTION_SHOW_HELP:
+        print_help();
+        break;
+    case ACTION_SHOW_VERSION:
+        printf("spvopt %s (build %s)\n", optimizer_version(), optimizer_build_id());
+        break;
+    }
+    return fflush(stdout) == 0 ? STATUS_DONE : STATUS_USAGE_OR_IO;
+}
+
+int main(int argc, char **argv)
+{
+    os_fill_standard_streams();
+    os_survive_failed_writes();
+    use_allocator_for_json();
+
+    Arguments arguments;
+    Problem problem;
+    ExitStatus status = arguments_read(&arguments, argc, argv, &problem) ? act(&arguments) : usage_error(&problem);
+    arguments_free(&arguments);
+    return (int)status;
+}

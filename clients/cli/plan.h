@@ -1,0 +1,29 @@
+/* The jobs of one run. The plan is complete and checked before anything is written. */
+#ifndef CLIENTS_CLI_PLAN_H
+#define CLIENTS_CLI_PLAN_H
+
+#include "clients/cli/arguments.h"
+#include "protocol/optimize_params.h"
+
+typedef struct Job {
+    const char *input;
+    const char *output;
+    Options options;
+    const char *name;     /* what a daemon is told that it is called; NULL for the input's path */
+    const char *build_id; /* the only build that may run it, or NULL */
+} Job;
+
+typedef struct Plan {
+    Job *jobs;
+    size_t job_count;
+    size_t capacity;
+    bool makes_folders; /* whether a missing folder above an output is made, or is an error */
+    StringPool strings;
+} Plan;
+
+/* Call plan_free whether or not this succeeds. */
+bool plan_make(Plan *plan, const Arguments *arguments, Problem *problem);
+void plan_add(Plan *plan, Job job);
+void plan_free(Plan *plan);
+
+#endif

@@ -1,0 +1,134 @@
+#include "clients/cli/run.h"
+
+#include "clients/cli/describe.h"
+#include "clients/cli/files.h"
+#include "protocol/file_io.h"
+#include "protocol/memory.h"
+
+#include <stdlib.h>
+
+/* What a job has to say, kept until the jobs before it have spoken. */
+struct Report {
+    bool finished;
+    Buffer diagnostics;
+    Buffer json;
+};
+
+static ExitStatus exit_status_for(RpcCode code)
+{
+    switch (code) {
+    case RPC_OK:
+        return STATUS_DONE;
+    case RPC_MODULE_REJECTED:
+    case RPC_LIMIT_PASSED:
+    case RPC_INTERNAL_ERROR:
+        return STATUS_REJECTED;
+    case RPC_BUSY:
+    case RPC_WORKER_DIED:
+    case RPC_DAEMON_UNREACHABLE:
+        return STATUS_RETRY;
+    default:
+        return STATUS_USAGE_OR_IO;
+    }
+}
+
+static void raise_status(Run *run, ExitStatus status)
+{
+    if (status > run->status)
+        run->status = status;
+}
+
+void run_begin(Run *run, const Plan *plan, bool json)
+{
+    *run = (Run){.plan = plan, .json = json, .reports = allocate(plan->job_count * sizeof(Report))};
+    if (uv_mutex_init(&run->lock) < 0)
+        abort();
+    progress_init(&run->progress, plan->job_count);
+    progress_show(&run->progress, 0, 0);
+}
+
+static void print_report(Run *run, Report *report)
+{
+    if (report->diagnostics.size > 0 || report->json.size > 0)
+        progress_hide(&run->progress);
+    file_write_all(STANDARD_ERROR, buffer_span(&report->diagnostics));
+    int status = report->json.failed ? UV_ENOMEM : file_write_all(STANDARD_OUTPUT, buffer_span(&report->json));
+    if (status < 0 && !run->stdout_failed) {
+        print_error("cannot write to stdout: %s", uv_strerror(status));
+        run->stdout_failed = true;
+        raise_status(run, STATUS_USAGE_OR_IO);
+    }
+    buffer_free(&report->diagnostics);
+    buffer_free(&report->json);
+}
+
+static void record(Run *run, size_t job, const Answer *answer, Buffer diagnostics)
+{
+    uv_mutex_lock(&run->lock);
+    run->reports[job] = (Report){.finished = true, .diagnostics = diagnostics};
+    if (run->json)
+        describe_as_json(&run->reports[job].json, &run->plan->jobs[job], answer);
+    run->finished_count++;
+    run->failed_count += answer->code != RPC_OK;
+    raise_status(run, exit_status_for(answer->code));
+
+    while (run->printed_count < run->plan->job_count && run->reports[run->printed_count].finished)
+        print_report(run, &run->reports[run->printed_count++]);
+    progress_show(&run->progress, run->finished_count, run->failed_count);
+    uv_mutex_unlock(&run->lock);
+}
+
+bool run_read_input(Run *run, size_t job, Buffer *input)
+{
+    int status = read_file(run->plan->jobs[job].input, input);
+    if (status < 0)
+        run_finish_job(run, job, answer_error(RPC_FILE_ERROR, "cannot read it: %s", uv_strerror(status)));
+    return status == 0;
+}
+
+/* Folders are made only once a write has shown that they are missing, which is rare. */
+static int write_output(const Plan *plan, const char *path, Span module)
+{
+    int status = write_file(path, module);
+    if (status != UV_ENOENT || !plan->makes_folders)
+        return status;
+    status = make_parent_folders(path);
+    return status < 0 ? status : write_file(path, module);
+}
+
+void run_finish_job(Run *run, size_t job, Answer answer)
+{
+    const Job *planned = &run->plan->jobs[job];
+    Buffer diagnostics = {0};
+    describe_diagnostics(&diagnostics, planned, &answer);
+    int status = answer.code == RPC_OK ? write_output(run->plan, planned->output, answer.module) : 0;
+    if (status < 0) {
+        answer_free(&answer);
+        const char *output = path_is_stdout(planned->output) ? "to stdout" : planned->output;
+        answer = answer_error(RPC_FILE_ERROR, "cannot write %s: %s", output, uv_strerror(status));
+        describe_diagnostics(&diagnostics, planned, &answer);
+    }
+    record(run, job, &answer, diagnostics);
+    answer_free(&answer);
+}
+
+void run_abandon(Run *run, Answer error)
+{
+    for (size_t job = 0; job < run->plan->job_count; job++) {
+        if (!run->reports[job].finished)
+            record(run, job, &error, (Buffer){0});
+    }
+    progress_hide(&run->progress);
+    print_error("%s", cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(error.body, "message")));
+    answer_free(&error);
+}
+
+ExitStatus run_end(Run *run)
+{
+    progress_hide(&run->progress);
+    if (run->plan->job_count > 1 && run->failed_count > 0)
+        print_error("%zu of %zu modules were not written", run->failed_count, run->plan->job_count);
+    uv_mutex_destroy(&run->lock);
+    free(run->reports);
+    return run->status;
+}

@@ -1,0 +1,42 @@
+/* The two ends of every job, wherever its middle is done: reading the input, and then writing the output and
+ * reporting. Jobs may finish in any order and on any thread, and are reported in the plan's order. */
+#ifndef CLIENTS_CLI_RUN_H
+#define CLIENTS_CLI_RUN_H
+
+#include "clients/cli/exit_status.h"
+#include "clients/cli/plan.h"
+#include "clients/cli/progress.h"
+#include "protocol/rpc.h"
+
+#include <uv.h>
+
+typedef struct Report Report;
+
+typedef struct Run {
+    const Plan *plan;
+    bool json;
+
+    uv_mutex_t lock; /* for all that follows */
+    Report *reports;
+    size_t printed_count;
+    size_t finished_count;
+    size_t failed_count;
+    bool stdout_failed;
+    ExitStatus status;
+    Progress progress;
+} Run;
+
+void run_begin(Run *run, const Plan *plan, bool json);
+
+/* If the input cannot be read, this finishes the job and returns false. */
+bool run_read_input(Run *run, size_t job, Buffer *input);
+
+/* Writes the answer's module, reports, and frees the answer. */
+void run_finish_job(Run *run, size_t job, Answer answer);
+
+/* Finishes all the remaining jobs with one error, which is shown once, and frees it. No job may be in progress. */
+void run_abandon(Run *run, Answer error);
+
+ExitStatus run_end(Run *run);
+
+#endif
