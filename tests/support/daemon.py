@@ -116,7 +116,7 @@ class Daemon:
     def freeze_worker(self) -> int:
         """Holds the first worker still, so that a job stays in progress until the test says otherwise."""
         client = self.connect()
-        pid = client.status()["workers"]["pids"][0]
+        pid: int = client.status()["workers"]["pids"][0]
         client.close()
         os.kill(pid, signal.SIGSTOP)
         return pid

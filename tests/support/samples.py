@@ -55,4 +55,4 @@ def module(tag: int = 1, source_bytes: int = 0) -> bytes:
 def tag_of(binary: bytes) -> int:
     """The tag that a sample was made with, read from the sample or from what it was optimized to."""
     start = binary.index(instruction("ExecutionMode", 0, 0, 0, 0, 0)[:4])
-    return struct.unpack_from("<I", binary, start + 12)[0]
+    return int.from_bytes(binary[start + 12:start + 16], "little")
