@@ -16,7 +16,7 @@ from .module import Module
 FILE_NAME = "debugify"
 EXTENSION = "SPV_KHR_non_semantic_info"
 # A huge function gets this many of its values, evenly spread: judging costs variables times stops.
-MAX_VALUES_PER_FUNCTION = 96
+MAX_VALUES_PER_FUNCTION = 64
 _BEFORE_STRINGS = {"Capability", "Extension", "ExtInstImport", "MemoryModel", "SamplerImageAddressingModeNV",
                    "EntryPoint", "ExecutionMode", "ExecutionModeId"}
 _BOOLEAN, _FLOAT, _SIGNED, _UNSIGNED = 2, 3, 4, 6
@@ -166,7 +166,7 @@ class _Debugifier:
         if inst.name == "TypeVector":
             return inst.operands[1]
         length = self._module.definitions[inst.operands[1]]
-        return length.operands[0] if length.name == "Constant" else 0
+        return length.operands[0] if length.name == "Constant" and length.operands[0] < 1 << 32 else 0
 
     def _new_id(self):
         self._highest_id = next(self._free_ids)

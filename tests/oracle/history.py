@@ -5,6 +5,7 @@ Time is the index of the current stop.
 import bisect
 import collections
 import functools
+import math
 
 from .debuginfo import Call
 from .memory import comparable
@@ -17,11 +18,10 @@ def flatten(pieces):
     """Maps the index path of each scalar that some pieces show to (scalar, in_memory)."""
     shown = {}
     for path, value, in_memory in pieces:
-        for covered in [each for each in shown if each[:len(path)] == path]:
-            del shown[covered]
-        if value is not NOTHING:
-            for leaf, scalar in leaves(value, path):
-                shown[leaf] = (scalar, in_memory)
+        if value is NOTHING:
+            shown = {leaf: entry for leaf, entry in shown.items() if leaf[:len(path)] != path}
+        else:
+            shown.update((leaf, (scalar, in_memory)) for leaf, scalar in leaves(value, path))
     return shown
 
 
@@ -41,7 +41,7 @@ class Timeline:
 
     def __init__(self):
         self.times = [-2]
-        self.snapshots = [Snapshot(())]
+        self.snapshots = [Snapshot([])]
 
     def note(self, time, pieces):
         if pieces != self.snapshots[-1].pieces:
@@ -51,6 +51,11 @@ class Timeline:
     def held(self, first, last):
         """The snapshots from the arrival at stop `first` until stop `last` is left."""
         return self.snapshots[bisect.bisect_left(self.times, first) - 1:bisect.bisect_right(self.times, last)]
+
+    def steady_around(self, time):
+        """The times of the last change before a stop and of the next one."""
+        at = bisect.bisect_left(self.times, time)
+        return self.times[at - 1], self.times[at] if at < len(self.times) else math.inf
 
 
 class History(PathFollower):
@@ -84,11 +89,10 @@ class History(PathFollower):
         for timeline, regions in self._watched.pop().items():
             for region in regions:
                 region.watchers.pop(timeline, None)
-            timeline.note(len(self.places) - 1, ())  # the next call starts with nothing
+            timeline.note(len(self.places) - 1, [])  # the next call starts with nothing
 
     def step(self, frame, inst):
-        super().step(frame, inst)
-        self.real_places.add(self.place_at(frame, self.info.locations[inst]))
+        self.real_places.add(super().step(frame, inst))
 
     def stop(self, frame, location):
         self.scopes.append(location.scope)
@@ -110,7 +114,7 @@ class History(PathFollower):
         self._note_binding(timeline, binding)
 
     def _note_memory(self, timeline, pointer):
-        timeline.note(len(self.places) - 1, (piece((), pointer, True),))
+        timeline.note(len(self.places) - 1, [piece((), pointer, True)])
 
     def _note_binding(self, timeline, binding):
         timeline.note(len(self.places) - 1, read_binding(binding))

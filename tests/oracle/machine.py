@@ -44,9 +44,6 @@ class Frame(dict):
     def __missing__(self, name):
         return self._globals[name]
 
-    def knows(self, name):
-        return name in self or name in self._globals
-
 
 class Machine:
     """

@@ -52,4 +52,4 @@ def _instance_for(variable, location):
 
 
 def read_binding(binding):
-    return tuple(piece(path, *target) for path, target in binding)
+    return [piece(path, value, is_address) for path, (value, is_address) in binding]

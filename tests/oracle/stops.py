@@ -4,8 +4,8 @@ import functools
 
 from .debuginfo import Call
 from .declarations import is_physical
+from .errors import Unsupported
 from .memory import Pointer
-from .values import POISON
 
 _NEVER_STOPS = ("Variable", "Undef")
 
@@ -18,8 +18,6 @@ class Place(collections.namedtuple("Place", "calls function file line")):
         return f"{chain}{self.function.name + ' at ' if self.function else ''}{self.file}:{self.line}"
 
 
-Piece = collections.namedtuple("Piece", "path value in_memory")
-Piece.__doc__ = "What a variable shows at an index path. Later pieces cover earlier ones."
 NOTHING = object()  # the value of a piece that hides what it covers
 
 
@@ -56,8 +54,9 @@ class Follower:
         self._calls.pop()
 
     def step(self, frame, inst):
+        """Returns the instruction's place, if it has one."""
         if inst.name in _NEVER_STOPS:
-            return
+            return None
         location = self._locations[inst]
         place = self.place_at(frame, location)
         self.steps += 1
@@ -65,6 +64,7 @@ class Follower:
             self.unlocated_steps += 1
         else:
             self.arrive(frame, location, place)
+        return place
 
     def arrive(self, frame, location, place):
         if not self.places or place is not self.places[-1]:
@@ -85,15 +85,19 @@ class Follower:
 
     def look_up(self, frame, record):
         """What a record's id holds now, and whether that is the address of the variable rather than its value."""
-        if not frame.knows(record.source):
-            return NOTHING, False
-        value = frame[record.source]
+        value = frame.get(record.source, NOTHING)
+        if value is NOTHING:
+            value = self.machine.globals.get(record.source, NOTHING)
         if not isinstance(value, Pointer):
             return (NOTHING if record.is_address else value), False
         return value, record.is_address or not is_physical(self.info.module, self.machine.type_of(record.source))
 
 
 def piece(path, value, is_address):
-    if is_address and value.type.kind == "RuntimeArray":
-        return Piece(path, POISON, False)
-    return Piece(path, value.read() if is_address else value, is_address)
+    """What a variable shows at an index path: (path, value, in_memory). Later pieces cover earlier ones."""
+    if not is_address:
+        return path, value, False
+    try:
+        return path, value.read(), True
+    except Unsupported:  # a runtime array, or one too large to show
+        return path, NOTHING, False

@@ -1,5 +1,6 @@
 """Judges what a debugger shows in the optimized module against the original's History."""
 import collections
+import functools
 
 from .alignment import align
 from .behaviour import agrees, rounding_explains, show
@@ -10,6 +11,33 @@ from .values import POISON
 
 # A stop that could be any of more visits than this is judged against all the time from the first to the last.
 MAX_SEPARATE_VISITS = 16
+
+
+class _Lookup(dict):
+    def __init__(self, compute):
+        self._compute = compute
+
+    def __missing__(self, key):
+        self[key] = self._compute(key)
+        return self[key]
+
+
+class _Track:
+    """One variable under one chain of calls. From stop to stop, most change neither in truth nor in what is shown."""
+
+    def __init__(self, key, timeline):
+        self.key = key
+        self.available = self.missing = 0
+        self._timeline = timeline
+        self._pieces = None
+
+    def remember(self, pieces, spans, counts):
+        self.counts = counts
+        self._since, self._until = self._timeline.steady_around(spans[0][0])
+        self._pieces = pieces if spans[-1][1] < self._until else None
+
+    def is_unchanged(self, pieces, spans):
+        return pieces == self._pieces and self._since < spans[0][0] and spans[-1][1] < self._until
 
 
 class Judge:
@@ -24,7 +52,8 @@ class Judge:
         self._history = history
         self._viewer = viewer
         self._jittered = jittered
-        self._previous = {}  # by timeline: the last question and its counts, since most stops change little
+        self._tracks = {}
+        self._tracks_under = functools.cache(self._make_tracks)
         self._judge_stops()
 
     def _judge_stops(self):
@@ -35,9 +64,12 @@ class Judge:
         stops = [(index, originals[place]) for index, place in enumerate(viewer.places) if originals[place]]
         windows, reordered = align([place for _, place in stops], history)
         for (index, place), (first, last) in zip(stops, windows):
-            if index < len(viewer.views):
+            if index in viewer.views:
                 self._judge_view(viewer.views[index], place, history.stops_at[place][first:last + 1])
 
+        for track in self._tracks.values():
+            kind = "global_" if track.key[1].function is None else ""
+            self.counts.update({kind + "available": track.available, kind + "missing": track.missing})
         real_places = history.real_places - {None}
         self.counts.update(
             stops=len(viewer.places), unjudged_stops=len(viewer.places) - len(viewer.views),
@@ -61,39 +93,40 @@ class Judge:
             spans = [(visits[candidates[0]][0], visits[candidates[-1]][1])]
         else:
             spans = list(dict.fromkeys(tuple(visits[stop]) for stop in candidates))
-        expected = self._expected(place, candidates[0])
-        shown = {self._timeline_key(variable, place): pieces for variable, pieces in view.items()}
-        for key in {**expected, **shown}:
-            if key in self._history.timelines and key[1] not in self._history.ambiguous:
-                self._judge_variable(key, shown.get(key, ()), place, spans, key in expected)
+        tracks = self._tracks_under(place.calls)
+        shown = {tracks[variable]: pieces for variable, pieces in view.items()}
+        expected = dict.fromkeys(tracks[variable] for variable in self._expected(place, candidates[0]))
+        for track in expected | shown:
+            if track is None:
+                continue
+            pieces = shown.get(track, [])
+            if not track.is_unchanged(pieces, spans):
+                track.remember(pieces, spans, self._judge_leaves(track.key, flatten(pieces), place, spans))
+            if track in expected:
+                track.available += track.counts[0]
+                track.missing += track.counts[1]
 
     def _expected(self, place, stop):
-        """The timelines of the variables that the original shows at a stop, once they have been declared."""
+        """The variables that the original shows at a stop, once they have been declared."""
         scope = self._history.scopes[stop]
-        variables = [variable for variable in (scope.visible if scope else ())
-                     if variable.is_parameter or variable.key.line < place.line]
-        return dict.fromkeys(self._timeline_key(variable, place) for variable in [*variables, *self._history.globals])
+        return [*self._history.globals, *(variable for variable in (scope.visible if scope else ())
+                                          if variable.is_parameter or variable.key.line < place.line)]
 
-    def _timeline_key(self, variable, place):
-        key = (place.calls, variable.key)
-        if variable.scope is None or (variable.is_artificial and key not in self._history.timelines):
-            return (), variable.key._replace(function=None)
-        return key
+    def _make_tracks(self, calls):
+        return _Lookup(lambda variable: self._track(variable, calls))
 
-    def _judge_variable(self, key, pieces, place, spans, is_expected):
-        held = _held(self._history, key, spans)
-        question = (pieces, held)
-        previous = self._previous.get(key)
-        if previous is None or previous[0] != question:
-            previous = self._previous[key] = (question, self._judge_leaves(key, flatten(pieces), held, place, spans))
-        available, missing = previous[1]
-        if is_expected:
-            kind = "global_" if key[1].function is None else ""
-            self.counts[kind + "available"] += available
-            self.counts[kind + "missing"] += missing
+    def _track(self, variable, calls):
+        """None if the original has no such variable, or several."""
+        timelines, key = self._history.timelines, (calls, variable.key)
+        if variable.scope is None or (variable.is_artificial and key not in timelines):
+            key = (), variable.key._replace(function=None)
+        if key not in timelines or key[1] in self._history.ambiguous:
+            return None
+        return self._tracks.setdefault(key, _Track(key, timelines[key]))
 
-    def _judge_leaves(self, key, shown, held, place, spans):
+    def _judge_leaves(self, key, shown, place, spans):
         """Counts the available and the missing. A scalar that was ever undefined in the visit may show anything."""
+        held = _held(self._history, key, spans)
         available = missing = 0
         for path in held[0].defined:
             truths = [snapshot.defined.get(path) for snapshot in held]

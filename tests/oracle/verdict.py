@@ -13,11 +13,11 @@ from .truth import Judge
 from .views import PathViewer, StaticViewer
 from .world import World
 
-DEFAULT_RUNS = 4
-SEEDS_PER_RUN = 3  # how many seeds to try for each run wanted, since some are inconclusive
+DEFAULT_RUNS = 10
+SEEDS_PER_RUN = 2  # how many seeds to try for each run wanted, since some are inconclusive
 JITTERED_RUNS = 6
-# An entry point gets no further run once this much has been executed, whether or not it was conclusive.
-STEP_BUDGET = 40_000
+# An entry point gets no further run once it has executed this many steps in all.
+STEP_BUDGET = 2500
 
 
 class _Baseline:

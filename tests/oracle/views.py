@@ -1,24 +1,31 @@
 """Records what each model of a debugger shows at each stop of the optimized module."""
+import collections
+
 from .path_model import PathFollower
 from .stops import Follower, piece
 
-# Later stops are still checked for their places, and the report counts them as not judged.
-MAX_VIEWS = 3000
+# Variables are viewed at the first few stops at each place, then at ever rarer ones, and so many times in all. Other
+# stops are still checked for their places, and the report counts them as not judged.
+FIRST_STOPS_VIEWED = 4
+MAX_VIEWS = 2000
 
 
 class _Viewer:
-    """`views` has, for each of the first stops, a map from variables to their pieces."""
+    """`views` maps the index of a stop to a map from variables to their pieces."""
 
     def start(self, machine):
         super().start(machine)
-        self.views = []
+        self.views = {}
+        self._stops_at = collections.Counter()
 
     def stop(self, frame, location):
-        if len(self.views) < MAX_VIEWS:
-            view = {variable: (piece((), pointer, True),) for variable, pointer in self.globals.items()}
+        self._stops_at[self.places[-1]] += 1
+        count = self._stops_at[self.places[-1]]
+        if len(self.views) < MAX_VIEWS and (count <= FIRST_STOPS_VIEWED or count.bit_count() == 1):
+            view = {variable: [piece((), pointer, True)] for variable, pointer in self.globals.items()}
             if location.scope:
                 view.update(self.locals(frame, location))
-            self.views.append(view)
+            self.views[len(self.places) - 1] = view
 
 
 class PathViewer(_Viewer, PathFollower):
@@ -48,4 +55,4 @@ class StaticViewer(_Viewer, Follower):
 
     def locals(self, frame, location):
         for variable, entries in self._mappings.at(self._next).items():
-            yield variable, tuple(piece(path, *self.look_up(frame, record)) for path, record in entries)
+            yield variable, [piece(path, *self.look_up(frame, record)) for path, record in entries]

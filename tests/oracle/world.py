@@ -6,11 +6,12 @@ import zlib
 from .values import POISON, Handle, float_from_bits, round_to_width, scalars
 
 _Ranges = collections.namedtuple("_Ranges", "integers floats")
-# Small integers keep indexes in range and loops short. The last row is there for signs and overflow.
+# Small integers keep indexes in range and loops short. The last rows are there for signs and overflow.
 _RANGES = (
     _Ranges(range(1, 3), (0.05, 1)),
     _Ranges(range(0, 8), (0.05, 1)),
     _Ranges(range(0, 24), (-1, 3)),
+    _Ranges(range(-9, 10), (-2, 2)),
     _Ranges((0, 1, 2, 3, 5, 100, -1, -2, -7, 0x7FFFFFFF, -0x80000000, 0x9E3779B97F4A7C15), (-8, 8)),
 )
 _NONZERO_BUILT_INS = {"NumWorkgroups", "WorkgroupSize", "SubgroupSize", "NumSubgroups", "LaunchSizeKHR", "GlobalSize"}
