@@ -18,7 +18,7 @@ EXTENSION = "SPV_KHR_non_semantic_info"
 # A huge function gets this many of its values, evenly spread: judging costs variables times stops.
 MAX_VALUES_PER_FUNCTION = 64
 _BEFORE_STRINGS = {"Capability", "Extension", "ExtInstImport", "MemoryModel", "SamplerImageAddressingModeNV",
-                   "EntryPoint", "ExecutionMode", "ExecutionModeId"}
+                   "EntryPoint", "ConditionalEntryPointINTEL", "ExecutionMode", "ExecutionModeId"}
 _BOOLEAN, _FLOAT, _SIGNED, _UNSIGNED = 2, 3, 4, 6
 _TAG_STRUCTURE = 1
 _FLAG_PUBLIC, _FLAG_LOCAL, _FLAG_DEFINITION = 3, 4, 8
@@ -95,7 +95,8 @@ class _Debugifier:
         scope = self._add("DebugFunction", name, self._function_type, *self._position(), self._unit, name,
                           *self._constants(_FLAG_PUBLIC, self._line))
         values = [inst for block in function.blocks.values() for inst in block.phis + block.steps
-                  if inst.type and self._is_plain(inst.type) and inst.name != "Undef"]
+                  if inst.type and self._is_plain(inst.type) and inst.name != "Undef"
+                  and "FPRoundingMode" not in self._module.decorations(inst.result)]  # which only a store may use
         described = set(values[::1 + len(values) // MAX_VALUES_PER_FUNCTION])
         for index, block in enumerate(function.blocks.values()):
             leading = [inst for inst in block.instructions if inst.name in ("Phi", "Variable")]
@@ -138,7 +139,11 @@ class _Debugifier:
             return self._is_plain(inst.operands[0])
         if inst.name == "TypeStruct":
             return all(map(self._is_plain, inst.operands))
-        return inst.name in ("TypeBool", "TypeInt", "TypeFloat")
+        if inst.name in ("TypeInt", "TypeFloat"):
+            # Without its capability a narrow type is for storage only, and not even debug info may use such a value.
+            width = inst.operands[0]
+            return width >= 32 or f"{inst.name.removeprefix('Type')}{width}" in self._module.capabilities
+        return inst.name == "TypeBool"
 
     def _add_type(self, type_id):
         inst = self._module.definitions[type_id]

@@ -61,11 +61,15 @@ def _specializable(constant):
     return handler
 
 
+def _without_arrays(value_type):
+    while value_type.kind in ("Array", "RuntimeArray"):
+        value_type = value_type.element
+    return value_type
+
+
 def _interface_key(storage, decorations, pointee):
     """Names an interface variable by its decorations, or by its first member's."""
-    while pointee.kind in ("Array", "RuntimeArray"):
-        pointee = pointee.element
-    for source in (decorations, *(member.decorations for member in pointee.members[:1])):
+    for source in (decorations, *(member.decorations for member in _without_arrays(pointee).members[:1])):
         if "BuiltIn" in source or "Location" in source:
             return (storage, *(f"{name} {source[name]}" for name in _INTERFACE_DECORATIONS if name in source))
     return (storage,)
@@ -117,8 +121,10 @@ def _variable(machine, inst, storage, *initializer):
     if storage in ("PushConstant", "ShaderRecordBufferKHR", "Workgroup"):
         return BytePointer(machine.space.buffer((storage,)), 0, pointee, volatile)
     if storage in _DESCRIPTOR_CLASSES:
-        binding = _binding(decorations)
-        return DescriptorPointer(machine.space, binding, 0, pointee, volatile).resolved()
+        pointer = DescriptorPointer(machine.space, _binding(decorations), 0, pointee, volatile)
+        if storage == "UniformConstant" or is_block(_without_arrays(pointee)):
+            return pointer.resolved()
+        return BytePointer(machine.space.buffer(pointer.identity()), 0, pointee, volatile)
     return _interface_variable(machine, storage, decorations, pointee, initializer)
 
 

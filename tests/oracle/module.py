@@ -36,7 +36,8 @@ class Module:
         self._split_into_functions()
         self._collect_decorations()
         self.imports = [inst.operands[0] for inst in self.named("ExtInstImport")]
-        self.is_kernel = any(inst.operands[0] == "Kernel" for inst in self.named("Capability"))
+        self.capabilities = {inst.operands[0] for inst in self.named("Capability")}
+        self.is_kernel = "Kernel" in self.capabilities
         self.address_bits = 32 if any(inst.operands[0] == "Physical32" for inst in self.named("MemoryModel")) else 64
         self.entry_points = self._find_entry_points()
 

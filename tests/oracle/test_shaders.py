@@ -1,5 +1,6 @@
 """Puts every test shader through every preset, each pass alone and its own flags, and has the oracle judge it."""
 import functools
+import re
 import shlex
 import unittest
 
@@ -8,6 +9,8 @@ from oracle.debugify import debugify, has_debug_info
 from oracle.module import Module
 from oracle.verdict import Reference
 from support import shader, spvopt
+
+EXPECTED_UNJUDGED = re.compile(r"^(?://|;) unjudged:(.+)", re.MULTILINE)
 
 
 def inputs_of(source):
@@ -38,7 +41,7 @@ def spec_constant_options(flags):
 
 class Shaders(unittest.TestCase):
     def check(self, source):
-        own_flags = successful_runs(source)
+        own_flags, excuse = successful_runs(source), EXPECTED_UNJUDGED.search(source.text)
         for name, module in inputs_of(source).items():
             @functools.cache
             def reference(fixed, vary, module=module):
@@ -47,8 +50,10 @@ class Shaders(unittest.TestCase):
             for flags in dict.fromkeys([*((flag,) for flag in spvopt.pipelines()), *own_flags]):
                 with self.subTest(input=name, flags=shlex.join(flags)):
                     report = reference(*spec_constant_options(flags)).check(spvopt.optimize(module, *flags))
-                    if report.findings or report.unjudged:
+                    if report.findings or (report.unjudged and not excuse):
                         self.fail("\n".join(report.unjudged + report.describe_findings(limit=8)))
+                    if excuse:
+                        self.assertIn(excuse[1].strip(), "\n".join(report.unjudged))
 
 
 shader.add_tests(Shaders, (source for source in shader.find() if not source.is_rejected), Shaders.check)

@@ -51,7 +51,7 @@ class Reference:
         self._runs = runs
         self._world = functools.partial(World, spec_constants=spec_constants or {},
                                         vary_spec_constants=vary_spec_constants)
-        self._baselines = functools.cache(self._make_baselines)
+        self._baseline = functools.cache(self._make_baseline)
         self._reports = {}
 
     def check(self, data):
@@ -59,23 +59,13 @@ class Reference:
             self._reports[data] = self._check(_Candidate(data))
         return self._reports[data]
 
-    def _make_baselines(self, entry):
-        """Returns the conclusive runs, and why the last of the others was not."""
-        baselines, reason, spent = [], None, 0
-        for seed in range(self._runs * SEEDS_PER_RUN):
-            if len(baselines) == self._runs or spent > (STEP_BUDGET if baselines else 2 * MAX_STEPS):
-                break
-            try:
-                declared = Machine(self.info.module, entry, self._world(seed, unsplittable=()))
-                world = self._world(seed, unsplittable=unsplittable_descriptors(declared))
-                baselines.append(_Baseline(self.info, entry, world))
-                spent += baselines[-1].steps
-            except Undefined as error:
-                reason = f"inconclusive: {error}"
-                spent += MAX_STEPS if isinstance(error, Endless) else 0
-            except Unsupported as error:
-                return baselines, f"unsupported: {error}"
-        return baselines, reason
+    def _make_baseline(self, entry, seed):
+        """Returns the run, or the error that ended it."""
+        try:
+            declared = Machine(self.info.module, entry, self._world(seed, unsplittable=()))
+            return _Baseline(self.info, entry, self._world(seed, unsplittable=unsplittable_descriptors(declared)))
+        except (Undefined, Unsupported) as error:
+            return error
 
     def _check(self, candidate):
         report = Report()
@@ -86,17 +76,35 @@ class Reference:
             if name not in candidate.info.module.entry_points:
                 report.findings.append(Finding("behaviour", None, f"the entry point {entry.name} is gone"))
                 continue
-            baselines, reason = self._baselines(entry)
-            runs_before = report.runs
             try:
-                for baseline in baselines:
-                    if not candidate.compare(baseline, name, report):
-                        reason = "inconclusive: rounding decides a branch"
+                self._check_entry(candidate, entry, report)
+            except Undefined as error:
+                report.unjudged.append(f"{entry.name}: inconclusive: {error}")
             except Unsupported as error:
-                reason = f"unsupported: {error}, in the optimized module"
-            if report.runs == runs_before or (reason or "").startswith("unsupported"):
-                report.unjudged.append(f"{entry.name}: {reason}")
+                report.unjudged.append(f"{entry.name}: unsupported: {error}")
         return report
+
+    def _check_entry(self, candidate, entry, report):
+        """Tries seed after seed. Raises the last one's error if no run is conclusive."""
+        runs = steps = wasted_steps = 0
+        for seed in range(self._runs * SEEDS_PER_RUN):
+            baseline = self._baseline(entry, seed)
+            if isinstance(baseline, Unsupported):
+                raise baseline
+            if isinstance(baseline, Undefined):
+                error = baseline
+                wasted_steps += MAX_STEPS if isinstance(error, Endless) else 0
+            elif candidate.compare(baseline, report):
+                runs += 1
+                steps += baseline.steps
+            else:
+                error = Undefined("rounding decides a branch")
+                wasted_steps += baseline.steps * (1 + JITTERED_RUNS)
+            if runs == self._runs or steps > STEP_BUDGET or wasted_steps >= (MAX_STEPS if runs else 2 * MAX_STEPS):
+                break
+        report.runs += runs
+        if not runs:
+            raise error
 
 
 class _Candidate:
@@ -107,16 +115,16 @@ class _Candidate:
         self._mappings = static_model.StaticMappings(self.info)
         self._phi_order_matters = static_model.phi_order_matters(self.info.module)
 
-    def compare(self, baseline, entry_name, report):
+    def compare(self, baseline, report):
         """Adds one run to the report. Returns False, and adds nothing, if the run proves nothing."""
         viewers = []
         if baseline.history and self.info.has_lines:
             viewers = [PathViewer(self.info), StaticViewer(self.info, self._mappings)]
         if self._phi_order_matters:
-            findings = (self._run(baseline, entry_name, viewers[:1], None)
-                        or self._run(baseline, entry_name, viewers[1:], "static"))
+            findings = (self._run(baseline, viewers[:1], None)
+                        or self._run(baseline, viewers[1:], "static"))
         else:
-            findings = self._run(baseline, entry_name, viewers, None)
+            findings = self._run(baseline, viewers, None)
 
         def jittered_histories():
             return [run.history for run in baseline.jittered or ()]
@@ -124,18 +132,18 @@ class _Candidate:
         findings += (finding for judge in judges.values() for finding in judge.findings)
         if findings and baseline.jittered is None:
             return False
-        report.runs += 1
         context = f" [{baseline.entry.name}, seed {baseline.world.seed}]"
         report.findings += (finding._replace(message=finding.message + context) for finding in findings)
         for model, judge in judges.items():
             report.counts[model] += judge.counts
         return True
 
-    def _run(self, baseline, entry_name, viewers, model):
+    def _run(self, baseline, viewers, model):
         """Returns a list of the first difference in behaviour, if there is one."""
         module = self.info.module
+        entry = module.entry_points[baseline.entry.stage, baseline.entry.name]
         try:
-            events = Machine(module, module.entry_points[entry_name], baseline.world, observers=viewers,
+            events = Machine(module, entry, baseline.world, observers=viewers,
                              sequential_phis=model == "static", max_steps=4 * baseline.steps + 10_000).run()
         except Undefined as error:
             return [Finding("behaviour", model, f"{error}, which the original did not do")]

@@ -4,9 +4,11 @@ import collections
 from .path_model import PathFollower
 from .stops import Follower, piece
 
-# Variables are viewed at the first few stops at each place, then at ever rarer ones, and so many times in all. Other
+# Values go stale where control takes a new turn, such as into a loop for the second time. So variables are viewed for
+# a few stops after each of the first few moves from one place to another, and otherwise ever more rarely. The other
 # stops are still checked for their places, and the report counts them as not judged.
-FIRST_STOPS_VIEWED = 4
+NOVEL_MOVES = 3
+VIEWS_AFTER_NOVELTY = 6
 MAX_VIEWS = 2000
 
 
@@ -16,16 +18,22 @@ class _Viewer:
     def start(self, machine):
         super().start(machine)
         self.views = {}
-        self._stops_at = collections.Counter()
+        self._moves = collections.Counter()
+        self._last_novelty = 0
 
     def stop(self, frame, location):
-        self._stops_at[self.places[-1]] += 1
-        count = self._stops_at[self.places[-1]]
-        if len(self.views) < MAX_VIEWS and (count <= FIRST_STOPS_VIEWED or count.bit_count() == 1):
+        if len(self.views) < MAX_VIEWS and self._is_worth_viewing():
             view = {variable: [piece((), pointer, True)] for variable, pointer in self.globals.items()}
             if location.scope:
                 view.update(self.locals(frame, location))
             self.views[len(self.places) - 1] = view
+
+    def _is_worth_viewing(self):
+        move = tuple(self.places[-2:])
+        self._moves[move] += 1
+        if self._moves[move] <= NOVEL_MOVES:
+            self._last_novelty = len(self.places)
+        return len(self.places) - self._last_novelty < VIEWS_AFTER_NOVELTY or self._moves[move].bit_count() == 1
 
 
 class PathViewer(_Viewer, PathFollower):
