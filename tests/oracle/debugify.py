@@ -41,7 +41,8 @@ class _Debugifier:
     def __init__(self, module):
         self._module = module
         # Gaps are filled first, since the bound may be at SPIR-V's limit.
-        self._free_ids = (name for name in itertools.count(1) if name not in module.definitions)
+        taken = {*module.definitions, *(word for inst in module.unknown for word in inst.words)}
+        self._free_ids = (name for name in itertools.count(1) if name not in taken)
         self._highest_id = 0
         self._numbers = {name: number for number, name in
                          grammar.extended_names("nonsemantic.shader.debuginfo.100").items()}

@@ -30,6 +30,7 @@ class Module:
     def __init__(self, data):
         self.header, self.instructions = binary.decode(data)
         self.definitions = {inst.result: inst for inst in self.instructions if inst.result}
+        self.unknown = [inst for inst in self.instructions if inst.name.startswith("Unknown")]  # to the grammar
         self.globals = []
         self.functions = {}
         self._decorations = collections.defaultdict(dict)

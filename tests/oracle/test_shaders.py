@@ -41,6 +41,8 @@ def spec_constant_options(flags):
 
 class Shaders(unittest.TestCase):
     def check(self, source):
+        if Module(source.build()).unknown:
+            self.skipTest("needs a newer SPIRV-Headers")
         own_flags, excuse = successful_runs(source), EXPECTED_UNJUDGED.search(source.text)
         for name, module in inputs_of(source).items():
             @functools.cache
