@@ -1,0 +1,172 @@
+#include "spirv/arena.h"
+
+#include "spirv/job.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Under AddressSanitizer each allocation is followed by a poisoned gap, or the arena would hide overruns. */
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/asan_interface.h>
+#define RED_ZONE 16
+#else
+#define ASAN_POISON_MEMORY_REGION(start, size) ((void)0)
+#define ASAN_UNPOISON_MEMORY_REGION(start, size) ((void)0)
+#define RED_ZONE 0
+#endif
+
+enum {
+    ALIGNMENT = 8,
+    FIRST_CHUNK_SIZE = 256 << 10,
+    LARGEST_CHUNK_SIZE = 8 << 20,
+    FIRST_CAPACITY = 4,
+    SHORT_RUN = 16,
+};
+
+struct ArenaChunk {
+    ArenaChunk *next;
+    size_t size;
+    char data[];
+};
+
+static ArenaChunk *new_chunk(Arena *arena, size_t needed)
+{
+    size_t size = arena->current ? arena->current->size * 2 : FIRST_CHUNK_SIZE;
+    if (size > LARGEST_CHUNK_SIZE)
+        size = LARGEST_CHUNK_SIZE;
+    if (size < needed)
+        size = needed;
+    Job *job = arena->job;
+    if (job->memory_limit && job->memory_held + size > job->memory_limit)
+        job_fail(job, FAILURE_MEMORY, "memory-limit", NO_WORD_OFFSET, "the job needs more than its limit of %zu bytes",
+                 job->memory_limit);
+    ArenaChunk *chunk = malloc(sizeof *chunk + size);
+    if (!chunk)
+        job_fail(job, FAILURE_MEMORY, "out-of-memory", NO_WORD_OFFSET, "the system refused %zu more bytes", size);
+    job->memory_held += size;
+    chunk->size = size;
+    ASAN_POISON_MEMORY_REGION(chunk->data, size);
+    return chunk;
+}
+
+static void advance(Arena *arena, size_t needed)
+{
+    ArenaChunk **link = arena->current ? &arena->current->next : &arena->first;
+    ArenaChunk **spare = link;
+    while (*spare && (*spare)->size < needed)
+        spare = &(*spare)->next;
+    ArenaChunk *chunk = *spare;
+    if (chunk)
+        *spare = chunk->next;
+    else
+        chunk = new_chunk(arena, needed);
+    chunk->next = *link;
+    *link = chunk;
+    arena->current = chunk;
+    arena->cursor = chunk->data;
+    arena->end = chunk->data + chunk->size;
+}
+
+void *arena_alloc_raw(Arena *arena, size_t size)
+{
+    size_t padded = (size + RED_ZONE + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
+    if (padded >= (size_t)(arena->end - arena->cursor))
+        advance(arena, padded);
+    char *start = arena->cursor;
+    arena->cursor += padded;
+    ASAN_UNPOISON_MEMORY_REGION(start, size);
+    return start;
+}
+
+void *arena_alloc(Arena *arena, size_t size)
+{
+    return memset(arena_alloc_raw(arena, size), 0, size);
+}
+
+void *arena_copy(Arena *arena, const void *data, size_t size)
+{
+    void *copy = arena_alloc_raw(arena, size);
+    return size ? memcpy(copy, data, size) : copy;
+}
+
+ArenaMark arena_mark(const Arena *arena)
+{
+    return (ArenaMark){arena->current, arena->cursor};
+}
+
+void arena_rewind(Arena *arena, ArenaMark mark)
+{
+    for (ArenaChunk *chunk = mark.chunk; chunk != arena->current;) {
+        chunk = chunk ? chunk->next : arena->first;
+        ASAN_POISON_MEMORY_REGION(chunk->data, chunk->size);
+    }
+    arena->current = mark.chunk;
+    arena->cursor = mark.cursor;
+    arena->end = mark.chunk ? mark.chunk->data + mark.chunk->size : NULL;
+    ASAN_POISON_MEMORY_REGION(arena->cursor, (size_t)(arena->end - arena->cursor));
+}
+
+void arena_reset(Arena *arena, size_t retained)
+{
+    arena_rewind(arena, (ArenaMark){0});
+    for (ArenaChunk **link = &arena->first; *link;) {
+        ArenaChunk *chunk = *link;
+        if (chunk->size <= retained) {
+            retained -= chunk->size;
+            link = &chunk->next;
+        } else {
+            *link = chunk->next;
+            arena->job->memory_held -= chunk->size;
+            free(chunk);
+        }
+    }
+}
+
+void *arena_grow(Arena *arena, const void *items, uint32_t *capacity, size_t needed, size_t item_size)
+{
+    size_t grown = *capacity ? (size_t)*capacity * 2 : FIRST_CAPACITY;
+    if (grown < needed)
+        grown = needed;
+    if (grown > UINT32_MAX)
+        job_fail(arena->job, FAILURE_MEMORY, "out-of-memory", NO_WORD_OFFSET, "an array passed 2^32 items");
+    void *copy = arena_alloc_raw(arena, grown * item_size);
+    if (items)
+        memcpy(copy, items, *capacity * item_size);
+    *capacity = (uint32_t)grown;
+    return copy;
+}
+
+static void insertion_sort(uint64_t *keys, size_t count)
+{
+    for (size_t i = 1; i < count; i++) {
+        uint64_t key = keys[i];
+        size_t at = i;
+        for (; at > 0 && keys[at - 1] > key; at--)
+            keys[at] = keys[at - 1];
+        keys[at] = key;
+    }
+}
+
+static void merge_runs(uint64_t *keys, size_t middle, size_t count, uint64_t *buffer)
+{
+    if (keys[middle - 1] <= keys[middle])
+        return;
+    memcpy(buffer, keys, middle * sizeof *keys);
+    for (size_t left = 0, right = middle, out = 0; left < middle; out++)
+        keys[out] = right < count && keys[right] < buffer[left] ? keys[right++] : buffer[left++];
+}
+
+void sort_keys(Arena *scratch, uint64_t *keys, uint32_t count)
+{
+    for (size_t start = 0; start < count; start += SHORT_RUN)
+        insertion_sort(keys + start, count - start < SHORT_RUN ? count - start : SHORT_RUN);
+    if (count <= SHORT_RUN)
+        return;
+    ArenaMark mark = arena_mark(scratch);
+    uint64_t *buffer = arena_alloc_raw(scratch, count * sizeof *keys);
+    for (size_t run = SHORT_RUN; run < count; run *= 2) {
+        for (size_t start = 0; start + run < count; start += 2 * run)
+            merge_runs(keys + start, run, count - start < 2 * run ? count - start : 2 * run, buffer);
+    }
+    arena_rewind(scratch, mark);
+}

@@ -1,0 +1,70 @@
+/* Bump allocation, and the growable array that lives on it. Nothing is freed by itself: an arena is rewound. */
+#ifndef SPIRV_ARENA_H
+#define SPIRV_ARENA_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+typedef struct ArenaChunk ArenaChunk;
+typedef struct Job Job;
+
+typedef struct Arena {
+    Job *job; /* fails when memory runs out, so that no caller has to check */
+    ArenaChunk *first;
+    ArenaChunk *current;
+    char *cursor;
+    char *end;
+} Arena;
+
+typedef struct ArenaMark {
+    ArenaChunk *chunk;
+    char *cursor;
+} ArenaMark;
+
+void *arena_alloc(Arena *arena, size_t size); /* zeroed */
+void *arena_alloc_raw(Arena *arena, size_t size);
+void *arena_copy(Arena *arena, const void *data, size_t size);
+
+ArenaMark arena_mark(const Arena *arena);
+void arena_rewind(Arena *arena, ArenaMark mark);
+
+/* Empties the arena, and keeps at most `retained` bytes of its memory for the next job. */
+void arena_reset(Arena *arena, size_t retained);
+
+#define NEW(arena, Type) ((Type *)arena_alloc(arena, sizeof(Type)))
+#define NEW_ARRAY(arena, Type, count) ((Type *)arena_alloc(arena, sizeof(Type) * (size_t)(count)))
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+#define VEC(Type)                                                                                                      \
+    struct {                                                                                                           \
+        Type *items;                                                                                                   \
+        uint32_t count;                                                                                                \
+        uint32_t capacity;                                                                                             \
+    }
+
+/* Returns a copy of `items` with room for at least `needed`, and updates `capacity`. The new part is not zeroed. */
+void *arena_grow(Arena *arena, const void *items, uint32_t *capacity, size_t needed, size_t item_size);
+
+#define vec_reserve(arena, vec, extra)                                                                                 \
+    ((size_t)(vec).count + (extra) > (vec).capacity                                                                    \
+         ? (void)((vec).items = arena_grow(arena, (vec).items, &(vec).capacity, (size_t)(vec).count + (extra),         \
+                                           sizeof *(vec).items))                                                       \
+         : (void)0)
+
+/* The item must not depend on the array's own count. */
+#define vec_push(arena, vec, ...) (vec_reserve(arena, vec, 1), (vec).items[(vec).count++] = (__VA_ARGS__))
+#define vec_pop(vec) ((vec).items[--(vec).count])
+#define vec_last(vec) ((vec).items[(vec).count - 1])
+
+/* Visits the pointers that an array holds when the loop starts. The array may grow meanwhile. */
+#define for_each(Type, item, vec)                                                                                      \
+    for (Type *item = NULL, **item##_at = (vec).items, **item##_end = item##_at ? item##_at + (vec).count : NULL;      \
+         item##_at != item##_end && (item = *item##_at, true); item##_at++)
+
+typedef VEC(uint32_t) Words;
+
+/* Sorts in ascending order. */
+void sort_keys(Arena *scratch, uint64_t *keys, uint32_t count);
+
+#endif

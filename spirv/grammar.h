@@ -1,0 +1,98 @@
+/* The SPIR-V grammar: each opcode's operands and traits, and the enumerations that operands draw from. */
+#ifndef SPIRV_GRAMMAR_H
+#define SPIRV_GRAMMAR_H
+
+#include <spirv/unified1/spirv.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+/* Opcodes that the optimizer treats specially, and that the oldest supported headers do not name. */
+enum {
+    OP_TYPE_UNTYPED_POINTER = 4417,
+    OP_UNTYPED_VARIABLE = 4418,
+    OP_EXT_INST_WITH_FORWARD_REFS = 4433,
+    OP_MEMBER_DECORATE_ID = 5127,
+};
+
+/* opcode_traits.txt explains these. */
+enum {
+    TRAIT_READS = 1 << 0,
+    TRAIT_WRITES = 1 << 1,
+    TRAIT_CONVERGENT = 1 << 2,
+    TRAIT_SPECULATABLE = 1 << 3,
+    TRAIT_COMMUTATIVE = 1 << 4,
+    TRAIT_TERMINATOR = 1 << 5,
+    TRAIT_TYPE = 1 << 6,
+    TRAIT_CONSTANT = 1 << 7,
+    TRAIT_SPEC_CONSTANT = 1 << 8,
+    TRAIT_UNSUPPORTED = 1 << 9,
+    TRAIT_HAS_TYPE = 1 << 10,
+    TRAIT_HAS_RESULT = 1 << 11,
+    TRAITS_MAY_DO_ANYTHING = TRAIT_READS | TRAIT_WRITES | TRAIT_CONVERGENT,
+};
+
+typedef enum OperandClass {
+    OPERAND_END,
+    OPERAND_ID,
+    OPERAND_LITERAL,
+    OPERAND_STRING,
+    OPERAND_NUMBER, /* as wide as the result type */
+    OPERAND_ENUM,
+    OPERAND_MASK,
+    OPERAND_EXTENDED_OPCODE,
+    OPERAND_NESTED_OPCODE, /* of OpSpecConstantOp */
+    OPERAND_CASE,          /* of OpSwitch */
+    OPERAND_ID_AND_LITERAL,
+} OperandClass;
+
+typedef enum Quantity {
+    QUANTITY_ONE,
+    QUANTITY_OPTIONAL,
+    QUANTITY_ANY,
+} Quantity;
+
+/* One step of an operand list, which runs to OPERAND_END and leaves out the result and its type. */
+typedef struct OperandPattern {
+    uint8_t operand_class;
+    uint8_t quantity;
+    uint8_t kind; /* the enumeration of an OPERAND_ENUM or OPERAND_MASK */
+} OperandPattern;
+
+typedef struct OpcodeInfo {
+    uint32_t name;
+    uint16_t operands;
+    uint16_t traits;
+} OpcodeInfo;
+
+/* An operand kind's values, or an extended set's instructions. */
+typedef struct Enumeration Enumeration;
+
+enum {
+    OPCODE_LIMIT = 8192,
+};
+
+extern const OpcodeInfo opcode_table[];
+extern const uint16_t opcode_rows[OPCODE_LIMIT];
+
+static inline bool opcode_is_known(uint32_t op)
+{
+    return op < OPCODE_LIMIT && opcode_rows[op];
+}
+
+/* The functions below take a known opcode. */
+static inline uint32_t opcode_traits(uint32_t op)
+{
+    return opcode_table[opcode_rows[op]].traits;
+}
+
+const char *opcode_name(uint32_t op);
+const OperandPattern *opcode_operands(uint32_t op);
+
+const Enumeration *grammar_operand_kind(uint32_t kind);
+const Enumeration *grammar_extended_set(const char *name); /* NULL if unknown */
+const char *enumeration_name(const Enumeration *enumeration);
+
+/* The operands that follow `value`, or NULL if the enumeration lacks it. */
+const OperandPattern *enumerant_operands(const Enumeration *enumeration, uint32_t value);
+
+#endif

@@ -1,0 +1,56 @@
+/* What one run of the optimizer owns: its memory, its diagnostics, and the way out when it cannot go on. */
+#ifndef SPIRV_JOB_H
+#define SPIRV_JOB_H
+
+#include "spirv/arena.h"
+#include "spirv/diagnostic.h"
+
+#include <setjmp.h>
+#include <stdarg.h>
+
+#ifdef __GNUC__
+#define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+#else
+#define PRINTF_LIKE(format_index)
+#endif
+
+typedef enum Failure {
+    FAILURE_NONE,
+    FAILURE_INVALID,     /* the module breaks a rule of SPIR-V */
+    FAILURE_UNSUPPORTED, /* the module may be valid, but this build cannot take it apart */
+    FAILURE_OPTIONS,
+    FAILURE_MEMORY,
+} Failure;
+
+enum {
+    MESSAGE_SIZE = 512,
+};
+
+struct Job {
+    Arena arena;   /* lasts for the job */
+    Arena scratch; /* rewound by whoever marks it */
+    size_t memory_limit;
+    size_t memory_held;
+    VEC(Diagnostic) diagnostics;
+
+    /* All memory is in the arenas, so a failure can simply jump out. The error has storage of its own, since the
+     * cause may be that there is no memory. */
+    jmp_buf on_failure;
+    Failure failure;
+    Diagnostic error;
+    char error_message[MESSAGE_SIZE];
+    const struct Inst *culprit; /* what the error is about, where that is an instruction */
+};
+
+void job_init(Job *job, size_t memory_limit);
+
+/* Forgets the last run, and keeps at most `retained` bytes in each arena. */
+void job_reset(Job *job, size_t retained);
+
+_Noreturn void job_fail(Job *job, Failure failure, const char *code, uint32_t word_offset, const char *format, ...)
+    PRINTF_LIKE(5);
+
+/* The result stays valid until the next diagnostic is added. */
+Diagnostic *job_warn(Job *job, const char *code, uint32_t word_offset, const char *format, ...) PRINTF_LIKE(4);
+
+#endif
