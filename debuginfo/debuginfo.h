@@ -1,0 +1,102 @@
+/* The debug-info manager. It lifts debug info out of a module as it is read, hears of each edit, and lowers what is
+ * then true back into the binary. Only opt/edit*.c and the entry point call it; passes never do.
+ *
+ * Edits are cheap because they only note what happened. An erased instruction remembers its operands and its
+ * replacement, and an erased store leaves a record of its pointer and value. What that means for each source variable
+ * is worked out once, when lowering. */
+#ifndef DEBUGINFO_DEBUGINFO_H
+#define DEBUGINFO_DEBUGINFO_H
+
+#include "spirv/input.h"
+#include "spirv/writer.h"
+
+typedef struct DebugInfo DebugInfo;
+
+typedef enum DebugDetail {
+    DETAIL_NONE,
+    DETAIL_LINES, /* sources, lines, scopes and inlined call chains */
+    DETAIL_FULL,
+} DebugDetail;
+
+/* Lifting. Bad pieces are repaired or dropped, with one warning. Locations are always lifted, for diagnostics. */
+DebugInfo *debug_lift(const Input *input, Module *module, DebugDetail detail);
+
+/* The source-level local variables that the input describes. */
+uint32_t debug_described_variables(const DebugInfo *info);
+
+/* Fills in the file, line and column, where they are known. */
+void debug_locate(const DebugInfo *info, LocationId location, Diagnostic *diagnostic);
+
+/* The OpName of `inst`, or NULL. For messages only: no decision may rest on it. */
+const char *debug_name(const DebugInfo *info, const Inst *inst);
+
+/* Positions. Records sit before an instruction of a block's body, and never before a phi or variable. */
+
+/* Moves the records before `from` to the front of those before `to`, which is about to take its place. */
+void debug_slide(Inst *from, Inst *to);
+
+/* The same, where the place of `from` ran on only some of the paths to `to`: what it assigned is unknown there. */
+void debug_slide_uncertain(Inst *from, Inst *to);
+
+/* The scope of `location` without its line, for an instruction that no longer belongs to one line. */
+LocationId debug_without_line(DebugInfo *info, LocationId location);
+
+/* The location of one instruction that does the work of two. */
+LocationId debug_merge_locations(DebugInfo *info, LocationId kept, LocationId other);
+
+/* Memory. */
+
+/* Just before `position` the source assigns `value` to `*pointer`, but no store does. NULL is an unknown value. */
+void debug_note_assignment(DebugInfo *info, Inst *position, LocationId location, Inst *pointer, Inst *value);
+
+/* The same for member or element `index` alone, of both the variable and the value. */
+void debug_note_part_assignment(DebugInfo *info, Inst *position, Inst *variable, uint32_t index, Inst *value);
+
+/* Just before `position`, `*pointer` happens to equal `value`. Such a hint is used only if the value survives. */
+void debug_note_equal(DebugInfo *info, Inst *position, Inst *pointer, Inst *value);
+
+/* The same, ahead of the records already there, for a phi or an initializer. */
+void debug_note_equal_on_entry(DebugInfo *info, Block *block, Inst *pointer, Inst *value);
+
+/* From `position` on, the memory of `variable`, which had missed an assignment, is right again. */
+void debug_note_memory_restored(DebugInfo *info, Inst *position, Inst *variable);
+
+/* The variable `part` now holds member or element `index` of the variable `whole`. */
+void debug_note_part(DebugInfo *info, Inst *whole, uint32_t index, Inst *part);
+
+void debug_copy_name(DebugInfo *info, const Inst *from, const Inst *to);
+
+/* Cloning. `copies` maps each original to its copy, and the caller keeps it current. */
+typedef struct DebugCloner {
+    DebugInfo *info;
+    Inst *(*copy_of)(void *context, const Inst *original); /* NULL if there is none */
+    void (*set_copy)(void *context, const Inst *original, Inst *copy);
+    void *context;
+    bool inlining;
+    LocationId call_location;
+    struct InlinedCall *call;
+    uint32_t stamp;
+} DebugCloner;
+
+/* Starts a copy of some code: the body of the callee of `call`, or, if that is NULL, one within its own function. */
+void debug_begin_clone(DebugCloner *cloner, const Inst *call);
+
+/* Gives `copy` the location, name and records of `original`. Every instruction must have its copy by now. */
+void debug_clone(DebugCloner *cloner, const Inst *original, Inst *copy);
+
+/* Lowering. */
+
+typedef struct LowerOptions {
+    DebugDetail detail;
+    bool keep_names; /* whatever the detail */
+} LowerOptions;
+
+typedef struct Lowered {
+    Written module;
+    uint32_t shown_variables; /* the local variables that have a value somewhere */
+} Lowered;
+
+/* Writes the module with its debug info, and with less of it if its ids would pass SPIR-V's limit. */
+Lowered debug_lower(DebugInfo *info, LowerOptions options);
+
+#endif

@@ -1,0 +1,420 @@
+/* Reads the debug instructions that describe the source, and repairs the faults that compilers leave in them. */
+#include "debuginfo/lifter.h"
+
+#include "spirv/types.h"
+
+#include <string.h>
+
+void lifter_note_fault(Lifter *lifter, const InputItem *item, const char *fault)
+{
+    if (lifter->repairs++)
+        return;
+    lifter->first_fault = fault;
+    lifter->first_fault_offset = item->offset;
+}
+
+static const Inst *import_of(const Lifter *lifter, const InputItem *item)
+{
+    bool extended = item->op == SpvOpExtInst || item->op == OP_EXT_INST_WITH_FORWARD_REFS;
+    return item->is_debug && extended ? lifter_inst(lifter, item_words(lifter->input, item)[3]) : NULL;
+}
+
+bool lifter_in_dialect(const Lifter *lifter, const InputItem *item)
+{
+    const Inst *import = import_of(lifter, item);
+    return import && lifter->info->import && import->set == lifter->info->import->set;
+}
+
+DebugNode *lifter_node(const Lifter *lifter, uint32_t id)
+{
+    const InputItem *item = input_find(lifter->input, id);
+    return item && lifter->nodes ? lifter->nodes[item - lifter->input->items.items] : NULL;
+}
+
+Inst *lifter_inst(const Lifter *lifter, uint32_t id)
+{
+    const InputItem *item = input_find(lifter->input, id);
+    return item ? item->inst : NULL;
+}
+
+static Source *add_source(Lifter *lifter, Inst *file)
+{
+    Arena *arena = lifter->info->arena;
+    Source *source = NEW(arena, Source);
+    source->file = file;
+    vec_push(arena, lifter->all_sources, source);
+    table_add(arena, &lifter->sources_by_name, hash_text(file->text), lifter->all_sources.count);
+    return source;
+}
+
+Source *lifter_source_for_file(Lifter *lifter, Inst *file)
+{
+    Source *source = map_get(&lifter->sources, file);
+    if (source)
+        return source;
+    Probe probe = table_probe(hash_text(file->text));
+    for (uint32_t place; !source && (place = table_next(&lifter->sources_by_name, &probe));) {
+        if (strcmp(lifter->all_sources.items[place - 1]->file->text, file->text) == 0)
+            source = lifter->all_sources.items[place - 1];
+    }
+    source = source ? source : add_source(lifter, file);
+    map_set(lifter->info->arena, &lifter->sources, file, source);
+    return source;
+}
+
+bool source_has_line(const Source *source, uint32_t line)
+{
+    return line && (!source->line_lengths.count || line <= source->line_lengths.count);
+}
+
+bool source_has_column(const Source *source, uint32_t line, uint32_t column)
+{
+    return !source->line_lengths.count ||
+           (source_has_line(source, line) && column <= source->line_lengths.items[line - 1] + 1);
+}
+
+static void measure_lines(Arena *arena, Source *source, const char *text)
+{
+    if (!text || !*text)
+        return;
+    if (!source->line_lengths.count)
+        vec_push(arena, source->line_lengths, 0);
+    for (const char *end; (end = strchr(text, '\n')); text = end + 1) {
+        vec_last(source->line_lengths) += (uint32_t)(end - text);
+        vec_push(arena, source->line_lengths, 0);
+    }
+    vec_last(source->line_lengths) += (uint32_t)strlen(text);
+}
+
+/* A module keeps one dialect: that of its first debug instruction. */
+static void choose_dialect(Lifter *lifter)
+{
+    DebugInfo *info = lifter->info;
+    for (uint32_t i = 0; i < lifter->input->items.count && !info->import; i++) {
+        const Inst *import = import_of(lifter, &lifter->input->items.items[i]);
+        if (!import || import->set == SET_NON_SEMANTIC)
+            continue;
+        info->dialect = import->set == SET_OPENCL_DEBUG_INFO ? DIALECT_OPENCL : DIALECT_SHADER;
+        info->import = ir_new_string(info->module, import->text);
+        info->import->op = SpvOpExtInstImport;
+        info->import->set = import->set;
+    }
+}
+
+static bool is_part_of_code(uint32_t op)
+{
+    return op == DEBUG_SCOPE || op == DEBUG_NO_SCOPE || op == DEBUG_DECLARE || op == DEBUG_VALUE ||
+           op == DEBUG_FUNCTION_DEFINITION || op == DEBUG_LINE || op == DEBUG_NO_LINE;
+}
+
+static DebugNode *make_node(Lifter *lifter, const InputItem *item)
+{
+    DebugInfo *info = lifter->info;
+    uint32_t op = item_words(lifter->input, item)[4];
+    uint32_t count = item_size(lifter->input, item) - FIRST_DEBUG_OPERAND_WORD;
+    if (op == DEBUG_INFO_NONE)
+        return info->none;
+    if (op == DEBUG_EXPRESSION && !count)
+        return info->empty_expression;
+    const char *signature = node_signature(op, info->dialect);
+    if (!signature || count < strcspn(signature, "|")) {
+        lifter_note_fault(lifter, item, signature ? "lacks operands" : "is of an unknown kind");
+        return NULL;
+    }
+    /* Later versions add optional operands. Without them the module can say .100, the only one that RenderDoc reads. */
+    uint32_t most = (uint32_t)strlen(signature) - (strchr(signature, '|') != NULL);
+    DebugNode *node = node_new(info, op, count > most && !strchr(signature, '*') ? most : count);
+    for (uint32_t i = 0; i < node->count; i++) {
+        signature += *signature == '|';
+        node->operands[i].role = (Role)*signature;
+        signature += signature[1] != '*';
+    }
+    node->looks_ahead = item->op == OP_EXT_INST_WITH_FORWARD_REFS;
+    node->on_demand = op == DEBUG_EXPRESSION || op == DEBUG_OPERATION || op == DEBUG_INLINED_AT ||
+                      op == DEBUG_INLINED_VARIABLE || op == DEBUG_SOURCE_CONTINUED;
+    if (op > DEBUG_TYPE_MATRIX || (op == DEBUG_TYPE_BASIC && node->count > 4))
+        info->version = 101;
+    return node;
+}
+
+static bool is_numeric(Role role)
+{
+    return role == ROLE_NUMBER || role == ROLE_LINE || role == ROLE_COLUMN;
+}
+
+static bool is_integer_constant(const Inst *inst)
+{
+    return inst && opcode_traits(inst->op) & (TRAIT_CONSTANT | TRAIT_SPEC_CONSTANT) && inst->type &&
+           inst->type->op == SpvOpTypeInt;
+}
+
+static bool fits_role(const NodeOperand *operand)
+{
+    const DebugNode *node = operand->node;
+    const Inst *inst = operand->inst;
+    switch (operand->role) {
+    case ROLE_STRING:
+        return inst && inst->op == SpvOpString;
+    case ROLE_NUMBER:
+    case ROLE_LINE:
+    case ROLE_COLUMN:
+        return is_integer_constant(inst);
+    case ROLE_CONSTANT:
+        return is_integer_constant(inst) ||
+               (node && (node->op == DEBUG_LOCAL_VARIABLE || node->op == DEBUG_GLOBAL_VARIABLE));
+    case ROLE_TYPE:
+        return node && node_is_type(node);
+    case ROLE_SOURCE:
+        return node && node->op == DEBUG_SOURCE;
+    case ROLE_SCOPE:
+        return node && node_is_scope(node);
+    case ROLE_MEMBER:
+        return node &&
+               (node->op == DEBUG_TYPE_MEMBER || node->op == DEBUG_FUNCTION || node->op == DEBUG_TYPE_INHERITANCE);
+    case ROLE_DECLARATION:
+        return node && node->op == DEBUG_FUNCTION_DECLARATION;
+    default:
+        return node ? node->op != DEBUG_SOURCE_CONTINUED
+                    : inst && inst->flags & INST_GLOBAL && inst->op != SpvOpExtInstImport &&
+                          inst->op != SpvOpDecorationGroup;
+    }
+}
+
+static DebugNode *first_node(const DebugInfo *info, uint32_t op)
+{
+    for_each(DebugNode, node, info->nodes) {
+        if (node->op == op)
+            return node;
+    }
+    return NULL;
+}
+
+/* The source or compilation unit that a broken reference falls back on. */
+static DebugNode *fallback_source(DebugInfo *info)
+{
+    DebugNode *source = first_node(info, DEBUG_SOURCE);
+    if (!source) {
+        source = node_new(info, DEBUG_SOURCE, 1);
+        source->operands[0] = (NodeOperand){.inst = ir_new_string(info->module, ""), .role = ROLE_STRING};
+    }
+    return source;
+}
+
+static DebugNode *fallback_unit(DebugInfo *info)
+{
+    DebugNode *unit = first_node(info, DEBUG_COMPILATION_UNIT);
+    if (!unit) {
+        unit = node_new(info, DEBUG_COMPILATION_UNIT, 4);
+        unit->operands[0] = (NodeOperand){.number = 1, .role = ROLE_NUMBER};
+        unit->operands[1] = (NodeOperand){.number = 4, .role = ROLE_NUMBER};
+        unit->operands[2] = (NodeOperand){.node = fallback_source(info), .role = ROLE_SOURCE};
+        unit->operands[3] = (NodeOperand){.role = ROLE_NUMBER};
+    }
+    return unit;
+}
+
+static NodeOperand stand_in(DebugInfo *info, Role role)
+{
+    NodeOperand operand = {.role = role};
+    if (role == ROLE_STRING)
+        operand.inst = ir_new_string(info->module, "");
+    else if (role == ROLE_CONSTANT)
+        operand.inst = constant_uint(info->module, 0);
+    else if (role == ROLE_TYPE)
+        operand.node = info->unknown_type;
+    else if (role == ROLE_SOURCE)
+        operand.node = fallback_source(info);
+    else if (role == ROLE_SCOPE)
+        operand.node = fallback_unit(info);
+    else if (!is_numeric(role))
+        operand.node = info->none;
+    return operand;
+}
+
+static bool may_look_ahead(const DebugInfo *info, const DebugNode *node, Role role)
+{
+    return node->looks_ahead || (role == ROLE_MEMBER && info->dialect == DIALECT_OPENCL);
+}
+
+static void read_operands(Lifter *lifter, const InputItem *item, DebugNode *node)
+{
+    DebugInfo *info = lifter->info;
+    const uint32_t *words = item_words(lifter->input, item) + FIRST_DEBUG_OPERAND_WORD;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < node->count; i++) {
+        NodeOperand operand = {.role = node->operands[i].role};
+        if (is_numeric(operand.role) && info->dialect == DIALECT_OPENCL) {
+            operand.number = words[i];
+            node->operands[kept++] = operand;
+            continue;
+        }
+        operand.node = lifter_node(lifter, words[i]);
+        operand.inst = lifter_inst(lifter, words[i]);
+        if (!fits_role(&operand)) {
+            lifter_note_fault(lifter, item, "has an operand that is missing or of the wrong kind");
+            if (operand.role == ROLE_MEMBER || operand.role == ROLE_DECLARATION)
+                continue;
+            operand = stand_in(info, operand.role);
+        } else if (operand.node && operand.node->index >= node->index && !may_look_ahead(info, node, operand.role)) {
+            lifter_note_fault(lifter, item, "refers forward");
+        }
+        node->operands[kept++] = operand;
+    }
+    node->count = kept;
+}
+
+static void read_sources(Lifter *lifter)
+{
+    DebugInfo *info = lifter->info;
+    Source *source = NULL;
+    DebugNode **tail = NULL;
+    for_each(DebugNode, node, info->nodes) {
+        if (node->op == DEBUG_SOURCE) {
+            /* llvm-spirv puts the file's checksum where its text belongs. */
+            if (node->count > 1 && strncmp(node_text(node, 1), "//__CSK_", strlen("//__CSK_")) == 0)
+                node->count = 1;
+            source = node->source = add_source(lifter, node->operands[0].inst);
+            source->node = node;
+            tail = &source->continuation;
+            measure_lines(info->arena, source, node_text(node, 1));
+        } else if (node->op == DEBUG_SOURCE_CONTINUED && source) {
+            *tail = node;
+            tail = &node->continuation;
+            measure_lines(info->arena, source, node_text(node, 0));
+        }
+    }
+    /* A final line break starts no line. */
+    for_each(Source, each, lifter->all_sources)
+        each->line_lengths.count -= each->line_lengths.count && !vec_last(each->line_lengths);
+}
+
+/* A declaration cannot do without a line, so a wrong one becomes the nearest that the source has. */
+static void check_position(Lifter *lifter, const InputItem *item, DebugNode *node)
+{
+    const Source *source = NULL;
+    for (uint32_t i = 0; i + 1 < node->count; i++) {
+        if (node->operands[i].role == ROLE_SOURCE)
+            source = node_operand(node, i)->source;
+        if (node->operands[i].role != ROLE_LINE || !source || !source->line_lengths.count)
+            continue;
+        uint32_t line = node_number(node, i);
+        if (!source_has_line(source, line)) {
+            lifter_note_fault(lifter, item, "names a line that its source does not have");
+            line = line ? source->line_lengths.count : 1;
+            node->operands[i] = (NodeOperand){.number = line, .role = ROLE_LINE};
+        }
+        if (!source_has_column(source, line, node_number(node, i + 1))) {
+            lifter_note_fault(lifter, item, "names a column past the end of its line");
+            node->operands[i + 1] = (NodeOperand){.role = ROLE_COLUMN};
+        }
+    }
+}
+
+static NodeOperand *parent_operand(DebugNode *node)
+{
+    if (node->op == DEBUG_LEXICAL_BLOCK)
+        return &node->operands[3];
+    return node->op == DEBUG_LEXICAL_BLOCK_DISCRIMINATOR ? &node->operands[2] : NULL;
+}
+
+/* Links a block to its parents, as far as one that is linked already. A block that is its own ancestor is cut loose. */
+static void link_scope(DebugInfo *info, Scope *start)
+{
+    Scope *outer = start;
+    for (; !outer->function; outer = outer->parent) {
+        NodeOperand *parent = parent_operand(outer->node);
+        outer->function = start;
+        if (parent && parent->node->scope->function == start)
+            parent->node = fallback_unit(info);
+        bool nested = parent && parent->node->op != DEBUG_COMPILATION_UNIT && parent->node->op != DEBUG_TYPE_COMPOSITE;
+        if (!nested) {
+            outer->function = outer;
+            break;
+        }
+        outer->parent = parent->node->scope;
+    }
+    for (Scope *scope = start; scope != outer; scope = scope->parent)
+        scope->function = outer->function;
+}
+
+static void read_scopes(DebugInfo *info)
+{
+    for_each(DebugNode, node, info->nodes) {
+        if (!node_is_scope(node))
+            continue;
+        node->scope = NEW(info->arena, Scope);
+        node->scope->node = node;
+        vec_push(info->arena, info->scopes, node->scope);
+    }
+    for_each(Scope, scope, info->scopes)
+        link_scope(info, scope);
+}
+
+static void interpret(DebugInfo *info, DebugNode *node)
+{
+    const DebugNode *other;
+    Inst *inst;
+    switch (node->op) {
+    case DEBUG_LOCAL_VARIABLE:
+        node->variable = NEW(info->arena, Variable);
+        *node->variable = (Variable){.node = node, .scope = node_operand(node, OPERAND_PARENT)->scope};
+        break;
+    case DEBUG_INLINED_VARIABLE:
+        other = node_operand(node, 0);
+        node->variable = other && other->op == DEBUG_LOCAL_VARIABLE ? other->variable : NULL;
+        break;
+    case DEBUG_INLINED_AT:
+        other = node_operand(node, 2);
+        node->call = call_new(
+            info, node_number(node, 0),
+            site_for(info, node_operand(node, 1)->scope, other && other->op == DEBUG_INLINED_AT ? other->call : NULL));
+        break;
+    case DEBUG_GLOBAL_VARIABLE:
+        inst = node->operands[OPERAND_GLOBAL_STORAGE].inst;
+        if (inst && inst->op == SpvOpVariable && storage_class(inst) == SpvStorageClassPrivate)
+            map_set(info->arena, &info->descriptions, inst, node);
+        break;
+    case DEBUG_FUNCTION:
+        inst = info->dialect == DIALECT_OPENCL ? node->operands[OPERAND_OPENCL_DEFINITION].inst : NULL;
+        if (inst)
+            map_set(info->arena, &info->definitions, inst, node->scope);
+        break;
+    default:
+        break;
+    }
+}
+
+void lift_nodes(Lifter *lifter)
+{
+    DebugInfo *info = lifter->info;
+    const Input *input = lifter->input;
+    choose_dialect(lifter);
+    if (info->dialect == DIALECT_NONE)
+        return;
+    info->version = 100;
+    nodes_add_placeholders(info);
+    lifter->nodes = NEW_ARRAY(info->module->scratch, DebugNode *, input->items.count);
+    Words places = {0};
+    for (uint32_t i = 0; i < input->items.count; i++) {
+        const InputItem *item = &input->items.items[i];
+        if (!item->is_debug || !import_of(lifter, item) || is_part_of_code(item_words(input, item)[4]))
+            continue;
+        if (lifter_in_dialect(lifter, item))
+            lifter->nodes[i] = make_node(lifter, item);
+        else
+            lifter_note_fault(lifter, item, "belongs to a second instruction set");
+        if (lifter->nodes[i] && lifter->nodes[i]->count)
+            vec_push(info->module->scratch, places, i);
+    }
+    for (uint32_t i = 0; i < places.count; i++)
+        read_operands(lifter, &input->items.items[places.items[i]], lifter->nodes[places.items[i]]);
+    read_sources(lifter);
+    for (uint32_t i = 0; i < places.count; i++)
+        check_position(lifter, &input->items.items[places.items[i]], lifter->nodes[places.items[i]]);
+    read_scopes(info);
+    for_each(DebugNode, node, info->nodes)
+        interpret(info, node);
+    if (info->dialect == DIALECT_SHADER)
+        info->import->text =
+            info->version == 100 ? "NonSemantic.Shader.DebugInfo.100" : "NonSemantic.Shader.DebugInfo.101";
+}

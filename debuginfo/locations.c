@@ -1,0 +1,71 @@
+/* Locations, and the scopes and inlined calls that they are in. */
+#include "debuginfo/model.h"
+
+static Site *find_site(const DebugInfo *info, const Scope *scope, const InlinedCall *call, uint32_t *hash)
+{
+    *hash = hash_mix(hash_mix(0, scope->node->index), call ? call->index + 1 : 0);
+    Probe probe = table_probe(*hash);
+    for (uint32_t place; (place = table_next(&info->sites_by_key, &probe));) {
+        Site *site = info->sites.items[place - 1];
+        if (site->scope == scope && site->call == call)
+            return site;
+    }
+    return NULL;
+}
+
+Site *site_for(DebugInfo *info, Scope *scope, InlinedCall *call)
+{
+    Site *innermost = NULL;
+    for (Site **link = &innermost; scope; scope = scope->parent) {
+        uint32_t hash;
+        *link = find_site(info, scope, call, &hash);
+        if (*link)
+            break;
+        Site *site = *link = NEW(info->arena, Site);
+        site->scope = scope;
+        site->call = call;
+        vec_push(info->arena, info->sites, site);
+        table_add(info->arena, &info->sites_by_key, hash, info->sites.count);
+        link = &site->parent;
+    }
+    return innermost;
+}
+
+InlinedCall *call_new(DebugInfo *info, uint32_t line, Site *caller)
+{
+    InlinedCall *call = NEW(info->arena, InlinedCall);
+    *call = (InlinedCall){.index = info->call_count++, .line = line, .caller = caller};
+    return call;
+}
+
+LocationId location_add(DebugInfo *info, Location location)
+{
+    if (!location.source && !location.site)
+        return 0;
+    location.copy_stamp = 0;
+    vec_push(info->arena, info->locations, location);
+    return info->locations.count - 1;
+}
+
+LocationId debug_without_line(DebugInfo *info, LocationId location)
+{
+    const Location *old = location_of(info, location);
+    return old->source ? location_add(info, (Location){.site = old->site}) : location;
+}
+
+LocationId debug_merge_locations(DebugInfo *info, LocationId kept, LocationId other)
+{
+    const Location *a = location_of(info, kept);
+    const Location *b = location_of(info, other);
+    return a->site == b->site && a->source == b->source && a->line == b->line ? kept : debug_without_line(info, kept);
+}
+
+void debug_locate(const DebugInfo *info, LocationId location, Diagnostic *diagnostic)
+{
+    const Location *where = location_of(info, location);
+    if (!where->source)
+        return;
+    diagnostic->file = where->source->file->text;
+    diagnostic->line = where->line;
+    diagnostic->column = where->column;
+}

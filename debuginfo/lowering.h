@@ -1,0 +1,210 @@
+/* What the stages of lowering share.
+ *
+ *   tracks.c  finds which memory is which variable, and restates each record as an update of a part of a track
+ *   layout.c  chooses the one granularity at which each variable is described: its slots
+ *   facts.c   gives each slot's value after each update, and where control flow joins
+ *   show.c    walks the code in binary order, and states whatever a debugger would otherwise get wrong
+ *   emit.c    writes nodes, scopes, lines and values
+ *   names.c   writes names and the other core debug instructions
+ */
+#ifndef DEBUGINFO_LOWERING_H
+#define DEBUGINFO_LOWERING_H
+
+#include "debuginfo/model.h"
+#include "debuginfo/salvage.h"
+
+typedef struct Part Part;
+typedef struct Layout Layout;
+typedef struct Track Track;
+typedef struct Slot Slot;
+typedef struct View View;
+typedef struct Fact Fact;
+
+/* A variable, or a part of it that some update tells apart. */
+struct Part {
+    const Shape *shape;
+    Part *parent;
+    Part *children; /* all of them, or NULL */
+    uint32_t depth;
+    uint32_t slot;     /* its own, or the one that contains it */
+    bool is_split;     /* it is above the slots */
+    bool in_memory;    /* some copy of the variable keeps exactly this part in memory */
+    bool holds_memory; /* this part, or one inside it, is in memory */
+    uint32_t updates;  /* of this part as a whole */
+    uint32_t inner_updates;
+
+    bool available; /* for scoring */
+    bool was_known; /* this part, or one inside it, was ever available */
+    uint32_t since;
+    uint64_t score;
+};
+
+/* Variables that ever share memory share a layout. */
+struct Layout {
+    Layout *merged_into;
+    Part root;
+    Scope *clock_scope;
+    bool chosen;
+    VEC(const Part *) slots;
+};
+
+/* A value that a slot takes. NULL `value` means that it is gone. */
+struct Fact {
+    Inst *value;
+    DebugNode *expression;
+    bool is_address;
+    bool is_join;
+    bool is_unsolved;
+    Slot *slot;
+    uint32_t slot_index;
+    Track *track;
+    Block *block;
+    Fact *next_of_slot;
+    Fact *next_in_block; /* of joins */
+};
+
+struct Slot {
+    const Fact *truth;
+    Fact *first;
+    Fact *last;
+    const Inst *resident; /* if all that is ever said of the slot is that it lives here */
+};
+
+/* One storage location of the source: a variable in one copy of its function, shared with any parameter that is bound
+ * to the same memory. */
+struct Track {
+    Layout *layout;
+    Slot *slots;
+    View *subscribers;
+    uint32_t index;
+    uint32_t bindings;
+    bool bound_whole;
+    bool is_contested; /* two pieces of memory claim one part, so a store to either proves nothing */
+};
+
+/* A variable in one copy of its function. */
+struct View {
+    Variable *variable;
+    struct SiteState *site;
+    Track *track;
+    const Fact **stated; /* by slot: the last fact stated on every path to here */
+    Words changed;
+    View *next_subscriber;
+    bool is_subscribed;
+    bool is_queued;
+};
+
+typedef struct SiteState {
+    Site *site;
+    const Function *function;
+    View *views; /* by the variables' indexes */
+    VEC(View *) queue;
+} SiteState;
+
+typedef enum UpdateKind {
+    UPDATE_ASSIGN,
+    UPDATE_HINT,
+    UPDATE_MEMORY, /* the part is at the address `value` */
+} UpdateKind;
+
+typedef struct Update {
+    UpdateKind kind;
+    Track *track;
+    Part *part;
+    Inst *value;
+    DebugNode *expression;
+    Inst *position;
+    Site *site; /* where the source was at the time */
+    uint32_t first_fact;
+} Update;
+
+typedef struct FunctionState {
+    Function *function;
+    VEC(SiteState *) sites;
+    VEC(Update) updates; /* in binary order */
+} FunctionState;
+
+/* The solution for one function. */
+typedef struct Facts {
+    VEC(Fact *) of_updates; /* each update's run starts at its first_fact */
+    Fact **joins;           /* by block index */
+} Facts;
+
+typedef struct Emitter {
+    DebugInfo *info;
+    Writer *writer;
+    Salvager *salvager;
+    Arena *arena;
+    uint32_t *node_ids;
+    uint8_t *node_progress;
+    uint32_t *call_ids;
+    uint32_t void_id;
+    uint32_t import_id;
+    Words number_ids; /* of small constants */
+
+    /* What holds at the end of the code written so far. */
+    const Site *site;
+    Location line;
+    bool line_is_core; /* it was set by OpLine */
+    bool at_block_start;
+} Emitter;
+
+typedef struct Lowering {
+    DebugInfo *info;
+    LowerOptions options;
+    Arena *arena;
+    Salvager salvager;
+    Emitter emitter;
+    FunctionState *functions;
+    uint32_t functions_written;
+    uint32_t shown_variables;
+    struct Shower *shower;
+} Lowering;
+
+/* tracks.c */
+void add_stand_ins_for_globals(Lowering *lowering);
+void find_updates(Lowering *lowering);
+SiteState *site_state(Lowering *lowering, FunctionState *function, Site *site);
+Layout *layout_of(Lowering *lowering, Variable *variable);
+
+static inline Layout *track_layout(const Track *track)
+{
+    Layout *layout = track->layout;
+    while (layout->merged_into)
+        layout = layout->merged_into;
+    return layout;
+}
+
+/* layout.c */
+Part *part_child(Lowering *lowering, Part *part, uint32_t index);
+void note_update(Lowering *lowering, const Update *update);
+void choose_layouts(Lowering *lowering);
+
+/* The indexes that lead from `from`, an ancestor of `to`, down to it. `room` holds DEEPEST_PATH of them. */
+Path path_between(const Part *from, const Part *to, uint32_t *room);
+
+/* Whether a hint is worth taking apart for the parts inside its own. */
+bool hint_descends(const Part *part);
+
+/* facts.c */
+Facts solve_facts(Lowering *lowering, FunctionState *function);
+bool same_fact(const Fact *a, const Fact *b); /* NULL counts as gone */
+
+/* show.c */
+void show_begin_function(Lowering *lowering, FunctionState *function);
+void show_before_inst(Lowering *lowering, Inst *inst);
+
+/* emit.c */
+void emit_begin(Emitter *emitter);
+void emit_nodes(Emitter *emitter, DebugDetail detail);
+void emit_function_line(Emitter *emitter, const Function *function);
+void emit_definition(Emitter *emitter, Function *function);
+void emit_scope(Emitter *emitter, const Site *site);
+void emit_line(Emitter *emitter, const Location *location);
+void emit_fact(Emitter *emitter, const Variable *variable, Path path, const Fact *fact);
+
+/* names.c */
+void emit_names(DebugInfo *info, Writer *writer);
+void emit_notes(DebugInfo *info, Writer *writer);
+
+#endif

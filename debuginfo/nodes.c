@@ -1,0 +1,225 @@
+/* The grammar of debug nodes, and the shapes of the types that they describe. */
+#include "debuginfo/model.h"
+
+#include "spirv/types.h"
+
+enum {
+    LONGEST_TOLD_APART = 1 << 20,
+    DEEPEST_SHAPE = 64,
+};
+
+static const char *const signatures[] = {
+    [DEBUG_INFO_NONE] = "",
+    [DEBUG_COMPILATION_UNIT] = "nnSn",
+    [DEBUG_TYPE_BASIC] = "scnn|n",
+    [DEBUG_TYPE_POINTER] = "tnn",
+    [DEBUG_TYPE_QUALIFIER] = "tn",
+    [DEBUG_TYPE_ARRAY] = "t|c*",
+    [DEBUG_TYPE_VECTOR] = "tn",
+    [DEBUG_TYPEDEF] = "stSlkP",
+    [DEBUG_TYPE_FUNCTION] = "n?|t*",
+    [DEBUG_TYPE_ENUM] = "s?SlkP?n|?*",
+    [DEBUG_TYPE_COMPOSITE] = "snSlkPs?n|m*",
+    [DEBUG_TYPE_MEMBER] = "stSlkccn|?",
+    [DEBUG_TYPE_INHERITANCE] = "?ccn",
+    [DEBUG_TYPE_PTR_TO_MEMBER] = "t?",
+    [DEBUG_TYPE_TEMPLATE] = "?|?*",
+    [DEBUG_TYPE_TEMPLATE_PARAMETER] = "s??Slk",
+    [DEBUG_TYPE_TEMPLATE_TEMPLATE_PARAMETER] = "ssSlk",
+    [DEBUG_TYPE_TEMPLATE_PARAMETER_PACK] = "sSlk|?*",
+    [DEBUG_GLOBAL_VARIABLE] = "stSlkPs?n|?",
+    [DEBUG_FUNCTION_DECLARATION] = "stSlkPsn",
+    [DEBUG_FUNCTION] = "stSlkPsnn|d",
+    [DEBUG_LEXICAL_BLOCK] = "SlkP|s",
+    [DEBUG_LEXICAL_BLOCK_DISCRIMINATOR] = "SnP",
+    [DEBUG_INLINED_AT] = "nP|?",
+    [DEBUG_LOCAL_VARIABLE] = "stSlkPn|n",
+    [DEBUG_INLINED_VARIABLE] = "??",
+    [DEBUG_OPERATION] = "n|n*",
+    [DEBUG_EXPRESSION] = "|?*",
+    [DEBUG_MACRO_DEF] = "Sns|s",
+    [DEBUG_MACRO_UNDEF] = "Sn?",
+    [DEBUG_IMPORTED_ENTITY] = "snS?lkP",
+    [DEBUG_SOURCE] = "s|s",
+    [DEBUG_SOURCE_CONTINUED] = "s",
+    [DEBUG_BUILD_IDENTIFIER] = "sn",
+    [DEBUG_STORAGE_PATH] = "s",
+    [DEBUG_ENTRY_POINT] = "??ss",
+    [DEBUG_TYPE_MATRIX] = "tn?",
+    [DEBUG_TYPE_VECTOR_ID] = "tc",
+    [DEBUG_TYPE_COOPERATIVE_MATRIX] = "tcccc",
+};
+
+/* Where OpenCL.DebugInfo.100 differs. */
+static const char *const opencl_signatures[] = {
+    [DEBUG_TYPE_BASIC] = "scn",        [DEBUG_TYPE_MEMBER] = "stSlk?ccn|?", [DEBUG_TYPE_INHERITANCE] = "??ccn",
+    [DEBUG_FUNCTION] = "stSlkPsnn?|d", [DEBUG_MODULE_INTEL] = "s??n???n",
+};
+
+const char *node_signature(uint32_t op, Dialect dialect)
+{
+    if (dialect == DIALECT_OPENCL && op >= COUNT_OF(opencl_signatures))
+        return NULL;
+    if (dialect == DIALECT_OPENCL && opencl_signatures[op])
+        return opencl_signatures[op];
+    return op < COUNT_OF(signatures) ? signatures[op] : NULL;
+}
+
+DebugNode *node_new(DebugInfo *info, uint32_t op, uint32_t count)
+{
+    DebugNode *node = arena_alloc(info->arena, sizeof(DebugNode) + count * sizeof(NodeOperand));
+    *node = (DebugNode){.op = op, .index = info->nodes.count, .count = count, .operands = (NodeOperand *)(node + 1)};
+    vec_push(info->arena, info->nodes, node);
+    return node;
+}
+
+static DebugNode *placeholder(DebugInfo *info, uint32_t op, uint32_t count)
+{
+    DebugNode *node = node_new(info, op, count);
+    node->on_demand = true;
+    for (uint32_t i = 0; i < count; i++)
+        node->operands[i].role = ROLE_NUMBER;
+    return node;
+}
+
+void nodes_add_placeholders(DebugInfo *info)
+{
+    info->none = placeholder(info, DEBUG_INFO_NONE, 0);
+    info->empty_expression = placeholder(info, DEBUG_EXPRESSION, 0);
+    info->deref_expression = placeholder(info, DEBUG_EXPRESSION, 1);
+    info->deref_expression->operands[0] =
+        (NodeOperand){.node = placeholder(info, DEBUG_OPERATION, 1), .role = ROLE_ANY};
+    info->unknown_type = placeholder(info, DEBUG_TYPE_BASIC, info->dialect == DIALECT_OPENCL ? 3 : 4);
+    info->unknown_type->operands[0] =
+        (NodeOperand){.inst = ir_new_string(info->module, "unknown"), .role = ROLE_STRING};
+    info->unknown_type->operands[1] = (NodeOperand){.inst = constant_uint(info->module, 0), .role = ROLE_CONSTANT};
+}
+
+DebugNode *node_operand(const DebugNode *node, uint32_t index)
+{
+    return index < node->count ? node->operands[index].node : NULL;
+}
+
+uint32_t node_number(const DebugNode *node, uint32_t index)
+{
+    if (index >= node->count)
+        return 0;
+    uint32_t number = node->operands[index].number;
+    const Inst *inst = node->operands[index].inst;
+    return !inst || constant_index(current_value(node->operands[index].inst), &number) ? number : 0;
+}
+
+const char *node_text(const DebugNode *node, uint32_t index)
+{
+    const Inst *inst = index < node->count ? node->operands[index].inst : NULL;
+    return inst && inst->op == SpvOpString ? inst->text : NULL;
+}
+
+bool node_is_type(const DebugNode *node)
+{
+    return (node->op >= DEBUG_TYPE_BASIC && node->op <= DEBUG_TYPE_TEMPLATE_PARAMETER_PACK) ||
+           (node->op >= DEBUG_TYPE_MATRIX && node->op <= DEBUG_TYPE_COOPERATIVE_MATRIX);
+}
+
+bool node_is_scope(const DebugNode *node)
+{
+    return node->op == DEBUG_COMPILATION_UNIT || node->op == DEBUG_FUNCTION || node->op == DEBUG_LEXICAL_BLOCK ||
+           node->op == DEBUG_LEXICAL_BLOCK_DISCRIMINATOR || node->op == DEBUG_TYPE_COMPOSITE;
+}
+
+static uint32_t saturate(uint64_t leaves)
+{
+    return leaves < UINT32_MAX ? (uint32_t)leaves : UINT32_MAX;
+}
+
+static Shape *repeated(DebugInfo *info, Shape *element, uint32_t count)
+{
+    Shape *shape = NEW(info->arena, Shape);
+    shape->leaves = 1;
+    if (count && count <= LONGEST_TOLD_APART)
+        *shape = (Shape){count, saturate((uint64_t)element->leaves * count), element, NULL};
+    return shape;
+}
+
+// NOLINTBEGIN(misc-no-recursion): DEEPEST_SHAPE bounds it
+
+static Shape *shape_within(DebugInfo *info, DebugNode *type, uint32_t depth);
+
+static Shape *struct_shape(DebugInfo *info, const DebugNode *type, uint32_t depth)
+{
+    Shape *shape = NEW(info->arena, Shape);
+    shape->members = NEW_ARRAY(info->arena, Shape *, type->count);
+    for (uint32_t i = OPERAND_FIRST_MEMBER; i < type->count; i++) {
+        DebugNode *member = node_operand(type, i);
+        if (!member || (member->op != DEBUG_TYPE_MEMBER && member->op != DEBUG_TYPE_INHERITANCE))
+            continue;
+        Shape *part = shape->members[shape->count++] = shape_within(info, member, depth + 1);
+        shape->leaves = saturate((uint64_t)shape->leaves + part->leaves);
+    }
+    shape->leaves += !shape->count;
+    return shape;
+}
+
+static Shape *describe_shape(DebugInfo *info, const DebugNode *type, uint32_t depth)
+{
+    Shape *shape;
+    switch (type->op) {
+    case DEBUG_TYPE_QUALIFIER:
+    case DEBUG_TYPE_TEMPLATE:
+        return shape_within(info, node_operand(type, 0), depth + 1);
+    case DEBUG_TYPEDEF:
+    case DEBUG_TYPE_MEMBER:
+        return shape_within(info, node_operand(type, 1), depth + 1);
+    case DEBUG_TYPE_INHERITANCE:
+        return shape_within(info, node_operand(type, info->dialect == DIALECT_OPENCL), depth + 1);
+    case DEBUG_TYPE_VECTOR:
+    case DEBUG_TYPE_MATRIX:
+        return repeated(info, shape_within(info, node_operand(type, 0), depth + 1), node_number(type, 1));
+    case DEBUG_TYPE_ARRAY:
+        shape = shape_within(info, node_operand(type, 0), depth + 1);
+        for (uint32_t i = type->count; i-- > 1;)
+            shape = repeated(info, shape, node_number(type, i));
+        return shape;
+    case DEBUG_TYPE_COMPOSITE:
+        return struct_shape(info, type, depth);
+    default:
+        return type->shape;
+    }
+}
+
+static Shape *shape_within(DebugInfo *info, DebugNode *type, uint32_t depth)
+{
+    if (!type || depth > DEEPEST_SHAPE)
+        return repeated(info, NULL, 0);
+    if (!type->shape) {
+        /* A type that contains itself meets this leaf. */
+        type->shape = repeated(info, NULL, 0);
+        type->shape = describe_shape(info, type, depth);
+    }
+    return type->shape;
+}
+
+static bool match_within(const Shape *a, const Shape *b, uint32_t depth)
+{
+    if (a == b)
+        return true;
+    if (a->count != b->count || a->leaves != b->leaves || depth > DEEPEST_PATH)
+        return false;
+    for (uint32_t i = 0; i < a->count && (!i || !a->element || !b->element); i++) {
+        if (!match_within(shape_part(a, i), shape_part(b, i), depth + 1))
+            return false;
+    }
+    return true;
+}
+
+// NOLINTEND(misc-no-recursion)
+
+Shape *shape_of(DebugInfo *info, DebugNode *type)
+{
+    return shape_within(info, type, 0);
+}
+
+bool shapes_match(const Shape *a, const Shape *b)
+{
+    return a == b || (a->leaves <= LONGEST_TOLD_APART && match_within(a, b, 0));
+}

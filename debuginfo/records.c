@@ -1,0 +1,133 @@
+/* What edits tell the manager about variables. */
+#include "debuginfo/model.h"
+
+#include "spirv/types.h"
+
+void variable_describe(DebugInfo *info, Variable *variable)
+{
+    if (variable->described)
+        return;
+    variable->described = true;
+    variable->index = variable->scope->variables.count;
+    vec_push(info->arena, variable->scope->variables, variable);
+    vec_push(info->arena, info->variables, variable);
+}
+
+/* Joins two rings, each given by its last record, and returns the last of the result. */
+static DebugRecord *concatenate(DebugRecord *front, DebugRecord *back)
+{
+    if (!front || !back)
+        return front ? front : back;
+    DebugRecord *first = front->next;
+    front->next = back->next;
+    back->next = first;
+    return back;
+}
+
+void record_append(Inst *position, DebugRecord *record)
+{
+    record->next = record;
+    position->records = concatenate(position->records, record);
+}
+
+void debug_slide(Inst *from, Inst *to)
+{
+    to->records = concatenate(from->records, to->records);
+    from->records = NULL;
+}
+
+void debug_slide_uncertain(Inst *from, Inst *to)
+{
+    for_each_record(record, from) {
+        record->value = NULL;
+        if (record->kind == RECORD_RESTORED)
+            record->kind = RECORD_STORE;
+    }
+    debug_slide(from, to);
+}
+
+static bool describes_variables(const DebugInfo *info)
+{
+    return info->variables.count || info->descriptions.capacity;
+}
+
+/* A ring of one, or NULL in a module where records would only cost time. */
+static DebugRecord *memory_record(DebugInfo *info, RecordKind kind, Inst *pointer, Inst *value)
+{
+    if (!describes_variables(info))
+        return NULL;
+    DebugRecord *record = arena_alloc_raw(info->arena, sizeof *record);
+    *record = (DebugRecord){.next = record, .kind = kind, .pointer = pointer, .value = value};
+    return record;
+}
+
+void debug_note_assignment(DebugInfo *info, Inst *position, LocationId location, Inst *pointer, Inst *value)
+{
+    DebugRecord *record = memory_record(info, RECORD_STORE, pointer, value);
+    if (record)
+        record->location = location;
+    position->records = concatenate(position->records, record);
+}
+
+/* An instruction that was never in the code, and only says what a record means. */
+static Inst *make_ghost(DebugInfo *info, uint32_t op, Inst *type, Args args)
+{
+    Inst *ghost = ir_make(info->module, op, type, args);
+    ir_unlink_operands(ghost);
+    ghost->flags = INST_ERASED;
+    return ghost;
+}
+
+void debug_note_part_assignment(DebugInfo *info, Inst *position, Inst *variable, uint32_t index, Inst *value)
+{
+    if (!describes_variables(info))
+        return;
+    Inst *type = part_type(value->type, index);
+    Inst *pointer_type = type_pointer(info->module, storage_class(variable), type);
+    Inst *pointer =
+        make_ghost(info, SpvOpAccessChain, pointer_type, ARGS(ID(variable), ID(constant_uint(info->module, index))));
+    Inst *part = make_ghost(info, SpvOpCompositeExtract, type, ARGS(ID(value), LITERAL(index)));
+    debug_note_assignment(info, position, position->location, pointer, part);
+}
+
+void debug_note_equal(DebugInfo *info, Inst *position, Inst *pointer, Inst *value)
+{
+    position->records = concatenate(position->records, memory_record(info, RECORD_HINT, pointer, value));
+}
+
+void debug_note_equal_on_entry(DebugInfo *info, Block *block, Inst *pointer, Inst *value)
+{
+    Inst *first = block->body.first;
+    first->records = concatenate(memory_record(info, RECORD_HINT, pointer, value), first->records);
+}
+
+void debug_note_memory_restored(DebugInfo *info, Inst *position, Inst *variable)
+{
+    position->records = concatenate(memory_record(info, RECORD_RESTORED, variable, NULL), position->records);
+}
+
+void debug_note_part(DebugInfo *info, Inst *whole, uint32_t index, Inst *part)
+{
+    if (!info->input->has_debug_info)
+        return;
+    Origin *origin = NEW(info->arena, Origin);
+    *origin = (Origin){whole, index};
+    map_set(info->arena, &info->origins, part, origin);
+}
+
+const char *debug_name(const DebugInfo *info, const Inst *inst)
+{
+    return map_get(&info->names, inst);
+}
+
+void debug_copy_name(DebugInfo *info, const Inst *from, const Inst *to)
+{
+    void *name = map_get(&info->names, from);
+    if (name)
+        map_set(info->arena, &info->names, to, name);
+}
+
+uint32_t debug_described_variables(const DebugInfo *info)
+{
+    return info->described_variables;
+}

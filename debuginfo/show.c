@@ -1,0 +1,266 @@
+/* Decides which DebugValues to write. Debuggers read them in two ways, and both must give the truth:
+ *
+ *  - along the executed path, where a variable shows the last entry that ran in its own inlined copy;
+ *  - statically, as RenderDoc does, where it shows the last entry above in the binary, from any path and any copy.
+ *
+ * So the walk goes in binary order, and before each instruction it restates each slot in scope whose true fact has not
+ * been stated on every path, or differs from the last entry above. Truth follows the dominator tree: each block logs
+ * its changes, and moving to the next block undoes and redoes logs. Only slots that changed are looked at. */
+#include "debuginfo/lowering.h"
+
+#include "spirv/cfg.h"
+
+typedef struct Change {
+    const Fact **place;
+    const Fact *before;
+    const Fact *after;
+    Track *track; /* whose truth changed, or NULL */
+    View *view;   /* otherwise, whose statement did */
+    uint32_t slot;
+} Change;
+
+typedef struct LogRange {
+    uint32_t start;
+    uint32_t end;
+} LogRange;
+
+typedef struct Shower {
+    Lowering *lowering;
+    Arena *arena;
+    FunctionState *function;
+    Facts facts;
+    uint32_t next_update;
+    VEC(Change) log;
+    LogRange *ranges; /* by block index */
+    Block *block;     /* the last reachable one */
+    Blocks descent;
+    const Site *settled;   /* where nothing is left to state */
+    const Inst *last_inst; /* of the function's reachable code */
+    const Inst *previous;
+} Shower;
+
+static void enqueue(Shower *shower, View *view)
+{
+    if (!view->is_queued)
+        vec_push(shower->arena, view->site->queue, view);
+    view->is_queued = true;
+    shower->settled = NULL;
+}
+
+/* A view that has missed more changes than it has slots stops listening, and compares them all when it is next in
+ * scope. That keeps a variable that many inlined calls share from costing its updates times its calls. */
+static void notify_subscribers(Shower *shower, Track *track, uint32_t slot)
+{
+    uint32_t slot_count = track_layout(track)->slots.count;
+    for (View **link = &track->subscribers; *link;) {
+        View *view = *link;
+        enqueue(shower, view);
+        if (view->changed.count < slot_count) {
+            vec_push(shower->arena, view->changed, slot);
+            link = &view->next_subscriber;
+        } else {
+            view->is_subscribed = false;
+            *link = view->next_subscriber;
+        }
+    }
+}
+
+static void apply(Shower *shower, const Change *change, const Fact *fact)
+{
+    *change->place = fact;
+    if (change->track) {
+        notify_subscribers(shower, change->track, change->slot);
+    } else {
+        vec_push(shower->arena, change->view->changed, change->slot);
+        enqueue(shower, change->view);
+    }
+}
+
+static void learn(Shower *shower, const Fact *fact)
+{
+    Slot *slot = fact->slot;
+    if (!fact->is_join && slot->truth && same_fact(slot->truth, fact))
+        return;
+    vec_push(shower->arena, shower->log,
+             (Change){&slot->truth, slot->truth, fact, fact->track, NULL, fact->slot_index});
+    apply(shower, &vec_last(shower->log), fact);
+}
+
+static void enter_block(Shower *shower, Block *block)
+{
+    if (shower->block)
+        shower->ranges[shower->block->index].end = shower->log.count;
+    Block *common = shower->block;
+    for (; common && !dominates(common, block); common = common->idom) {
+        LogRange range = shower->ranges[common->index];
+        for (uint32_t i = range.end; i-- > range.start;)
+            apply(shower, &shower->log.items[i], shower->log.items[i].before);
+    }
+    for (Block *between = block->idom; between != common; between = between->idom)
+        vec_push(shower->arena, shower->descent, between);
+    while (shower->descent.count) {
+        LogRange range = shower->ranges[vec_pop(shower->descent)->index];
+        for (uint32_t i = range.start; i < range.end; i++)
+            apply(shower, &shower->log.items[i], shower->log.items[i].after);
+    }
+    shower->block = block;
+    shower->ranges[block->index].start = shower->log.count;
+    for (const Fact *join = shower->facts.joins[block->index]; join; join = join->next_in_block)
+        learn(shower, join);
+}
+
+static void state_slot(Shower *shower, View *view, const Layout *layout, uint32_t index)
+{
+    Variable *variable = view->variable;
+    const Slot *slot = view->track && view->track->slots ? &view->track->slots[index] : NULL;
+    const Fact *truth = slot ? slot->truth : NULL;
+    const Fact *shown = variable->shown[index];
+    /* Memory may stay mapped on paths that have not declared it yet. */
+    bool shows_own_memory = !truth && shown && slot && slot->resident && shown->value == slot->resident;
+    if (truth == view->stated[index] && (same_fact(truth, shown) || shows_own_memory))
+        return;
+
+    Emitter *emitter = &shower->lowering->emitter;
+    uint32_t room[DEEPEST_PATH];
+    emit_line(emitter, location_of(shower->lowering->info, 0));
+    emit_scope(emitter, view->site->site);
+    emit_fact(emitter, variable, path_between(&layout->root, layout->slots.items[index], room), truth);
+    variable->shown[index] = truth;
+    if (truth && truth->value && !variable->has_shown_value && !variable->global) {
+        variable->has_shown_value = true;
+        shower->lowering->shown_variables++;
+    }
+    vec_push(shower->arena, shower->log, (Change){&view->stated[index], view->stated[index], truth, NULL, view, index});
+    view->stated[index] = truth;
+}
+
+static void state_view(Shower *shower, View *view, bool every_slot)
+{
+    view->is_queued = false;
+    if (!view->variable->layout)
+        return;
+    const Layout *layout = layout_of(shower->lowering, view->variable);
+    if (!view->stated)
+        view->stated = NEW_ARRAY(shower->arena, const Fact *, layout->slots.count);
+    if (view->track && !view->is_subscribed) {
+        view->is_subscribed = every_slot = true;
+        view->next_subscriber = view->track->subscribers;
+        view->track->subscribers = view;
+    }
+    for (uint32_t i = 0; i < (every_slot ? layout->slots.count : view->changed.count); i++)
+        state_slot(shower, view, layout, every_slot ? i : view->changed.items[i]);
+    view->changed.count = 0;
+}
+
+/* States what is due for the variables that are visible from `innermost`. */
+static void visit(Shower *shower, Site *innermost)
+{
+    if (innermost == shower->settled)
+        return;
+    for (Site *site = innermost; site; site = site->parent) {
+        Scope *scope = site->scope;
+        if (!scope->variables.count)
+            continue;
+        SiteState *state = site_state(shower->lowering, shower->function, site);
+        if (scope->shown_site != state) {
+            /* RenderDoc keeps one list for all copies of a scope, and it holds another copy's values. */
+            scope->shown_site = state;
+            for (uint32_t i = 0; i < scope->variables.count; i++)
+                state_view(shower, &state->views[i], true);
+        } else {
+            for_each(View, view, state->queue)
+                state_view(shower, view, false);
+        }
+        state->queue.count = 0;
+    }
+    shower->settled = innermost;
+}
+
+static bool sees(const Site *inner, const Site *outer)
+{
+    while (inner && inner != outer)
+        inner = inner->parent;
+    return inner != NULL;
+}
+
+/* An assignment in a scope that has no code left after it is still stated, for those who step by instruction. */
+static void apply_updates(Shower *shower, const Inst *inst, Site *destination)
+{
+    const FunctionState *function = shower->function;
+    Site *owed = NULL;
+    for (; shower->next_update < function->updates.count; shower->next_update++) {
+        const Update *update = &function->updates.items[shower->next_update];
+        if (update->position != inst)
+            break;
+        if (update->site && owed && !sees(update->site, owed))
+            visit(shower, owed);
+        owed = update->site ? update->site : owed;
+        bool is_last = shower->next_update + 1 == function->updates.count;
+        uint32_t end = is_last ? shower->facts.of_updates.count : update[1].first_fact;
+        for (uint32_t i = update->first_fact; i < end; i++)
+            learn(shower, shower->facts.of_updates.items[i]);
+    }
+    if (owed && !sees(destination, owed))
+        visit(shower, owed);
+}
+
+/* RenderDoc keeps a value visible only as far as its own scope appears, so a scope is reopened after its last child. */
+static void reopen_scopes(Shower *shower, const Inst *inst, const Site *next)
+{
+    const Site *innermost = location_of(shower->lowering->info, inst->location)->site;
+    for (const Site *site = innermost ? innermost->parent : NULL; site; site = site->parent) {
+        if (site->scope->last_inst == inst && site->scope->variables.count && site != next)
+            emit_scope(&shower->lowering->emitter, site);
+    }
+}
+
+static void note_last_inst(Shower *shower, const Inst *inst)
+{
+    const Site *site = inst ? location_of(shower->lowering->info, inst->location)->site : NULL;
+    for (; site; site = site->parent)
+        site->scope->last_inst = inst;
+}
+
+static void find_last_insts(Shower *shower)
+{
+    const DebugInfo *info = shower->lowering->info;
+    for_each_block(block, shower->function->function) {
+        if (!block->reachable)
+            break;
+        for_each_inst(inst, block) {
+            const Inst *last = shower->last_inst;
+            if (last && location_of(info, last->location)->site != location_of(info, inst->location)->site)
+                note_last_inst(shower, last);
+            shower->last_inst = inst;
+        }
+    }
+    note_last_inst(shower, shower->last_inst);
+}
+
+void show_begin_function(Lowering *lowering, FunctionState *function)
+{
+    Shower *shower = lowering->shower = NEW(lowering->arena, Shower);
+    *shower = (Shower){.lowering = lowering, .arena = lowering->arena, .function = function};
+    for_each(SiteState, state, function->sites)
+        state->site->state = state;
+    shower->facts = solve_facts(lowering, function);
+    shower->ranges = NEW_ARRAY(shower->arena, LogRange, function->function->blocks.count);
+    find_last_insts(shower);
+}
+
+void show_before_inst(Lowering *lowering, Inst *inst)
+{
+    Shower *shower = lowering->shower;
+    if (!inst->block->reachable)
+        return;
+    Site *site = location_of(lowering->info, inst->location)->site;
+    if (shower->previous && location_of(lowering->info, shower->previous->location)->site != site)
+        reopen_scopes(shower, shower->previous, site);
+    shower->previous = inst;
+    if (inst->block != shower->block)
+        enter_block(shower, inst->block);
+    apply_updates(shower, inst, site);
+    visit(shower, site);
+    if (inst == shower->last_inst)
+        reopen_scopes(shower, inst, NULL);
+}
