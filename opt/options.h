@@ -17,6 +17,7 @@ typedef struct Options {
     DebugInfoMode debug_info;
     bool preserve_bindings;
     bool preserve_interface;
+    bool preserve_spec_constants;
     bool keep_names;
     bool validate_after_all;
 } Options;

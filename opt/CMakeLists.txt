@@ -1,0 +1,34 @@
+# spvopt_core: spirv/, debuginfo/ and opt/, which know nothing of files, JSON or the terminal.
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+find_path(SPIRV_HEADERS_INCLUDE_DIR spirv/unified1/spirv.core.grammar.json REQUIRED)
+find_path(OPENSSL_INCLUDE_DIR openssl/sha.h REQUIRED)
+# Only SHA-256 is taken from it, and loading the whole shared library would double a small job's time.
+find_library(CRYPTO_LIBRARY NAMES libcrypto.a crypto REQUIRED)
+
+set(root "${PROJECT_SOURCE_DIR}")
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${root}/spirv/*.[ch]" "${root}/debuginfo/*.[ch]" "${root}/opt/*.[ch]")
+
+set(grammar_folder "${SPIRV_HEADERS_INCLUDE_DIR}/spirv/unified1")
+set(tables "${CMAKE_CURRENT_BINARY_DIR}/grammar_tables.inc")
+add_custom_command(
+  OUTPUT "${tables}"
+  COMMAND Python3::Interpreter "${root}/spirv/generate_grammar.py" "${grammar_folder}" "${root}/spirv/opcode_traits.txt"
+          "${tables}"
+  DEPENDS "${root}/spirv/generate_grammar.py" "${root}/spirv/opcode_traits.txt"
+          "${grammar_folder}/spirv.core.grammar.json"
+  COMMENT "Generating the grammar tables"
+  VERBATIM)
+
+set(build_id "${CMAKE_CURRENT_BINARY_DIR}/build_id.h")
+add_custom_command(
+  OUTPUT "${build_id}"
+  COMMAND "${CMAKE_COMMAND}" "-DOUTPUT=${build_id}" "-DVERSION=${PROJECT_VERSION}" "-DFILES=${sources};${tables}" -P
+          "${CMAKE_CURRENT_SOURCE_DIR}/build_id.cmake"
+  DEPENDS ${sources} "${tables}" build_id.cmake
+  COMMENT "Computing the build id"
+  VERBATIM)
+
+add_library(spvopt_core STATIC ${sources} "${tables}" "${build_id}")
+target_include_directories(spvopt_core PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
+target_include_directories(spvopt_core SYSTEM PUBLIC "${SPIRV_HEADERS_INCLUDE_DIR}" PRIVATE "${OPENSSL_INCLUDE_DIR}")
+target_link_libraries(spvopt_core PRIVATE "${CRYPTO_LIBRARY}" m)

@@ -1,0 +1,175 @@
+/* The only ways in which a pass may change code. Each tells the debug-info manager what it means for lines and
+ * variables, so a pass has nothing to remember. edit.c has the edits of instructions, edit_cfg.c those of control flow,
+ * and edit_clone.c the copying of code. */
+#ifndef OPT_EDIT_H
+#define OPT_EDIT_H
+
+#include "debuginfo/debuginfo.h"
+#include "opt/pass.h"
+
+/* Making instructions. */
+
+/* A new instruction that does part of the work of `position`, just before or after it and on its line. */
+Inst *edit_insert(Pass *pass, Inst *position, uint32_t op, Inst *type, Args args);
+Inst *edit_insert_after(Pass *pass, Inst *position, uint32_t op, Inst *type, Args args);
+
+/* Computes `original` again just before `position`. */
+Inst *edit_rematerialize(Pass *pass, const Inst *original, Inst *position);
+
+/* A phi whose values are all OpUndef until edit_set_operand() gives them. */
+Inst *edit_add_phi(Pass *pass, Block *block, Inst *type);
+
+/* A variable of `function`, or a global one if that is NULL. `initializer` may be NULL. */
+Inst *edit_add_variable(Pass *pass, Function *function, Inst *pointer_type, Inst *initializer);
+
+/* Changing values. */
+
+/* The user must compute what it did before, in every component. */
+void edit_set_operand(Pass *pass, Operand *operand, Inst *value);
+
+/* Erases `old`, and makes its users and variables follow `value`, which equals it in every component. */
+void edit_replace(Pass *pass, Inst *old, Inst *value);
+
+/* The same with a new instruction in its place, which keeps its decorations. */
+Inst *edit_rewrite(Pass *pass, Inst *old, uint32_t op, Args args);
+
+/* What may replace `decorated`: `value`, or a copy of it before `position` if it lacks the other's NonUniform. */
+Inst *edit_keep_non_uniform(Pass *pass, const Inst *decorated, Inst *value, Inst *position);
+
+/* Declares that `inst` is about to become right only in the components that are used. Its variables end there. */
+void edit_narrow(Pass *pass, Inst *inst);
+
+/* Moves an instruction to just before `position`, in another block. It loses its line. */
+void edit_hoist(Pass *pass, Inst *inst, Inst *position);
+
+/* Erasing. */
+
+/* Erases an instruction, global or not, whose users are gone or are being erased too. If it is a store, the variable
+ * shows the stored value from here on, and no longer its memory. */
+void edit_erase(Pass *pass, Inst *inst);
+
+/* Erases `inst` if nothing uses it and it has no effect, and then its operands likewise. */
+void edit_erase_if_unused(Pass *pass, Inst *inst);
+
+/* Erases a store of what the memory holds already. */
+void edit_erase_redundant_store(Pass *pass, Inst *store);
+
+/* Erases a store that `later`, in the same block, overwrites before anything else touches that memory. */
+void edit_erase_overwritten_store(Pass *pass, Inst *store, Inst *later);
+
+/* These two stay in the module's arrays until edit_drop_erased_functions(). */
+void edit_erase_function(Pass *pass, Function *function);
+void edit_erase_trailer(Pass *pass, Inst *trailer);
+void edit_drop_erased_functions(Pass *pass);
+
+/* Variables. */
+
+/* The variable `part` takes over member or element `index` of `whole`, which is about to be erased. */
+void edit_assign_part(Pass *pass, Inst *whole, uint32_t index, Inst *part);
+
+/* Erases a store to a whole variable, now that stores to its parts stand before it. `parts` has NULL for each part that
+ * nothing reads, and that got no store. */
+void edit_erase_split_store(Pass *pass, Inst *store, Inst *const *parts);
+
+/* Erases a variable whose accesses are all gone. */
+void edit_erase_variable(Pass *pass, Inst *variable);
+
+/* Erases a store to a part of `variable`, which as a whole is then `updated`. */
+void edit_erase_partial_store(Pass *pass, Inst *store, Inst *variable, Inst *updated);
+
+/* `phi` holds the value of `variable` at the start of its block. */
+void edit_bind_phi(Pass *pass, Inst *phi, Inst *variable);
+
+/* Gives a pointer another storage class or pointee, with its meaning unchanged. */
+void edit_retype(Pass *pass, Inst *pointer, Inst *type);
+
+/* Takes `variable` out of each entry point's interface, and puts `replacements` where it was. */
+void edit_replace_in_interfaces(Pass *pass, Inst *variable, Insts replacements);
+
+/* Control flow. These leave the function to be analyzed again. */
+
+/* An empty block. It needs a terminator from edit_terminate(). */
+Block *edit_add_block(Pass *pass, Function *function);
+
+/* Replaces the block's terminator, if it has one, and removes its edges. The new one keeps the old one's line. In a new
+ * block it has the scope of `near` and no line. */
+Inst *edit_terminate(Pass *pass, Block *block, const Inst *near, uint32_t op, Args args);
+
+/* Makes a plain branch be taken only if `condition` holds. The caller adds the edge for the other case. */
+void edit_make_conditional(Pass *pass, Block *block, Inst *condition);
+
+/* Adds the block's next edge. The target's phis get OpUndef for it, at the slot that is returned. */
+uint32_t edit_connect(Pass *pass, Block *from, Block *to);
+
+/* Points an edge at another block, with the same result. */
+uint32_t edit_redirect(Pass *pass, Block *from, uint32_t slot, Block *to);
+
+/* Makes the block a selection header. `merge` may be NULL, if it is unreachable. */
+void edit_make_selection(Pass *pass, Block *header, Block *merge);
+
+/* Changes a header's merge block and continue target. */
+void edit_set_merge(Pass *pass, Block *header, Block *merge, Block *continue_target);
+
+/* Makes a header an ordinary block. */
+void edit_drop_merge(Pass *pass, Block *header);
+
+/* Moves `first` and what follows it to a new block, which the old one branches to. A selection header's role goes with
+ * its terminator, and a loop header's stays. */
+Block *edit_split_block(Pass *pass, Inst *first);
+
+/* Puts a new block in front of `block`, which takes over its entries, back edges aside, and its role as a merge block
+ * or continue target. The last analysis must still be right about those back edges. */
+Block *edit_add_landing(Pass *pass, Block *block);
+
+/* The block through which alone the loop is entered: a landing, if there is none yet. */
+Block *edit_preheader(Pass *pass, Block *header);
+
+/* Appends to `block` its only successor, of which it is the only predecessor. */
+void edit_merge_blocks(Pass *pass, Block *block);
+
+/* Removes the edges other than `slot`, which are never taken. A selection header is left with a plain branch, or a
+ * switch without cases, for dissolve_constructs(). */
+void edit_fold_branch(Pass *pass, Block *block, uint32_t slot);
+
+/* Prepares to remove a block that can run, by making what it assigned unknown at `join`, where its paths meet others.
+ */
+void edit_abandon_block(Pass *pass, Block *block, Block *join);
+
+/* Erases the blocks that can no longer be reached, and analyzes the function. */
+void edit_prune(Pass *pass, Function *function);
+
+/* Copying code. */
+
+typedef struct Copy {
+    Inst *inst;
+    uint32_t round;
+} Copy;
+
+typedef struct Cloner {
+    Pass *pass;
+    DebugCloner debug;
+    Copy *copies; /* by id */
+    uint32_t capacity;
+    uint32_t round;
+} Cloner;
+
+void cloner_init(Cloner *cloner, Pass *pass);
+
+/* Forgets all copies and starts anew: on the body of the callee of `call`, or if that is NULL, within a function. */
+void cloner_begin(Cloner *cloner, const Inst *call);
+
+/* Makes `value` stand for `original` in the copy. A phi that has a stand-in is not copied. */
+void cloner_substitute(Cloner *cloner, const Inst *original, Inst *value);
+
+/* What stands for `original` in the copy: itself, if it is from outside. */
+Inst *cloner_value(const Cloner *cloner, Inst *original);
+Block *cloner_block(const Cloner *cloner, Block *original);
+
+/* Copies the variables of `callee` into `caller`, without their initializers. */
+void edit_clone_variables(Cloner *cloner, const Function *callee, Function *caller);
+
+/* Copies blocks into `function`, with the edges among them. An edge that leaves them, or that leads to the first of
+ * them, goes to its original target, whose phis get the copied values. The first block's phis must have stand-ins. */
+void edit_clone_blocks(Cloner *cloner, Blocks blocks, Function *function);
+
+#endif

@@ -1,0 +1,117 @@
+#include "opt/edit.h"
+
+static Inst *copy_of(void *context, const Inst *original)
+{
+    const Cloner *cloner = context;
+    bool has_copy = original->id < cloner->capacity && cloner->copies[original->id].round == cloner->round;
+    return has_copy ? cloner->copies[original->id].inst : NULL;
+}
+
+static void set_copy(void *context, const Inst *original, Inst *copy)
+{
+    Cloner *cloner = context;
+    if (original->id >= cloner->capacity)
+        cloner->copies =
+            ir_grow_side_table(cloner->pass->scratch, cloner->copies, &cloner->capacity, original->id, sizeof(Copy));
+    cloner->copies[original->id] = (Copy){copy, cloner->round};
+}
+
+void cloner_init(Cloner *cloner, Pass *pass)
+{
+    *cloner = (Cloner){.pass = pass,
+                       .debug = {.info = pass->debug, .copy_of = copy_of, .set_copy = set_copy, .context = cloner}};
+}
+
+void cloner_begin(Cloner *cloner, const Inst *call)
+{
+    cloner->round++;
+    debug_begin_clone(&cloner->debug, call);
+}
+
+void cloner_substitute(Cloner *cloner, const Inst *original, Inst *value)
+{
+    set_copy(cloner, original, value);
+}
+
+Inst *cloner_value(const Cloner *cloner, Inst *original)
+{
+    Inst *copy = copy_of((void *)cloner, original);
+    return copy ? copy : original;
+}
+
+Block *cloner_block(const Cloner *cloner, Block *original)
+{
+    return original ? cloner_value(cloner, &original->label)->block : NULL;
+}
+
+static Inst *clone_inst(Cloner *cloner, const Inst *original, Block *block)
+{
+    Inst *copy = ir_clone_unlinked(cloner->pass->module, original);
+    ir_append(block, copy);
+    set_copy(cloner, original, copy);
+    return copy;
+}
+
+void edit_clone_variables(Cloner *cloner, const Function *callee, Function *caller)
+{
+    for_each_variable(variable, callee) {
+        Inst *copy = clone_inst(cloner, variable, entry_block(caller));
+        if (copy->op == SpvOpVariable)
+            copy->count = 1;
+        ir_link_operands(copy);
+        debug_clone(&cloner->debug, variable, copy);
+    }
+}
+
+static void clone_contents(Cloner *cloner, const Block *block, Block *copy)
+{
+    for_each_phi(phi, block) {
+        /* Its values arrive with the edges. */
+        if (!copy_of(cloner, phi))
+            clone_inst(cloner, phi, copy)->count = 0;
+    }
+    for_each_inst(inst, block) {
+        /* Definitions come before their uses in block order, phis aside. */
+        Inst *twin = clone_inst(cloner, inst, copy);
+        for_each_operand(operand, twin) {
+            if (operand->def)
+                operand->def = cloner_value(cloner, operand->def);
+        }
+        ir_link_operands(twin);
+    }
+}
+
+static void clone_edges(Cloner *cloner, const Block *block, Block *copy, Block *first)
+{
+    Module *module = cloner->pass->module;
+    for_each_succ(succ, block) {
+        Block *target = succ->block == first ? first : cloner_block(cloner, succ->block);
+        cfg_connect(copy, target);
+        for_each_phi(phi, succ->block) {
+            Inst *receiver = target == succ->block ? phi : cloner_value(cloner, phi);
+            ir_append_operand(module, receiver, ID(cloner_value(cloner, arg(phi, succ->slot))));
+        }
+    }
+    if (!block->merge_inst)
+        return;
+    /* A merge block or continue target outside the copy stays with the original header. */
+    Block *merge = cloner_block(cloner, block->merge);
+    Block *continue_target = cloner_block(cloner, block->continue_target);
+    cfg_set_header(copy, ir_clone_unlinked(module, block->merge_inst), merge == block->merge ? NULL : merge,
+                   continue_target == block->continue_target ? NULL : continue_target);
+}
+
+void edit_clone_blocks(Cloner *cloner, Blocks blocks, Function *function)
+{
+    for_each(Block, block, blocks) {
+        Block *copy = edit_add_block(cloner->pass, function);
+        copy->in_continue = block->in_continue;
+        set_copy(cloner, &block->label, &copy->label);
+        clone_contents(cloner, block, copy);
+    }
+    for_each(Block, block, blocks) {
+        clone_edges(cloner, block, cloner_block(cloner, block), blocks.items[0]);
+        for_each_inst(inst, block)
+            debug_clone(&cloner->debug, inst, cloner_value(cloner, inst));
+    }
+}

@@ -1,0 +1,52 @@
+/* What a pass is, and what it is given. */
+#ifndef OPT_PASS_H
+#define OPT_PASS_H
+
+#include "opt/options.h"
+#include "spirv/cfg.h"
+#include "spirv/decorations.h"
+#include "spirv/types.h"
+
+enum {
+    MOST_SETTINGS = 3,
+};
+
+typedef struct Pass {
+    Module *module;
+    const Options *options;
+    struct DebugInfo *debug; /* for the edit functions alone */
+    Arena *scratch;          /* rewound when the pass ends */
+    uint32_t settings[MOST_SETTINGS];
+    uint64_t rewrites;
+    uint64_t rewrites_allowed;
+} Pass;
+
+/* A number that the pipeline's text may give, as in `inline{budget=8}`. */
+typedef struct PassSetting {
+    const char *name;
+    uint32_t initial;
+} PassSetting;
+
+typedef struct PassInfo {
+    const char *name;
+    const char *summary;
+    void (*run)(Pass *pass);
+    PassSetting settings[MOST_SETTINGS];
+} PassInfo;
+
+/* Asks leave to make one rewrite, and counts it. A pass calls this once it knows that the rewrite is possible, and must
+ * leave a valid module whenever the answer is no. That is how a miscompile is bisected to one rewrite. */
+static inline bool pass_step(Pass *pass)
+{
+    if (pass->rewrites == pass->rewrites_allowed)
+        return false;
+    pass->rewrites++;
+    return true;
+}
+
+/* Visits the functions that have a body. */
+#define for_each_defined_function(function, module)                                                                    \
+    for_each_function(function, module)                                                                                \
+        if (function->blocks.count)
+
+#endif

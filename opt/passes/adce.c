@@ -1,0 +1,274 @@
+/* Aggressive dead-code elimination: everything is dead until something that the outside can see needs it.
+ *
+ * A store to Function, Private or Workgroup memory is live only if its variable is read. A live instruction needs the
+ * branches that it is control-dependent on, which in structured code are the headers around it and the breaks and
+ * continues of those; any other construct is replaced by a branch to its merge block. In unstructured code all branches
+ * stay. Functions and globals are marked by the same walk, so entry points share what they share. */
+#include "opt/passes/passes.h"
+
+#include "opt/edit.h"
+#include "opt/memory.h"
+
+typedef struct Marker {
+    Pass *pass;
+    bool *live; /* by id; a live label means that its block holds something live */
+    Insts pending;
+    Uses uses;
+} Marker;
+
+static void mark(Marker *marker, Inst *inst)
+{
+    if (!inst || marker->live[inst->id])
+        return;
+    marker->live[inst->id] = true;
+    vec_push(marker->pass->scratch, marker->pending, inst);
+}
+
+static bool is_live(const Marker *marker, const Inst *inst)
+{
+    return marker->live[inst->id];
+}
+
+/* Whether only this module's own loads can see what is stored in the variable. */
+static bool is_private_memory(const Inst *root)
+{
+    if (root->op != SpvOpVariable || find_decoration(root, SpvDecorationLinkageAttributes))
+        return false;
+    /* Workgroup blocks alias each other. */
+    if (storage_class(root) == SpvStorageClassWorkgroup)
+        return !find_decoration(pointee_type(root), SpvDecorationBlock);
+    return storage_class(root) == SpvStorageClassFunction || storage_class(root) == SpvStorageClassPrivate;
+}
+
+static bool only_writes(const Inst *inst)
+{
+    return ((inst->op == SpvOpStore || inst->op == SpvOpCopyMemory) && !is_pinned_access(inst)) ||
+           is_lifetime_marker(inst);
+}
+
+static void mark_writes(Marker *marker, Inst *variable)
+{
+    marker->uses.count = 0;
+    collect_pointer_uses(marker->pass->scratch, variable, &marker->uses);
+    for_each(Operand, use, marker->uses) {
+        Inst *user = use->user;
+        if (user->block && operand_index(use) == 0 && only_writes(user) && is_live(marker, &user->block->function->def))
+            mark(marker, user);
+    }
+}
+
+static void mark_effects(Marker *marker, Function *function)
+{
+    cfg_analyze(function);
+    for_each_block(block, function) {
+        for_each_inst(inst, block) {
+            if (only_writes(inst)) {
+                const Inst *root = pointer_root(arg(inst, 0));
+                if (!is_private_memory(root) || is_live(marker, root))
+                    mark(marker, inst);
+            } else if (inst->next ? has_effect(inst) : ir_traits(inst) & TRAIT_WRITES) {
+                mark(marker, inst);
+            }
+        }
+        /* A construct that never ends has no merge block to branch to instead. */
+        if (!function->module->structured || (block->merge_inst && !block->merge))
+            mark(marker, terminator(block));
+    }
+}
+
+static void mark_entries(Marker *marker, const Block *block)
+{
+    for (uint32_t i = 0; block && i < block->preds.count; i++)
+        mark(marker, terminator(predecessor(block, i)));
+}
+
+static void propagate(Marker *marker, Inst *inst)
+{
+    mark(marker, inst->type);
+    for_each_operand(operand, inst)
+        mark(marker, operand->def);
+    for (const Inst *decoration = inst->decorations; decoration; decoration = decoration->next) {
+        for_each_operand(operand, decoration)
+            mark(marker, operand->def);
+    }
+    if (inst->op == SpvOpFunction)
+        mark_effects(marker, as_function(inst));
+    else if (is_private_memory(inst))
+        mark_writes(marker, inst);
+
+    Block *block = inst->block;
+    if (!block || is_variable(inst) || inst->op == SpvOpFunctionParameter)
+        return;
+    if (inst->op == SpvOpLabel) {
+        if (block->construct)
+            mark(marker, terminator(block->construct));
+        if (is_loop_header(block))
+            mark(marker, terminator(block));
+        return;
+    }
+    mark(marker, &block->label);
+    if (inst->op == SpvOpPhi) {
+        mark_entries(marker, block);
+    } else if (inst == terminator(block) && block->merge_inst) {
+        mark_entries(marker, block->merge);
+        mark_entries(marker, block->continue_target);
+    }
+}
+
+/* Listing one of these in a fragment shader's interface makes it run once for each sample. */
+static bool forces_sample_shading(const Inst *variable)
+{
+    const Inst *built_in = find_decoration(variable, SpvDecorationBuiltIn);
+    if (built_in &&
+        (decoration_value(built_in) == SpvBuiltInSampleId || decoration_value(built_in) == SpvBuiltInSamplePosition))
+        return true;
+    return pointer_has_decoration(variable, SpvDecorationSample);
+}
+
+static bool matters_unused(const Pass *pass, const Inst *global)
+{
+    if (find_decoration(global, SpvDecorationLinkageAttributes))
+        return true;
+    if (!is_variable(global))
+        return find_decoration(global, SpvDecorationBuiltIn) ||
+               (pass->options->preserve_spec_constants && find_decoration(global, SpvDecorationSpecId));
+    if (pass->options->preserve_bindings && find_decoration(global, SpvDecorationBinding))
+        return true;
+    switch (storage_class(global)) {
+    case SpvStorageClassInput:
+        return forces_sample_shading(global);
+    case SpvStorageClassUniformConstant:
+    case SpvStorageClassUniform:
+    case SpvStorageClassStorageBuffer:
+    case SpvStorageClassPushConstant:
+    case SpvStorageClassPrivate:
+    case SpvStorageClassWorkgroup:
+        return false;
+    default:
+        /* Outputs and payloads are matched with other stages. */
+        return true;
+    }
+}
+
+static void mark_roots(Marker *marker)
+{
+    const Pass *pass = marker->pass;
+    const Module *module = pass->module;
+    for_each(Inst, entry, module->entry_points)
+        mark(marker, pass->options->preserve_interface ? entry : arg(entry, 1));
+    for_each(Inst, mode, module->execution_modes)
+        mark(marker, mode);
+    for_each_global(global, module) {
+        if (matters_unused(pass, global))
+            mark(marker, global);
+    }
+    for_each_function(function, module) {
+        const Inst *linkage = find_decoration(&function->def, SpvDecorationLinkageAttributes);
+        if (linkage && function->blocks.count)
+            mark(marker, &function->def);
+    }
+}
+
+static void drain(Marker *marker)
+{
+    while (marker->pending.count)
+        propagate(marker, vec_pop(marker->pending));
+}
+
+/* A non-semantic instruction keeps no function or variable alive, and goes with any that it names. */
+static void mark_if_subjects_survive(Marker *marker, Inst *note)
+{
+    if (!is_extended(note, SET_NON_SEMANTIC))
+        return;
+    for_each_operand(operand, note) {
+        const Inst *def = operand->def;
+        bool is_subject = def && (def->op == SpvOpFunction || is_variable(def) || is_extended(def, SET_NON_SEMANTIC));
+        if (is_subject && !is_live(marker, def))
+            return;
+    }
+    mark(marker, note);
+    drain(marker);
+}
+
+static void sweep_list(const Marker *marker, InstList list)
+{
+    for_each_in_list(inst, list) {
+        if (is_live(marker, inst) || opcode_traits(inst->op) & TRAIT_TERMINATOR)
+            continue;
+        if (is_variable(inst))
+            edit_erase_variable(marker->pass, inst);
+        else
+            edit_erase(marker->pass, inst);
+    }
+}
+
+/* Returns the index after the construct. */
+static uint32_t remove_construct(Pass *pass, Blocks blocks, Block *header)
+{
+    Block *merge = header->merge;
+    for (uint32_t i = merge->index; i-- > header->index + 1;)
+        edit_abandon_block(pass, blocks.items[i], merge);
+    edit_drop_merge(pass, header);
+    edit_terminate(pass, header, NULL, SpvOpBranch, NO_ARGS);
+    edit_connect(pass, header, merge);
+    return merge->index;
+}
+
+static void sweep_function(const Marker *marker, Function *function)
+{
+    Blocks blocks = function->blocks;
+    for_each(Block, block, blocks) {
+        sweep_list(marker, block->phis);
+        sweep_list(marker, block->body);
+    }
+    sweep_list(marker, function->variables);
+    for (uint32_t i = 0; i < blocks.count;) {
+        Block *block = blocks.items[i];
+        i = block->merge_inst && !is_live(marker, terminator(block)) ? remove_construct(marker->pass, blocks, block)
+                                                                     : i + 1;
+    }
+    edit_prune(marker->pass, function);
+}
+
+static void sweep_module(const Marker *marker)
+{
+    Pass *pass = marker->pass;
+    for_each_function(function, pass->module) {
+        if (is_live(marker, &function->def))
+            sweep_function(marker, function);
+        else
+            edit_erase_function(pass, function);
+    }
+    for_each(Inst, trailer, pass->module->trailers) {
+        if (!is_live(marker, trailer))
+            edit_erase_trailer(pass, trailer);
+    }
+    edit_drop_erased_functions(pass);
+    for_each_global(global, pass->module) {
+        if (is_live(marker, global))
+            continue;
+        edit_replace_in_interfaces(pass, global, (Insts){0});
+        edit_erase(pass, global);
+    }
+}
+
+static void run(Pass *pass)
+{
+    /* What is dead can go only all together, so the sweep is one rewrite. */
+    if (!pass_step(pass))
+        return;
+    Marker marker = {.pass = pass, .live = NEW_ARRAY(pass->scratch, bool, pass->module->insts.count)};
+    mark_roots(&marker);
+    drain(&marker);
+    for_each_global(global, pass->module)
+        mark_if_subjects_survive(&marker, global);
+    for_each(Inst, trailer, pass->module->trailers)
+        mark_if_subjects_survive(&marker, trailer);
+    sweep_module(&marker);
+}
+
+const PassInfo pass_adce = {
+    .name = "adce",
+    .summary = "Remove dead instructions, stores, branches, loops, functions and globals",
+    .run = run,
+};

@@ -1,0 +1,326 @@
+/* Replaces calls with copies of their callees.
+ *
+ * Callers come before their callees, and each copy is of the callee as it was read, so the work is linear in the result
+ * and each copy's chain of calls is its call's plus one. What to inline is decided beforehand, from sizes alone:
+ * everything if the module then stays within `budget` times its size, and otherwise only what costs next to nothing.
+ *
+ * Left as calls: recursion, DontInline functions, and in a continue construct, callees that can end the invocation. */
+#include "opt/passes/passes.h"
+
+#include "opt/edit.h"
+#include "opt/memory.h"
+#include "opt/phis.h"
+#include "opt/structure.h"
+
+enum {
+    SETTING_BUDGET,
+    SETTING_OPAQUE_ONLY,
+    /* The instructions that a function has beyond its body: OpFunction, a label, a return and OpFunctionEnd. */
+    FUNCTION_OVERHEAD = 4,
+};
+
+/* Sizes saturate here, far above any budget. */
+#define HUGE_SIZE ((uint64_t)1 << 30)
+
+typedef struct Callee {
+    Function *function;
+    Insts calls;   /* those that it makes */
+    uint64_t size; /* with the chosen callees inlined */
+    uint32_t own_size;
+    uint32_t callers;
+    uint32_t search_depth; /* while it is on the search's stack */
+    uint32_t next_call;
+    uint32_t lowest_reached;
+    bool is_visited;
+    bool is_recursive;
+    bool is_chosen;
+    bool is_prepared;
+    bool can_end_invocation;
+} Callee;
+
+typedef VEC(Callee *) Callees;
+
+typedef struct PendingCall {
+    Inst *call;
+    bool in_continue;
+} PendingCall;
+
+typedef struct Inliner {
+    Pass *pass;
+    IdMap callees;
+    Callees order; /* callees before their callers */
+    Cloner cloner;
+    VEC(PendingCall) pending;
+} Inliner;
+
+static Callee *callee_of(const Inliner *inliner, const Inst *call)
+{
+    return map_get(&inliner->callees, arg(call, 0));
+}
+
+static Callee *survey(Inliner *inliner, Function *function)
+{
+    Callee *callee = NEW(inliner->pass->scratch, Callee);
+    callee->function = function;
+    for_each_block(block, function) {
+        callee->own_size += 1 + (block->merge_inst != NULL);
+        for_each_phi(phi, block)
+            callee->own_size++;
+        for_each_inst(inst, block) {
+            callee->own_size++;
+            if (inst->op == SpvOpFunctionCall)
+                vec_push(inliner->pass->scratch, callee->calls, inst);
+        }
+        uint32_t last = terminator(block)->op;
+        callee->can_end_invocation |= !block->succs.count && last != SpvOpReturn && last != SpvOpReturnValue;
+    }
+    return callee;
+}
+
+/* A depth-first search, in which a function is recursive if it reaches itself or something above it on the stack. */
+static void order_from(Inliner *inliner, Callee *root)
+{
+    Arena *scratch = inliner->pass->scratch;
+    Callees stack = {0};
+    for (Callee *next = root; next || stack.count;) {
+        if (next) {
+            vec_push(scratch, stack, next);
+            next->is_visited = true;
+            next->search_depth = stack.count;
+            next->lowest_reached = UINT32_MAX;
+        }
+        Callee *top = vec_last(stack);
+        if (top->next_call < top->calls.count) {
+            next = callee_of(inliner, top->calls.items[top->next_call++]);
+            next->callers++;
+            if (next->search_depth && next->search_depth < top->lowest_reached)
+                top->lowest_reached = next->search_depth;
+            next = next->is_visited ? NULL : next;
+            continue;
+        }
+        next = NULL;
+        top->is_recursive = top->lowest_reached <= top->search_depth;
+        top->search_depth = 0;
+        vec_push(scratch, inliner->order, vec_pop(stack));
+        if (stack.count && top->lowest_reached < vec_last(stack)->lowest_reached)
+            vec_last(stack)->lowest_reached = top->lowest_reached;
+    }
+}
+
+static bool is_pinned(const Function *function)
+{
+    for_each_use(use, &function->def) {
+        if (use->user->op != SpvOpFunctionCall)
+            return true;
+    }
+    return find_decoration(&function->def, SpvDecorationLinkageAttributes) != NULL;
+}
+
+static bool passes_opaque_values(const Function *function)
+{
+    for_each_operand(operand, arg(&function->def, 1)) {
+        const Inst *type = operand->def;
+        if (type->op == SpvOpTypePointer)
+            type = arg(type, 1);
+        if (type->op != SpvOpTypeVoid && type_is_opaque(type))
+            return true;
+    }
+    return false;
+}
+
+static bool can_be_inlined(const Inliner *inliner, const Callee *callee)
+{
+    const Function *function = callee->function;
+    if (!function->blocks.count || callee->is_recursive ||
+        literal(&function->def, 0) & SpvFunctionControlDontInlineMask)
+        return false;
+    for_each_in_list(parameter, function->parameters) {
+        /* The callee gets a copy of what such a pointer points at. */
+        for (const Inst *decoration = parameter->decorations; decoration; decoration = decoration->next) {
+            if (decoration_kind(decoration) == SpvDecorationFuncParamAttr &&
+                decoration_value(decoration) == SpvFunctionParameterAttributeByVal)
+                return false;
+        }
+    }
+    return !inliner->pass->settings[SETTING_OPAQUE_ONLY] || passes_opaque_values(function);
+}
+
+/* By how much the module grows if every call of `callee` is inlined. */
+static int64_t growth(const Callee *callee)
+{
+    int64_t copy = (int64_t)callee->size - 2;
+    int64_t removed =
+        is_pinned(callee->function) ? 0 : copy + FUNCTION_OVERHEAD + arg(&callee->function->def, 1)->count - 1;
+    return (copy - 1) * callee->callers - removed;
+}
+
+/* Chooses from the leaves up for as long as the allowance lasts, and returns whether that was all that could be
+ * inlined. */
+static bool choose(Inliner *inliner, int64_t allowance)
+{
+    bool chose_all = true;
+    for_each(Callee, callee, inliner->order) {
+        callee->size = callee->own_size;
+        for_each(Inst, call, callee->calls) {
+            const Callee *inner = callee_of(inliner, call);
+            if (inner->is_chosen && !inner->is_recursive && callee->size < HUGE_SIZE)
+                callee->size += inner->size - 2;
+        }
+        callee->is_chosen = false;
+        if (!callee->callers || !can_be_inlined(inliner, callee))
+            continue;
+        int64_t cost = growth(callee);
+        callee->is_chosen = cost <= allowance || cost <= 0;
+        chose_all &= callee->is_chosen;
+        allowance -= callee->is_chosen && cost > 0 ? cost : 0;
+    }
+    return chose_all;
+}
+
+static void plan(Inliner *inliner)
+{
+    Pass *pass = inliner->pass;
+    int64_t size = 0;
+    for_each_function(function, pass->module) {
+        Callee *callee = survey(inliner, function);
+        map_set(pass->scratch, &inliner->callees, &function->def, callee);
+        size += callee->own_size;
+    }
+    for_each_function(function, pass->module) {
+        Callee *callee = map_get(&inliner->callees, &function->def);
+        if (!callee->is_visited)
+            order_from(inliner, callee);
+    }
+    int64_t extra_copies = pass->settings[SETTING_BUDGET] ? pass->settings[SETTING_BUDGET] - 1 : 0;
+    if (!choose(inliner, extra_copies * size))
+        choose(inliner, extra_copies ? size / 2 : 0);
+}
+
+static void queue_calls(Inliner *inliner, const Block *block, bool in_continue)
+{
+    for_each_inst(inst, block) {
+        if (inst->op == SpvOpFunctionCall && callee_of(inliner, inst)->is_chosen)
+            vec_push(inliner->pass->scratch, inliner->pending, (PendingCall){inst, in_continue || block->in_continue});
+    }
+}
+
+/* Before legalization an argument may be in another storage class than its parameter, which inlining puts right. */
+static bool arguments_fit(const Inst *call, const Function *callee)
+{
+    uint32_t index = 1;
+    for_each_in_list(parameter, callee->parameters) {
+        const Inst *argument = arg(call, index++);
+        if (argument->type != parameter->type &&
+            (!pointee_type(argument) || pointee_type(argument) != pointee_type(parameter)))
+            return false;
+    }
+    return true;
+}
+
+static void copy_callee(Inliner *inliner, Inst *call, const Function *callee)
+{
+    Pass *pass = inliner->pass;
+    Cloner *cloner = &inliner->cloner;
+    cloner_begin(cloner, call);
+    uint32_t index = 1;
+    for_each_in_list(parameter, callee->parameters)
+        cloner_substitute(cloner, parameter, edit_keep_non_uniform(pass, parameter, arg(call, index++), call));
+    edit_clone_variables(cloner, callee, call->block->function);
+    edit_clone_blocks(cloner, callee->blocks, call->block->function);
+
+    for_each_in_list(parameter, callee->parameters) {
+        if (cloner_value(cloner, parameter)->type != parameter->type)
+            propagate_storage_class(pass, cloner_value(cloner, parameter));
+    }
+    /* The copy may run many times in one call of its new function. */
+    for_each_variable(variable, callee) {
+        if (variable->op == SpvOpVariable && variable->count > 1)
+            edit_insert(pass, call, SpvOpStore, NULL, ARGS(ID(cloner_value(cloner, variable)), ID(arg(variable, 1))));
+    }
+}
+
+static void inline_call(Inliner *inliner, PendingCall pending)
+{
+    Pass *pass = inliner->pass;
+    Inst *call = pending.call;
+    Callee *callee = callee_of(inliner, call);
+    Function *function = callee->function;
+    if ((pending.in_continue && callee->can_end_invocation) || !arguments_fit(call, function) || !pass_step(pass))
+        return;
+    if (!callee->is_prepared)
+        merge_returns(pass, function);
+    callee->is_prepared = true;
+
+    copy_callee(inliner, call, function);
+    Block *head = call->block;
+    Block *tail = edit_split_block(pass, call);
+    edit_redirect(pass, head, 0, cloner_block(&inliner->cloner, entry_block(function)));
+    Inst *result = NULL;
+    for_each_block(original, function) {
+        Block *block = cloner_block(&inliner->cloner, original);
+        queue_calls(inliner, block, pending.in_continue);
+        const Inst *last = terminator(block);
+        if (last->op != SpvOpReturn && last->op != SpvOpReturnValue)
+            continue;
+        result = last->count ? arg(last, 0) : NULL;
+        edit_terminate(pass, block, NULL, SpvOpBranch, NO_ARGS);
+        edit_connect(pass, block, tail);
+    }
+    if (result)
+        edit_replace(pass, call, edit_keep_non_uniform(pass, call, result, call));
+    else if (call->uses)
+        edit_replace(pass, call, constant_undef(pass->module, call->type));
+    else
+        edit_erase(pass, call);
+}
+
+static void inline_into(Inliner *inliner, Function *function)
+{
+    Pass *pass = inliner->pass;
+    cfg_analyze(function);
+    for_each_block(block, function)
+        queue_calls(inliner, block, false);
+    if (!inliner->pending.count)
+        return;
+    /* The last call goes first, so that each instruction moves to a new block at most once. */
+    while (inliner->pending.count)
+        inline_call(inliner, vec_pop(inliner->pending));
+    edit_prune(pass, function);
+    merge_block_chains(pass, function);
+    localize_image_handles(pass, function);
+}
+
+static void run(Pass *pass)
+{
+    Inliner inliner = {.pass = pass};
+    cloner_init(&inliner.cloner, pass);
+    plan(&inliner);
+    for (uint32_t i = inliner.order.count; i-- > 0;) {
+        const Callee *callee = inliner.order.items[i];
+        Function *function = callee->function;
+        if (callee->is_chosen && !function->def.uses && !is_pinned(function))
+            edit_erase_function(pass, function);
+        else if (function->blocks.count)
+            inline_into(&inliner, function);
+    }
+    edit_drop_erased_functions(pass);
+}
+
+const PassInfo pass_inline = {
+    .name = "inline",
+    .summary = "Replace calls with copies of their callees, within a growth budget",
+    .run = run,
+    .settings = {[SETTING_BUDGET] = {"budget", 64}, [SETTING_OPAQUE_ONLY] = {"opaque-only", 0}},
+};
+
+static void run_merge_return(Pass *pass)
+{
+    for_each_defined_function(function, pass->module)
+        merge_returns(pass, function);
+}
+
+const PassInfo pass_merge_return = {
+    .name = "merge-return",
+    .summary = "Give each function a single return",
+    .run = run_merge_return,
+};

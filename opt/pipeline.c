@@ -1,0 +1,158 @@
+#include "opt/pipeline.h"
+
+#include "opt/passes/passes.h"
+
+#include <string.h>
+
+enum {
+    MOST_STEPS = 4096,
+    LONGEST_QUOTE = 64,
+};
+
+static const PassInfo *const passes[] = {
+    &pass_inline, &pass_merge_return, &pass_scalar_replacement, &pass_ssa_rewrite, &pass_simplify_cfg, &pass_adce,
+};
+
+typedef struct Preset {
+    const char *name;
+    const char *text; /* of passes alone */
+} Preset;
+
+static const Preset presets[] = {
+    {"O", "inline,scalar-replacement,ssa-rewrite,adce,simplify-cfg"},
+};
+
+const PassInfo *pipeline_pass(size_t index)
+{
+    return index < COUNT_OF(passes) ? passes[index] : NULL;
+}
+
+typedef struct Parser {
+    Job *job;
+    const char *at;
+} Parser;
+
+typedef struct Word {
+    const char *text;
+    int length;
+} Word;
+
+static void skip_spaces(Parser *parser)
+{
+    parser->at += strspn(parser->at, " \t\r\n");
+}
+
+static bool accept(Parser *parser, char wanted)
+{
+    skip_spaces(parser);
+    bool found = *parser->at == wanted;
+    parser->at += found;
+    return found;
+}
+
+static Word read_word(Parser *parser)
+{
+    skip_spaces(parser);
+    size_t length = strcspn(parser->at, " \t\r\n,{}=");
+    Word word = {parser->at, length < LONGEST_QUOTE ? (int)length : LONGEST_QUOTE};
+    parser->at += length;
+    return word;
+}
+
+static bool spells(Word word, const char *name)
+{
+    return name && strncmp(word.text, name, (size_t)word.length) == 0 && !name[word.length];
+}
+
+static _Noreturn void expected(const Parser *parser, const char *what)
+{
+    if (!*parser->at)
+        job_fail(parser->job, FAILURE_OPTIONS, "bad-pipeline", NO_WORD_OFFSET, "the pipeline ends where %s is expected",
+                 what);
+    job_fail(parser->job, FAILURE_OPTIONS, "bad-pipeline", NO_WORD_OFFSET,
+             "the pipeline has \"%.*s\" where %s is expected", LONGEST_QUOTE, parser->at, what);
+}
+
+static uint32_t read_number(Parser *parser)
+{
+    skip_spaces(parser);
+    uint64_t number = 0;
+    const char *end = parser->at;
+    for (; *end >= '0' && *end <= '9' && number <= INT32_MAX; end++)
+        number = number * 10 + (uint64_t)(*end - '0');
+    if (end == parser->at || number > INT32_MAX)
+        expected(parser, "a whole number below 2^31");
+    parser->at = end;
+    return (uint32_t)number;
+}
+
+static void read_settings(Parser *parser, Step *step)
+{
+    if (!accept(parser, '{') || accept(parser, '}'))
+        return;
+    do {
+        Word name = read_word(parser);
+        size_t index = 0;
+        while (index < MOST_SETTINGS && !spells(name, step->pass->settings[index].name))
+            index++;
+        if (index == MOST_SETTINGS)
+            job_fail(parser->job, FAILURE_OPTIONS, "bad-pipeline", NO_WORD_OFFSET,
+                     "the pass %s has no setting \"%.*s\"", step->pass->name, name.length, name.text);
+        if (!accept(parser, '='))
+            expected(parser, "\"=\"");
+        step->settings[index] = read_number(parser);
+    } while (accept(parser, ','));
+    if (!accept(parser, '}'))
+        expected(parser, "\"}\"");
+}
+
+static void read_pass(Parser *parser, Word name, Pipeline *pipeline)
+{
+    Step step = {0};
+    for (size_t i = 0; i < COUNT_OF(passes); i++) {
+        if (spells(name, passes[i]->name))
+            step.pass = passes[i];
+    }
+    if (!name.length)
+        expected(parser, "the name of a pass");
+    if (!step.pass)
+        job_fail(parser->job, FAILURE_OPTIONS, "bad-pipeline", NO_WORD_OFFSET, "there is no pass or preset \"%.*s\"",
+                 name.length, name.text);
+    if (pipeline->count == MOST_STEPS)
+        job_fail(parser->job, FAILURE_OPTIONS, "bad-pipeline", NO_WORD_OFFSET, "the pipeline has more than %d passes",
+                 MOST_STEPS);
+    for (size_t i = 0; i < MOST_SETTINGS; i++)
+        step.settings[i] = step.pass->settings[i].initial;
+    read_settings(parser, &step);
+    vec_push(&parser->job->arena, *pipeline, step);
+}
+
+static void read_step(Parser *parser, Pipeline *pipeline)
+{
+    Word name = read_word(parser);
+    for (size_t i = 0; i < COUNT_OF(presets); i++) {
+        if (!spells(name, presets[i].name))
+            continue;
+        Parser inner = {parser->job, presets[i].text};
+        do
+            read_pass(&inner, read_word(&inner), pipeline);
+        while (accept(&inner, ','));
+        return;
+    }
+    read_pass(parser, name, pipeline);
+}
+
+Pipeline pipeline_parse(Job *job, const char *text)
+{
+    Pipeline pipeline = {0};
+    Parser parser = {job, text ? text : ""};
+    skip_spaces(&parser);
+    if (!*parser.at)
+        return pipeline;
+    do
+        read_step(&parser, &pipeline);
+    while (accept(&parser, ','));
+    if (*parser.at)
+        expected(&parser, "\",\"");
+    return pipeline;
+}
