@@ -8,6 +8,11 @@ find_library(CRYPTO_LIBRARY NAMES libcrypto.a crypto REQUIRED)
 set(root "${PROJECT_SOURCE_DIR}")
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${root}/spirv/*.[ch]" "${root}/debuginfo/*.[ch]" "${root}/opt/*.[ch]")
 
+file(GLOB passes CONFIGURE_DEPENDS RELATIVE "${root}/opt/passes" "${root}/opt/passes/*.c")
+list(TRANSFORM passes REPLACE "(.*)\\.c$" "PASS(\\1)\n")
+list(JOIN passes "" pass_list)
+file(CONFIGURE OUTPUT pass_list.inc CONTENT "${pass_list}")
+
 set(grammar_folder "${SPIRV_HEADERS_INCLUDE_DIR}/spirv/unified1")
 set(tables "${CMAKE_CURRENT_BINARY_DIR}/grammar_tables.inc")
 add_custom_command(

@@ -14,7 +14,10 @@ typedef enum DebugInfoMode {
 typedef struct Options {
     const char *pipeline;   /* presets and passes, such as "inline{budget=8},adce"; NULL or "" runs no pass */
     const char *target_env; /* one of spirv-opt's names, or NULL */
+    const char *spec_constants; /* "ID=VALUE,...": the spec constants to fix, or NULL */
+    const char *spec_defaults;  /* likewise, new defaults for spec constants that stay open */
     DebugInfoMode debug_info;
+    bool strict_float; /* no rewrite may change a float result, even where the module allows it */
     bool preserve_bindings;
     bool preserve_interface;
     bool preserve_spec_constants;

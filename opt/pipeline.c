@@ -1,6 +1,6 @@
 #include "opt/pipeline.h"
 
-#include "opt/passes/passes.h"
+#include "opt/presets.h"
 
 #include <string.h>
 
@@ -9,17 +9,15 @@ enum {
     LONGEST_QUOTE = 64,
 };
 
+/* The build lists each opt/passes/NAME.c, which defines pass_NAME. */
+#define PASS(name) extern const PassInfo pass_##name;
+#include "pass_list.inc"
+#undef PASS
+
 static const PassInfo *const passes[] = {
-    &pass_inline, &pass_merge_return, &pass_scalar_replacement, &pass_ssa_rewrite, &pass_simplify_cfg, &pass_adce,
-};
-
-typedef struct Preset {
-    const char *name;
-    const char *text; /* of passes alone */
-} Preset;
-
-static const Preset presets[] = {
-    {"O", "inline,scalar-replacement,ssa-rewrite,adce,simplify-cfg"},
+#define PASS(name) &pass_##name,
+#include "pass_list.inc"
+#undef PASS
 };
 
 const PassInfo *pipeline_pass(size_t index)
@@ -130,10 +128,10 @@ static void read_pass(Parser *parser, Word name, Pipeline *pipeline)
 static void read_step(Parser *parser, Pipeline *pipeline)
 {
     Word name = read_word(parser);
-    for (size_t i = 0; i < COUNT_OF(presets); i++) {
-        if (!spells(name, presets[i].name))
+    for (const Preset *preset = presets; preset->name; preset++) {
+        if (!spells(name, preset->name))
             continue;
-        Parser inner = {parser->job, presets[i].text};
+        Parser inner = {parser->job, preset->text};
         do
             read_pass(&inner, read_word(&inner), pipeline);
         while (accept(&inner, ','));

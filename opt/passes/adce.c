@@ -4,8 +4,6 @@
  * branches that it is control-dependent on, which in structured code are the headers around it and the breaks and
  * continues of those; any other construct is replaced by a branch to its merge block. In unstructured code all branches
  * stay. Functions and globals are marked by the same walk, so entry points share what they share. */
-#include "opt/passes/passes.h"
-
 #include "opt/edit.h"
 #include "opt/memory.h"
 

@@ -5,8 +5,6 @@
  * everything if the module then stays within `budget` times its size, and otherwise only what costs next to nothing.
  *
  * Left as calls: recursion, DontInline functions, and in a continue construct, callees that can end the invocation. */
-#include "opt/passes/passes.h"
-
 #include "opt/edit.h"
 #include "opt/memory.h"
 #include "opt/phis.h"
@@ -311,16 +309,4 @@ const PassInfo pass_inline = {
     .summary = "Replace calls with copies of their callees, within a growth budget",
     .run = run,
     .settings = {[SETTING_BUDGET] = {"budget", 64}, [SETTING_OPAQUE_ONLY] = {"opaque-only", 0}},
-};
-
-static void run_merge_return(Pass *pass)
-{
-    for_each_defined_function(function, pass->module)
-        merge_returns(pass, function);
-}
-
-const PassInfo pass_merge_return = {
-    .name = "merge-return",
-    .summary = "Give each function a single return",
-    .run = run_merge_return,
 };

@@ -3,8 +3,6 @@
  *
  * Left whole: a variable whose address escapes, an array that is indexed dynamically, and a large one that is mostly
  * moved as a whole. Vectors and matrices are ssa-rewrite's. */
-#include "opt/passes/passes.h"
-
 #include "opt/edit.h"
 #include "opt/memory.h"
 

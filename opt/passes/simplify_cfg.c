@@ -1,7 +1,5 @@
 /* Cleans up control flow: constant branches, needless constructs, empty blocks, trivial phis, small conditionals that
  * can be selects, and chains of blocks. Each rewrite can open the way for the others, so they run in rounds. */
-#include "opt/passes/passes.h"
-
 #include "opt/edit.h"
 #include "opt/memory.h"
 #include "opt/phis.h"

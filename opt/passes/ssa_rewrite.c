@@ -3,8 +3,6 @@
  *
  * Left in memory: a variable whose address escapes, one with an array or matrix that is indexed dynamically, and a
  * handle or logical pointer that would need a phi. */
-#include "opt/passes/passes.h"
-
 #include "opt/edit.h"
 #include "opt/memory.h"
 #include "opt/phis.h"

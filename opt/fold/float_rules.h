@@ -1,0 +1,28 @@
+/* What a module, and the user, allow to be done to its floating-point arithmetic. */
+#ifndef OPT_FOLD_FLOAT_RULES_H
+#define OPT_FOLD_FLOAT_RULES_H
+
+#include "opt/pass.h"
+
+enum {
+    FLOAT_NO_NAN = 1 << 0,         /* NaN may be assumed not to occur */
+    FLOAT_NO_INFINITY = 1 << 1,    /* likewise */
+    FLOAT_NO_SIGNED_ZERO = 1 << 2, /* the sign of a zero does not matter */
+    FLOAT_RECIPROCAL = 1 << 3,     /* a division may become a multiplication */
+    FLOAT_CONTRACT = 1 << 4,       /* operations may be fused */
+    FLOAT_REASSOCIATE = 1 << 5,    /* operations may be regrouped, and constants among them combined */
+};
+
+/* What holds for the whole module: its execution modes, Invariant outputs, Kernel rules and --strict-float. */
+typedef struct FloatRules {
+    uint8_t freedoms[3]; /* for 16, 32 and 64 bits */
+    bool rounds_to_nearest[3];
+    bool keeps_denormals[3]; /* false only if the module asks for them to be flushed */
+} FloatRules;
+
+FloatRules float_rules(const Pass *pass);
+
+/* The FLOAT_ bits that hold for one instruction, after its own decorations. */
+uint32_t float_freedoms(const FloatRules *rules, const Inst *inst);
+
+#endif

@@ -1,0 +1,12 @@
+#ifndef OPT_PRESETS_H
+#define OPT_PRESETS_H
+
+typedef struct Preset {
+    const char *name;
+    const char *text; /* a pipeline of passes alone */
+} Preset;
+
+/* Ends with a NULL name. */
+extern const Preset presets[];
+
+#endif
