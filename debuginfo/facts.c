@@ -3,6 +3,7 @@
  * follows. */
 #include "debuginfo/lowering.h"
 
+#include "spirv/cfg.h"
 #include "spirv/reaching.h"
 
 typedef struct Solver {
@@ -31,6 +32,7 @@ static void add_fact(Solver *solver, const Update *update, uint32_t slot_index, 
         .value = value, .slot = slot, .slot_index = slot_index, .track = track, .block = update->position->block};
     fact->is_address = value && update->kind == UPDATE_MEMORY;
     fact->expression = value ? update->expression : NULL;
+    fact->is_stated = update->speaker && !track->is_shared;
     if (!slot->first)
         vec_push(solver->arena, solver->slots, slot);
     *(slot->last ? &slot->last->next_of_slot : &slot->first) = fact;
@@ -73,23 +75,26 @@ static const Fact *fact_at_exit(const Solver *solver, const Block *block)
 /* Optimistic: a predecessor that is still unsolved agrees with anything. Returns whether the join changed. */
 static bool meet(const Solver *solver, Fact *join)
 {
-    const Fact *agreed = NULL;
-    for_each_pred(pred, join->block) {
-        const Fact *incoming = pred->block->reachable ? fact_at_exit(solver, pred->block) : join;
-        if (incoming == join || (incoming && incoming->is_unsolved))
+    static const Fact never_assigned = {.is_stated = true};
+    const Fact *agreed = join->is_unsolved ? NULL : join;
+    bool is_stated = join->is_unsolved || join->is_stated;
+    bool agrees = true;
+    for (uint32_t i = 0; i < join->block->preds.count && agrees; i++) {
+        const Block *pred = predecessor(join->block, i);
+        const Fact *incoming = pred->reachable ? fact_at_exit(solver, pred) : join;
+        incoming = incoming ? incoming : &never_assigned;
+        if (incoming->is_unsolved)
             continue;
-        if (!incoming || !incoming->value || (agreed && !same_fact(agreed, incoming))) {
-            join->is_unsolved = false;
-            join->value = NULL;
-            return true;
-        }
+        is_stated &= incoming->is_stated;
+        agrees = (!agreed || same_fact(agreed, incoming)) && (incoming->value || is_stated);
         agreed = incoming;
     }
-    if (!agreed || (!join->is_unsolved && same_fact(join, agreed)))
+    if (!agreed || (!join->is_unsolved && agrees && is_stated == join->is_stated))
         return false;
-    join->value = join->is_unsolved ? agreed->value : NULL;
+    join->value = agrees ? agreed->value : NULL;
     join->is_address = agreed->is_address;
     join->expression = agreed->expression;
+    join->is_stated = agrees && is_stated;
     join->is_unsolved = false;
     return true;
 }
@@ -125,7 +130,7 @@ static void solve_joins(Solver *solver, Slot *slot)
         changed = false;
         for (uint32_t i = 0; i < count; i++) {
             Fact *join = reaches[(uint32_t)order[i]].at_entry;
-            if (join->is_unsolved || join->value)
+            if (join->is_unsolved || join->value || join->is_stated)
                 changed |= meet(solver, join);
         }
     }

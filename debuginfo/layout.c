@@ -64,6 +64,7 @@ void note_update(Lowering *lowering, const Update *update)
 {
     Part *part = update->part;
     part->updates += update->kind != UPDATE_HINT;
+    part->is_named = true;
     part->in_memory |= update->kind == UPDATE_MEMORY;
     part->holds_memory |= part->in_memory;
     for (Part *outer = part->parent; outer; outer = outer->parent) {
@@ -104,20 +105,21 @@ static void score_inwards(Lowering *lowering, const Update *update, Part *part, 
 }
 
 /* Leaves in `score` the best that this part can do. */
-static void choose_cut(Part *part, uint32_t now)
+static void choose_cut(Part *part, uint32_t now, bool inside_named)
 {
+    inside_named |= part->is_named;
     set_available(part, false, now);
     if (!may_split(part))
         return;
     uint64_t split_score = 0;
     bool inside_was_known = false;
     for (uint32_t i = 0; i < part->shape->count; i++) {
-        choose_cut(&part->children[i], now);
+        choose_cut(&part->children[i], now, inside_named);
         split_score += part->children[i].score;
         inside_was_known |= part->children[i].was_known;
     }
     /* Stores to a part in memory leave no records, so a slot around it could not be kept true. */
-    part->is_split = split_score > part->score || part->holds_memory || (inside_was_known && !part->was_known);
+    part->is_split = split_score > part->score || part->holds_memory || !inside_named || (inside_was_known && !part->was_known);
     part->was_known |= inside_was_known;
     if (part->is_split)
         part->score = split_score;
@@ -177,7 +179,7 @@ void choose_layouts(Lowering *lowering)
         Layout *layout = layout_of(lowering, variable);
         if (!layout->chosen) {
             layout->chosen = true;
-            choose_cut(&layout->root, layout->clock_scope->clock);
+            choose_cut(&layout->root, layout->clock_scope->clock, false);
             number_slots(lowering, layout, &layout->root, false);
         }
         variable->shown = NEW_ARRAY(lowering->arena, const Fact *, layout->slots.count);

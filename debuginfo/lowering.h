@@ -34,6 +34,7 @@ struct Part {
     uint32_t inner_updates;
 
     bool available; /* for scoring */
+    bool is_named;  /* some update is of exactly this part */
     bool was_known; /* this part, or one inside it, was ever available */
     uint32_t since;
     uint64_t score;
@@ -55,6 +56,7 @@ struct Fact {
     bool is_address;
     bool is_join;
     bool is_unsolved;
+    bool is_stated; /* on every path that has it, by the DebugValues that the input itself had */
     Slot *slot;
     uint32_t slot_index;
     Track *track;
@@ -79,6 +81,7 @@ struct Track {
     uint32_t index;
     uint32_t bindings;
     bool bound_whole;
+    bool is_shared;
     bool is_contested; /* two pieces of memory claim one part, so a store to either proves nothing */
 };
 
@@ -114,7 +117,8 @@ typedef struct Update {
     Inst *value;
     DebugNode *expression;
     Inst *position;
-    Site *site; /* where the source was at the time */
+    Site *site;    /* where the source was at the time */
+    View *speaker; /* if the update is a statement of the input's own, which is then written where it stood */
     uint32_t first_fact;
 } Update;
 

@@ -150,6 +150,7 @@ struct Scope {
     struct SiteState *shown_site;
     const Inst *last_inst;
     uint32_t clock;
+    bool shows_values;
 };
 
 /* One inlined copy of a function. */

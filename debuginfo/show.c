@@ -109,29 +109,57 @@ static void enter_block(Shower *shower, Block *block)
         learn(shower, join);
 }
 
-static void state_slot(Shower *shower, View *view, const Layout *layout, uint32_t index)
+static const Slot *slot_of(const View *view, uint32_t index)
 {
-    Variable *variable = view->variable;
-    const Slot *slot = view->track && view->track->slots ? &view->track->slots[index] : NULL;
+    return view->track && view->track->slots ? &view->track->slots[index] : NULL;
+}
+
+static bool is_due(const View *view, uint32_t index)
+{
+    const Slot *slot = slot_of(view, index);
     const Fact *truth = slot ? slot->truth : NULL;
-    const Fact *shown = variable->shown[index];
+    const Fact *shown = view->variable->shown[index];
+    if (truth && !truth->is_stated && (!view->stated || view->stated[index] != truth))
+        return true;
     /* Memory may stay mapped on paths that have not declared it yet. */
     bool shows_own_memory = !truth && shown && slot && slot->resident && shown->value == slot->resident;
-    if (truth == view->stated[index] && (same_fact(truth, shown) || shows_own_memory))
-        return;
+    return !same_fact(truth, shown) && !shows_own_memory;
+}
 
+static void state_slot(Shower *shower, View *view, uint32_t index)
+{
+    Variable *variable = view->variable;
+    const Layout *layout = layout_of(shower->lowering, variable);
+    const Slot *slot = slot_of(view, index);
+    const Fact *truth = slot ? slot->truth : NULL;
     Emitter *emitter = &shower->lowering->emitter;
     uint32_t room[DEEPEST_PATH];
     emit_line(emitter, location_of(shower->lowering->info, 0));
     emit_scope(emitter, view->site->site);
     emit_fact(emitter, variable, path_between(&layout->root, layout->slots.items[index], room), truth);
     variable->shown[index] = truth;
-    if (truth && truth->value && !variable->has_shown_value && !variable->global) {
-        variable->has_shown_value = true;
-        shower->lowering->shown_variables++;
+    if (truth && truth->value) {
+        shower->lowering->shown_variables += !variable->has_shown_value && !variable->global;
+        variable->has_shown_value = variable->scope->shows_values = true;
     }
+    if (!view->stated)
+        view->stated = NEW_ARRAY(shower->arena, const Fact *, layout->slots.count);
     vec_push(shower->arena, shower->log, (Change){&view->stated[index], view->stated[index], truth, NULL, view, index});
     view->stated[index] = truth;
+}
+
+/* Keeps a statement of the input's where it was, so that reading and writing a module changes nothing. A declaration
+ * that unrolling has repeated is dropped. */
+static void restate_input(Shower *shower, View *view, const Fact *fact)
+{
+    uint32_t index = fact->slot_index;
+    if (fact->is_address && view->stated && view->stated[index] == fact->slot->truth &&
+        same_fact(view->variable->shown[index], fact))
+        return;
+    if (view->variable->scope->shown_site != view->site)
+        view->variable->scope->shown_site = NULL;
+    shower->settled = NULL;
+    state_slot(shower, view, index);
 }
 
 static void state_view(Shower *shower, View *view, bool every_slot)
@@ -140,15 +168,16 @@ static void state_view(Shower *shower, View *view, bool every_slot)
     if (!view->variable->layout)
         return;
     const Layout *layout = layout_of(shower->lowering, view->variable);
-    if (!view->stated)
-        view->stated = NEW_ARRAY(shower->arena, const Fact *, layout->slots.count);
     if (view->track && !view->is_subscribed) {
         view->is_subscribed = every_slot = true;
         view->next_subscriber = view->track->subscribers;
         view->track->subscribers = view;
     }
-    for (uint32_t i = 0; i < (every_slot ? layout->slots.count : view->changed.count); i++)
-        state_slot(shower, view, layout, every_slot ? i : view->changed.items[i]);
+    for (uint32_t i = 0; i < (every_slot ? layout->slots.count : view->changed.count); i++) {
+        uint32_t index = every_slot ? i : view->changed.items[i];
+        if (is_due(view, index))
+            state_slot(shower, view, index);
+    }
     view->changed.count = 0;
 }
 
@@ -192,13 +221,18 @@ static void apply_updates(Shower *shower, const Inst *inst, Site *destination)
         const Update *update = &function->updates.items[shower->next_update];
         if (update->position != inst)
             break;
-        if (update->site && owed && !sees(update->site, owed))
+        if (update->site && owed && !sees(update->site, owed)) {
             visit(shower, owed);
-        owed = update->site ? update->site : owed;
+            owed = NULL;
+        }
+        owed = update->site && !update->speaker ? update->site : owed;
         bool is_last = shower->next_update + 1 == function->updates.count;
         uint32_t end = is_last ? shower->facts.of_updates.count : update[1].first_fact;
-        for (uint32_t i = update->first_fact; i < end; i++)
+        for (uint32_t i = update->first_fact; i < end; i++) {
             learn(shower, shower->facts.of_updates.items[i]);
+            if (update->speaker)
+                restate_input(shower, update->speaker, shower->facts.of_updates.items[i]);
+        }
     }
     if (owed && !sees(destination, owed))
         visit(shower, owed);
@@ -209,7 +243,7 @@ static void reopen_scopes(Shower *shower, const Inst *inst, const Site *next)
 {
     const Site *innermost = location_of(shower->lowering->info, inst->location)->site;
     for (const Site *site = innermost ? innermost->parent : NULL; site; site = site->parent) {
-        if (site->scope->last_inst == inst && site->scope->variables.count && site != next)
+        if (site->scope->last_inst == inst && site->scope->shows_values && site != next)
             emit_scope(&shower->lowering->emitter, site);
     }
 }

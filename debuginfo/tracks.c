@@ -141,6 +141,7 @@ static void claim(Tracker *tracker, View *view, Inst *root, Path path)
     if (view->track || path.depth || binding->path.depth || !shapes_match(own->root.shape, shared->root.shape))
         return;
     view->track = binding->track;
+    view->track->is_shared = true;
     if (own != shared)
         own->merged_into = shared;
 }
@@ -273,7 +274,8 @@ static Inst *trusted_pointer(Inst *pointer)
 
 static void update_variable(Tracker *tracker, Update update, const DebugRecord *record)
 {
-    update.track = view_of(tracker, record)->track;
+    update.speaker = view_of(tracker, record);
+    update.track = update.speaker->track;
     update.part = &track_layout(update.track)->root;
     bool is_exact = descend(tracker, &update.part, record->path, NULL);
     if (record->kind == RECORD_VALUE) {
@@ -289,9 +291,10 @@ static void update_variable(Tracker *tracker, Update update, const DebugRecord *
         if (binding->track->is_contested)
             add_update(tracker, update, false);
         show_remains(tracker, update, binding);
-        /* An update of nothing, so that the declaration still counts as a visit to its scope. */
-        vec_push(tracker->lowering->arena, tracker->function->updates,
-                 (Update){.position = update.position, .site = update.site});
+        /* For the parts that have left memory, the declaration is a visit to the scope and no more. */
+        if (is_erased(address.root) || address.root->flags & INST_STALE)
+            vec_push(tracker->lowering->arena, tracker->function->updates,
+                     (Update){.position = update.position, .site = update.site});
         return;
     }
     update.kind = UPDATE_MEMORY;
@@ -363,7 +366,6 @@ static void add_stand_in(DebugInfo *info, Scope *function, DebugNode *global, In
     memcpy(node->operands, global->operands, OPERAND_PARENT * sizeof(NodeOperand));
     node->operands[OPERAND_PARENT] = (NodeOperand){.node = function->node, .role = ROLE_SCOPE};
     node->operands[OPERAND_LOCAL_FLAGS] = (NodeOperand){.number = FLAG_IS_LOCAL | FLAG_ARTIFICIAL, .role = ROLE_NUMBER};
-    node->on_demand = true;
     node->variable = NEW(info->arena, Variable);
     *node->variable = (Variable){.node = node, .scope = function, .global = memory};
     variable_describe(info, node->variable);

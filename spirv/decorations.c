@@ -20,13 +20,17 @@ const Inst *find_member_decoration(const Inst *type, uint32_t member, uint32_t k
     return NULL;
 }
 
+bool decorations_include(const Inst *list, const Inst *decoration)
+{
+    while (list && !(list->op == decoration->op && same_operands(list, decoration)))
+        list = list->next;
+    return list != NULL;
+}
+
 static bool includes(const Inst *list, const Inst *wanted)
 {
     for (; wanted; wanted = wanted->next) {
-        const Inst *found = list;
-        while (found && !(found->op == wanted->op && same_operands(found, wanted)))
-            found = found->next;
-        if (!found)
+        if (!decorations_include(list, wanted))
             return false;
     }
     return true;

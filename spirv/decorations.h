@@ -25,6 +25,8 @@ static inline uint32_t decoration_value(const Inst *decoration)
 const Inst *find_decoration(const Inst *inst, uint32_t kind);
 const Inst *find_member_decoration(const Inst *type, uint32_t member, uint32_t kind);
 
+bool decorations_include(const Inst *list, const Inst *decoration);
+
 /* Whether both have the same decorations, in any order. */
 bool same_decorations(const Inst *a, const Inst *b);
 

@@ -89,6 +89,12 @@ static Inst *make(Reader *reader, InputItem *item)
 
 Inst *reader_note(Reader *reader, InputItem *item)
 {
+    if (item->op == OP_EXT_INST_WITH_FORWARD_REFS)
+        job_fail(reader->module->job, FAILURE_UNSUPPORTED, "unsupported-instruction", item->offset,
+                 "spvopt follows forward references in debug info only");
+    /* Decoding gives up on a set that is unknown, which may have a layout of its own. */
+    if (item->op == SpvOpExtInst)
+        reader_args(reader, item);
     if (set_of(reader, item) != SET_NON_SEMANTIC)
         input_reject(reader->input, item, "bad-layout", "it cannot stand here, outside a function");
     return make(reader, item);
@@ -291,7 +297,9 @@ static void decorate(Reader *reader, const InputItem *item, Inst *target, uint32
             input_reject(reader->input, item, "bad-operand", "its operand is defined inside a function");
     }
     bool is_shared_value = target->flags & INST_SHARED && !(opcode_traits(target->op) & TRAIT_TYPE);
-    if (is_shared_value || target->op == SpvOpLabel) {
+    bool is_from_group = item->op == SpvOpGroupDecorate || item->op == SpvOpGroupMemberDecorate;
+    bool is_repeated = is_from_group && decorations_include(target->decorations, decoration);
+    if (is_shared_value || is_repeated || target->op == SpvOpLabel) {
         ir_unlink_operands(decoration);
         return;
     }

@@ -13,7 +13,7 @@ static bool may_name_anything(const Inst *inst)
 {
     /* Opcodes that the traits table lacks may take types, functions or strings as operands. */
     return inst->op == SpvOpExtInst || (opcode_traits(inst->op) & TRAITS_MAY_DO_ANYTHING) == TRAITS_MAY_DO_ANYTHING ||
-           inst->op > SpvOpPtrDiff;
+           inst->op == SpvOpSizeOf || inst->op > SpvOpPtrDiff;
 }
 
 static void verify_operand(const Verifier *verifier, const Inst *inst, const Operand *operand)
@@ -22,7 +22,8 @@ static void verify_operand(const Verifier *verifier, const Inst *inst, const Ope
     const Inst *def = operand->def;
     if (is_erased(def))
         ir_reject(module, inst, "undefined-id", "it uses an erased %s", opcode_name(def->op));
-    bool is_value = def->type && def->op != SpvOpFunction;
+    /* Memory operands may name declarations that have no type, such as alias scopes. */
+    bool is_value = def->op != SpvOpFunction && (def->type || (opcode_traits(def->op) & TRAIT_CONSTANT && operand_index(operand) > 1));
     if (def->op == SpvOpLabel || def->op == SpvOpDecorationGroup || (!is_value && !may_name_anything(inst)))
         ir_reject(module, inst, "bad-operand", "it uses the %s at word %u as a value", opcode_name(def->op),
                   def->word_offset);
@@ -62,8 +63,6 @@ static void verify_signature(const Verifier *verifier, const Function *function)
             ir_reject(verifier->module, parameter, "type-mismatch", "it does not match the function's type");
         verifier->defined[parameter->id] = true;
     }
-    if (count != type->count)
-        ir_reject(verifier->module, &function->def, "type-mismatch", "it has fewer parameters than its type");
 }
 
 static void verify_globals_only(const Module *module, const Inst *inst)
