@@ -1,0 +1,96 @@
+/* Makes a Private variable local to the one function that uses it, where the passes over local variables can reach it.
+ * That function must be an entry point that nothing calls, since a local variable forgets its value between calls.
+ *
+ * Left alone: a variable whose address escapes, and a constant table that is indexed dynamically, which drivers keep in
+ * constant memory for as long as it is global. */
+#include "opt/edit.h"
+#include "opt/memory.h"
+
+static bool runs_once(const Function *function)
+{
+    for_each_use(use, &function->def) {
+        uint32_t op = use->user->op;
+        if (op != SpvOpEntryPoint && op != SpvOpExecutionMode && op != SpvOpExecutionModeId)
+            return false;
+    }
+    return function->def.uses && !find_decoration(&function->def, SpvDecorationLinkageAttributes);
+}
+
+static bool has_dynamic_index(const Inst *chain)
+{
+    for (uint32_t i = 1; i < chain->count; i++) {
+        if (!is_constant(arg(chain, i)))
+            return true;
+    }
+    return false;
+}
+
+/* Whether the user takes a pointer of any storage class, and keeps no trace of it. */
+static bool is_direct_access(const Operand *use)
+{
+    const Inst *user = use->user;
+    if (user->op == SpvOpLoad || user->op == SpvOpCopyMemory)
+        return true;
+    if (user->op == SpvOpStore)
+        return operand_index(use) == 0;
+    /* Modf and Frexp write through a pointer, and all that is done to a ray query names it by one. */
+    const Inst *pointee = pointee_type(use->def);
+    return (is_extended(user, SET_GLSL) && ir_traits(user) & TRAIT_WRITES) ||
+           (pointee && pointee->op == SpvOpTypeRayQueryKHR && user->op != SpvOpFunctionCall && user->op != SpvOpStore &&
+            !(user->type && is_pointer_type(user->type)));
+}
+
+/* The function that the variable may move to, or NULL. */
+static Function *find_home(const Inst *variable, Uses uses)
+{
+    Function *home = NULL;
+    bool is_written = false;
+    bool is_indexed = false;
+    for_each(Operand, use, uses) {
+        const Inst *user = use->user;
+        if (user->op == SpvOpEntryPoint)
+            continue;
+        if (!user->block || (home && home != user->block->function))
+            return NULL;
+        home = user->block->function;
+        if (derives_pointer(use))
+            is_indexed |= has_dynamic_index(user);
+        else if (is_direct_access(use))
+            is_written |= user->op != SpvOpLoad;
+        else
+            return NULL;
+    }
+    bool is_table = variable->count > 1 && is_indexed && !is_written;
+    return home && !is_table && runs_once(home) ? home : NULL;
+}
+
+static void make_local(Pass *pass, Inst *global, Function *home)
+{
+    Inst *type = type_pointer(pass->module, SpvStorageClassFunction, pointee_type(global));
+    edit_replace_in_interfaces(pass, global, (Insts){0});
+    Inst *local = edit_add_variable(pass, home, type, global->count > 1 ? arg(global, 1) : NULL);
+    local->decorations = global->decorations;
+    edit_replace(pass, global, local);
+    propagate_storage_class(pass, local);
+}
+
+static void run(Pass *pass)
+{
+    Uses uses = {0};
+    for_each_global(global, pass->module) {
+        if (global->op != SpvOpVariable || storage_class(global) != SpvStorageClassPrivate ||
+            find_decoration(global, SpvDecorationLinkageAttributes))
+            continue;
+        uses.count = 0;
+        collect_pointer_uses(pass->scratch, global, &uses);
+        Function *home = find_home(global, uses);
+        if (home && pass_step(pass))
+            make_local(pass, global, home);
+    }
+}
+
+const PassInfo pass_private_to_local = {
+    .name = "private-to-local",
+    .summary = "Make a Private variable local to the one entry point that uses it",
+    .run = run,
+};
