@@ -139,12 +139,16 @@ static void solve_joins(Solver *solver, Slot *slot)
 /* A slot that is never known, or that only ever lives in one place, cannot show a stale value, so it needs no joins. */
 static bool needs_joins(Slot *slot)
 {
-    for (const Fact *fact = slot->first; fact; fact = fact->next_of_slot) {
-        if (!same_fact(fact, slot->first))
+    const Fact *first = slot->first;
+    /* Input that came from here starts each inlined copy by ending the last one's memory. */
+    while (first->next_of_slot && first->is_stated && !first->value)
+        first = first->next_of_slot;
+    for (const Fact *fact = first; fact; fact = fact->next_of_slot) {
+        if (!same_fact(fact, first))
             return true;
     }
-    const Inst *value = slot->first->value;
-    if (value && slot->first->is_address && (is_variable(value) || value->op == SpvOpFunctionParameter))
+    const Inst *value = first->value;
+    if (value && first->is_address && (is_variable(value) || value->op == SpvOpFunctionParameter))
         slot->resident = value;
     return value && !slot->resident;
 }

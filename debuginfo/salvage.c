@@ -65,12 +65,8 @@ static bool type_is_writable(const Salvager *salvager, const Inst *type, uint32_
     if (writer_real_id(salvager->writer, type) && !is_scalar_type(component_type((Inst *)type)))
         return true;
     if (type->op == SpvOpTypeInt || type->op == SpvOpTypeFloat) {
-        bool is_float = type->op == SpvOpTypeFloat;
-        uint32_t width = scalar_width(type);
-        uint32_t capability = width == 8    ? SpvCapabilityInt8
-                              : width == 16 ? (is_float ? SpvCapabilityFloat16 : SpvCapabilityInt16)
-                                            : (is_float ? SpvCapabilityFloat64 : SpvCapabilityInt64);
-        return width == 32 || (ir_has_capability(module, capability) && type->count == 2U - is_float);
+        bool has_encoding = type->op == SpvOpTypeFloat && type->count > 1;
+        return scalar_width(type) == 32 || (ir_has_capability(module, width_capability(type)) && !has_encoding);
     }
     if (type->op == SpvOpTypeBool)
         return true;

@@ -122,7 +122,7 @@ static bool is_due(const View *view, uint32_t index)
     if (truth && !truth->is_stated && (!view->stated || view->stated[index] != truth))
         return true;
     /* Memory may stay mapped on paths that have not declared it yet. */
-    bool shows_own_memory = !truth && shown && slot && slot->resident && shown->value == slot->resident;
+    bool shows_own_memory = same_fact(truth, NULL) && shown && slot && slot->resident && shown->value == slot->resident;
     return !same_fact(truth, shown) && !shows_own_memory;
 }
 

@@ -248,10 +248,33 @@ void edit_bind_phi(Pass *pass, Inst *phi, Inst *variable)
     debug_note_equal_on_entry(pass->debug, phi->block, variable, phi);
 }
 
-void edit_retype(Pass *pass, Inst *pointer, Inst *type)
+void edit_drop_first_index(Pass *pass, Inst *inst, Inst *part)
+{
+    if (inst->count == 2 && inst->type == part->type) {
+        if (!is_variable(part))
+            inherit_decoration(pass->module, part, inst, SpvDecorationNonUniform);
+        edit_replace(pass, inst, part);
+        return;
+    }
+    ArenaMark mark = arena_mark(pass->scratch);
+    Arg *args = NEW_ARRAY(pass->scratch, Arg, inst->count - 1);
+    args[0] = ID(part);
+    for (uint32_t i = 2; i < inst->count; i++)
+        args[i - 1] = operand_as_arg(&inst->operands[i]);
+    edit_rewrite(pass, inst, inst->op, (Args){args, inst->count - 1});
+    arena_rewind(pass->scratch, mark);
+}
+
+void edit_retype(Pass *pass, Inst *inst, Inst *type)
 {
     (void)pass;
-    pointer->type = type;
+    inst->type = type;
+}
+
+void edit_remove_from_interface(Pass *pass, Operand *use)
+{
+    (void)pass;
+    ir_swap_remove_operand(use->user, operand_index(use));
 }
 
 void edit_replace_in_interfaces(Pass *pass, Inst *variable, Insts replacements)
@@ -262,7 +285,7 @@ void edit_replace_in_interfaces(Pass *pass, Inst *variable, Insts replacements)
             use = use->next_use;
             continue;
         }
-        ir_swap_remove_operand(entry, operand_index(use));
+        edit_remove_from_interface(pass, use);
         for_each(Inst, replacement, replacements)
             ir_append_operand(pass->module, entry, ID(replacement));
         use = variable->uses;

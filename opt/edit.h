@@ -80,8 +80,14 @@ void edit_erase_partial_store(Pass *pass, Inst *store, Inst *variable, Inst *upd
 /* `phi` holds the value of `variable` at the start of its block. */
 void edit_bind_phi(Pass *pass, Inst *phi, Inst *variable);
 
-/* Gives a pointer another storage class or pointee, with its meaning unchanged. */
-void edit_retype(Pass *pass, Inst *pointer, Inst *type);
+/* Makes an access chain or an extract start at `part`, to which its first index led. */
+void edit_drop_first_index(Pass *pass, Inst *inst, Inst *part);
+
+/* Gives an instruction another type that means the same: an equal one, or a pointer's true storage class. */
+void edit_retype(Pass *pass, Inst *inst, Inst *type);
+
+/* `use` is an operand of an entry point. */
+void edit_remove_from_interface(Pass *pass, Operand *use);
 
 /* Takes `variable` out of each entry point's interface, and puts `replacements` where it was. */
 void edit_replace_in_interfaces(Pass *pass, Inst *variable, Insts replacements);

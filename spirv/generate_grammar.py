@@ -15,6 +15,7 @@ from typing import Any
 Json = dict[str, Any]
 
 MAY_DO_ANYTHING = ("reads", "writes", "convergent")
+NEVER_CORE = 255
 QUANTIFIERS = {"": "QUANTITY_ONE", "?": "QUANTITY_OPTIONAL", "*": "QUANTITY_ANY"}
 CLASSES = {
     "LiteralString": "OPERAND_STRING",
@@ -54,8 +55,16 @@ def read_traits(path: Path) -> list[tuple[str, tuple[str, ...]]]:
     return rules
 
 
-def value_of(enumerant: Json) -> int:
-    return int(str(enumerant["value"]), 0)
+def by_value(entries: list[Json], key: str) -> dict[int, list[Json]]:
+    """Older grammars list each spelling of a value as an entry of its own."""
+    spellings: dict[int, list[Json]] = {}
+    for entry in entries:
+        spellings.setdefault(int(str(entry[key]), 0), []).append(entry)
+    return dict(sorted(spellings.items()))
+
+
+def minor_version(text: str) -> int:
+    return NEVER_CORE if text == "None" else int(text.split(".")[1])
 
 
 class Tables:
@@ -68,22 +77,29 @@ class Tables:
         self._names_size = 0
         self._pattern_offsets: dict[tuple[str, ...], int] = {}
         self._patterns: list[str] = []
+        self._capability_values = {
+            spelling: int(each["value"])
+            for kind in enums
+            if kind["kind"] == "Capability"
+            for each in kind["enumerants"]
+            for spelling in (each["enumerant"], *each.get("aliases", []))
+        }
+        self._requirement_rows: dict[str, int] = {}
+        self._list_offsets: dict[tuple[int, ...], int] = {}
+        self._lists: list[str] = []
         self._opcodes = ["{0}"]
         self._opcode_rows: dict[int, int] = {}
         self._enumerants: list[str] = []
         self._kinds: list[str] = []
         self._sets: list[str] = []
-        for instruction in core["instructions"]:
-            if instruction["opcode"] not in self._opcode_rows:
-                self._opcode_rows[instruction["opcode"]] = len(self._opcodes)
-                self._opcodes.append(self._opcode(instruction))
+        for opcode, spellings in by_value(core["instructions"], "opcode").items():
+            self._opcode_rows[opcode] = len(self._opcodes)
+            self._opcodes.append(self._opcode(spellings))
         for kind in enums:
-            rows = [(value_of(each), each["enumerant"], each.get("parameters", [])) for each in kind["enumerants"]]
-            self._kinds.append(self._enumeration(kind["kind"], rows))
+            self._kinds.append(self._enumeration(kind["kind"], by_value(kind["enumerants"], "value")))
 
     def add_extended_set(self, name: str, grammar: Json) -> None:
-        rows = [(each["opcode"], each["opname"], each.get("operands", [])) for each in grammar["instructions"]]
-        self._sets.append(self._enumeration(name, rows))
+        self._sets.append(self._enumeration(name, by_value(grammar["instructions"], "opcode")))
 
     def _name(self, name: str) -> int:
         if name not in self._name_offsets:
@@ -105,8 +121,24 @@ class Tables:
             self._patterns += pattern
         return self._pattern_offsets[pattern]
 
-    def _opcode(self, instruction: Json) -> str:
-        name, operands = instruction["opname"], instruction.get("operands", [])
+    def _list(self, values: list[int]) -> int:
+        """A list in `lists` starts with its length."""
+        key = tuple(dict.fromkeys(values))
+        if key not in self._list_offsets:
+            self._list_offsets[key] = len(self._lists)
+            self._lists += map(str, (len(key), *key))
+        return self._list_offsets[key]
+
+    def _requirement(self, spellings: list[Json]) -> int:
+        capabilities = [self._capability_values[name] for each in spellings for name in each.get("capabilities", [])]
+        extensions = [self._name(name) for each in spellings for name in each.get("extensions", [])]
+        first = min(minor_version(each.get("version", "None" if extensions else "1.0")) for each in spellings)
+        last = max(minor_version(each.get("lastVersion", "None")) for each in spellings)
+        row = f"{{{self._list(capabilities)}, {self._list(extensions)}, {first}, {last}}}"
+        return self._requirement_rows.setdefault(row, len(self._requirement_rows))
+
+    def _opcode(self, spellings: list[Json]) -> str:
+        name, operands = spellings[0]["opname"], spellings[0].get("operands", [])
         traits: tuple[str, ...] = MAY_DO_ANYTHING
         for pattern, listed in self._traits:
             if fnmatchcase(name, pattern):
@@ -115,14 +147,15 @@ class Tables:
             if operands and operands[0]["kind"] == kind:
                 traits, operands = (*traits, trait), operands[1:]
         bits = " | ".join("TRAIT_" + trait.upper() for trait in traits) or "0"
-        return f"{{{self._name(name)}, {self._pattern(operands)}, {bits}}}"
+        return f"{{{self._name(name)}, {self._pattern(operands)}, {bits}, {self._requirement(spellings)}}}"
 
-    def _enumeration(self, name: str, rows: list[tuple[int, str, list[Json]]]) -> str:
+    def _enumeration(self, name: str, values: dict[int, list[Json]]) -> str:
         first = len(self._enumerants)
-        distinct = {value: (spelling, operands) for value, spelling, operands in reversed(rows)}
-        for value, (spelling, operands) in sorted(distinct.items()):
-            self._enumerants.append(f"{{{value}U, {self._name(spelling)}, {self._pattern(operands)}}}")
-        return f"{{{self._name(name)}, {first}, {len(distinct)}}}"
+        for value, spellings in values.items():
+            spelling = self._name(spellings[0].get("enumerant") or spellings[0]["opname"])
+            operands = self._pattern(spellings[0].get("parameters") or spellings[0].get("operands", []))
+            self._enumerants.append(f"{{{value}U, {spelling}, {operands}, {self._requirement(spellings)}}}")
+        return f"{{{self._name(name)}, {first}, {len(values)}}}"
 
     def as_c(self) -> str:
         characters = [", ".join(map(str, name.encode() + b"\0")) for name in self._name_offsets]
@@ -130,12 +163,15 @@ class Tables:
         arrays = {
             "static const char names": characters,
             "static const OperandPattern patterns": self._patterns,
+            "static const uint32_t lists": self._lists,
+            "static const Requirement requirements": list(self._requirement_rows),
             "const OpcodeInfo opcode_table": self._opcodes,
             "static const Enumerant enumerants": self._enumerants,
             "static const Enumeration operand_kinds": self._kinds,
             "static const Enumeration extended_sets": self._sets,
         }
         text = "".join(f"{head}[] = {{\n    " + ",\n    ".join(items) + "\n};\n" for head, items in arrays.items())
+        text += f"enum {{ CAPABILITY_KIND = {self.kind_numbers['Capability']} }};\n"
         return text + "const uint16_t opcode_rows[OPCODE_LIMIT] = {\n    " + ",\n    ".join(rows) + "\n};\n"
 
 

@@ -6,7 +6,8 @@
 typedef struct Enumerant {
     uint32_t value;
     uint32_t name;
-    uint32_t operands;
+    uint16_t operands;
+    uint16_t requirement;
 } Enumerant;
 
 struct Enumeration {
@@ -46,17 +47,54 @@ const char *enumeration_name(const Enumeration *enumeration)
     return names + enumeration->name;
 }
 
-const OperandPattern *enumerant_operands(const Enumeration *enumeration, uint32_t value)
+static const Enumerant *find_enumerant(const Enumeration *enumeration, uint32_t value)
 {
     const Enumerant *sorted = enumerants + enumeration->first;
     for (uint32_t low = 0, high = enumeration->count; low < high;) {
         uint32_t middle = (low + high) / 2;
         if (sorted[middle].value == value)
-            return patterns + sorted[middle].operands;
+            return &sorted[middle];
         if (sorted[middle].value < value)
             low = middle + 1;
         else
             high = middle;
     }
     return NULL;
+}
+
+const OperandPattern *enumerant_operands(const Enumeration *enumeration, uint32_t value)
+{
+    const Enumerant *enumerant = find_enumerant(enumeration, value);
+    return enumerant ? patterns + enumerant->operands : NULL;
+}
+
+const char *enumerant_name(const Enumeration *enumeration, uint32_t value)
+{
+    return names + find_enumerant(enumeration, value)->name;
+}
+
+const Enumeration *grammar_capabilities(void)
+{
+    return &operand_kinds[CAPABILITY_KIND];
+}
+
+const Requirement *opcode_requirement(uint32_t op)
+{
+    return &requirements[opcode_table[opcode_rows[op]].requirement];
+}
+
+const Requirement *enumerant_requirement(const Enumeration *enumeration, uint32_t value)
+{
+    return &requirements[find_enumerant(enumeration, value)->requirement];
+}
+
+const uint32_t *required_capabilities(const Requirement *requirement, uint32_t *count)
+{
+    *count = lists[requirement->capabilities];
+    return &lists[requirement->capabilities + 1];
+}
+
+const char *required_extension(const Requirement *requirement, uint32_t index)
+{
+    return index < lists[requirement->extensions] ? names + lists[requirement->extensions + 1 + index] : NULL;
 }

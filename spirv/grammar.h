@@ -62,6 +62,7 @@ typedef struct OpcodeInfo {
     uint32_t name;
     uint16_t operands;
     uint16_t traits;
+    uint16_t requirement;
 } OpcodeInfo;
 
 /* An operand kind's values, or an extended set's instructions. */
@@ -94,5 +95,30 @@ const char *enumeration_name(const Enumeration *enumeration);
 
 /* The operands that follow `value`, or NULL if the enumeration lacks it. */
 const OperandPattern *enumerant_operands(const Enumeration *enumeration, uint32_t value);
+
+/* The name of a value that the enumeration has. */
+const char *enumerant_name(const Enumeration *enumeration, uint32_t value);
+const Enumeration *grammar_capabilities(void);
+
+/* What a module needs in order to use an opcode or enumerant: one of the capabilities, if any are listed, and either a
+ * version in range or one of the extensions. For a capability, the listed ones are those that it implies. */
+typedef struct Requirement {
+    uint16_t capabilities;
+    uint16_t extensions;
+    uint8_t first_minor_version; /* NEVER_CORE if no version has it */
+    uint8_t last_minor_version;
+} Requirement;
+
+enum {
+    NEVER_CORE = 255,
+};
+
+const Requirement *opcode_requirement(uint32_t op);
+const Requirement *enumerant_requirement(const Enumeration *enumeration, uint32_t value);
+
+const uint32_t *required_capabilities(const Requirement *requirement, uint32_t *count);
+
+/* NULL past the last. */
+const char *required_extension(const Requirement *requirement, uint32_t index);
 
 #endif

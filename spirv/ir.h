@@ -139,8 +139,9 @@ typedef struct Module {
     Arena *scratch;
     uint32_t version; /* as in the header, such as 0x10300 */
     uint32_t generator;
-    bool has_volatile; /* false if nothing is decorated Volatile, which spares most modules the search */
-    bool structured;   /* Shader modules are, and Kernel modules need not be */
+    bool is_unlegalized; /* derived pointers may have the wrong storage class, until fix-storage-class runs */
+    bool has_volatile;   /* false if nothing is decorated Volatile, which spares most modules the search */
+    bool structured;     /* Shader modules are, and Kernel modules need not be */
 
     Words capabilities;
     Insts extensions;

@@ -87,6 +87,21 @@ Inst *type_pointer(Module *module, uint32_t storage_class, Inst *pointee)
     return intern(module, SpvOpTypePointer, NULL, ARGS(LITERAL(storage_class), ID(pointee)));
 }
 
+uint32_t width_capability(const Inst *type)
+{
+    bool is_float = type->op == SpvOpTypeFloat;
+    switch (scalar_width(type)) {
+    case 8:
+        return SpvCapabilityInt8;
+    case 16:
+        return is_float ? SpvCapabilityFloat16 : SpvCapabilityInt16;
+    case 64:
+        return is_float ? SpvCapabilityFloat64 : SpvCapabilityInt64;
+    default:
+        return SpvCapabilityShader;
+    }
+}
+
 uint32_t part_count(const Inst *type)
 {
     uint32_t length = 0;

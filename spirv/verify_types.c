@@ -154,7 +154,8 @@ static void check_access_chain(Check check)
     const Inst *chain = check.inst;
     const Inst *type = pointee_of_operand(check, 0);
     require(check, type && chain->type->op == SpvOpTypePointer, "its base or result is not a typed pointer");
-    require(check, storage_class(chain) == storage_class(arg(chain, 0)), "it changes the storage class");
+    require(check, storage_class(chain) == storage_class(arg(chain, 0)) || check.module->is_unlegalized,
+            "it changes the storage class");
     for (uint32_t i = 1; i < chain->count; i++) {
         require(check, operand_type(check, i)->op == SpvOpTypeInt, "an index is not an integer");
         if (!is_core_type(type))

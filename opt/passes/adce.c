@@ -5,6 +5,7 @@
  * continues of those; any other construct is replaced by a branch to its merge block. In unstructured code all branches
  * stay. Functions and globals are marked by the same walk, so entry points share what they share. */
 #include "opt/edit.h"
+#include "opt/interface.h"
 #include "opt/memory.h"
 
 typedef struct Marker {
@@ -110,41 +111,6 @@ static void propagate(Marker *marker, Inst *inst)
     } else if (inst == terminator(block) && block->merge_inst) {
         mark_entries(marker, block->merge);
         mark_entries(marker, block->continue_target);
-    }
-}
-
-/* Listing one of these in a fragment shader's interface makes it run once for each sample. */
-static bool forces_sample_shading(const Inst *variable)
-{
-    const Inst *built_in = find_decoration(variable, SpvDecorationBuiltIn);
-    if (built_in &&
-        (decoration_value(built_in) == SpvBuiltInSampleId || decoration_value(built_in) == SpvBuiltInSamplePosition))
-        return true;
-    return pointer_has_decoration(variable, SpvDecorationSample);
-}
-
-static bool matters_unused(const Pass *pass, const Inst *global)
-{
-    if (find_decoration(global, SpvDecorationLinkageAttributes))
-        return true;
-    if (!is_variable(global))
-        return find_decoration(global, SpvDecorationBuiltIn) ||
-               (pass->options->preserve_spec_constants && find_decoration(global, SpvDecorationSpecId));
-    if (pass->options->preserve_bindings && find_decoration(global, SpvDecorationBinding))
-        return true;
-    switch (storage_class(global)) {
-    case SpvStorageClassInput:
-        return forces_sample_shading(global);
-    case SpvStorageClassUniformConstant:
-    case SpvStorageClassUniform:
-    case SpvStorageClassStorageBuffer:
-    case SpvStorageClassPushConstant:
-    case SpvStorageClassPrivate:
-    case SpvStorageClassWorkgroup:
-        return false;
-    default:
-        /* Outputs and payloads are matched with other stages. */
-        return true;
     }
 }
 

@@ -123,21 +123,6 @@ static Inst **make_parts(Splitter *splitter, Inst *variable)
     return parts;
 }
 
-/* Rewrites an access chain or an extract to start at `part`, which its first index led to. */
-static void drop_first_index(Splitter *splitter, Inst *inst, Inst *part)
-{
-    if (inst->count == 2 && inst->type == part->type) {
-        inherit_decoration(splitter->pass->module, part, inst, SpvDecorationNonUniform);
-        edit_replace(splitter->pass, inst, part);
-        return;
-    }
-    splitter->args.count = 0;
-    vec_push(splitter->pass->scratch, splitter->args, ID(part));
-    for (uint32_t i = 2; i < inst->count; i++)
-        vec_push(splitter->pass->scratch, splitter->args, operand_as_arg(&inst->operands[i]));
-    edit_rewrite(splitter->pass, inst, inst->op, ARGS_OF(splitter->args));
-}
-
 static Inst *load_part(Pass *pass, Inst *load, Inst *part)
 {
     Inst *value = edit_insert(pass, load, SpvOpLoad, pointee_type(part), ARGS(ID(part)));
@@ -158,7 +143,7 @@ static void split_load(Splitter *splitter, Inst *load, Inst *const *parts, Inst 
             loaded[index] = load_part(pass, load, parts[index]);
             vec_push(pass->scratch, touched, index);
         }
-        drop_first_index(splitter, use->user, loaded[index]);
+        edit_drop_first_index(pass, use->user, loaded[index]);
     }
     if (load->uses) {
         splitter->args.count = 0;
@@ -202,7 +187,7 @@ static void split(Splitter *splitter, Inst *variable)
         else if (user->op == SpvOpStore)
             split_store(pass, user, parts);
         else if (is_access_chain(user) && constant_index(arg(user, 1), &index))
-            drop_first_index(splitter, user, parts[index]);
+            edit_drop_first_index(pass, user, parts[index]);
         else
             edit_erase(pass, user);
     }

@@ -1,0 +1,69 @@
+/* Takes out of each entry point's interface the variables that its code cannot reach. Outputs and payloads stay, since
+ * other stages are matched against them. adce removes a variable that is then unused. */
+#include "opt/edit.h"
+#include "opt/interface.h"
+
+typedef struct Reach {
+    Pass *pass;
+    IdNumbers stamps; /* of the last entry point that reached each function and variable */
+    uint32_t stamp;
+    Insts pending;
+} Reach;
+
+static void note_operands(Reach *reach, const Inst *inst)
+{
+    for_each_operand(operand, inst) {
+        Inst *def = operand->def;
+        if (!def || !(def->flags & INST_GLOBAL) || def->flags & INST_SHARED ||
+            number_get(&reach->stamps, def) == reach->stamp)
+            continue;
+        number_set(reach->pass->scratch, &reach->stamps, def, reach->stamp);
+        vec_push(reach->pass->scratch, reach->pending, def);
+    }
+}
+
+static void note_function(Reach *reach, const Function *function)
+{
+    for_each_variable(variable, function)
+        note_operands(reach, variable);
+    for_each_block(block, function) {
+        for_each_phi(phi, block)
+            note_operands(reach, phi);
+        for_each_inst(inst, block)
+            note_operands(reach, inst);
+    }
+}
+
+static void trim(Reach *reach, Inst *entry)
+{
+    reach->stamp++;
+    vec_push(reach->pass->scratch, reach->pending, arg(entry, 1));
+    while (reach->pending.count) {
+        Inst *inst = vec_pop(reach->pending);
+        if (inst->op == SpvOpFunction)
+            note_function(reach, as_function(inst));
+        else
+            note_operands(reach, inst);
+    }
+    for (uint32_t i = entry->count; arg(entry, --i);) {
+        const Inst *variable = arg(entry, i);
+        if (number_get(&reach->stamps, variable) != reach->stamp && !matters_unused(reach->pass, variable) &&
+            pass_step(reach->pass))
+            edit_remove_from_interface(reach->pass, &entry->operands[i]);
+    }
+}
+
+static void run(Pass *pass)
+{
+    Reach reach = {.pass = pass};
+    for_each(Inst, entry, pass->module->entry_points) {
+        if (!pass->options->preserve_interface)
+            trim(&reach, entry);
+    }
+}
+
+const PassInfo pass_trim_interface = {
+    .name = "trim-interface",
+    .summary = "Remove from each entry point's interface the variables that it does not use",
+    .run = run,
+};
