@@ -11,6 +11,7 @@ enum {
     FLOAT_RECIPROCAL = 1 << 3,     /* a division may become a multiplication */
     FLOAT_CONTRACT = 1 << 4,       /* operations may be fused */
     FLOAT_REASSOCIATE = 1 << 5,    /* operations may be regrouped, and constants among them combined */
+    FLOAT_ALL_FREEDOMS = (1 << 6) - 1,
 };
 
 /* What holds for the whole module: its execution modes, Invariant outputs, Kernel rules and --strict-float. */
@@ -18,9 +19,14 @@ typedef struct FloatRules {
     uint8_t freedoms[3]; /* for 16, 32 and 64 bits */
     bool rounds_to_nearest[3];
     bool keeps_denormals[3]; /* false only if the module asks for them to be flushed */
+    bool is_strict;          /* not even an instruction's own flags give it a freedom */
 } FloatRules;
 
+/* Walks the execution modes and the globals, so ask once for each pass. */
 FloatRules float_rules(const Pass *pass);
+
+/* The index in the arrays above for a float type, or -1 for any other type or encoding. */
+int float_rules_index(const Inst *scalar_type);
 
 /* The FLOAT_ bits that hold for one instruction, after its own decorations. */
 uint32_t float_freedoms(const FloatRules *rules, const Inst *inst);
