@@ -249,7 +249,7 @@ Inst *constant_part(Module *module, const Inst *inst, uint32_t index)
     if (!(inst->flags & INST_PLAIN) || index >= part_count(inst->type))
         return NULL;
     if (inst->op == SpvOpConstantComposite)
-        return arg(inst, index);
+        return index < inst->count ? arg(inst, index) : NULL;
     Inst *type = part_type(inst->type, index);
     return inst->op == SpvOpUndef ? constant_undef(module, type) : constant_zero(module, type);
 }
