@@ -27,6 +27,9 @@ class Passes(unittest.TestCase):
         runs = split_runs(source)
         self.assertTrue(runs, "a pass test needs a 'run:' line")
         module = source.build()
+        if source.values("prelude") and not source.is_rejected and not source.values("invalid"):
+            # The output of an invalid input is not validated, so a slip in the assembly would hide a pass's faults.
+            self.assertIsNone(tools.validation_error(module, source.target_env), "the input is invalid")
         for flags, directives in runs:
             with self.subTest(flags=flags):
                 self.check_run(source, module, flags, directives)

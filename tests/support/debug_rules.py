@@ -83,7 +83,8 @@ def check_sources(module: Module) -> Iterator[Violation]:
 
 def check_sources_kept(module: Module, original: Module) -> Iterator[Violation]:
     def strings(owner: Module, *ops: str) -> list[list[str]]:
-        operands = ([owner.definitions[operand] for operand in inst.operands] for inst in owner.all(*ops))
+        # Version 100 of the set has no room for DebugEntryPoint's fifth operand, the working directory.
+        operands = ([owner.definitions[operand] for operand in inst.operands[:4]] for inst in owner.all(*ops))
         return [[operand.string() for operand in each if operand.op == "OpString"] for each in operands]
 
     if uses_shader_debug_info(original):

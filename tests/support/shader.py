@@ -11,11 +11,12 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TypeVar
 
-from support import tools
+from support import preludes, tools
 
 SUFFIXES = {".spvasm", ".vert", ".tesc", ".tese", ".geom", ".frag", ".comp", ".task", ".mesh", ".rgen", ".rint",
             ".rahit", ".rchit", ".rmiss", ".rcall"}
-DIRECTIVE = re.compile(r"\s*(?://|;)\s*(build|needs|run|status|execute|(?:CHECK|STDERR)\b[^:]*):(.*)")
+DIRECTIVE = re.compile(r"\s*(?://|;)\s*(build|needs|prelude|invalid|run|status|execute|(?:CHECK|STDERR)\b[^:]*):(.*)")
+COMMENT = re.compile(r"\s*(//|;)")
 DEBUG_FLAGS = {"-g", "-gV", "-gVS"}
 CACHE = tools.BUILD_DIR / "test-shaders"
 
@@ -76,8 +77,10 @@ class Shader:
         return cached.read_bytes()
 
     def _source(self) -> str:
-        """The text with its directives blanked: -gVS embeds the source, where a CHECK line would match itself."""
-        return "".join("\n" if DIRECTIVE.match(line) else line for line in self.text.splitlines(keepends=True))
+        """The text with its comment lines blanked: -gVS embeds the source, where a CHECK line would match itself."""
+        text = "".join("\n" if COMMENT.match(line) else line for line in self.text.splitlines(keepends=True))
+        names = " ".join(self.values("prelude")).split()
+        return preludes.merge(names, text) if names else text
 
 
 def find(*folders: str) -> list[Shader]:
