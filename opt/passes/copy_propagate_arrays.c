@@ -1,0 +1,287 @@
+/* Removes a local array, struct or matrix that is only a copy. If its one store brings it from memory that cannot
+ * change, its loads read that memory. If it is a constant that is indexed dynamically, they read one Private table that
+ * all such copies share.
+ *
+ * Left alone: a variable that is written in parts or more than once, or whose address escapes. */
+#include "opt/alias.h"
+#include "opt/edit.h"
+#include "opt/edit_table.h"
+#include "opt/memory.h"
+
+enum {
+    DEEPEST_REBUILD = 16,
+};
+
+typedef struct Propagator {
+    Pass *pass;
+    Aliases aliases;
+    IdMap tables;        /* by constant */
+    IdNumbers positions; /* of loads and stores in block order, and 1 for a variable whose store was found */
+    Uses uses;           /* of the variable at hand */
+    Insts stores;
+} Propagator;
+
+/* NULL if the indexes do not fit the type. */
+static Inst *type_at(const Path *path)
+{
+    Inst *type = pointee_type(path->root);
+    for (uint32_t i = 0; type && i < path->depth; i++) {
+        uint32_t index = 0;
+        if (type->op == SpvOpTypeStruct && !constant_index(path->indexes[i], &index))
+            return NULL;
+        type = part_type(type, index);
+    }
+    return type;
+}
+
+static bool extend(Path *path, Inst *index)
+{
+    if (path->depth == LONGEST_PATH)
+        return false;
+    path->indexes[path->depth++] = index;
+    return true;
+}
+
+static bool is_part_of(const Path *part, const Path *whole, uint32_t index)
+{
+    uint32_t last;
+    if (part->root != whole->root || part->depth != whole->depth + 1 ||
+        !constant_index(part->indexes[whole->depth], &last) || last != index)
+        return false;
+    for (uint32_t i = 0; i < whole->depth; i++) {
+        uint32_t a;
+        uint32_t b;
+        if (part->indexes[i] != whole->indexes[i] &&
+            !(constant_index(part->indexes[i], &a) && constant_index(whole->indexes[i], &b) && a == b))
+            return false;
+    }
+    return true;
+}
+
+// NOLINTBEGIN(misc-no-recursion): DEEPEST_REBUILD bounds it
+
+static bool find_source(Propagator *propagator, const Inst *value, uint32_t depth, Path *source);
+
+static bool find_source_of_parts(Propagator *propagator, const Inst *construct, uint32_t depth, Path *source)
+{
+    if (!construct->count || construct->count != part_count(construct->type) ||
+        !find_source(propagator, arg(construct, 0), depth, source) || !source->depth)
+        return false;
+    Path part = *source;
+    source->depth--;
+    for (uint32_t i = 0; i < construct->count; i++) {
+        if ((i && !find_source(propagator, arg(construct, i), depth, &part)) || !is_part_of(&part, source, i))
+            return false;
+    }
+    const Inst *type = type_at(source);
+    return type && types_match_logically(type, construct->type);
+}
+
+/* Finds the read-only memory that holds `value`, perhaps under another layout. */
+static bool find_source(Propagator *propagator, const Inst *value, uint32_t depth, Path *source)
+{
+    if (depth == DEEPEST_REBUILD || find_decoration(value, SpvDecorationNonUniform))
+        return false;
+    switch (value->op) {
+    case SpvOpLoad:
+        *source = path_of(arg(value, 0));
+        return source->root->op == SpvOpVariable && value->count == 1 &&
+               is_read_only_load(&propagator->aliases, value) &&
+               !find_decoration(arg(value, 0), SpvDecorationNonUniform);
+    case SpvOpCopyObject:
+    case SpvOpCopyLogical:
+        return find_source(propagator, arg(value, 0), depth + 1, source);
+    case SpvOpCompositeConstruct:
+        return find_source_of_parts(propagator, value, depth + 1, source);
+    case SpvOpCompositeExtract:
+        if (!find_source(propagator, arg(value, 0), depth + 1, source))
+            return false;
+        for (uint32_t i = 1; i < value->count; i++) {
+            if (!extend(source, constant_uint(propagator->pass->module, literal(value, i))))
+                return false;
+        }
+        return true;
+    default:
+        return false;
+    }
+}
+
+// NOLINTEND(misc-no-recursion)
+
+/* Whether nothing but `store`, which may be NULL, writes the variable. Collects its uses. */
+static bool is_only_read(Propagator *propagator, Inst *variable, const Inst *store)
+{
+    propagator->uses.count = 0;
+    collect_pointer_uses(propagator->pass->scratch, variable, &propagator->uses);
+    for_each(Operand, use, propagator->uses) {
+        bool is_allowed = use->user->op == SpvOpLoad || use->user == store;
+        if (!derives_pointer(use) && !(is_allowed && is_plain_access(use)))
+            return false;
+    }
+    return true;
+}
+
+static bool is_indexed_dynamically(const Propagator *propagator)
+{
+    for_each(Operand, use, propagator->uses) {
+        for (uint32_t i = 1; is_access_chain(use->user) && i < use->user->count; i++) {
+            if (!is_constant(arg(use->user, i)))
+                return true;
+        }
+    }
+    return false;
+}
+
+/* Where in `source` a load of the variable finds its value. */
+static bool locate(const Inst *load, const Path *source, Path *place)
+{
+    Path inner = path_of(arg(load, 0));
+    *place = *source;
+    for (uint32_t i = 0; i < inner.depth; i++) {
+        if (!extend(place, inner.indexes[i]))
+            return false;
+    }
+    return inner.root->op == SpvOpVariable;
+}
+
+static bool can_redirect_loads(const Propagator *propagator, const Path *source, const Inst *store)
+{
+    bool can_convert = propagator->pass->module->version >= SPIRV_VERSION(1, 4);
+    for_each(Operand, use, propagator->uses) {
+        const Inst *load = use->user;
+        if (load->op != SpvOpLoad)
+            continue;
+        Path place;
+        const Inst *type = locate(load, source, &place) ? type_at(&place) : NULL;
+        if (!type || (type != load->type && !(can_convert && types_match_logically(type, load->type))))
+            return false;
+        if (store && (!dominates(store->block, load->block) ||
+                      number_get(&propagator->positions, load) < number_get(&propagator->positions, store)))
+            return false;
+    }
+    return true;
+}
+
+static void redirect_load(Pass *pass, Inst *load, const Path *source)
+{
+    Path place;
+    locate(load, source, &place);
+    Inst *type = type_at(&place);
+    Inst *pointer = place.root;
+    if (place.depth) {
+        Arg args[1 + LONGEST_PATH] = {ID(pointer)};
+        for (uint32_t i = 0; i < place.depth; i++)
+            args[1 + i] = ID(place.indexes[i]);
+        pointer = edit_insert(pass, load, SpvOpAccessChain, type_pointer(pass->module, storage_class(pointer), type),
+                              (Args){args, 1 + place.depth});
+        inherit_decoration(pass->module, pointer, arg(load, 0), SpvDecorationNonUniform);
+    }
+    if (type == load->type)
+        edit_rewrite(pass, load, SpvOpLoad, ARGS(ID(pointer)));
+    else
+        edit_rewrite(pass, load, SpvOpCopyLogical, ARGS(ID(edit_insert(pass, load, SpvOpLoad, type, ARGS(ID(pointer))))));
+}
+
+static void remove_copy(Propagator *propagator, Inst *variable, Inst *store, const Path *source)
+{
+    Pass *pass = propagator->pass;
+    Inst *stored = store ? arg(store, 1) : NULL;
+    for_each(Operand, use, propagator->uses) {
+        if (use->user->op == SpvOpLoad)
+            redirect_load(pass, use->user, source);
+    }
+    for_each(Operand, use, propagator->uses) {
+        if (!is_erased(use->user))
+            edit_erase(pass, use->user);
+    }
+    edit_erase_variable(pass, variable);
+    edit_erase_if_unused(pass, stored);
+}
+
+/* A load that comes before the store reads an undefined value, which may as well be the constant. */
+static void share_constant(Propagator *propagator, Inst *variable, Inst *store, Inst *contents)
+{
+    Pass *pass = propagator->pass;
+    if (!pass->module->structured || !is_indexed_dynamically(propagator) ||
+        !can_redirect_loads(propagator, &(Path){.root = variable}, NULL) || !pass_step(pass))
+        return;
+    Inst *table = map_get(&propagator->tables, contents);
+    if (!table) {
+        table = edit_add_table(pass, contents);
+        inherit_decoration(pass->module, table, variable, SpvDecorationAliasedPointer);
+        inherit_decoration(pass->module, table, variable, SpvDecorationRestrictPointer);
+        map_set(pass->scratch, &propagator->tables, contents, table);
+    }
+    remove_copy(propagator, variable, store, &(Path){.root = table});
+}
+
+static void propagate(Propagator *propagator, Inst *variable, Inst *store)
+{
+    if (!is_only_read(propagator, variable, store))
+        return;
+    Inst *value = arg(store ? store : variable, 1);
+    Path source;
+    if (is_constant(value) || value->op == SpvOpSpecConstantComposite) {
+        if (!store || variable->count == 1)
+            share_constant(propagator, variable, store, value);
+    } else if (store && find_source(propagator, value, 0, &source) && can_redirect_loads(propagator, &source, store) &&
+               pass_step(propagator->pass)) {
+        remove_copy(propagator, variable, store, &source);
+    }
+}
+
+static bool is_candidate(const Inst *variable)
+{
+    const Inst *type = variable->op == SpvOpVariable && variable->block ? pointee_type(variable) : NULL;
+    return type && (is_aggregate_type(type) || type->op == SpvOpTypeMatrix);
+}
+
+/* Finds each candidate's first whole store. In that order, a copy of a copy comes after the copy. */
+static void find_stores(Propagator *propagator, Function *function)
+{
+    Arena *scratch = propagator->pass->scratch;
+    uint32_t position = 0;
+    propagator->stores.count = 0;
+    for_each_block(block, function) {
+        for_each_inst(inst, block) {
+            if (inst->op != SpvOpLoad && inst->op != SpvOpStore)
+                continue;
+            number_set(scratch, &propagator->positions, inst, ++position);
+            const Inst *target = arg(inst, 0);
+            if (inst->op == SpvOpStore && is_candidate(target) && !number_get(&propagator->positions, target)) {
+                number_set(scratch, &propagator->positions, target, 1);
+                vec_push(scratch, propagator->stores, inst);
+            }
+        }
+    }
+}
+
+static void propagate_in(Propagator *propagator, Function *function)
+{
+    bool has_candidate = false;
+    for_each_variable(variable, function) {
+        has_candidate |= is_candidate(variable);
+        if (is_candidate(variable) && variable->count > 1)
+            propagate(propagator, variable, NULL);
+    }
+    if (!has_candidate)
+        return;
+    cfg_analyze(function);
+    expand_local_copies(propagator->pass, function);
+    find_stores(propagator, function);
+    for_each(Inst, store, propagator->stores)
+        propagate(propagator, arg(store, 0), store);
+}
+
+static void run(Pass *pass)
+{
+    Propagator propagator = {.pass = pass, .aliases = aliases_new(pass)};
+    for_each_defined_function(function, pass->module)
+        propagate_in(&propagator, function);
+}
+
+const PassInfo pass_copy_propagate_arrays = {
+    .name = "copy-propagate-arrays",
+    .summary = "Read a local copy of a constant or of read-only memory from the original",
+    .run = run,
+};
