@@ -1,0 +1,105 @@
+/* Folds constants and applies the rules of opt/rules/ until none applies, erasing what becomes unused. One sweep in
+ * block order sees each instruction after its operands, and a rewrite sends back only the instructions next to it.
+ *
+ * Left alone: control flow, what memory holds, and instructions with a decoration that changes their meaning. */
+#include "opt/rules/pattern.h"
+
+static const Rule *const tables[] = {
+    value_rules, composite_rules,        vector_rules, memory_rules,        integer_rules,
+    logic_rules, float_arithmetic_rules, glsl_rules,   componentwise_rules,
+};
+
+typedef struct Candidate {
+    const Rule *rule;
+    OperandKinds wanted;
+    struct Candidate *next;
+} Candidate;
+
+typedef struct RuleIndex {
+    Candidate *by_key[KEY_COUNT];
+    Candidate *for_users;
+} RuleIndex;
+
+static void index_table(Arena *arena, RuleIndex *index, const Rule *table)
+{
+    uint32_t count = 0;
+    while (table[count].from || table[count].rewrite)
+        count++;
+    Candidate *candidates = NEW_ARRAY(arena, Candidate, count);
+    while (count--) {
+        const Rule *rule = &table[count];
+        Candidate **first =
+            rule->for_users ? &index->for_users : &index->by_key[rule->from ? rule->from->key : rule->key];
+        OperandKinds wanted = rule->from ? kinds_wanted(rule->from) : rule->for_users ? kind_of_key(rule->key) : 0;
+        candidates[count] = (Candidate){rule, wanted, *first};
+        *first = &candidates[count];
+    }
+}
+
+static bool try_candidates(Simplifier *simplifier, const Candidate *candidate, Inst *inst, OperandKinds present)
+{
+    for (; candidate; candidate = candidate->next) {
+        const Rule *rule = candidate->rule;
+        if (candidate->wanted & ~present)
+            continue;
+        if (rule->rewrite ? rule->rewrite(simplifier, inst) : apply_identity(simplifier, rule, inst))
+            return true;
+    }
+    return false;
+}
+
+static void apply_rules(Simplifier *simplifier, const RuleIndex *index, Inst *inst)
+{
+    OperandKinds present = kinds_present(inst);
+    if (!try_candidates(simplifier, index->by_key[rule_key(inst)], inst, present))
+        try_candidates(simplifier, index->for_users, inst, present);
+}
+
+static void visit(Simplifier *simplifier, const RuleIndex *index, Inst *inst)
+{
+    if (is_erased(inst))
+        return;
+    number_set(simplifier->pass->scratch, &simplifier->settled, inst, true);
+    if (inst->type && !inst->uses)
+        release(simplifier, inst);
+    else if (!replace_with_folded(simplifier, inst) && has_plain_meaning(inst))
+        apply_rules(simplifier, index, inst);
+    erase_unused(simplifier);
+}
+
+static void simplify_function(Simplifier *simplifier, const RuleIndex *index, Function *function)
+{
+    Arena *scratch = simplifier->pass->scratch;
+    cfg_analyze(function);
+    simplifier->sweep.count = 0;
+    for_each_block(block, function) {
+        for_each_phi(phi, block)
+            vec_push(scratch, simplifier->sweep, phi);
+        for_each_inst(inst, block)
+            vec_push(scratch, simplifier->sweep, inst);
+    }
+    uint32_t first_postponed = simplifier->sweep.count;
+    for (uint32_t i = 0; i < simplifier->sweep.count; i++) {
+        simplifier->can_postpone = i < first_postponed;
+        visit(simplifier, index, simplifier->sweep.items[i]);
+        for (uint32_t k = 0; k < simplifier->pending.count; k++)
+            visit(simplifier, index, simplifier->pending.items[k]);
+        simplifier->pending.count = 0;
+    }
+}
+
+static void run(Pass *pass)
+{
+    Simplifier simplifier = {.pass = pass, .module = pass->module, .floats = float_rules(pass)};
+    RuleIndex *index = NEW(pass->scratch, RuleIndex);
+    for (size_t i = COUNT_OF(tables); i-- > 0;)
+        index_table(pass->scratch, index, tables[i]);
+    for_each_defined_function(function, pass->module)
+        simplify_function(&simplifier, index, function);
+}
+
+const PassInfo pass_simplify = {
+    .name = "simplify",
+    .summary = "Fold constants, and simplify arithmetic, logic, composites and access chains",
+    .run = run,
+};

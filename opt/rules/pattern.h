@@ -1,0 +1,40 @@
+/* Identities between expressions. One holds for every width, and for vectors component by component. Commutative
+ * operands match in either order. In a result, an operation on constants alone is folded, or else the rule does not
+ * apply. terms.h has the notation. */
+#ifndef OPT_RULES_PATTERN_H
+#define OPT_RULES_PATTERN_H
+
+#include "opt/rules/rule.h"
+
+enum {
+    MOST_TERM_OPERANDS = 3,
+    PATTERN_SLOTS = 6,
+};
+
+typedef enum TermKind {
+    TERM_OPERATION,
+    TERM_VALUE,    /* anything, and the same thing wherever its slot appears */
+    TERM_CONSTANT, /* likewise, any known constant */
+    TERM_NUMBER,   /* a constant with this number in every component; 0 stands for a float's -0 too */
+    TERM_WIDTH,    /* only in conditions and results: the number of bits in a component of the matched instruction */
+} TermKind;
+
+struct Term {
+    uint8_t kind;
+    uint8_t slot;
+    uint16_t key;
+    float number;
+    const Term *operands[MOST_TERM_OPERANDS];
+};
+
+/* A summary of what an instruction's operands are, which rejects most rules without a match. */
+typedef uint64_t OperandKinds;
+
+OperandKinds kind_of_key(uint32_t key);
+OperandKinds kinds_wanted(const Term *pattern);
+OperandKinds kinds_present(const Inst *inst);
+
+/* Returns whether it rewrote `inst`. */
+bool apply_identity(Simplifier *simplifier, const Rule *rule, Inst *inst);
+
+#endif
