@@ -72,14 +72,50 @@ static void add_relay(Merger *merger, Block *header)
     merger->has_relays = true;
 }
 
-static bool needs_merging(const Function *function)
+bool has_early_return(Function *function)
 {
+    cfg_analyze(function);
     uint32_t returns = 0;
     for_each_block(block, function) {
         if (is_return(terminator(block)))
             returns += block->construct ? 2 : 1;
     }
     return returns > 1;
+}
+
+static bool is_storage_only(const Module *module, Inst *type)
+{
+    type = component_type(type);
+    return (type->op == SpvOpTypeInt || type->op == SpvOpTypeFloat) && scalar_width(type) < 32 &&
+           !ir_has_capability(module, width_capability(type));
+}
+
+static bool is_used_after(const Inst *inst, const Block *header)
+{
+    for_each_use(use, inst) {
+        if (header->merge && use->user->block && use->user->block->index >= header->merge->index)
+            return true;
+    }
+    return false;
+}
+
+bool can_merge_returns(Function *function)
+{
+    const Module *module = function->module;
+    if (!module->structured || !has_early_return(function))
+        return true;
+    /* A module that may return a pointer may also choose between two. */
+    if (function->def.type->op != SpvOpTypeVoid && !is_pointer_type(function->def.type) &&
+        type_is_opaque(function->def.type))
+        return false;
+    for_each_block(block, function) {
+        const Block *header = inner_breakable(block);
+        for (const Inst *inst = block->body.first; header && inst; inst = inst->next) {
+            if (inst->type && is_storage_only(module, inst->type) && is_used_after(inst, header))
+                return false;
+        }
+    }
+    return true;
 }
 
 static void wrap_body(Pass *pass, Function *function, Block *exit)
@@ -93,8 +129,7 @@ static void wrap_body(Pass *pass, Function *function, Block *exit)
 
 void merge_returns(Pass *pass, Function *function)
 {
-    cfg_analyze(function);
-    if (!needs_merging(function))
+    if (!has_early_return(function))
         return;
     Blocks blocks = function->blocks;
     Merger merger = {.pass = pass, .function = function, .escapes = NEW_ARRAY(pass->scratch, Escapes, blocks.count)};

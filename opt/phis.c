@@ -121,16 +121,26 @@ static Block *block_of_use(const Operand *use)
     return user->op == SpvOpPhi ? predecessor(user->block, operand_index(use)) : user->block;
 }
 
+/* Pointers and handles cannot pass through a phi, but what only derives one can be done again. */
+static bool must_be_recomputed(const Inst *def)
+{
+    if (is_access_chain(def) || is_image_handle(def))
+        return true;
+    if (def->op == SpvOpPhi || !type_is_opaque(def->type))
+        return false;
+    if (def->op == SpvOpLoad)
+        return storage_class(arg(def, 0)) == SpvStorageClassUniformConstant;
+    return !(ir_traits(def) & TRAITS_MAY_DO_ANYTHING);
+}
+
 static void repair_uses(Pass *pass, PhiBuilder *builder, Inst *def)
 {
-    bool can_recompute = is_access_chain(def) || is_image_handle(def);
     bool solved = false;
     for_each_use(use, def) {
         const Block *where = block_of_use(use);
         if (!where || dominates(def->block, where))
             continue;
-        /* Pointers and handles cannot pass through a phi. */
-        if (can_recompute) {
+        if (must_be_recomputed(def)) {
             Inst *position = use->user->op == SpvOpPhi ? terminator(where) : use->user;
             edit_set_operand(pass, use, edit_rematerialize(pass, def, position));
             continue;

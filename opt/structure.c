@@ -15,8 +15,31 @@ static bool continue_is_plain(const Block *loop)
            (pred->succs.count == 1 || successor(pred, 0) == loop->merge || successor(pred, 1) == loop->merge);
 }
 
+bool is_unmerged_choice(const Block *block)
+{
+    return !block->merge_inst && block->succs.count == 2 && !is_exit_target(successor(block, 0)) &&
+           !is_exit_target(successor(block, 1));
+}
+
+/* Such a branch does without a merge instruction only for as long as its target is a case. */
+static bool has_conditional_fall_through(const Block *header)
+{
+    for_each_succ(succ, header) {
+        for_each_pred(pred, succ->block) {
+            /* Many labels may share a case, and only the first of them looks at all its predecessors. */
+            if (pred->block == header && pred < &succ->block->preds.items[succ->slot])
+                break;
+            if (is_unmerged_choice(pred->block))
+                return true;
+        }
+    }
+    return false;
+}
+
 bool fold_branch(Pass *pass, Block *block, uint32_t slot)
 {
+    if (pass->module->structured && is_switch_header(block) && has_conditional_fall_through(block))
+        return false;
     Block *loop = NULL;
     for_each_succ(succ, block) {
         Block *target = succ->block;

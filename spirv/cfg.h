@@ -54,6 +54,12 @@ static inline bool is_switch_header(const Block *block)
     return block->merge_inst && terminator(block)->op == SpvOpSwitch;
 }
 
+/* Whether a branch forward to this block is a break, a continue or the end of a selection. */
+static inline bool is_exit_target(const Block *block)
+{
+    return block->merge_of || (block->continue_of && block->continue_of != block);
+}
+
 static inline Block *successor(const Block *block, uint32_t slot)
 {
     return block->succs.items[slot].block;

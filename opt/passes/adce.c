@@ -7,6 +7,7 @@
 #include "opt/edit.h"
 #include "opt/interface.h"
 #include "opt/memory.h"
+#include "opt/structure.h"
 
 typedef struct Marker {
     Pass *pass;
@@ -70,15 +71,25 @@ static void mark_effects(Marker *marker, Function *function)
             }
         }
         /* A construct that never ends has no merge block to branch to instead. */
-        if (!function->module->structured || (block->merge_inst && !block->merge))
+        bool is_endless = block->merge_inst && !block->merge;
+        if (!function->module->structured || is_endless || is_unmerged_choice(block))
             mark(marker, terminator(block));
     }
 }
 
 static void mark_entries(Marker *marker, const Block *block)
 {
-    for (uint32_t i = 0; block && i < block->preds.count; i++)
+    for (uint32_t i = 0; i < block->preds.count; i++)
         mark(marker, terminator(predecessor(block, i)));
+}
+
+/* The target may head a loop of its own, whose back edge is no exit. */
+static void mark_exits_to(Marker *marker, const Block *target)
+{
+    for (uint32_t i = 0; target && i < target->preds.count; i++) {
+        if (predecessor(target, i)->index < target->index)
+            mark(marker, terminator(predecessor(target, i)));
+    }
 }
 
 static void propagate(Marker *marker, Inst *inst)
@@ -109,8 +120,8 @@ static void propagate(Marker *marker, Inst *inst)
     if (inst->op == SpvOpPhi) {
         mark_entries(marker, block);
     } else if (inst == terminator(block) && block->merge_inst) {
-        mark_entries(marker, block->merge);
-        mark_entries(marker, block->continue_target);
+        mark_exits_to(marker, block->merge);
+        mark_exits_to(marker, block->continue_target);
     }
 }
 

@@ -4,7 +4,8 @@
  * and each copy's chain of calls is its call's plus one. What to inline is decided beforehand, from sizes alone:
  * everything if the module then stays within `budget` times its size, and otherwise only what costs next to nothing.
  *
- * Left as calls: recursion, DontInline functions, and in a continue construct, callees that can end the invocation. */
+ * Left as calls: recursion, DontInline functions, those whose returns cannot be merged, and in a continue construct,
+ * callees that can end the invocation. */
 #include "opt/edit.h"
 #include "opt/memory.h"
 #include "opt/phis.h"
@@ -140,7 +141,9 @@ static bool can_be_inlined(const Inliner *inliner, const Callee *callee)
                 return false;
         }
     }
-    return !inliner->pass->settings[SETTING_OPAQUE_ONLY] || passes_opaque_values(function);
+    /* Legalization has no other way to a valid module, and counts on later passes to fold a phi of handles. */
+    return inliner->pass->settings[SETTING_OPAQUE_ONLY] ? passes_opaque_values(function)
+                                                        : can_merge_returns(callee->function);
 }
 
 /* By how much the module grows if every call of `callee` is inlined. */

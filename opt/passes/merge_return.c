@@ -3,8 +3,10 @@
 
 static void run(Pass *pass)
 {
-    for_each_defined_function(function, pass->module)
-        merge_returns(pass, function);
+    for_each_defined_function(function, pass->module) {
+        if (has_early_return(function) && can_merge_returns(function) && pass_step(pass))
+            merge_returns(pass, function);
+    }
 }
 
 const PassInfo pass_merge_return = {

@@ -35,6 +35,17 @@ static bool stays_inside(const Operand *use)
            is_extended(use->user, SET_GLSL);
 }
 
+/* The elements of an array of arrays are split in their turn, and so is each access to the whole. */
+static uint64_t count_all_dimensions(const Inst *type)
+{
+    uint64_t count = part_count(type);
+    while (type->op == SpvOpTypeArray && arg(type, 0)->op == SpvOpTypeArray && part_count(arg(type, 0))) {
+        type = arg(type, 0);
+        count = count * part_count(type) > UINT32_MAX ? UINT32_MAX : count * part_count(type);
+    }
+    return count;
+}
+
 static bool can_split(Splitter *splitter, Inst *variable)
 {
     const Inst *type = variable->op == SpvOpVariable ? pointee_type(variable) : NULL;
@@ -57,8 +68,9 @@ static bool can_split(Splitter *splitter, Inst *variable)
         else if (!is_access_chain(user) || user->count < 2 || !constant_index(arg(user, 1), &index) || index >= count)
             return false;
     }
-    return count <= splitter->pass->settings[SETTING_LIMIT] ||
-           whole_accesses * count <= (uint64_t)MOST_GROWTH * splitter->uses.count;
+    uint64_t pieces = whole_accesses > 1 ? count_all_dimensions(type) : count;
+    return pieces <= splitter->pass->settings[SETTING_LIMIT] ||
+           whole_accesses * pieces <= (uint64_t)MOST_GROWTH * splitter->uses.count;
 }
 
 static bool holds_buffer_address(const Inst *type)

@@ -72,8 +72,7 @@ static bool can_skip(const Module *module, const Block *block)
         return false;
     const Block *pred = predecessor(block, 0);
     const Block *target = successor(block, 0);
-    bool is_exit =
-        terminator(pred)->op == SpvOpSwitch ? target == pred->merge : (target->merge_of || target->continue_of);
+    bool is_exit = terminator(pred)->op == SpvOpSwitch ? target == pred->merge : is_exit_target(target);
     /* A loop header can be an exit's target too, but its back edge must stay where it is. */
     if (module->structured ? !is_exit || target->index <= block->index : is_loop_header(target))
         return false;
@@ -88,6 +87,12 @@ static void skip_block(Pass *pass, Block *block)
     uint32_t slot = edit_redirect(pass, from.block, from.slot, to.block);
     for_each_phi(phi, to.block)
         edit_set_operand(pass, &phi->operands[slot], arg(phi, to.slot));
+    /* This cannot wait for a round that may not come, since SPIR-V 1.6 forbids two equal targets. */
+    if (terminator(from.block)->op == SpvOpBranchConditional && has_one_target(from.block)) {
+        Inst *condition = arg(terminator(from.block), 0);
+        edit_fold_branch(pass, from.block, 0);
+        edit_erase_if_unused(pass, condition);
+    }
 }
 
 /* `if (c) break;` needs no merge block, since its other path just goes on. */
@@ -98,8 +103,7 @@ static bool is_conditional_exit(const Block *block)
         return false;
     bool merge_first = successor(block, 0) == block->merge;
     const Block *other = successor(block, merge_first);
-    return successor(block, !merge_first) == block->merge && other != block->merge &&
-           (other->merge_of || other->continue_of);
+    return successor(block, !merge_first) == block->merge && other != block->merge && is_exit_target(other);
 }
 
 static bool skip_empty_blocks(Pass *pass, Function *function)
@@ -111,7 +115,8 @@ static bool skip_empty_blocks(Pass *pass, Function *function)
             changed = true;
         }
     }
-    edit_prune(pass, function);
+    if (changed)
+        dissolve_constructs(pass, function);
     for_each_block(block, function) {
         if (is_conditional_exit(block) && pass_step(pass)) {
             edit_drop_merge(pass, block);

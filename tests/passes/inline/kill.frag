@@ -3,8 +3,9 @@
 // run: --passes=inline
 // CHECK: %main = OpFunction
 // CHECK-COUNT 1: OpKill
-// CHECK-COUNT 1: OpFunctionCall
+// CHECK-NOT: OpFunctionCall
 // CHECK: OpFunctionCall %void %clip
+// CHECK-NOT: OpFunctionCall|OpKill
 // CHECK: OpFunctionEnd
 #version 460
 layout(location = 0) in float fade;

@@ -2,7 +2,7 @@
 // A variable that a call can reach is left whole.
 // execute: 3 -> 3 3
 // run: --passes=scalar-replacement
-// CHECK: %item = OpVariable %_ptr_Function_Item
+// CHECK: %param = OpVariable %_ptr_Function_Item
 #version 460
 layout(std430, binding = 0) buffer Data { int x, y, z, w; };
 struct Item { int a, b; };

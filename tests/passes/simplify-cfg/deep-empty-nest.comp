@@ -7,6 +7,6 @@ layout(std430, binding = 0) buffer Data { int x, y, z, w; };
 #define NEST(inner) if (c) { if (c) { if (c) { if (c) { inner } } } }
 void main() {
     bool c = x > 0;
-    NEST(NEST(NEST(NEST())))
+    NEST(NEST(NEST(NEST(;))))
     y = 1;
 }
