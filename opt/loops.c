@@ -119,7 +119,8 @@ static Inst *evaluate_load(const Trip *trip, const Inst *load)
     for (uint32_t i = 0; value && i < path.depth; i++) {
         const Inst *known = trip_constant(trip, path.indexes[i]);
         uint32_t index;
-        value = known && constant_index(known, &index) ? constant_part(trip->aliases->pass->module, value, index) : NULL;
+        value =
+            known && constant_index(known, &index) ? constant_part(trip->aliases->pass->module, value, index) : NULL;
     }
     return value && is_constant(value) && value->type == load->type ? value : NULL;
 }

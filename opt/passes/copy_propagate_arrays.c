@@ -179,7 +179,8 @@ static void redirect_load(Pass *pass, Inst *load, const Path *source)
     if (type == load->type)
         edit_rewrite(pass, load, SpvOpLoad, ARGS(ID(pointer)));
     else
-        edit_rewrite(pass, load, SpvOpCopyLogical, ARGS(ID(edit_insert(pass, load, SpvOpLoad, type, ARGS(ID(pointer))))));
+        edit_rewrite(pass, load, SpvOpCopyLogical,
+                     ARGS(ID(edit_insert(pass, load, SpvOpLoad, type, ARGS(ID(pointer))))));
 }
 
 static void remove_copy(Propagator *propagator, Inst *variable, Inst *store, const Path *source)

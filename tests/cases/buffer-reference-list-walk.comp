@@ -2,6 +2,18 @@
 // Right result: valid output that keeps the forward pointer, the self-referring debug type, Aligned on every access and
 // the aliasing decorations on pointer variables. For a ring of two nodes weighing 3 and 4, total = 110.
 // execute: &4 _ _ &8 3 _ &4 4 -> _ _ 110
+// run: --passes=inline,scalar-replacement,ssa-rewrite,gvn,adce,unroll,gvn
+// CHECK: OpTypeForwardPointer
+// CHECK: OpStore .* Aligned
+// CHECK: OpLoad %int %\w+ Aligned
+// CHECK: OpStore
+// run: -O
+// CHECK: OpTypeForwardPointer
+// CHECK: OpStore .* Aligned
+// CHECK: OpLoad %int %\w+ Aligned
+// CHECK: OpStore
+// run: --passes=scalar-replacement,gvn
+// CHECK: OpDecorate %\w+ AliasedPointer
 #version 460
 #extension GL_EXT_buffer_reference : require
 layout(local_size_x = 1) in;

@@ -2,6 +2,9 @@
 // Right result: valid output and the source's trip counts, with counters read after their loop and inner bounds that
 // depend on an outer counter. With x = 2, r = {20, 4, 22, 12, 7, 2, 9}.
 // execute: 2 -> 2 20 4 22 12 7 2 9
+// run: --passes=ssa-rewrite,unroll,simplify-cfg
+// CHECK-NOT: OpLoopMerge|OpPhi
+// CHECK-COUNT 7: OpStore
 #version 460
 #extension GL_EXT_control_flow_attributes : require
 layout(local_size_x = 1) in;

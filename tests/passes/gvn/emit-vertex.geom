@@ -1,0 +1,15 @@
+// build: glslang -V --target-env vulkan1.2
+// Each vertex takes the outputs, and leaves them undefined.
+// run: --passes=gvn
+// CHECK-COUNT 2: OpStore %shade
+#version 460
+layout(points) in;
+layout(points, max_vertices = 2) out;
+layout(location = 0) out float shade;
+
+void main() {
+    shade = 1.0;
+    EmitVertex();
+    shade = 1.0;
+    EmitVertex();
+}
