@@ -1,13 +1,17 @@
 #include "opt/optimize.h"
 
 #include "build_id.h"
-#include "debuginfo/debuginfo.h"
+#include "debuginfo/twin.h"
 #include "opt/hash.h"
 #include "opt/pipeline.h"
+#include "opt/presets.h"
+#include "opt/symbolize.h"
 #include "opt/target_env.h"
+#include "spirv/print.h"
 #include "spirv/reader.h"
 #include "spirv/verifier.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -19,14 +23,16 @@ enum {
 
 struct Optimizer {
     Job job;
+    Observer observer;
     Result result;
     Bytes input;
     const Options *options;
     Module *module;
-    DebugInfo *debug;      /* NULL if the module was not taken apart */
-    const char *last_pass; /* the one to blame if the verifier objects, once the input has passed */
-    bool must_change;      /* whether returning the input as it is would be wrong */
-    bool result_is_code;   /* the result is already what the code hash is of */
+    DebugInfo *debug;               /* NULL if the module was not taken apart */
+    const char *last_pass;          /* the one to blame if the verifier objects, once the input has passed */
+    bool must_change;               /* whether returning the input as it is would be wrong */
+    Bytes code;                     /* what the code hash is of, if that has been written */
+    char code_hash[HASH_TEXT_SIZE]; /* empty until it is asked for */
     char message[2 * MESSAGE_SIZE];
 };
 
@@ -43,6 +49,33 @@ void optimizer_destroy(Optimizer *optimizer)
     if (optimizer)
         job_reset(&optimizer->job, 0);
     free(optimizer);
+}
+
+void optimizer_observe(Optimizer *optimizer, Observer observer)
+{
+    optimizer->observer = observer;
+}
+
+static void enter_stage(const Optimizer *optimizer, const char *stage)
+{
+    if (optimizer->observer.enter_stage)
+        optimizer->observer.enter_stage(optimizer->observer.context, stage);
+}
+
+static const char *name_of(const void *debug, const Inst *inst)
+{
+    return debug_name(debug, inst);
+}
+
+static void show_module(Optimizer *optimizer, const char *next_pass)
+{
+    if (!optimizer->observer.show_module)
+        return;
+    enter_stage(optimizer, NULL);
+    ArenaMark mark = arena_mark(&optimizer->job.scratch);
+    optimizer->observer.show_module(optimizer->observer.context, next_pass,
+                                    print_module(optimizer->module, (Namer){name_of, optimizer->debug}));
+    arena_rewind(&optimizer->job.scratch, mark);
 }
 
 static Bytes bytes_of(Written module)
@@ -67,6 +100,8 @@ static void read_input(Optimizer *optimizer, DebugDetail detail)
         job_fail(job, FAILURE_INVALID, "wrong-version", 1, "the module is SPIR-V 1.%u, and %s takes at most 1.%u",
                  input->words[1] >> 8 & 0xffU, optimizer->options->target_env, newest_version >> 8 & 0xffU);
     Module *module = optimizer->module = read_module(input);
+    if (optimizer->options->drop_shader_debug_info)
+        debug_hide_shader_dialect(input);
     optimizer->debug = debug_lift(input, module, detail);
     verify_module(module);
     canonicalize_module(module);
@@ -78,52 +113,133 @@ static void read_input(Optimizer *optimizer, DebugDetail detail)
     };
 }
 
+/* Returns the number of rewrites that it made. */
+static uint64_t run_pass(Optimizer *optimizer, const Step *step, uint64_t rewrites_allowed)
+{
+    Arena *scratch = &optimizer->job.scratch;
+    Pass pass = {.module = optimizer->module,
+                 .options = optimizer->options,
+                 .debug = optimizer->debug,
+                 .scratch = scratch,
+                 .rewrites_allowed = rewrites_allowed};
+    memcpy(pass.settings, step->settings, sizeof pass.settings);
+    show_module(optimizer, step->pass->name);
+    enter_stage(optimizer, step->pass->name);
+    optimizer->last_pass = step->pass->name;
+    ArenaMark mark = arena_mark(scratch);
+    step->pass->run(&pass);
+    arena_rewind(scratch, mark);
+    if (optimizer->options->validate_after_all) {
+        enter_stage(optimizer, "verify");
+        verify_after_pass(optimizer->module);
+    }
+    return pass.rewrites;
+}
+
+static void report_last_rewrite(Job *job, const Stats *stats, uint64_t limit)
+{
+    uint64_t total = 0;
+    size_t step = 0;
+    while (step < stats->pass_count && total < limit)
+        total += stats->passes[step++].rewrites;
+    Diagnostic *remark;
+    if (!limit)
+        remark = job_warn(job, "rewrite-limit", NO_WORD_OFFSET, "no rewrite was allowed");
+    else if (total < limit)
+        remark = job_warn(job, "rewrite-limit", NO_WORD_OFFSET,
+                          "the limit was not reached: the pipeline makes %" PRIu64 " rewrites", total);
+    else
+        remark = job_warn(job, "rewrite-limit", NO_WORD_OFFSET,
+                          "rewrite %" PRIu64 ", the last allowed, was made by %s, which is pass %zu of %zu", limit,
+                          stats->passes[step - 1].name, step, stats->pass_count);
+    remark->severity = SEVERITY_REMARK;
+}
+
 static void run_passes(Optimizer *optimizer, Pipeline pipeline)
 {
     Job *job = &optimizer->job;
-    PassStats *stats = NEW_ARRAY(&job->arena, PassStats, pipeline.count);
+    PassStats *stats = NEW_ARRAY(&job->arena, PassStats, pipeline.steps.count);
     optimizer->result.stats.passes = stats;
-    optimizer->result.stats.pass_count = pipeline.count;
-    for (uint32_t i = 0; i < pipeline.count; i++) {
-        const Step *step = &pipeline.items[i];
-        Pass pass = {.module = optimizer->module,
-                     .options = optimizer->options,
-                     .debug = optimizer->debug,
-                     .scratch = &job->scratch,
-                     .rewrites_allowed = UINT64_MAX};
-        memcpy(pass.settings, step->settings, sizeof pass.settings);
-        optimizer->last_pass = step->pass->name;
-        ArenaMark mark = arena_mark(&job->scratch);
-        step->pass->run(&pass);
-        arena_rewind(&job->scratch, mark);
-        stats[i] = (PassStats){step->pass->name, pass.rewrites};
-        if (optimizer->options->validate_after_all)
-            verify_after_pass(optimizer->module);
+    optimizer->result.stats.pass_count = pipeline.steps.count;
+    Limit limit = optimizer->options->rewrite_limit;
+    uint64_t rewrites_left = limit.is_set ? limit.value : UINT64_MAX;
+    for (uint32_t i = 0; i < pipeline.steps.count; i++) {
+        const Step *step = &pipeline.steps.items[i];
+        stats[i] = (PassStats){step->pass->name, run_pass(optimizer, step, rewrites_left)};
+        rewrites_left -= stats[i].rewrites;
     }
     optimizer->last_pass = NULL;
+    show_module(optimizer, NULL);
+    if (limit.is_set)
+        report_last_rewrite(job, &optimizer->result.stats, limit.value);
 }
 
-static void run(Optimizer *optimizer)
+static Lowered lower(Optimizer *optimizer, DebugDetail detail, bool keep_names)
 {
-    const Options *options = optimizer->options;
-    Result *result = &optimizer->result;
-    Pipeline pipeline = pipeline_parse(&optimizer->job, options->pipeline);
-    DebugDetail detail = options->debug_info == DEBUG_INFO_STRIP ? DETAIL_NONE : DETAIL_FULL;
-    optimizer->must_change = detail != DETAIL_FULL;
-    read_input(optimizer, detail);
-    run_passes(optimizer, pipeline);
+    Lowered lowered = debug_lower(optimizer->debug, (LowerOptions){.detail = detail, .keep_names = keep_names});
+    Limit limit = optimizer->options->max_id_bound;
+    if (limit.is_set && lowered.module.id_bound > limit.value)
+        job_fail(&optimizer->job, FAILURE_INVALID, "too-many-ids", NO_WORD_OFFSET,
+                 "the output needs an id bound of %u, and the options allow %" PRIu64, lowered.module.id_bound,
+                 limit.value);
+    if (detail == DETAIL_NONE && !keep_names)
+        optimizer->code = bytes_of(lowered.module);
+    return lowered;
+}
 
-    Lowered lowered = debug_lower(optimizer->debug, (LowerOptions){detail, options->keep_names});
+static const char *code_hash(Optimizer *optimizer)
+{
+    if (*optimizer->code_hash)
+        return optimizer->code_hash;
+    if (!optimizer->code.data)
+        optimizer->code = bytes_of(debug_lower(optimizer->debug, (LowerOptions){.detail = DETAIL_NONE}).module);
+    hash_bytes(optimizer->code, optimizer->code_hash);
+    return optimizer->code_hash;
+}
+
+static void write_outputs(Optimizer *optimizer, DebugDetail detail)
+{
+    Result *result = &optimizer->result;
+    bool splits = optimizer->options->debug_info == DEBUG_INFO_SPLIT;
+    bool keep_names = optimizer->options->keep_names;
+    Lowered lowered = lower(optimizer, splits ? DETAIL_NONE : detail, keep_names);
     result->module = bytes_of(lowered.module);
-    optimizer->result_is_code = detail == DETAIL_NONE && !options->keep_names;
+    if (splits && twin_is_useful(optimizer->debug, keep_names)) {
+        twin_mark(optimizer->debug, code_hash(optimizer), keep_names);
+        lowered = lower(optimizer, detail, keep_names);
+        result->debug_module = bytes_of(lowered.module);
+    }
     result->stats.after = (ModuleStats){
         .bytes = (uint32_t)result->module.size,
         .instructions = lowered.module.real_instructions,
         .functions = optimizer->module->functions.count,
         .variables = lowered.shown_variables,
     };
-    result->diagnostics = optimizer->job.diagnostics.items;
-    result->diagnostic_count = optimizer->job.diagnostics.count;
+}
+
+static void run(Optimizer *optimizer)
+{
+    static const DebugDetail details[] = {
+        [DEBUG_INFO_KEEP] = DETAIL_FULL,
+        [DEBUG_INFO_LINES] = DETAIL_LINES,
+        [DEBUG_INFO_STRIP] = DETAIL_NONE,
+        [DEBUG_INFO_SPLIT] = DETAIL_FULL,
+    };
+    Job *job = &optimizer->job;
+    const Options *options = optimizer->options;
+    enter_stage(optimizer, "read");
+    Pipeline pipeline = pipeline_parse(job, options);
+    PrefixMap prefix_map = prefix_map_parse(job, options->source_prefix_map);
+    optimizer->must_change = pipeline.is_essential || options->debug_info != DEBUG_INFO_KEEP ||
+                             options->drop_shader_debug_info || prefix_map.count;
+    read_input(optimizer, details[options->debug_info]);
+    run_passes(optimizer, pipeline);
+
+    enter_stage(optimizer, "write");
+    debug_map_paths(optimizer->debug, prefix_map);
+    write_outputs(optimizer, details[options->debug_info]);
+    optimizer->result.diagnostics = job->diagnostics.items;
+    optimizer->result.diagnostic_count = job->diagnostics.count;
 }
 
 static void report_failure(Optimizer *optimizer)
@@ -147,7 +263,7 @@ static void report_failure(Optimizer *optimizer)
         result->outcome = OUTCOME_DONE;
         result->module = optimizer->input;
         result->stats.before.bytes = result->stats.after.bytes = (uint32_t)optimizer->input.size;
-        optimizer->result_is_code = true;
+        optimizer->code = optimizer->input;
     } else if (optimizer->last_pass) {
         (void)snprintf(optimizer->message, sizeof optimizer->message,
                        "the pass %s broke a rule, which is a bug in spvopt: %s", optimizer->last_pass,
@@ -158,7 +274,7 @@ static void report_failure(Optimizer *optimizer)
     }
 }
 
-const Result *optimizer_run(Optimizer *optimizer, Bytes input, const Options *options)
+static void begin_job(Optimizer *optimizer, Bytes input, const Options *options)
 {
     job_reset(&optimizer->job, RETAINED_BYTES);
     optimizer->result = (Result){0};
@@ -166,25 +282,39 @@ const Result *optimizer_run(Optimizer *optimizer, Bytes input, const Options *op
     optimizer->options = options;
     optimizer->debug = NULL;
     optimizer->last_pass = NULL;
-    optimizer->result_is_code = false;
+    optimizer->must_change = true;
+    optimizer->code = (Bytes){0};
+    optimizer->code_hash[0] = '\0';
+}
+
+const Result *optimizer_run(Optimizer *optimizer, Bytes input, const Options *options)
+{
+    begin_job(optimizer, input, options);
     if (setjmp(optimizer->job.on_failure))
         report_failure(optimizer);
     else
         run(optimizer);
+    enter_stage(optimizer, NULL);
+    return &optimizer->result;
+}
+
+const Result *optimizer_symbolize(Optimizer *optimizer, Bytes twin, const SymbolQuery *query)
+{
+    begin_job(optimizer, twin, NULL);
+    if (setjmp(optimizer->job.on_failure))
+        report_failure(optimizer);
+    else
+        optimizer->result.symbols = symbolize(&optimizer->job, twin, query, optimizer->code_hash);
     return &optimizer->result;
 }
 
 bool optimizer_code_hash(Optimizer *optimizer, char hash[HASH_TEXT_SIZE])
 {
-    if (optimizer->result_is_code) {
-        hash_bytes(optimizer->result.module, hash);
-        return true;
-    }
-    if (!optimizer->debug)
+    if (optimizer->result.outcome != OUTCOME_DONE || !optimizer->input.data)
         return false;
     if (setjmp(optimizer->job.on_failure))
         return false;
-    hash_bytes(bytes_of(debug_lower(optimizer->debug, (LowerOptions){DETAIL_NONE}).module), hash);
+    memcpy(hash, code_hash(optimizer), HASH_TEXT_SIZE);
     return true;
 }
 
@@ -192,7 +322,8 @@ static bool options_are_sound(Job *job, const Options *options)
 {
     if (setjmp(job->on_failure))
         return false;
-    pipeline_parse(job, options->pipeline);
+    pipeline_parse(job, options);
+    prefix_map_parse(job, options->source_prefix_map);
     target_env_version(job, options->target_env);
     return true;
 }
@@ -214,6 +345,24 @@ bool optimizer_describe_pass(size_t index, PassDescription *description)
     if (pass)
         *description = (PassDescription){pass->name, pass->summary};
     return pass != NULL;
+}
+
+const char *optimizer_describe_setting(size_t pass_index, size_t index, uint32_t *initial)
+{
+    const PassInfo *pass = pipeline_pass(pass_index);
+    if (!pass || index >= MOST_SETTINGS)
+        return NULL;
+    *initial = pass->settings[index].initial;
+    return pass->settings[index].name;
+}
+
+bool optimizer_describe_preset(size_t index, PassDescription *description)
+{
+    const Preset *preset = presets;
+    for (size_t i = 0; preset->name && i < index; i++)
+        preset++;
+    *description = (PassDescription){preset->name, preset->text};
+    return preset->name != NULL;
 }
 
 const char *optimizer_version(void)

@@ -2,6 +2,7 @@
 #ifndef OPT_OPTIMIZE_H
 #define OPT_OPTIMIZE_H
 
+#include "debuginfo/frames.h"
 #include "opt/options.h"
 #include "spirv/diagnostic.h"
 
@@ -48,10 +49,42 @@ enum {
     HASH_TEXT_SIZE = 65, /* a SHA-256 in hex, and its NUL */
 };
 
+/* An instruction of a shipped module, in one of the ways that drivers and validation layers name it. */
+typedef enum PlaceKind {
+    PLACE_ID,
+    PLACE_INSTRUCTION_INDEX, /* from 0, the first after the header */
+    PLACE_WORD_OFFSET,       /* of any of its words, from the start of the header */
+} PlaceKind;
+
+typedef struct Place {
+    PlaceKind kind;
+    uint32_t number;
+} Place;
+
+/* Names shift every index and offset after them. */
+typedef enum ShippedNames {
+    NAMES_AS_TWIN_SAYS,
+    NAMES_STRIPPED,
+    NAMES_KEPT,
+} ShippedNames;
+
+typedef struct SymbolQuery {
+    const Place *places;
+    size_t place_count;
+    ShippedNames names;
+} SymbolQuery;
+
+typedef struct Symbol {
+    const char *opcode; /* NULL if the module has no such place */
+    Frames frames;      /* none outside functions */
+} Symbol;
+
 /* Everything here belongs to the Optimizer, and lasts until its next job. */
 typedef struct Result {
     Outcome outcome; /* anything but OUTCOME_DONE comes with an error diagnostic, and with no module */
     Bytes module;
+    Bytes debug_module;    /* the twin, for DEBUG_INFO_SPLIT; empty if the input has no debug info */
+    const Symbol *symbols; /* from optimizer_symbolize(), one for each place */
     const Diagnostic *diagnostics;
     size_t diagnostic_count;
     Stats stats;
@@ -61,11 +94,28 @@ typedef struct Result {
 Optimizer *optimizer_create(size_t memory_limit);
 void optimizer_destroy(Optimizer *optimizer);
 
+/* Follows a job from outside, since the optimizer has no clock and no terminal. Either function may be NULL. */
+typedef struct Observer {
+    void *context;
+
+    /* A stage is "read", a pass, "verify" or "write". It is NULL when one has ended and no other has begun. */
+    void (*enter_stage)(void *context, const char *stage);
+
+    /* The module as text, before each pass. After the last one, `next_pass` is NULL. */
+    void (*show_module)(void *context, const char *next_pass, const char *text);
+} Observer;
+
+/* Holds for all later jobs. */
+void optimizer_observe(Optimizer *optimizer, Observer observer);
+
 /* `input` needs no alignment, and must outlive the result. */
 const Result *optimizer_run(Optimizer *optimizer, Bytes input, const Options *options);
 
+/* Finds the source of places in the module that was shipped beside `twin`. The result has symbols and no module. */
+const Result *optimizer_symbolize(Optimizer *optimizer, Bytes twin, const SymbolQuery *query);
+
 /* The hash of the last job's stripped code. It is apart from the result because it costs a second write. Returns
- * false if the job gave no module, or if memory ran out. */
+ * false if the job failed, or if memory ran out. */
 bool optimizer_code_hash(Optimizer *optimizer, char hash[HASH_TEXT_SIZE]);
 
 /* Checks what can be checked without a module, such as the pipeline's text. On failure `message` names the cause. */
@@ -78,6 +128,12 @@ typedef struct PassDescription {
 
 /* Gives the pass at `index`, or returns false past the last one. */
 bool optimizer_describe_pass(size_t index, PassDescription *description);
+
+/* The name of a setting of the pass at `pass_index`, with its default; or NULL past its last one. */
+const char *optimizer_describe_setting(size_t pass_index, size_t index, uint32_t *initial);
+
+/* The same as for a pass. A preset's summary is the pipeline that it stands for. */
+bool optimizer_describe_preset(size_t index, PassDescription *description);
 
 const char *optimizer_version(void);
 

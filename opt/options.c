@@ -6,22 +6,41 @@
 static const OptionInfo option_table[] = {
     {"--passes", "pipeline", OPTION_STEPS, offsetof(Options, pipeline), "TEXT",
      "Run these presets and passes, such as 'inline{budget=8},adce'"},
-    {"--debug-info", "debugInfo", OPTION_CHOICE, offsetof(Options, debug_info), "keep|strip",
-     "Keep debug info true (the default), or remove it"},
+    {"--debug-info", "debugInfo", OPTION_CHOICE, offsetof(Options, debug_info), "keep|lines|strip|split",
+     "Keep debug info true (the default), keep only lines, remove it, or move it to a twin"},
+    {"--keep-names", "keepNames", OPTION_BOOLEAN, offsetof(Options, keep_names), NULL,
+     "Keep the names that reflection needs, whatever else is removed"},
+    {"--drop-shader-debug-info", "dropShaderDebugInfo", OPTION_BOOLEAN, offsetof(Options, drop_shader_debug_info), NULL,
+     "Remove NonSemantic.Shader.DebugInfo, and leave OpName, OpLine and OpSource"},
+    {"--source-prefix-map", "sourcePrefixMap", OPTION_LINES, offsetof(Options, source_prefix_map), "OLD=NEW",
+     "Replace the start of paths in debug info; may be repeated"},
+    {"--specialize", "specConstants", OPTION_VALUES, offsetof(Options, spec_constants), "ID=VALUE,...",
+     "Fix these spec constants, and leave the others open"},
+    {"--spec-defaults", "specDefaults", OPTION_VALUES, offsetof(Options, spec_defaults), "ID=VALUE,...",
+     "Give these spec constants new defaults, and leave them open"},
     {"--target-env", "targetEnv", OPTION_TEXT, offsetof(Options, target_env), "ENV",
      "The target, by spirv-opt's names, such as vulkan1.3"},
     {"--preserve-bindings", "preserveBindings", OPTION_BOOLEAN, offsetof(Options, preserve_bindings), NULL,
      "Keep resources that have a binding, even if unused"},
     {"--preserve-interface", "preserveInterface", OPTION_BOOLEAN, offsetof(Options, preserve_interface), NULL,
      "Keep entry points' interface variables, even if unused"},
-    {"--keep-names", "keepNames", OPTION_BOOLEAN, offsetof(Options, keep_names), NULL,
-     "Keep the names that reflection needs when stripping"},
+    {"--preserve-spec-constants", "preserveSpecConstants", OPTION_BOOLEAN, offsetof(Options, preserve_spec_constants),
+     NULL, "Keep spec constants, even if unused"},
+    {"--strict-float", "strictFloat", OPTION_BOOLEAN, offsetof(Options, strict_float), NULL,
+     "Change no float result, even where the module allows it"},
+    {"--max-id-bound", "maxIdBound", OPTION_LIMIT, offsetof(Options, max_id_bound), "N",
+     "Fail if an output's id bound would be above N"},
+    {"--rewrite-limit", "rewriteLimit", OPTION_LIMIT, offsetof(Options, rewrite_limit), "N",
+     "Make only the first N rewrites, to bisect a miscompile"},
     {"--validate-after-all", "validateAfterAll", OPTION_BOOLEAN, offsetof(Options, validate_after_all), NULL,
      "Verify the module after each pass, and name a pass at fault"},
 };
 
 static const StepFlag step_flag_table[] = {
     {"-O", "O", "Optimize for speed"},
+    {"-Os", "Os", "Optimize for size"},
+    {"-Og", "Og", "Clean up, and leave variables visible and lines steppable"},
+    {"--legalize-hlsl", "legalize-hlsl", "Turn an HLSL front end's output into valid Vulkan SPIR-V"},
 };
 
 static_assert(sizeof(DebugInfoMode) == sizeof(unsigned), "a choice is stored as an unsigned");
@@ -71,9 +90,21 @@ void option_set_boolean(Options *options, const OptionInfo *option, bool value)
     *(bool *)mutable_field(options, option) = value;
 }
 
+Limit option_get_limit(const Options *options, const OptionInfo *option)
+{
+    assert(option->kind == OPTION_LIMIT);
+    return *(const Limit *)field(options, option);
+}
+
+void option_set_limit(Options *options, const OptionInfo *option, uint64_t value)
+{
+    assert(option->kind == OPTION_LIMIT);
+    *(Limit *)mutable_field(options, option) = (Limit){true, value};
+}
+
 const char *option_get_text(const Options *options, const OptionInfo *option, size_t *length)
 {
-    assert(option->kind != OPTION_BOOLEAN);
+    assert(option->kind != OPTION_BOOLEAN && option->kind != OPTION_LIMIT);
     if (option->kind == OPTION_CHOICE)
         return choice_name(option, *(const unsigned *)field(options, option), length);
     const char *text = *(const char *const *)field(options, option);
@@ -83,7 +114,7 @@ const char *option_get_text(const Options *options, const OptionInfo *option, si
 
 bool option_set_text(Options *options, const OptionInfo *option, const char *text)
 {
-    assert(option->kind != OPTION_BOOLEAN);
+    assert(option->kind != OPTION_BOOLEAN && option->kind != OPTION_LIMIT);
     if (option->kind != OPTION_CHOICE) {
         *(const char **)mutable_field(options, option) = text;
         return true;

@@ -4,20 +4,35 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 typedef enum DebugInfoMode {
     DEBUG_INFO_KEEP,
+    DEBUG_INFO_LINES,
     DEBUG_INFO_STRIP,
+    DEBUG_INFO_SPLIT,
 } DebugInfoMode;
+
+/* Every JSON reader and writer keeps a whole number up to this one exact. */
+#define LARGEST_OPTION_NUMBER UINT64_C(999999999999999)
+
+typedef struct Limit {
+    bool is_set;
+    uint64_t value;
+} Limit;
 
 /* All zeroes is the default. */
 typedef struct Options {
-    const char *pipeline;   /* presets and passes, such as "inline{budget=8},adce"; NULL or "" runs no pass */
-    const char *target_env; /* one of spirv-opt's names, or NULL */
-    const char *spec_constants; /* "ID=VALUE,...": the spec constants to fix, or NULL */
-    const char *spec_defaults;  /* likewise, new defaults for spec constants that stay open */
+    const char *pipeline;          /* presets and passes, such as "inline{budget=8},adce"; NULL or "" runs no pass */
+    const char *target_env;        /* one of spirv-opt's names, or NULL */
+    const char *spec_constants;    /* "ID=VALUE,...": the spec constants to fix, or NULL */
+    const char *spec_defaults;     /* likewise, new defaults for spec constants that stay open */
+    const char *source_prefix_map; /* "OLD=NEW", one to a line, or NULL */
+    Limit rewrite_limit;           /* over the whole pipeline */
+    Limit max_id_bound;
     DebugInfoMode debug_info;
-    bool strict_float; /* no rewrite may change a float result, even where the module allows it */
+    bool drop_shader_debug_info; /* NonSemantic.Shader.DebugInfo alone */
+    bool strict_float;           /* no rewrite may change a float result, even where the module allows it */
     bool preserve_bindings;
     bool preserve_interface;
     bool preserve_spec_constants;
@@ -30,6 +45,9 @@ typedef enum OptionKind {
     OPTION_CHOICE,  /* an enum field, set by the name of one of its values */
     OPTION_TEXT,    /* a string field, which optimizer_check_options judges */
     OPTION_STEPS,   /* the same, but repeated flags add to it instead of replacing it */
+    OPTION_VALUES,  /* likewise, for "ID=VALUE,...", which a request gives as an object */
+    OPTION_LINES,   /* likewise, for lines, which a request gives as an array */
+    OPTION_LIMIT,   /* a Limit field */
 } OptionKind;
 
 typedef struct OptionInfo {
@@ -55,7 +73,10 @@ const StepFlag *step_flag_at(size_t index);
 bool option_get_boolean(const Options *options, const OptionInfo *option);
 void option_set_boolean(Options *options, const OptionInfo *option, bool value);
 
-/* For every kind but a boolean. The text is `*length` bytes with no NUL after it, or NULL if the option is unset. */
+Limit option_get_limit(const Options *options, const OptionInfo *option);
+void option_set_limit(Options *options, const OptionInfo *option, uint64_t value);
+
+/* For the other kinds. The text is `*length` bytes with no NUL after it, or NULL if the option is unset. */
 const char *option_get_text(const Options *options, const OptionInfo *option, size_t *length);
 
 /* `text` must outlive `options`. Returns false if the option is a choice and `text` is none of its names. */

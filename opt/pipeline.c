@@ -1,6 +1,7 @@
 #include "opt/pipeline.h"
 
 #include "opt/presets.h"
+#include "opt/spec_values.h"
 
 #include <string.h>
 
@@ -18,6 +19,12 @@ static const PassInfo *const passes[] = {
 #define PASS(name) &pass_##name,
 #include "pass_list.inc"
 #undef PASS
+};
+
+/* The presets and passes that change what a module is fit for. */
+static const char *const essential_names[] = {
+    "legalize-hlsl",           "descriptor-scalar-replacement", "fix-storage-class",
+    "flatten-resource-arrays", "freeze-spec-constants",         "strip-nonsemantic",
 };
 
 const PassInfo *pipeline_pass(size_t index)
@@ -116,18 +123,20 @@ static void read_pass(Parser *parser, Word name, Pipeline *pipeline)
     if (!step.pass)
         job_fail(parser->job, FAILURE_OPTIONS, "bad-pipeline", NO_WORD_OFFSET, "there is no pass or preset \"%.*s\"",
                  name.length, name.text);
-    if (pipeline->count == MOST_STEPS)
+    if (pipeline->steps.count == MOST_STEPS)
         job_fail(parser->job, FAILURE_OPTIONS, "bad-pipeline", NO_WORD_OFFSET, "the pipeline has more than %d passes",
                  MOST_STEPS);
     for (size_t i = 0; i < MOST_SETTINGS; i++)
         step.settings[i] = step.pass->settings[i].initial;
     read_settings(parser, &step);
-    vec_push(&parser->job->arena, *pipeline, step);
+    vec_push(&parser->job->arena, pipeline->steps, step);
 }
 
 static void read_step(Parser *parser, Pipeline *pipeline)
 {
     Word name = read_word(parser);
+    for (size_t i = 0; i < COUNT_OF(essential_names); i++)
+        pipeline->is_essential |= spells(name, essential_names[i]);
     for (const Preset *preset = presets; preset->name; preset++) {
         if (!spells(name, preset->name))
             continue;
@@ -140,10 +149,14 @@ static void read_step(Parser *parser, Pipeline *pipeline)
     read_pass(parser, name, pipeline);
 }
 
-Pipeline pipeline_parse(Job *job, const char *text)
+Pipeline pipeline_parse(Job *job, const Options *options)
 {
-    Pipeline pipeline = {0};
-    Parser parser = {job, text ? text : ""};
+    spec_values_check(job, options->spec_constants);
+    spec_values_check(job, options->spec_defaults);
+    Pipeline pipeline = {.is_essential = options->spec_constants || options->spec_defaults};
+    if (pipeline.is_essential)
+        read_step(&(Parser){job, "specialize"}, &pipeline);
+    Parser parser = {job, options->pipeline ? options->pipeline : ""};
     skip_spaces(&parser);
     if (!*parser.at)
         return pipeline;

@@ -13,10 +13,14 @@ typedef struct Step {
     uint32_t settings[MOST_SETTINGS];
 } Step;
 
-typedef VEC(Step) Pipeline;
+typedef struct Pipeline {
+    VEC(Step) steps;
+    bool is_essential; /* it does more than optimize, so the input cannot stand in for the output */
+} Pipeline;
 
-/* Presets are expanded. Text that is wrong fails the job with FAILURE_OPTIONS. */
-Pipeline pipeline_parse(Job *job, const char *text);
+/* Presets are expanded, and the passes that the options call for are added. Text that is wrong fails the job with
+ * FAILURE_OPTIONS. */
+Pipeline pipeline_parse(Job *job, const Options *options);
 
 /* NULL past the last. */
 const PassInfo *pipeline_pass(size_t index);

@@ -24,10 +24,12 @@ add_library(spvopt_protocol STATIC
   memory.c
   optimize_answer.c
   optimize_params.c
+  option_lists.c
   os_posix.c
   problem.c
   rpc.c
   stream_write.c
+  symbolize.c
   text.c
 )
 # uv.h uses POSIX types, which strict C11 hides.

@@ -121,13 +121,19 @@ bool json_read_base64(Span value, const char *name, Buffer *out, Problem *proble
     return valid;
 }
 
-void json_add_text(cJSON *object, const char *name, const char *text)
+cJSON *json_create_text(const char *text)
 {
     Buffer valid = {0};
     append_valid_utf8(&valid, span_of(text));
     buffer_append(&valid, (Span){"", 1});
-    cJSON_AddStringToObject(object, name, valid.failed ? "(out of memory)" : valid.data);
+    cJSON *string = cJSON_CreateString(valid.failed ? "(out of memory)" : valid.data);
     buffer_free(&valid);
+    return string;
+}
+
+void json_add_text(cJSON *object, const char *name, const char *text)
+{
+    cJSON_AddItemToObject(object, name, json_create_text(text));
 }
 
 void json_print(Buffer *out, const cJSON *value)
@@ -140,13 +146,12 @@ void json_print(Buffer *out, const cJSON *value)
     cJSON_free(text);
 }
 
-void json_print_with_module(Buffer *out, const cJSON *object, Span module)
+void json_append_module(Buffer *out, const char *name, Span module)
 {
-    json_print(out, object);
     if (out->failed)
         return;
     out->size--; /* reopens the object */
-    buffer_append_text(out, object->child ? ",\"module\":\"" : "\"module\":\"");
+    buffer_printf(out, "%s\"%s\":\"", out->data[out->size - 1] == '{' ? "" : ",", name);
     buffer_reserve(out, base64_encoded_size(module.size) + ROOM_AFTER_MODULE);
     base64_encode(out, module);
     buffer_append_text(out, "\"}");

@@ -28,12 +28,13 @@ char *json_read_string(Span value, const char *name, Problem *problem);
  * memory. */
 bool json_read_base64(Span value, const char *name, Buffer *out, Problem *problem);
 
-/* Adds a string that may hold any bytes, as well-formed UTF-8. */
+/* Both take a string that may hold any bytes, and make it well-formed UTF-8. */
+cJSON *json_create_text(const char *text);
 void json_add_text(cJSON *object, const char *name, const char *text);
 
 void json_print(Buffer *out, const cJSON *value);
 
-/* Prints `object` with a "module" member added, which is encoded straight into `out`. */
-void json_print_with_module(Buffer *out, const cJSON *object, Span module);
+/* Adds a member to the object that `out` ends with. The module is encoded straight into `out`. */
+void json_append_module(Buffer *out, const char *name, Span module);
 
 #endif

@@ -1,5 +1,7 @@
 #include "protocol/optimize_answer.h"
 
+#include "opt/hash.h"
+
 #include <string.h>
 
 static const char *const severity_names[] = {
@@ -72,7 +74,7 @@ static const char *first_error_message(const Result *result)
     return "the module could not be optimized";
 }
 
-static Answer failure_to_answer(const Result *result)
+Answer failure_to_answer(const Result *result)
 {
     Answer answer = answer_error(outcome_codes[result->outcome], "%s", first_error_message(result));
     if (result->outcome == OUTCOME_OUT_OF_MEMORY)
@@ -88,13 +90,19 @@ Answer optimize_to_answer(Optimizer *optimizer, Span input, const Options *optio
         return failure_to_answer(result);
 
     char hash[HASH_TEXT_SIZE];
-    if (code_hash == WITH_CODE_HASH && !optimizer_code_hash(optimizer, hash))
+    bool has_hash = code_hash == WITH_CODE_HASH || result->debug_module.data;
+    if (has_hash && !optimizer_code_hash(optimizer, hash))
         return answer_out_of_memory();
 
     Answer answer = answer_result(cJSON_CreateObject());
     answer.module = (Span){(const char *)result->module.data, result->module.size};
-    if (code_hash == WITH_CODE_HASH)
+    answer.debug_module = (Span){(const char *)result->debug_module.data, result->debug_module.size};
+    if (has_hash)
         cJSON_AddStringToObject(answer.body, "codeHash", hash);
+    if (code_hash == WITH_CODE_HASH && result->debug_module.data) {
+        hash_bytes(result->debug_module, hash);
+        cJSON_AddStringToObject(answer.body, "debugHash", hash);
+    }
     add_diagnostics(answer.body, result);
     add_stats(answer.body, &result->stats);
     cJSON_AddFalseToObject(answer.body, "cached");

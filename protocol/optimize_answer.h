@@ -7,12 +7,15 @@
 #include "protocol/rpc.h"
 
 typedef enum CodeHash {
-    WITHOUT_CODE_HASH, /* saves writing the module a second time */
+    WITHOUT_CODE_HASH, /* saves writing the module a second time; a twin needs the hash, and brings it anyway */
     WITH_CODE_HASH,
 } CodeHash;
 
-/* The answer's module lasts until the optimizer's next job. */
+/* The answer's modules last until the optimizer's next job. */
 Answer optimize_to_answer(Optimizer *optimizer, Span input, const Options *options, CodeHash code_hash);
+
+/* The error for any outcome but OUTCOME_DONE. */
+Answer failure_to_answer(const Result *result);
 
 /* Whether a job that names a build, or gives NULL, may run here. If not, `refusal` is its answer. */
 bool accepts_build_id(const char *wanted, Answer *refusal);

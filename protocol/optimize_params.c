@@ -1,6 +1,7 @@
 #include "protocol/optimize_params.h"
 
 #include "protocol/memory.h"
+#include "protocol/option_lists.h"
 
 #include <assert.h>
 #include <stdint.h>
@@ -32,6 +33,27 @@ static bool read_text(Span value, const char *name, const char **text, StringPoo
     return decoded != NULL;
 }
 
+static bool read_list(Span value, const OptionInfo *option, Options *options, StringPool *strings, Problem *problem)
+{
+    Buffer text = {0};
+    bool valid = option->kind == OPTION_VALUES ? read_values(value, option->parameter, &text, problem)
+                                               : read_lines(value, option->parameter, &text, problem);
+    if (text.failed)
+        valid = refuse(problem, "there is not enough memory for \"%s\"", option->parameter);
+    char *list = valid && text.size > 0 ? format_string("%.*s", (int)text.size, text.data) : NULL;
+    buffer_free(&text);
+    return valid && option_set_text(options, option, list ? string_pool_keep(strings, list) : NULL);
+}
+
+static bool read_limit(Span value, const OptionInfo *option, Options *options, Problem *problem)
+{
+    size_t limit = 0;
+    if (!span_to_size(value, &limit) || limit > LARGEST_OPTION_NUMBER)
+        return refuse(problem, "\"%s\" must be a whole number below 10^15", option->parameter);
+    option_set_limit(options, option, limit);
+    return true;
+}
+
 static bool read_option(Span value, const OptionInfo *option, Options *options, StringPool *strings, Problem *problem)
 {
     if (option->kind == OPTION_BOOLEAN) {
@@ -40,6 +62,10 @@ static bool read_option(Span value, const OptionInfo *option, Options *options, 
         option_set_boolean(options, option, span_equals(value, "true"));
         return true;
     }
+    if (option->kind == OPTION_VALUES || option->kind == OPTION_LINES)
+        return read_list(value, option, options, strings, problem);
+    if (option->kind == OPTION_LIMIT)
+        return read_limit(value, option, options, problem);
     const char *text = NULL;
     if (!read_text(value, option->parameter, &text, strings, problem))
         return false;
@@ -123,13 +149,24 @@ static void add_option(cJSON *object, const Options *options, const OptionInfo *
             cJSON_AddTrueToObject(object, option->parameter);
         return;
     }
+    if (option->kind == OPTION_LIMIT) {
+        Limit limit = option_get_limit(options, option);
+        if (limit.is_set)
+            cJSON_AddNumberToObject(object, option->parameter, (double)limit.value);
+        return;
+    }
     size_t length = 0;
     const char *text = option_get_text(options, option, &length);
     /* A request that names no pipeline gets the preset, so "no pass" has to be said. */
     if (!text && option->kind != OPTION_STEPS)
         return;
     char *terminated = format_string("%.*s", (int)length, text ? text : "");
-    json_add_text(object, option->parameter, terminated);
+    if (option->kind == OPTION_VALUES)
+        cJSON_AddItemToObject(object, option->parameter, values_to_json(terminated));
+    else if (option->kind == OPTION_LINES)
+        cJSON_AddItemToObject(object, option->parameter, lines_to_json(terminated));
+    else
+        json_add_text(object, option->parameter, terminated);
     free(terminated);
 }
 
@@ -142,6 +179,7 @@ void optimize_params_print(Buffer *out, Span module, const Options *options, con
         json_add_text(object, "name", name);
     if (build_id)
         json_add_text(object, "buildId", build_id);
-    json_print_with_module(out, object, module);
+    json_print(out, object);
+    json_append_module(out, "module", module);
     cJSON_Delete(object);
 }

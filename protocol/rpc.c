@@ -134,10 +134,11 @@ cJSON *answer_data(Answer *answer)
 void answer_print(Buffer *out, const Answer *answer)
 {
     buffer_append_text(out, answer->code == RPC_OK ? result_key : error_key);
+    json_print(out, answer->body);
     if (answer->module.data)
-        json_print_with_module(out, answer->body, answer->module);
-    else
-        json_print(out, answer->body);
+        json_append_module(out, "module", answer->module);
+    if (answer->debug_module.data)
+        json_append_module(out, "debugModule", answer->debug_module);
 }
 
 bool printed_answer_is_error(Span printed)
@@ -156,7 +157,15 @@ static bool read_error(Span error, Answer *answer, Problem *problem)
     return true;
 }
 
-static bool read_result(Span result, Answer *answer, Buffer *module, Problem *problem)
+static bool read_module(Span value, const char *name, Buffer *room, Span *module, Problem *problem)
+{
+    buffer_clear(room);
+    bool valid = json_read_base64(value, name, room, problem);
+    *module = buffer_span(room);
+    return valid;
+}
+
+static bool read_result(Span result, Answer *answer, Buffer *module, Buffer *debug_module, Problem *problem)
 {
     if (json_type(result) != JSON_OBJECT)
         return refuse(problem, "the reply has neither a result object nor an error");
@@ -165,10 +174,13 @@ static bool read_result(Span result, Answer *answer, Buffer *module, Problem *pr
     Span value;
     for (JsonCursor members = json_enter(result); json_next_member(&members, &key, &value);) {
         if (json_string_equals(key, "module")) {
-            buffer_clear(module);
-            if (!json_read_base64(value, "module", module, problem))
+            if (!read_module(value, "module", module, &answer->module, problem))
                 return false;
-            answer->module = buffer_span(module);
+            continue;
+        }
+        if (json_string_equals(key, "debugModule")) {
+            if (!read_module(value, "debugModule", debug_module, &answer->debug_module, problem))
+                return false;
             continue;
         }
         char *name = json_read_string(key, "a member's name", problem);
@@ -180,12 +192,13 @@ static bool read_result(Span result, Answer *answer, Buffer *module, Problem *pr
     return true;
 }
 
-bool answer_read(Span reply, Answer *answer, Buffer *module, Problem *problem)
+bool answer_read(Span reply, Answer *answer, Buffer *module, Buffer *debug_module, Problem *problem)
 {
     *answer = (Answer){0};
     Span result = json_member(reply, "result");
     Span error = result.data ? (Span){0} : json_member(reply, "error");
-    bool valid = error.data ? read_error(error, answer, problem) : read_result(result, answer, module, problem);
+    bool valid =
+        error.data ? read_error(error, answer, problem) : read_result(result, answer, module, debug_module, problem);
     if (!valid)
         answer_free(answer);
     return valid;

@@ -47,8 +47,9 @@ void rpc_begin_reply(Buffer *out, Span id);
 /* What a request comes to, whoever asked and under whatever id. */
 typedef struct Answer {
     RpcCode code;
-    cJSON *body; /* the result, less its module, or the error object */
-    Span module; /* borrowed; absent in most answers */
+    cJSON *body;       /* the result, less its modules, or the error object */
+    Span module;       /* borrowed; absent in most answers */
+    Span debug_module; /* likewise */
 } Answer;
 
 Answer answer_result(cJSON *result);
@@ -65,8 +66,8 @@ cJSON *answer_data(Answer *answer);
 void answer_print(Buffer *out, const Answer *answer);
 bool printed_answer_is_error(Span printed);
 
-/* Reads the answer in a checked reply. Its module, if any, is decoded into `module`. */
-bool answer_read(Span reply, Answer *answer, Buffer *module, Problem *problem);
+/* Reads the answer in a checked reply. Its modules, if any, are decoded into the buffers. */
+bool answer_read(Span reply, Answer *answer, Buffer *module, Buffer *debug_module, Problem *problem);
 void answer_free(Answer *answer);
 
 #endif

@@ -3,6 +3,7 @@
 #include "protocol/memory.h"
 #include "protocol/optimize_answer.h"
 #include "protocol/optimize_params.h"
+#include "protocol/symbolize.h"
 
 enum {
     RETRY_AFTER_DRAIN_MS = 1000,
@@ -22,6 +23,7 @@ static void add_limits(cJSON *result, const Config *config)
     cJSON_AddNumberToObject(limits, "maxMessageBytes", (double)config->max_message_bytes);
     cJSON_AddNumberToObject(limits, "maxBatchLength", MAX_BATCH_LENGTH);
     cJSON_AddNumberToObject(limits, "maxJsonDepth", JSON_MAX_DEPTH);
+    cJSON_AddNumberToObject(limits, "maxLocations", MAX_LOCATIONS);
 }
 
 static cJSON *describe_build(void)
@@ -85,9 +87,13 @@ static Answer draining(void)
     return answer;
 }
 
-static void submit(Server *server, Call *call, Span params, const char *name)
+static void submit(Server *server, Call *call, Task task, Span params, const char *name)
 {
-    Job *job = job_create(call, params, name);
+    if (server->draining) {
+        call_answer(call, draining());
+        return;
+    }
+    Job *job = job_create(call, task, params, name);
     if (job->params.failed)
         job_answer(job, answer_out_of_memory());
     else
@@ -104,11 +110,14 @@ static void handle_optimize(Server *server, Call *call, Span json)
         call_answer(call, answer_error(RPC_INVALID_PARAMS, "%s", problem.text));
     else if (!accepts_build_id(params.build_id, &refusal))
         call_answer(call, refusal);
-    else if (server->draining)
-        call_answer(call, draining());
     else
-        submit(server, call, json, params.name);
+        submit(server, call, TASK_OPTIMIZE, json, params.name);
     optimize_params_free(&params);
+}
+
+static void handle_symbolize(Server *server, Call *call, Span params)
+{
+    submit(server, call, TASK_SYMBOLIZE, params.data ? params : span_of("{}"), NULL);
 }
 
 typedef struct Method {
@@ -119,9 +128,11 @@ typedef struct Method {
 
 static const char *const no_params[] = {NULL};
 static const char *const initialize_params[] = {"token", "client", NULL};
+static const char *const symbolize_params[] = {"module", "locations", "keepNames", NULL};
 
 static const Method methods[] = {
     {"optimize", handle_optimize, NULL},
+    {"symbolize", handle_symbolize, symbolize_params},
     {"initialize", handle_initialize, initialize_params},
     {"status", handle_status, no_params},
     {"shutdown", handle_shutdown, no_params},

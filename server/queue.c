@@ -4,11 +4,13 @@
 
 #include <stdlib.h>
 
-Job *job_create(Call *call, Span params, const char *name)
+Job *job_create(Call *call, Task task, Span params, const char *name)
 {
     Job *job = allocate(sizeof *job);
     job->call = call;
     job->name = name ? copy_string(name) : NULL;
+    buffer_reserve(&job->params, 1 + params.size);
+    buffer_append(&job->params, (Span){&(char){(char)task}, 1});
     buffer_append(&job->params, params);
     call_hold_bytes(call, params.size);
     return job;

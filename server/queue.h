@@ -3,17 +3,18 @@
 #define SERVER_QUEUE_H
 
 #include "server/call.h"
+#include "server/worker.h"
 
 typedef struct Job Job;
 
 struct Job {
     Job *next;
     Call *call;
-    Buffer params; /* JSON, until it goes to a worker; failed if there was no memory for it */
+    Buffer params; /* the message for a worker, until it goes to one; failed if there was no memory for it */
     char *name;    /* for the log; or NULL */
 };
 
-Job *job_create(Call *call, Span params, const char *name);
+Job *job_create(Call *call, Task task, Span params, const char *name);
 
 /* Both answer the job's call, and free the job. */
 void job_answer(Job *job, Answer answer);

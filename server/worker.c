@@ -4,6 +4,7 @@
 #include "protocol/optimize_answer.h"
 #include "protocol/optimize_params.h"
 #include "protocol/os.h"
+#include "protocol/symbolize.h"
 
 #include <string.h>
 
@@ -32,19 +33,27 @@ static int read_request(Buffer *request)
     return file_read_exactly(STANDARD_INPUT, room, size);
 }
 
-static Answer optimize(Workspace *workspace, OptimizeParams *params)
+static Answer optimize(Workspace *workspace, Span json, OptimizeParams *params)
 {
     Problem problem;
-    if (!optimize_params_read(buffer_span(&workspace->request), params, &problem) ||
+    if (!optimize_params_read(json, params, &problem) ||
         !json_read_base64(params->module, "module", &workspace->module, &problem))
         return workspace->module.failed ? answer_out_of_memory() : answer_error(RPC_INVALID_PARAMS, "%s", problem.text);
     buffer_clear(&workspace->request);
+    return optimize_to_answer(workspace->optimizer, buffer_span(&workspace->module), &params->options, WITH_CODE_HASH);
+}
 
+/* The answer may point into `params`. */
+static Answer carry_out(Workspace *workspace, OptimizeParams *params)
+{
     if (!workspace->optimizer)
         workspace->optimizer = optimizer_create(0);
     if (!workspace->optimizer)
         return answer_out_of_memory();
-    return optimize_to_answer(workspace->optimizer, buffer_span(&workspace->module), &params->options, WITH_CODE_HASH);
+    Span request = buffer_span(&workspace->request);
+    if (*request.data == TASK_SYMBOLIZE)
+        return symbolize_params_to_answer(workspace->optimizer, span_after(request, 1), &workspace->module);
+    return optimize(workspace, span_after(request, 1), params);
 }
 
 /* The size goes in the same buffer, so that the daemon is woken once. */
@@ -78,9 +87,9 @@ static int serve_one(Workspace *workspace)
     int status = read_request(&workspace->request);
     if (status < 0)
         return status;
-    OptimizeParams params;
+    OptimizeParams params = {0};
     Buffer *reply = &workspace->reply;
-    bool printed = print_reply(reply, optimize(workspace, &params)) || print_reply(reply, answer_out_of_memory());
+    bool printed = print_reply(reply, carry_out(workspace, &params)) || print_reply(reply, answer_out_of_memory());
     optimize_params_free(&params);
     status = printed ? file_write_all(STANDARD_OUTPUT, buffer_span(reply)) : UV_ENOMEM;
     tidy(workspace);

@@ -1,8 +1,8 @@
 /* A worker process, seen from inside.
  *
- * It reads the parameters of one `optimize` from stdin, writes the printed answer to stdout, and goes on so until
- * stdin ends. Each message is a MessageSize and then that many bytes. All the work that grows with a module, base64
- * included, is thus done here, and the daemon passes the answer on without looking into it. */
+ * It reads a Task's byte and the request's parameters from stdin, writes the printed answer to stdout, and goes on so
+ * until stdin ends. Each message is a MessageSize and then that many bytes. All the work that grows with a module,
+ * base64 included, is thus done here, and the daemon passes the answer on without looking into it. */
 #ifndef SERVER_WORKER_H
 #define SERVER_WORKER_H
 
@@ -14,6 +14,11 @@
 
 /* Both ends are the same program on the same machine, so the native form will do. */
 typedef size_t MessageSize;
+
+typedef enum Task {
+    TASK_OPTIMIZE,
+    TASK_SYMBOLIZE,
+} Task;
 
 bool worker_run(Problem *problem);
 

@@ -3,13 +3,22 @@ add_executable(spvopt
   conflicts.c
   describe.c
   files.c
+  flag_file.c
   help.c
   jobs_file.c
   local.c
   main.c
+  optimizer_flags.c
   plan.c
   progress.c
   remote.c
   run.c
+  spirv_opt_flags.c
+  symbolize.c
+  symbolize_arguments.c
+  text_file.c
+  twins.c
+  walk.c
+  watcher.c
 )
 target_link_libraries(spvopt PRIVATE spvopt_protocol)

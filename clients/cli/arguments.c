@@ -1,7 +1,8 @@
 #include "clients/cli/arguments.h"
 
+#include "clients/cli/flag_file.h"
+#include "clients/cli/optimizer_flags.h"
 #include "opt/optimize.h"
-#include "protocol/command_line.h"
 #include "protocol/memory.h"
 
 #include <stdlib.h>
@@ -9,48 +10,6 @@
 enum {
     MOST_PARALLELISM = 1024,
 };
-
-static void add_steps(Arguments *arguments, const char *steps)
-{
-    if (!*steps)
-        return;
-    char *earlier = arguments->pipeline;
-    arguments->pipeline = earlier ? format_string("%s,%s", earlier, steps) : copy_string(steps);
-    arguments->options.pipeline = arguments->pipeline;
-    free(earlier);
-}
-
-static bool read_option(Arguments *arguments, const OptionInfo *option, CommandLine *line, Problem *problem)
-{
-    if (option->kind == OPTION_BOOLEAN) {
-        option_set_boolean(&arguments->options, option, true);
-        return command_line_is(line, option->flag) || refuse(problem, "%s takes no value", option->flag);
-    }
-    const char *text = NULL;
-    if (!command_line_text(line, option->flag, &text, problem))
-        return false;
-    if (option->kind == OPTION_STEPS) {
-        add_steps(arguments, text);
-        return true;
-    }
-    return option_set_text(&arguments->options, option, text) ||
-           refuse(problem, "%s must be one of %s, not '%s'", option->flag, option->value, text);
-}
-
-static bool read_optimizer_flag(Arguments *arguments, CommandLine *line, Problem *problem)
-{
-    for (size_t i = 0; step_flag_at(i); i++) {
-        if (command_line_is(line, step_flag_at(i)->flag)) {
-            add_steps(arguments, step_flag_at(i)->steps);
-            return true;
-        }
-    }
-    for (size_t i = 0; option_at(i); i++) {
-        if (command_line_has(line, option_at(i)->flag))
-            return read_option(arguments, option_at(i), line, problem);
-    }
-    return refuse(problem, "unknown option '%s'; see spvopt --help", line->current);
-}
 
 static bool read_path(CommandLine *line, const char *flag, const char **path, Problem *problem)
 {
@@ -65,6 +24,8 @@ static bool read_flag(Arguments *arguments, CommandLine *line, Problem *problem)
         return read_path(line, "-o", &arguments->output, problem);
     if (command_line_has(line, "--jobs"))
         return read_path(line, "--jobs", &arguments->jobs_file, problem);
+    if (command_line_has(line, "--symbols"))
+        return read_path(line, "--symbols", &arguments->symbols, problem);
     if (command_line_has(line, "-j"))
         return command_line_count(line, "-j", MOST_PARALLELISM, &arguments->parallelism, problem);
     if (command_line_has(line, "--connect"))
@@ -72,6 +33,12 @@ static bool read_flag(Arguments *arguments, CommandLine *line, Problem *problem)
 
     if (command_line_is(line, "--json"))
         arguments->json = true;
+    else if (command_line_is(line, "--time-report"))
+        arguments->time_report = true;
+    else if (command_line_is(line, "--print-all"))
+        arguments->print_all = true;
+    else if (command_line_is(line, "--list-spirv-opt-flags"))
+        arguments->action = ACTION_LIST_SPIRV_OPT_FLAGS;
     else if (command_line_is(line, "--list-passes"))
         arguments->action = ACTION_LIST_PASSES;
     else if (command_line_is(line, "--version"))
@@ -79,19 +46,48 @@ static bool read_flag(Arguments *arguments, CommandLine *line, Problem *problem)
     else if (command_line_is(line, "--help") || command_line_is(line, "-h"))
         arguments->action = ACTION_SHOW_HELP;
     else
-        return read_optimizer_flag(arguments, line, problem);
+        return read_optimizer_flag(line, &arguments->options, &arguments->strings, problem);
     return true;
 }
 
-static bool check_paths(const Arguments *arguments, Problem *problem)
+static bool read_flag_in_file(Arguments *arguments, CommandLine *line, Problem *problem)
+{
+    if (command_line_has(line, "-Oconfig"))
+        return refuse(problem, "-Oconfig cannot be used inside such a file");
+    if (line->current[0] != '-')
+        return refuse(problem, "'%s' is not a flag; a comment starts with #", line->current);
+    return read_flag(arguments, line, problem);
+}
+
+static bool read_flag_file(Arguments *arguments, CommandLine *outer, Problem *problem)
+{
+    const char *path = NULL;
+    if (!read_path(outer, "-Oconfig", &path, problem))
+        return false;
+    FlagFile file;
+    bool valid = flag_file_read(&file, path, &arguments->strings, problem);
+    for (CommandLine line = {.next = file.words}; valid && command_line_next(&line);) {
+        size_t number = file.line_numbers[line.next - 1 - file.words];
+        Problem cause;
+        valid = read_flag_in_file(arguments, &line, &cause) || refuse(problem, "%s:%zu: %s", path, number, cause.text);
+    }
+    flag_file_free(&file);
+    return valid;
+}
+
+static bool check_paths(Arguments *arguments, Problem *problem)
 {
     if (arguments->jobs_file) {
         return (arguments->input_count == 0 && !arguments->output) ||
                refuse(problem, "--jobs names a file that lists the inputs and outputs, so give no others; "
                                "-j sets the number of threads");
     }
-    if (arguments->input_count == 0)
+    if (arguments->input_count == 0 && !arguments->output)
         return refuse(problem, "no input is given; see spvopt --help");
+    if (arguments->input_count == 0)
+        arguments->inputs[arguments->input_count++] = "-"; /* as in spirv-opt */
+    if (arguments->symbols && arguments->options.debug_info != DEBUG_INFO_SPLIT)
+        return refuse(problem, "--symbols is the folder for debug twins, which only --debug-info=split gives");
     return arguments->output || refuse(problem, "no output is given: add -o FILE, -o FOLDER/, or -o - for stdout");
 }
 
@@ -99,7 +95,11 @@ static bool check_paths(const Arguments *arguments, Problem *problem)
 static bool choose_server(Arguments *arguments, Problem *problem)
 {
     const char *origin = arguments->server ? "--connect" : "$SPVOPT_SERVER";
-    if (!arguments->server)
+    bool must_stay_here = arguments->time_report || arguments->print_all;
+    if (must_stay_here && arguments->server && *arguments->server)
+        return refuse(problem, "%s watches this process, so it cannot be used with --connect",
+                      arguments->time_report ? "--time-report" : "--print-all");
+    if (!arguments->server && !must_stay_here)
         arguments->server = getenv("SPVOPT_SERVER");
     if (arguments->server && !*arguments->server)
         arguments->server = NULL;
@@ -117,7 +117,7 @@ bool arguments_read(Arguments *arguments, int argc, char **argv, Problem *proble
             arguments->inputs[arguments->input_count++] = line.current;
         else if (command_line_is(&line, "--"))
             flags_ended = true;
-        else if (!read_flag(arguments, &line, problem))
+        else if (!(command_line_has(&line, "-Oconfig") ? read_flag_file : read_flag)(arguments, &line, problem))
             return false;
     }
     if (arguments->action != ACTION_OPTIMIZE)
@@ -128,6 +128,6 @@ bool arguments_read(Arguments *arguments, int argc, char **argv, Problem *proble
 
 void arguments_free(Arguments *arguments)
 {
-    free(arguments->pipeline);
+    string_pool_free(&arguments->strings);
     free(arguments->inputs);
 }

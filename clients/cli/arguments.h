@@ -2,12 +2,13 @@
 #ifndef CLIENTS_CLI_ARGUMENTS_H
 #define CLIENTS_CLI_ARGUMENTS_H
 
-#include "opt/options.h"
 #include "protocol/address.h"
+#include "protocol/optimize_params.h"
 
 typedef enum Action {
     ACTION_OPTIMIZE,
     ACTION_LIST_PASSES,
+    ACTION_LIST_SPIRV_OPT_FLAGS,
     ACTION_SHOW_HELP,
     ACTION_SHOW_VERSION,
 } Action;
@@ -15,15 +16,18 @@ typedef enum Action {
 typedef struct Arguments {
     Action action;
     Options options;
-    char *pipeline; /* what options.pipeline points to */
+    StringPool strings; /* what the rest points to, other than argv */
     const char **inputs;
     size_t input_count;
     const char *output;    /* or NULL */
     const char *jobs_file; /* or NULL */
+    const char *symbols;   /* the folder for debug twins, or NULL to put each beside its module */
     const char *server;    /* the text of `address`, or NULL to work in this process */
     Address address;
     size_t parallelism; /* 0 if not given */
     bool json;
+    bool time_report;
+    bool print_all;
 } Arguments;
 
 /* Call arguments_free whether or not this succeeds. */

@@ -8,6 +8,7 @@
 
 typedef struct Output {
     char *canonical;
+    const char *path;
     const Job *job;
 } Output;
 
@@ -35,8 +36,8 @@ static bool check_outputs_differ(const Output *outputs, size_t count, Problem *p
 {
     for (size_t i = 1; i < count; i++) {
         const Job *job = outputs[i].job;
-        if (compare_paths(&outputs[i - 1], &outputs[i]) == 0 && !path_is_special(job->output))
-            return refuse(problem, "two jobs have the same output %s: their inputs are %s and %s", job->output,
+        if (compare_paths(&outputs[i - 1], &outputs[i]) == 0 && !path_is_special(outputs[i].path))
+            return refuse(problem, "two jobs have the same output %s: their inputs are %s and %s", outputs[i].path,
                           outputs[i - 1].job->input, job->input);
     }
     return true;
@@ -63,11 +64,13 @@ bool check_for_conflicts(const Plan *plan, const Arguments *arguments, Problem *
     if (plan->job_count < 2)
         return true;
 
-    Output *outputs = allocate(plan->job_count * sizeof *outputs);
+    Output *outputs = allocate(2 * plan->job_count * sizeof *outputs);
     size_t count = 0;
     for (const Job *job = plan->jobs; job < plan->jobs + plan->job_count; job++) {
         if (!path_is_stdout(job->output))
-            outputs[count++] = (Output){path_canonical(job->output), job};
+            outputs[count++] = (Output){path_canonical(job->output), job->output, job};
+        if (job->twin)
+            outputs[count++] = (Output){path_canonical(job->twin), job->twin, job};
     }
     qsort(outputs, count, sizeof *outputs, compare_paths);
     bool clear =

@@ -109,6 +109,36 @@ void describe_as_json(Buffer *out, const Job *job, const Answer *answer)
     cJSON_Delete(line);
 }
 
+static void describe_frame(Buffer *out, const char *role, const cJSON *frame)
+{
+    Buffer line = {0};
+    buffer_printf(&line, "    %s %s", role, text_member(frame, "function", "??"));
+    const char *file = text_member(frame, "file", NULL);
+    if (file)
+        buffer_printf(&line, " at %s", file);
+    if (file && cJSON_GetNumberValue(member(frame, "line")) > 0)
+        append_number(&line, ":", frame, "line");
+    if (file && cJSON_GetNumberValue(member(frame, "column")) > 0)
+        append_number(&line, ":", frame, "column");
+    end_line(out, &line);
+}
+
+void describe_symbols(Buffer *out, const cJSON *result)
+{
+    Buffer line = {0};
+    buffer_append_text(&line, text_member(result, "twin", ""));
+    end_line(out, &line);
+    for (const cJSON *symbol = member(result, "results")->child; symbol; symbol = symbol->next) {
+        const cJSON *place = symbol->child;
+        const char *opcode = text_member(symbol, "opcode", NULL);
+        const cJSON *innermost = member(symbol, "frames")->child;
+        buffer_printf(out, "  %s %.0f: %s%s\n", place->string, place->valuedouble,
+                      opcode ? opcode : "not in the module", opcode && !innermost ? ", outside functions" : "");
+        for (const cJSON *frame = innermost; frame; frame = frame->next)
+            describe_frame(out, frame == innermost ? "in" : "inlined into", frame);
+    }
+}
+
 void print_error(const char *format, ...)
 {
     Buffer line = {0};

@@ -11,6 +11,9 @@ void describe_diagnostics(Buffer *out, const Job *job, const Answer *answer);
 /* One line of --json. */
 void describe_as_json(Buffer *out, const Job *job, const Answer *answer);
 
+/* The result of `symbolize`, with the path of its `twin` added, as lines that are safe for a terminal. */
+void describe_symbols(Buffer *out, const cJSON *result);
+
 /* Writes an error that concerns the whole run to stderr. */
 void print_error(const char *format, ...) __attribute__((format(printf, 1, 2)));
 

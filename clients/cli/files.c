@@ -45,6 +45,16 @@ bool path_is_folder(const char *path)
     return S_ISDIR(mode_of(path));
 }
 
+bool path_exists(const char *path)
+{
+    return mode_of(path) != 0;
+}
+
+bool path_ends_with(const char *path, const char *suffix)
+{
+    return strlen(path) >= strlen(suffix) && strcmp(path + strlen(path) - strlen(suffix), suffix) == 0;
+}
+
 bool path_is_special(const char *path)
 {
     uint64_t mode = mode_of(path);

@@ -7,6 +7,8 @@
 bool path_is_stdin(const char *path);
 bool path_is_stdout(const char *path);
 bool path_is_folder(const char *path);
+bool path_exists(const char *path);
+bool path_ends_with(const char *path, const char *suffix);
 
 /* Whether it is a device or a pipe, such as /dev/null: something to write into rather than to replace. */
 bool path_is_special(const char *path);

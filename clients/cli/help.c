@@ -1,11 +1,12 @@
 #include "clients/cli/help.h"
 
+#include "clients/cli/spirv_opt_flags.h"
 #include "opt/optimize.h"
 
 #include <stdio.h>
 
 enum {
-    TEXT_COLUMN = 28,
+    TEXT_COLUMN = 32,
 };
 
 static void print_row(const char *name, const char *value, const char *text)
@@ -19,29 +20,69 @@ void print_help(void)
     puts("Usage: spvopt [options] IN -o OUT          one module; '-' is stdin or stdout, and OUT may be IN\n"
          "       spvopt [options] IN... -o DIR/      files, and the *.spv files under folders\n"
          "       spvopt [options] --jobs=FILE        one JSON object a line: input, output and options\n"
+         "       spvopt symbolize SHIPPED|HASH --symbols=DIR [--json] LOCATION...\n"
+         "                                           the source of each %ID, index:INSTRUCTION or offset:WORD\n"
          "\n"
          "Optimizes SPIR-V, and keeps its debug info true. Without -O or --passes it runs no pass.\n"
+         "It takes spirv-opt's flags too.\n"
          "\n"
          "What to do (presets and passes run in the order given):");
     for (size_t i = 0; step_flag_at(i); i++)
         print_row(step_flag_at(i)->flag, NULL, step_flag_at(i)->help);
     for (size_t i = 0; option_at(i); i++)
         print_row(option_at(i)->flag, option_at(i)->value, option_at(i)->help);
+    print_row("-Oconfig", "FILE", "Take more flags from a file");
 
     puts("\nHow to do it:");
+    print_row("--symbols", "DIR", "Put debug twins in this folder, instead of beside their modules");
     print_row("-j N", NULL, "Work on N modules at once (default: one for each CPU)");
     print_row("--connect", "unix:PATH", "Use the daemon at this address (default: $SPVOPT_SERVER)");
     print_row("--json", NULL, "Print one JSON object for each input on stdout");
-    print_row("--list-passes", NULL, "Show the passes that --passes can name");
+    print_row("--time-report", NULL, "Print the time that each pass takes on stderr");
+    print_row("--print-all", NULL, "Print the module before each pass and after the last on stderr");
+    print_row("--list-passes", NULL, "Show the passes with their settings, and the presets");
+    print_row("--list-spirv-opt-flags", NULL, "Show what becomes of each flag of spirv-opt");
     print_row("--version", NULL, "Show the version and the build id");
     print_row("-h, --help", NULL, "Show this text");
 
     puts("\nExit status: 0 done; 1 an input was rejected; 2 usage or I/O error; 3 worth retrying.");
 }
 
+static void print_settings(size_t pass)
+{
+    uint32_t initial = 0;
+    size_t count = 0;
+    for (const char *name; (name = optimizer_describe_setting(pass, count, &initial)); count++)
+        printf("%s%s=%u", count > 0 ? "," : " {", name, initial);
+    puts(count > 0 ? "}" : "");
+}
+
 void print_passes(void)
 {
-    PassDescription pass;
-    for (size_t i = 0; optimizer_describe_pass(i, &pass); i++)
-        printf("%-*s %s\n", TEXT_COLUMN - 1, pass.name, pass.summary);
+    PassDescription step;
+    for (size_t i = 0; optimizer_describe_pass(i, &step); i++) {
+        printf("%-*s  %s", TEXT_COLUMN - 2, step.name, step.summary);
+        print_settings(i);
+    }
+    for (size_t i = 0; optimizer_describe_preset(i, &step); i++)
+        printf("%-*s  Preset: %s\n", TEXT_COLUMN - 2, step.name, step.summary);
+}
+
+void print_spirv_opt_flags(void)
+{
+    static const char *const status_names[] = {
+        [FLAG_NATIVE] = "native",
+        [FLAG_MAPPED] = "mapped",
+        [FLAG_IMPLIED] = "implied",
+        [FLAG_REFUSED] = "refused",
+    };
+    for (size_t i = 0; spirv_opt_flag_at(i); i++) {
+        const SpirvOptFlag *flag = spirv_opt_flag_at(i);
+        printf("%-44s %s", flag->flag, status_names[flag->status]);
+        if (flag->steps)
+            printf(" --passes=%s", flag->steps);
+        if (flag->option)
+            printf(" %s", flag->option);
+        puts("");
+    }
 }

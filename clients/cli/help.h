@@ -5,5 +5,6 @@ void print_help(void);
 
 /* One a line: the name, and what the pass does. */
 void print_passes(void);
+void print_spirv_opt_flags(void);
 
 #endif

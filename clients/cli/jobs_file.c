@@ -1,24 +1,8 @@
 #include "clients/cli/jobs_file.h"
 
-#include "clients/cli/files.h"
+#include "clients/cli/text_file.h"
 #include "opt/optimize.h"
 #include "protocol/memory.h"
-#include "protocol/text.h"
-
-#include <string.h>
-#include <uv.h>
-
-/* Takes the next line off `text`. It may end with LF, CRLF or CR. */
-static Span take_line(Span *text)
-{
-    Span line = {text->data, 0};
-    while (line.size < text->size && line.data[line.size] != '\n' && line.data[line.size] != '\r')
-        line.size++;
-    *text = span_after(*text, line.size);
-    if (text->size > 0)
-        *text = span_after(*text, span_starts_with(*text, "\r\n") ? 2 : 1);
-    return line;
-}
 
 static bool check_path(const char *path, const char *name, Problem *problem)
 {
@@ -49,14 +33,8 @@ static bool read_job(Plan *plan, const Options *defaults, Span object, Problem *
 static bool read_lines(Plan *plan, const Arguments *arguments, Span text, Problem *problem)
 {
     const char *path = arguments->jobs_file;
-    if (span_starts_with(text, "\xFF\xFE") || span_starts_with(text, "\xFE\xFF") || memchr(text.data, 0, text.size))
-        return refuse(problem, "%s is UTF-16 or binary; save it as UTF-8", path);
-
     for (size_t number = 1; text.size > 0; number++) {
-        Span line = take_line(&text);
-        /* Files that were joined end to end have a mark at the start of each. */
-        if (span_starts_with(line, UTF8_BYTE_ORDER_MARK))
-            line = span_after(line, strlen(UTF8_BYTE_ORDER_MARK));
+        Span line = text_take_line(&text);
         if (span_trim(line).size == 0)
             continue;
         JsonFault fault;
@@ -74,10 +52,8 @@ bool jobs_file_read(Plan *plan, const Arguments *arguments, Problem *problem)
 {
     plan->makes_folders = true;
     Buffer text = {0};
-    int status = read_file(arguments->jobs_file, &text);
-    bool valid = status == 0
-                     ? read_lines(plan, arguments, buffer_span(&text), problem)
-                     : refuse(problem, "cannot read the jobs file %s: %s", arguments->jobs_file, uv_strerror(status));
+    bool valid = text_file_read(arguments->jobs_file, "jobs file", &text, problem) &&
+                 read_lines(plan, arguments, buffer_span(&text), problem);
     buffer_free(&text);
     return valid;
 }

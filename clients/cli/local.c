@@ -11,13 +11,15 @@ typedef struct SharedWork {
     atomic_size_t next_job;
 } SharedWork;
 
-static Answer optimize(Optimizer *optimizer, const Run *run, const Job *job, Span input)
+static Answer optimize(Optimizer *optimizer, Run *run, const Job *job, Span input)
 {
     Answer refusal;
     if (!accepts_build_id(job->build_id, &refusal))
         return refusal;
     if (!optimizer)
         return answer_out_of_memory();
+    if (watcher_is_on(&run->watcher))
+        optimizer_observe(optimizer, watcher_begin_job(&run->watcher, job->input));
     return optimize_to_answer(optimizer, input, &job->options, run->json ? WITH_CODE_HASH : WITHOUT_CODE_HASH);
 }
 
@@ -39,6 +41,8 @@ static void work_until_done(void *shared)
 void run_locally(Run *run, size_t thread_count)
 {
     size_t job_count = run->plan->job_count;
+    if (watcher_is_on(&run->watcher))
+        thread_count = 1;
     if (thread_count == 0)
         thread_count = job_count > 1 ? uv_available_parallelism() : 1;
     if (thread_count > job_count)

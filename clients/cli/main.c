@@ -3,11 +3,13 @@
 #include "clients/cli/help.h"
 #include "clients/cli/local.h"
 #include "clients/cli/remote.h"
+#include "clients/cli/symbolize.h"
 #include "opt/optimize.h"
 #include "protocol/memory.h"
 #include "protocol/os.h"
 
 #include <stdio.h>
+#include <string.h>
 
 static ExitStatus usage_error(const Problem *problem)
 {
@@ -20,7 +22,8 @@ static ExitStatus carry_out(const Plan *plan, const Arguments *arguments)
     if (plan->job_count == 0)
         return STATUS_DONE;
     Run run;
-    run_begin(&run, plan, arguments->json);
+    run_begin(&run, plan, arguments->json,
+              (Watcher){.reports_time = arguments->time_report, .prints_all = arguments->print_all});
     if (arguments->server)
         run_remotely(&run, &arguments->address, arguments->parallelism);
     else
@@ -45,6 +48,9 @@ static ExitStatus act(const Arguments *arguments)
     case ACTION_LIST_PASSES:
         print_passes();
         break;
+    case ACTION_LIST_SPIRV_OPT_FLAGS:
+        print_spirv_opt_flags();
+        break;
     case ACTION_SHOW_HELP:
         print_help();
         break;
@@ -60,6 +66,8 @@ int main(int argc, char **argv)
     os_fill_standard_streams();
     os_survive_failed_writes();
     use_allocator_for_json();
+    if (argc > 1 && strcmp(argv[1], "symbolize") == 0)
+        return (int)symbolize_command(argc - 1, argv + 1);
 
     Arguments arguments;
     Problem problem;

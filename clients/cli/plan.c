@@ -3,21 +3,11 @@
 #include "clients/cli/conflicts.h"
 #include "clients/cli/files.h"
 #include "clients/cli/jobs_file.h"
+#include "clients/cli/twins.h"
+#include "clients/cli/walk.h"
 #include "protocol/memory.h"
 
 #include <stdlib.h>
-#include <string.h>
-#include <sys/stat.h>
-#include <uv.h>
-
-/* A search of one input folder. Paths in it are relative to that folder. */
-typedef struct Walk {
-    Plan *plan;
-    const Arguments *arguments;
-    const char *root;
-    char *canonical_output;
-    StringPool folders; /* those found so far, which is also the list of those to visit */
-} Walk;
 
 void plan_add(Plan *plan, Job job)
 {
@@ -34,87 +24,23 @@ static void add_into_folder(Plan *plan, const Arguments *arguments, const char *
     plan_add(plan, (Job){.input = input, .output = output, .options = arguments->options});
 }
 
-static bool ends_with(const char *text, const char *suffix)
-{
-    return strlen(text) >= strlen(suffix) && strcmp(text + strlen(text) - strlen(suffix), suffix) == 0;
-}
-
 static bool is_module_name(const char *name)
 {
-    return ends_with(name, ".spv") && !ends_with(name, ".dbg.spv");
-}
-
-/* A link to a folder is not one, or the walk could go round in circles. */
-static bool is_real_folder(const char *path, uv_dirent_type_t type)
-{
-    if (type != UV_DIRENT_UNKNOWN)
-        return type == UV_DIRENT_DIR;
-    uv_fs_t request;
-    bool is_folder = uv_fs_lstat(NULL, &request, path, NULL) == 0 && S_ISDIR(request.statbuf.st_mode);
-    uv_fs_req_cleanup(&request);
-    return is_folder;
-}
-
-/* With the output inside the input, a second run would otherwise take the first one's results as inputs. */
-static bool is_output_folder(const Walk *walk, const char *path)
-{
-    char *canonical = path_canonical(path);
-    bool same = strcmp(canonical, walk->canonical_output) == 0;
-    free(canonical);
-    return same;
-}
-
-static void visit_entry(Walk *walk, const char *folder, const uv_dirent_t *entry)
-{
-    char *relative = path_join(folder, entry->name);
-    char *path = path_join(walk->root, relative);
-    if (is_real_folder(path, entry->type)) {
-        if (!is_output_folder(walk, path))
-            string_pool_keep(&walk->folders, copy_string(relative));
-    } else if (is_module_name(entry->name) && (entry->type == UV_DIRENT_FILE || !path_is_special(path))) {
-        add_into_folder(walk->plan, walk->arguments, string_pool_keep(&walk->plan->strings, copy_string(path)),
-                        relative);
-    }
-    free(path);
-    free(relative);
-}
-
-static bool visit_folder(Walk *walk, const char *folder, Problem *problem)
-{
-    char *path = path_join(walk->root, folder);
-    uv_fs_t request;
-    int status = uv_fs_scandir(NULL, &request, path, 0, NULL);
-    if (status < 0)
-        refuse(problem, "cannot read the folder %s: %s", path, uv_strerror(status));
-    for (uv_dirent_t entry; status >= 0 && uv_fs_scandir_next(&request, &entry) == 0;)
-        visit_entry(walk, folder, &entry);
-    uv_fs_req_cleanup(&request);
-    free(path);
-    return status >= 0;
-}
-
-static int compare_inputs(const void *left, const void *right)
-{
-    return strcmp(((const Job *)left)->input, ((const Job *)right)->input);
+    return path_ends_with(name, ".spv") && !is_twin_name(name);
 }
 
 static bool add_tree(Plan *plan, const Arguments *arguments, const char *root, Problem *problem)
 {
-    size_t first = plan->job_count;
-    Walk walk = {plan, arguments, root, path_canonical(arguments->output), {0}};
-    string_pool_keep(&walk.folders, copy_string(""));
-    bool readable = true;
-    for (size_t i = 0; readable && i < walk.folders.count; i++)
-        readable = visit_folder(&walk, walk.folders.strings[i], problem);
-    string_pool_free(&walk.folders);
-    free(walk.canonical_output);
-
-    if (!readable)
-        return false;
-    if (plan->job_count == first)
-        return refuse(problem, "there is no *.spv file under %s", root);
-    qsort(plan->jobs + first, plan->job_count - first, sizeof(Job), compare_inputs);
-    return true;
+    StringPool names = {0};
+    /* With the output inside the input, a second run would otherwise take the first one's results as inputs. */
+    bool found = find_files(root, arguments->output, is_module_name, &names, problem) &&
+                 (names.count > 0 || refuse(problem, "there is no *.spv file under %s", root));
+    for (size_t i = 0; found && i < names.count; i++) {
+        const char *input = string_pool_keep(&plan->strings, path_join(root, names.strings[i]));
+        add_into_folder(plan, arguments, input, names.strings[i]);
+    }
+    string_pool_free(&names);
+    return found;
 }
 
 static bool is_input_folder(const char *input)
@@ -141,7 +67,7 @@ static bool add_inputs(Plan *plan, const Arguments *arguments, Problem *problem)
 {
     const char *output = arguments->output;
     bool to_stdout = path_is_stdout(output);
-    if (!to_stdout && (ends_with(output, "/") || path_is_folder(output)))
+    if (!to_stdout && (path_ends_with(output, "/") || path_is_folder(output)))
         return add_inputs_into_folder(plan, arguments, problem);
 
     if (arguments->input_count == 1 && !is_input_folder(arguments->inputs[0])) {
@@ -154,12 +80,24 @@ static bool add_inputs(Plan *plan, const Arguments *arguments, Problem *problem)
                   output);
 }
 
+static bool place_twins(Plan *plan, Problem *problem)
+{
+    for (Job *job = plan->jobs; job != plan->jobs + plan->job_count; job++) {
+        if (job->options.debug_info != DEBUG_INFO_SPLIT || plan->symbols)
+            continue;
+        if (path_is_stdout(job->output) || path_is_special(job->output))
+            return refuse(problem, "a debug twin cannot go beside the output %s; add --symbols=DIR", job->output);
+        job->twin = string_pool_keep(&plan->strings, twin_path_beside(job->output));
+    }
+    return true;
+}
+
 bool plan_make(Plan *plan, const Arguments *arguments, Problem *problem)
 {
-    *plan = (Plan){0};
+    *plan = (Plan){.symbols = arguments->symbols};
     bool listed =
         arguments->jobs_file ? jobs_file_read(plan, arguments, problem) : add_inputs(plan, arguments, problem);
-    return listed && check_for_conflicts(plan, arguments, problem);
+    return listed && place_twins(plan, problem) && check_for_conflicts(plan, arguments, problem);
 }
 
 void plan_free(Plan *plan)

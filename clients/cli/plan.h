@@ -8,6 +8,7 @@
 typedef struct Job {
     const char *input;
     const char *output;
+    const char *twin; /* where a debug twin goes, if that is beside the output; or NULL */
     Options options;
     const char *name;     /* what a daemon is told that it is called; NULL for the input's path */
     const char *build_id; /* the only build that may run it, or NULL */
@@ -17,7 +18,8 @@ typedef struct Plan {
     Job *jobs;
     size_t job_count;
     size_t capacity;
-    bool makes_folders; /* whether a missing folder above an output is made, or is an error */
+    const char *symbols; /* the folder for debug twins, or NULL */
+    bool makes_folders;  /* whether a missing folder above an output is made, or is an error */
     StringPool strings;
 } Plan;
 

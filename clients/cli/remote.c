@@ -21,6 +21,7 @@ typedef struct Exchange {
     uv_pipe_t socket;
     FrameReader reader;
     Buffer module; /* on its way out or in */
+    Buffer debug_module;
 
     char *build_id; /* the daemon's; NULL until `initialize` is answered */
     size_t max_message_bytes;
@@ -134,7 +135,7 @@ static bool handle_reply(Exchange *exchange, Span reply, Problem *problem)
     if (!json_check(reply, &fault))
         return refuse(problem, "it is not JSON (%s)", fault.reason);
     Answer answer;
-    if (!answer_read(reply, &answer, &exchange->module, problem))
+    if (!answer_read(reply, &answer, &exchange->module, &exchange->debug_module, problem))
         return false;
     size_t id = 0;
     bool has_id = span_to_size(json_member(reply, "id"), &id);
@@ -232,6 +233,7 @@ void run_remotely(Run *run, const Address *address, size_t window)
     uv_loop_close(&loop);
     frame_reader_free(&exchange.reader);
     buffer_free(&exchange.module);
+    buffer_free(&exchange.debug_module);
     free(exchange.build_id);
     free(exchange.awaited);
 }

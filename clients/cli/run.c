@@ -2,10 +2,12 @@
 
 #include "clients/cli/describe.h"
 #include "clients/cli/files.h"
+#include "clients/cli/twins.h"
 #include "protocol/file_io.h"
 #include "protocol/memory.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* What a job has to say, kept until the jobs before it have spoken. */
 struct Report {
@@ -38,12 +40,13 @@ static void raise_status(Run *run, ExitStatus status)
         run->status = status;
 }
 
-void run_begin(Run *run, const Plan *plan, bool json)
+void run_begin(Run *run, const Plan *plan, bool json, Watcher watcher)
 {
-    *run = (Run){.plan = plan, .json = json, .reports = allocate(plan->job_count * sizeof(Report))};
+    *run = (Run){.plan = plan, .json = json, .watcher = watcher, .reports = allocate(plan->job_count * sizeof(Report))};
     if (uv_mutex_init(&run->lock) < 0)
         abort();
-    progress_init(&run->progress, plan->job_count);
+    /* A bar would be drawn across what the watcher prints. */
+    progress_init(&run->progress, watcher_is_on(&watcher) ? 1 : plan->job_count);
     progress_show(&run->progress, 0, 0);
 }
 
@@ -87,13 +90,36 @@ bool run_read_input(Run *run, size_t job, Buffer *input)
 }
 
 /* Folders are made only once a write has shown that they are missing, which is rare. */
-static int write_output(const Plan *plan, const char *path, Span module)
+static bool write_output(const char *path, bool makes_folders, Span module, Problem *problem)
 {
     int status = write_file(path, module);
-    if (status != UV_ENOENT || !plan->makes_folders)
-        return status;
-    status = make_parent_folders(path);
-    return status < 0 ? status : write_file(path, module);
+    if (status == UV_ENOENT && makes_folders) {
+        status = make_parent_folders(path);
+        status = status < 0 ? status : write_file(path, module);
+    }
+    return status >= 0 ||
+           refuse(problem, "cannot write %s: %s", path_is_stdout(path) ? "to stdout" : path, uv_strerror(status));
+}
+
+static bool write_twin(const Plan *plan, const Job *job, const Answer *answer, Problem *problem)
+{
+    /* The hash becomes part of a path, and may have come from a daemon. */
+    const char *hash = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(answer->body, "codeHash"));
+    if (!hash || hash[strspn(hash, "0123456789abcdef")])
+        return refuse(problem, "cannot write the debug twin: it came without a codeHash");
+    char *path = job->twin ? copy_string(job->twin) : twin_path_in_symbols(plan->symbols, hash, answer->debug_module);
+    bool written = write_output(path, plan->makes_folders || !job->twin, answer->debug_module, problem);
+    json_add_text(answer->body, "debugOutput", path);
+    free(path);
+    return written;
+}
+
+/* The twin goes first, so that no module is ever shipped whose twin was lost. */
+static bool write_outputs(const Plan *plan, const Job *job, const Answer *answer, Problem *problem)
+{
+    bool has_twin = answer->debug_module.data && job->options.debug_info == DEBUG_INFO_SPLIT;
+    return (!has_twin || write_twin(plan, job, answer, problem)) &&
+           write_output(job->output, plan->makes_folders, answer->module, problem);
 }
 
 void run_finish_job(Run *run, size_t job, Answer answer)
@@ -101,11 +127,10 @@ void run_finish_job(Run *run, size_t job, Answer answer)
     const Job *planned = &run->plan->jobs[job];
     Buffer diagnostics = {0};
     describe_diagnostics(&diagnostics, planned, &answer);
-    int status = answer.code == RPC_OK ? write_output(run->plan, planned->output, answer.module) : 0;
-    if (status < 0) {
+    Problem problem;
+    if (answer.code == RPC_OK && !write_outputs(run->plan, planned, &answer, &problem)) {
         answer_free(&answer);
-        const char *output = path_is_stdout(planned->output) ? "to stdout" : planned->output;
-        answer = answer_error(RPC_FILE_ERROR, "cannot write %s: %s", output, uv_strerror(status));
+        answer = answer_error(RPC_FILE_ERROR, "%s", problem.text);
         describe_diagnostics(&diagnostics, planned, &answer);
     }
     record(run, job, &answer, diagnostics);

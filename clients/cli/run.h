@@ -6,6 +6,7 @@
 #include "clients/cli/exit_status.h"
 #include "clients/cli/plan.h"
 #include "clients/cli/progress.h"
+#include "clients/cli/watcher.h"
 #include "protocol/rpc.h"
 
 #include <uv.h>
@@ -15,6 +16,7 @@ typedef struct Report Report;
 typedef struct Run {
     const Plan *plan;
     bool json;
+    Watcher watcher;
 
     uv_mutex_t lock; /* for all that follows */
     Report *reports;
@@ -26,12 +28,12 @@ typedef struct Run {
     Progress progress;
 } Run;
 
-void run_begin(Run *run, const Plan *plan, bool json);
+void run_begin(Run *run, const Plan *plan, bool json, Watcher watcher);
 
 /* If the input cannot be read, this finishes the job and returns false. */
 bool run_read_input(Run *run, size_t job, Buffer *input);
 
-/* Writes the answer's module, reports, and frees the answer. */
+/* Writes the answer's modules, reports, and frees the answer. */
 void run_finish_job(Run *run, size_t job, Answer answer);
 
 /* Finishes all the remaining jobs with one error, which is shown once, and frees it. No job may be in progress. */

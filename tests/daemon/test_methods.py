@@ -57,7 +57,7 @@ class Methods(ScratchTest):
             ({"pipeline": "O\0junk"}, '"pipeline" holds a NUL'),
             ({"pipeline": "no-such-pass"}, "no-such-pass"),
             ({"name": "x" * 100_000}, '"name" is longer'),
-            ({"debugInfo": "most"}, "keep|strip"),
+            ({"debugInfo": "most"}, "keep|lines|strip|split"),
             ({"keepNames": 1}, '"keepNames" must be true or false'),
             ({"module": None}, '"module" is missing'),
             ({"module": [1, 2]}, "base64"),

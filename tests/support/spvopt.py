@@ -23,7 +23,7 @@ def strip(module: bytes) -> bytes:
 def pipelines() -> tuple[str, ...]:
     """A flag for each preset and for each pass alone."""
     listing = tools.run(tools.built("spvopt"), "--list-passes").stdout.decode()
-    passes = [line.split()[0] for line in listing.splitlines() if line.strip()]
+    passes = [line.split()[0] for line in listing.splitlines() if line.strip() and " Preset: " not in line]
     if not passes:
         raise AssertionError("spvopt --list-passes printed no pass")
     return (*PRESETS, *(f"--passes={name}" for name in passes))

@@ -1,0 +1,54 @@
+#include "clients/cli/watcher.h"
+
+#include "protocol/file_io.h"
+#include "protocol/text.h"
+
+#include <stdio.h>
+
+static double milliseconds(uv_timeval_t time)
+{
+    return (double)time.tv_sec * 1e3 + (double)time.tv_usec / 1e3;
+}
+
+static Moment now(void)
+{
+    uv_rusage_t usage = {0};
+    uv_getrusage(&usage);
+    return (Moment){(double)uv_hrtime() / 1e6, milliseconds(usage.ru_utime) + milliseconds(usage.ru_stime),
+                    usage.ru_maxrss};
+}
+
+static void enter_stage(void *context, const char *stage)
+{
+    Watcher *watcher = context;
+    if (watcher->stage) {
+        Moment end = now();
+        (void)fprintf(stderr, "%-32s %10.3f %10.3f %10llu\n", watcher->stage,
+                      end.wall_ms - watcher->stage_began.wall_ms, end.cpu_ms - watcher->stage_began.cpu_ms,
+                      (unsigned long long)end.peak_kilobytes);
+    }
+    watcher->stage = stage;
+    watcher->stage_began = now();
+}
+
+static void show_module(void *context, const char *next_pass, const char *text)
+{
+    (void)context;
+    if (next_pass)
+        (void)fprintf(stderr, "; IR before pass %s\n%s\n", next_pass, text);
+    else
+        (void)fprintf(stderr, "; IR after last pass\n%s\n", text);
+}
+
+Observer watcher_begin_job(Watcher *watcher, const char *input)
+{
+    Buffer heading = {0};
+    buffer_append_text(&heading, "; ");
+    append_printable(&heading, span_of(input));
+    buffer_append_text(&heading, "\n");
+    if (watcher->reports_time)
+        buffer_printf(&heading, "%-32s %10s %10s %10s\n", "stage", "wall ms", "CPU ms", "peak KB");
+    file_write_all(STANDARD_ERROR, buffer_span(&heading));
+    buffer_free(&heading);
+    return (Observer){watcher, watcher->reports_time ? enter_stage : NULL, watcher->prints_all ? show_module : NULL};
+}

@@ -1,0 +1,15 @@
+/* The options that are lists: text in an Options, and an object or an array in JSON. */
+#ifndef PROTOCOL_OPTION_LISTS_H
+#define PROTOCOL_OPTION_LISTS_H
+
+#include "protocol/json.h"
+
+/* These read the value that was given for `name`, and append its text to `out`. An empty list appends nothing. */
+bool read_values(Span object, const char *name, Buffer *out, Problem *problem);
+bool read_lines(Span array, const char *name, Buffer *out, Problem *problem);
+
+/* These take text that optimizer_check_options has accepted. */
+cJSON *values_to_json(const char *text);
+cJSON *lines_to_json(const char *text);
+
+#endif
