@@ -2,6 +2,9 @@
 // Right result: a function whose two arms both return is inlined into a do-while condition, and the continue construct
 // is still valid afterwards.
 // execute: random
+// run: -O
+// CHECK-NOT: OpFunctionCall
+// CHECK-COUNT 1: OpFunctionEnd
 #version 450
 layout(local_size_x = 16) in;
 layout(std430, binding = 0) readonly buffer I { uint src[]; };

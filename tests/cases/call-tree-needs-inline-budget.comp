@@ -2,6 +2,11 @@
 // Right result: valid output in well under a second and of about the input's size. Inlining everything would
 // make 4096 copies of `mix0`, so inlining has to stop at a budget. With x = 1, y = 3171833925.
 // execute: 1 -> 1 3171833925
+// run: -O
+// CHECK: OpFunctionCall
+// run: -O
+// CHECK-AT-MOST 16: OpIMul
+// CHECK-AT-MOST 64: OpFunctionCall
 #version 460
 layout(local_size_x = 1) in;
 layout(std430, binding = 0) buffer Data { uint x, y; };

@@ -2,6 +2,9 @@
 // needs: glslang 13
 // Right result: declaring an extension does not switch optimization off: no local variable, call or use of `overlay`
 // remains, and the clock is still read twice.
+// run: -O
+// CHECK-NOT: OpVariable %\w+ Function|OpFunctionCall|%overlay
+// CHECK-COUNT 2: OpReadClockKHR
 #version 460
 #extension GL_EXT_shader_realtime_clock : require
 #extension GL_EXT_shader_tile_image : require

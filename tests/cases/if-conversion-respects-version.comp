@@ -2,6 +2,17 @@
 // Right result: still valid SPIR-V 1.0 (no OpSelect of a struct or matrix, none of a vector with a scalar condition), and the
 // guarded load, division and atomic stay guarded. With n = 0 and slot = 1000000: r = {7, 2, 4, 0} and hits = 0.
 // execute: 0 1000000 -> _ _ 7 2 4 0 0
+// run: -O
+// CHECK-NOT: OpSelect %(Pair|mat2)|OpSDiv %int %\w+ %\d|OpAtomicIAdd
+// CHECK: OpBranchConditional
+// CHECK: OpINotEqual|OpIEqual
+// CHECK-NOT: OpSDiv %int %\w+ %\d|OpAtomicIAdd
+// CHECK: OpBranchConditional
+// CHECK: OpAccessChain %\w+ %_ %int_4
+// CHECK-NOT: OpLabel
+// CHECK: OpSDiv
+// CHECK-NOT: OpLabel
+// CHECK: OpAtomicIAdd
 #version 450
 layout(local_size_x = 1) in;
 layout(std430, binding = 0) buffer Data { int n; int slot; int r[4]; int hits; int table[4]; };

@@ -2,6 +2,9 @@
 // Right result: 4096 selections in a row are handled in near-linear time, without recursion as deep as the
 // dominator tree (a worker thread has a small stack). With x = 100, y = 200.
 // execute: 100 -> 100 200
+// run: -O
+// CHECK-NOT: OpVariable %\w+ Function
+// CHECK-COUNT 1: OpStore
 #version 460
 layout(local_size_x = 1) in;
 layout(std430, binding = 0) buffer Data { uint x, y; };

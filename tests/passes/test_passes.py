@@ -42,6 +42,8 @@ class Passes(unittest.TestCase):
         self.verify(stderr, "STDERR", directives)
         if result.returncode == 0:
             self.verify(tools.disassemble(result.stdout), "CHECK", directives)
+            if "[debug-info-repaired]" in stderr and source.values("invalid"):
+                self.assertIsNone(tools.validation_error(result.stdout, source.target_env), "the repair is not enough")
             promises.check(module, flags, source.target_env)
         else:
             self.assertEqual(result.stdout, b"", "a failed run wrote output")

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 
-KIND = re.compile(r"|-NEXT|-NOT|-COUNT (\d+)")
+KIND = re.compile(r"|-NEXT|-NOT|-(COUNT|AT-MOST) (\d+)")
 CAPTURE_USE = re.compile(r"\[\[(\w+)\]\]")
 
 
@@ -23,7 +23,7 @@ def verify(text: str, prefix: str, directives: Iterable[tuple[str, str]]) -> Non
     def check_counts(end: int) -> None:
         for name, pattern, expected in counted:
             found = list(filter(expand(pattern).search, lines[start:end]))
-            if len(found) != expected:
+            if len(found) > expected or (len(found) < expected and "-AT-MOST" not in name):
                 raise AssertionError(f"{name}: {pattern}\nmatches {len(found)} of lines {start + 1} to {end}: {found}")
         counted.clear()
 
@@ -34,7 +34,7 @@ def verify(text: str, prefix: str, directives: Iterable[tuple[str, str]]) -> Non
         if kind is None or not pattern:
             raise AssertionError(f"'{name}: {pattern}' is not a directive")
         if kind[0] == "-NOT" or kind[1]:
-            counted.append((name, pattern, int(kind[1] or 0)))
+            counted.append((name, pattern, int(kind[2] or 0)))
             continue
         candidates = lines[start:start + 1] if kind[0] == "-NEXT" else lines[start:]
         for index, match in enumerate(map(expand(pattern).search, candidates), start):
