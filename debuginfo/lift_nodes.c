@@ -245,6 +245,11 @@ static void read_operands(Lifter *lifter, const InputItem *item, DebugNode *node
         NodeOperand operand = {.role = node->operands[i].role};
         if (is_numeric(operand.role) && info->dialect == DIALECT_OPENCL) {
             operand.number = words[i];
+            /* llvm-spirv writes this for a pointer whose address space it does not know. */
+            if (node->op == DEBUG_TYPE_POINTER && i == 1 && operand.number == UINT32_MAX) {
+                lifter_note_fault(lifter, item, "has no storage class");
+                operand.number = SpvStorageClassFunction;
+            }
             node->operands[kept++] = operand;
             continue;
         }
@@ -252,7 +257,9 @@ static void read_operands(Lifter *lifter, const InputItem *item, DebugNode *node
         operand.inst = lifter_inst(lifter, words[i]);
         if (!fits_role(&operand)) {
             lifter_note_fault(lifter, item, "has an operand that is missing or of the wrong kind");
-            if (operand.role == ROLE_MEMBER || operand.role == ROLE_DECLARATION)
+            /* llvm-spirv follows an array's lengths with its lower bounds, which are not further dimensions. */
+            bool is_lower_bound = node->op == DEBUG_TYPE_ARRAY && info->dialect == DIALECT_OPENCL && i > 1;
+            if (operand.role == ROLE_MEMBER || operand.role == ROLE_DECLARATION || is_lower_bound)
                 continue;
             operand = stand_in(info, operand.role);
         } else if (operand.node && operand.node->index >= node->index && !may_look_ahead(info, node, operand.role)) {
@@ -261,6 +268,35 @@ static void read_operands(Lifter *lifter, const InputItem *item, DebugNode *node
         node->operands[kept++] = operand;
     }
     node->count = kept;
+}
+
+static DebugNode *aliased_type(const DebugNode *alias)
+{
+    return node_operand(alias, alias->op == DEBUG_TYPEDEF ? OPERAND_TYPE : 0);
+}
+
+/* spirv-val takes only a basic type under a typedef or a qualifier. */
+static bool is_refused_alias(const DebugNode *node)
+{
+    return node && (node->op == DEBUG_TYPEDEF || node->op == DEBUG_TYPE_QUALIFIER) &&
+           aliased_type(node)->op != DEBUG_TYPE_BASIC;
+}
+
+/* Whatever names such an alias names the type under it instead. */
+static void see_through_aliases(Lifter *lifter, const InputItem *item, DebugNode *node)
+{
+    enum {
+        DEEPEST_ALIAS = 64
+    };
+    if (is_refused_alias(node)) {
+        lifter_note_fault(lifter, item, "renames or qualifies a type that is not basic");
+        node->on_demand = true;
+        return;
+    }
+    for (NodeOperand *operand = node->operands; operand != node->operands + node->count; operand++) {
+        for (uint32_t depth = 0; is_refused_alias(operand->node); depth++)
+            operand->node = depth < DEEPEST_ALIAS ? aliased_type(operand->node) : lifter->info->unknown_type;
+    }
 }
 
 static void read_sources(Lifter *lifter)
@@ -409,8 +445,12 @@ void lift_nodes(Lifter *lifter)
     for (uint32_t i = 0; i < places.count; i++)
         read_operands(lifter, &input->items.items[places.items[i]], lifter->nodes[places.items[i]]);
     read_sources(lifter);
-    for (uint32_t i = 0; i < places.count; i++)
-        check_position(lifter, &input->items.items[places.items[i]], lifter->nodes[places.items[i]]);
+    for (uint32_t i = 0; i < places.count; i++) {
+        const InputItem *item = &input->items.items[places.items[i]];
+        check_position(lifter, item, lifter->nodes[places.items[i]]);
+        if (info->dialect == DIALECT_OPENCL)
+            see_through_aliases(lifter, item, lifter->nodes[places.items[i]]);
+    }
     read_scopes(info);
     for_each(DebugNode, node, info->nodes)
         interpret(info, node);

@@ -65,6 +65,10 @@ class Execution:
         else:
             self.memory.append(0 if token == "_" else parse_word(token))
 
+    @property
+    def specializes(self) -> bool:
+        return any(setting.startswith("constant:") for setting in self.settings)
+
     def run(self, module: bytes) -> list[int]:
         """The words of the buffers afterwards. Addresses differ from run to run, so they read as zero."""
         if "OpenCL.DebugInfo.100" in spirv.Module(module).imports.values():

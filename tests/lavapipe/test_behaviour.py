@@ -20,6 +20,8 @@ class Behaviour(unittest.TestCase):
                              "the shader does not give its stated values even before it is optimized")
             self.assertTrue(execution.stated or before != execution.memory, "the shader writes nothing to compare")
             for output, flags in outputs.items():
+                if execution.specializes and "freeze-spec-const" in flags:
+                    continue  # that pass makes the defaults final
                 with self.subTest(execute=line, flags=flags):
                     self.assertEqual(execution.differences(before, execution.run(output))[:8], [])
 
