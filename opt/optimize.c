@@ -264,7 +264,7 @@ static void report_failure(Optimizer *optimizer)
         result->module = optimizer->input;
         result->stats.before.bytes = result->stats.after.bytes = (uint32_t)optimizer->input.size;
         optimizer->code = optimizer->input;
-    } else if (optimizer->last_pass) {
+    } else if (optimizer->last_pass && job->culprit) {
         (void)snprintf(optimizer->message, sizeof optimizer->message,
                        "the pass %s broke a rule, which is a bug in spvopt: %s", optimizer->last_pass,
                        job->error_message);
