@@ -2,6 +2,21 @@
 // Right result: folding keeps wrap-around and truncation. With u = 40, lowest = -2147483648 and s = 29,
 // r = {-5, 536870907, -715827882, 24, 1500000000, 0, 3}.
 // execute: 40 -2147483648 29 -> _ _ _ -5 536870907 -715827882 24 1500000000 0 3
+// run: --passes=ssa-rewrite,simplify
+// CHECK: OpUDiv
+// CHECK: OpSNegate
+// CHECK: OpSNegate
+// CHECK: OpUDiv
+// CHECK: OpSNegate
+// CHECK: OpSDiv
+// CHECK: OpSDiv
+// CHECK: OpIMul
+// CHECK-NOT: OpSMod|OpShiftLeftLogical
+// CHECK: OpStore %\w+ %int_1500000000
+// CHECK-NOT: OpShiftLeftLogical
+// CHECK: OpStore %\w+ %int_0
+// CHECK: OpIMul
+// CHECK: OpUDiv
 #version 460
 layout(local_size_x = 1) in;
 layout(std430, binding = 0) buffer Data { uint u; int lowest; int s; int r[7]; };
