@@ -5,8 +5,8 @@
 #include "opt/rules/pattern.h"
 
 static const Rule *const tables[] = {
-    value_rules, composite_rules,        vector_rules, memory_rules,        integer_rules,
-    logic_rules, float_arithmetic_rules, glsl_rules,   componentwise_rules,
+    value_rules,   composite_rules, vector_rules,           matrix_rules, memory_rules,
+    integer_rules, logic_rules,     float_arithmetic_rules, glsl_rules,   componentwise_rules,
 };
 
 typedef struct Candidate {

@@ -11,15 +11,27 @@ enum {
     MOST_CHOICES = 8,
 };
 
-static bool is_movable(const Inst *inst)
+/* A narrow type may be there only to be loaded, converted and stored. */
+static bool can_be_rearranged(const Module *module, Inst *type)
+{
+    if (!is_number_type(type))
+        return false;
+    type = component_type(type);
+    if (type->op == SpvOpTypeBool || scalar_width(type) >= 32)
+        return true;
+    uint32_t for_integers = scalar_width(type) == 8 ? SpvCapabilityInt8 : SpvCapabilityInt16;
+    return ir_has_capability(module, type->op == SpvOpTypeFloat ? SpvCapabilityFloat16 : for_integers);
+}
+
+static bool is_movable(const Simplifier *simplifier, const Inst *inst)
 {
     if (!is_componentwise(inst) || inst->count > first_value(inst) + MOST_VALUES || !has_plain_meaning(inst))
         return false;
     for (uint32_t i = first_value(inst); i < inst->count; i++) {
-        if (!is_number_type(arg(inst, i)->type))
+        if (!can_be_rearranged(simplifier->module, arg(inst, i)->type))
             return false;
     }
-    return is_number_type(inst->type);
+    return can_be_rearranged(simplifier->module, inst->type);
 }
 
 static Args copy_operands(Arg *args, const Inst *inst)
@@ -45,7 +57,7 @@ static Inst *add_like(Simplifier *simplifier, Inst *position, const Inst *model,
 /* An operation on splats is done once, and its result spread. */
 static bool compute_before_splat(Simplifier *simplifier, Inst *inst)
 {
-    if (!is_movable(inst) || inst->type->op != SpvOpTypeVector)
+    if (!is_movable(simplifier, inst) || inst->type->op != SpvOpTypeVector)
         return false;
     Arg items[MOST_OPERANDS];
     Args args = copy_operands(items, inst);
@@ -86,7 +98,7 @@ static bool chooses_among_constants(const Inst *inst)
 /* An operation on constants and on a choice among constants is a choice among its results. */
 static bool fold_into_choice(Simplifier *simplifier, Inst *inst)
 {
-    if (!is_movable(inst))
+    if (!is_movable(simplifier, inst))
         return false;
     uint32_t place = first_value(inst);
     while (place + 1 < inst->count && is_constant(arg(inst, place)))
@@ -119,17 +131,11 @@ static bool fold_into_choice(Simplifier *simplifier, Inst *inst)
     return true;
 }
 
-static void keep_all(SmallSet *kept, const SmallSet *more)
-{
-    for (uint32_t i = 0; i < more->count; i++)
-        set_add(kept, more->items[i]);
-}
-
 /* One component of an operation on vectors, where that is all that is wanted and the operands have it at hand. */
 static bool compute_one_component(Simplifier *simplifier, Inst *extract)
 {
     const Inst *whole = arg(extract, 0);
-    if (!has_one_use(whole) || whole->block != extract->block || !is_movable(whole))
+    if (!has_one_use(whole) || whole->block != extract->block || !is_movable(simplifier, whole))
         return false;
     Lane lanes[MOST_OPERANDS];
     SmallSet kept = {0};
@@ -184,7 +190,7 @@ static bool replace_if_smaller(Simplifier *simplifier, Inst *root, VectorOperati
         }
         choose_assembly(simplifier, &operation->plans[i], root);
         cost += operation->plans[i].cost;
-        keep_all(&kept, &operation->plans[i].kept);
+        set_add_all(&kept, &operation->plans[i].kept);
     }
     SmallSet freed;
     if (kept.count == SMALL_SET_SIZE || find_freed(root, &kept, &freed) <= cost || !pass_step(simplifier->pass))
@@ -204,7 +210,7 @@ static bool swizzle_operands(Simplifier *simplifier, Inst *shuffle)
     const Inst *whole = arg(shuffle, 0);
     const Operand *uses = whole->uses;
     bool is_only_user = arg(shuffle, 1) == whole && uses && !uses->next_use->next_use;
-    if (!is_only_user || whole->block != shuffle->block || !is_movable(whole) ||
+    if (!is_only_user || whole->block != shuffle->block || !is_movable(simplifier, whole) ||
         is_relaxed(whole) != is_relaxed(shuffle) || !is_number_type(shuffle->type))
         return false;
     VectorOperation operation;
@@ -250,7 +256,8 @@ static bool vectorize(Simplifier *simplifier, Inst *construct)
         !is_number_type(construct->type))
         return false;
     const Inst *model = arg(construct, 0);
-    if (model->block != construct->block || !is_movable(model) || is_relaxed(model) != is_relaxed(construct))
+    if (model->block != construct->block || !is_movable(simplifier, model) ||
+        is_relaxed(model) != is_relaxed(construct))
         return false;
     for_each_operand(part, construct) {
         if (!has_one_use(part->def) || !is_same_operation(part->def, model))

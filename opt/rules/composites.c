@@ -257,26 +257,6 @@ static bool reuse_whole(Simplifier *simplifier, Inst *construct)
                             (Args){gather_operands(simplifier, first).items, last});
 }
 
-static bool cancel_transposes(Simplifier *simplifier, Inst *transpose)
-{
-    const Inst *inner = arg(transpose, 0);
-    return inner->op == SpvOpTranspose && arg(inner, 0)->type == transpose->type &&
-           replace_with_value(simplifier, transpose, arg(inner, 0));
-}
-
-/* A product with a transposed matrix is the product from the other side. */
-static bool multiply_from_other_side(Simplifier *simplifier, Inst *product)
-{
-    bool matrix_first = product->op == SpvOpMatrixTimesVector;
-    const Inst *matrix = arg(product, !matrix_first);
-    if (matrix->op != SpvOpTranspose || !(float_freedoms(&simplifier->floats, product) & FLOAT_REASSOCIATE))
-        return false;
-    Arg original = ID(arg(matrix, 0));
-    Arg vector = ID(arg(product, matrix_first));
-    return matrix_first ? replace_with_new(simplifier, product, SpvOpVectorTimesMatrix, ARGS(vector, original))
-                        : replace_with_new(simplifier, product, SpvOpMatrixTimesVector, ARGS(original, vector));
-}
-
 const Rule composite_rules[] = {
     REWRITE(SpvOpCompositeExtract, forward_extract),
     REWRITE(SpvOpCompositeExtract, extract_before_phi),
@@ -284,8 +264,5 @@ const Rule composite_rules[] = {
     REWRITE(SpvOpCompositeInsert, skip_overwritten_insert),
     REWRITE(SpvOpCompositeInsert, construct_from_inserts),
     REWRITE(SpvOpCompositeConstruct, reuse_whole),
-    REWRITE(SpvOpTranspose, cancel_transposes),
-    REWRITE(SpvOpMatrixTimesVector, multiply_from_other_side),
-    REWRITE(SpvOpVectorTimesMatrix, multiply_from_other_side),
     {0},
 };

@@ -1,5 +1,5 @@
 /* Float arithmetic. Products and sums are never fused here: the driver knows better where that pays. A division by a
- * constant stays one, since floor(x / 3) must not come out one too low. */
+ * constant stays one unless its reciprocal is exact, since floor(x / 3) must not come out one too low. */
 #include "opt/rules/terms.h"
 
 #define Scale VectorTimesScalar
@@ -41,6 +41,7 @@ const Rule float_arithmetic_rules[] = {
     RULE_IF(FSub(K, FAdd(X, J)), FSub(FSub(K, J), X), REGROUP_SUM),
     RULE_IF(FSub(K, FSub(X, J)), FSub(FAdd(K, J), X), REGROUP_SUM),
     RULE_IF(FSub(K, FSub(J, X)), FAdd(X, FSub(K, J)), REGROUP_SUM),
+    RULE_IF(FSub(FMul(FAdd(X, J), K), L), FAdd(FMul(X, K), FSub(FMul(J, K), L)), REGROUP_SUM),
     RULE_IF(FSub(FMul(X, Y), FMul(X, Z)), FMul(X, FSub(Y, Z)), REGROUP),
     RULE_IF(FSub(Scale(X, Z), Scale(Y, Z)), Scale(FSub(X, Y), Z), REGROUP),
 
@@ -73,12 +74,13 @@ const Rule float_arithmetic_rules[] = {
 
     RULE(FDiv(X, N(1)), X),
     RULE(FDiv(X, N(-1)), FNegate(X)),
+    RULE_IF(FDiv(X, K), FMul(X, FDiv(N(1), K)), FLOAT_RECIPROCAL | IF_POWERS_OF_TWO),
     RULE_IF(FDiv(N(0), X), N(0), FINITE),
     RULE(FDiv(FNegate(X), FNegate(Y)), FDiv(X, Y)),
     RULE(FDiv(FNegate(X), K), FDiv(X, FNegate(K))),
     RULE(FDiv(K, FNegate(X)), FDiv(FNegate(K), X)),
     RULE_IF(FDiv(FMul(X, J), K), FMul(X, FDiv(J, K)), REGROUP_QUOTIENT),
-    RULE_IF(FDiv(Scale(X, J), K), FDiv(X, Scale(K, FDiv(N(1), J))), REGROUP_QUOTIENT | IF_SMALLER),
+    RULE_IF(FDiv(Scale(X, J), K), FMul(X, Scale(FDiv(N(1), K), J)), REGROUP_QUOTIENT | IF_SMALLER),
     RULE_IF(FDiv(FDiv(X, J), K), FDiv(X, FMul(J, K)), REGROUP_QUOTIENT),
     RULE_IF(FDiv(FDiv(J, X), K), FDiv(FDiv(J, K), X), REGROUP_QUOTIENT),
     RULE_IF(FDiv(K, FMul(X, J)), FDiv(FDiv(K, J), X), REGROUP_QUOTIENT),

@@ -101,3 +101,14 @@ bool exponents_within(const Inst *constant, int lowest, int highest)
     }
     return true;
 }
+
+bool has_empty_fractions(const Inst *constant)
+{
+    uint32_t width = scalar_width(component_type(constant->type));
+    for (uint32_t lane = 0; lane < component_count(constant->type); lane++) {
+        uint64_t bits;
+        if (!lane_bits(constant, lane, &bits) || bits << (64 - fraction_bits(width)))
+            return false;
+    }
+    return true;
+}

@@ -22,4 +22,7 @@ bool is_number(const Inst *value, float number);
 /* Whether each component of a float constant is zero, or has a binary exponent from `lowest` to `highest`. */
 bool exponents_within(const Inst *constant, int lowest, int highest);
 
+/* Whether no component of a float constant has a bit set in its fraction. */
+bool has_empty_fractions(const Inst *constant);
+
 #endif

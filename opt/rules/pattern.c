@@ -91,8 +91,10 @@ static bool allows_rule(const Match *match, const Inst *inst)
 
 static bool is_safe_to_regroup(const Match *match, const Inst *constant)
 {
-    if (!(match->rule->needs & FLOAT_REASSOCIATE) || !is_float(constant))
+    if (!(match->rule->needs & (FLOAT_REASSOCIATE | IF_POWERS_OF_TWO)) || !is_float(constant))
         return true;
+    if (match->rule->needs & IF_POWERS_OF_TWO && !has_empty_fractions(constant))
+        return false;
     bool is_half = scalar_width(component_type(constant->type)) == 16 || is_relaxed(match->root);
     int widest = is_half ? WIDEST_HALF_EXPONENT : WIDEST_EXPONENT;
     return exponents_within(constant, -widest,

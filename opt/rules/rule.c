@@ -178,6 +178,12 @@ void set_add(SmallSet *set, const Inst *inst)
         set->items[set->count++] = inst;
 }
 
+void set_add_all(SmallSet *set, const SmallSet *more)
+{
+    for (uint32_t i = 0; i < more->count; i++)
+        set_add(set, more->items[i]);
+}
+
 static bool is_used_only_by(const Inst *inst, const SmallSet *users)
 {
     uint32_t counted = 0;

@@ -60,6 +60,7 @@ typedef struct Rule {
 enum {
     IF_SMALLER = 1 << 8,         /* the new form is no better in itself, so an instruction must go away */
     IF_SMALL_CONSTANTS = 1 << 9, /* a sum is regrouped, which would lose the low bits of a term beside a large one */
+    IF_POWERS_OF_TWO = 1 << 10,  /* the rewrite is exact only for such float constants */
 };
 
 #define REWRITE(opcode, function)                                                                                      \
@@ -75,6 +76,7 @@ enum {
 extern const Rule value_rules[];
 extern const Rule composite_rules[];
 extern const Rule vector_rules[];
+extern const Rule matrix_rules[];
 extern const Rule memory_rules[];
 extern const Rule integer_rules[];
 extern const Rule logic_rules[];
@@ -130,8 +132,9 @@ typedef struct SmallSet {
 
 bool set_has(const SmallSet *set, const Inst *inst);
 
-/* Does nothing if the set is full. */
+/* What does not fit is left out. */
 void set_add(SmallSet *set, const Inst *inst);
+void set_add_all(SmallSet *set, const SmallSet *more);
 
 /* Finds the instructions that go away with `root`, itself included, if its replacement uses only `kept`. Returns their
  * number. */
