@@ -2,6 +2,9 @@
 // Right result: comparisons use all 64 bits and the opcode's signedness, and fold to constants:
 // r = {0, 1, 1, 0, 1, 2}.
 // execute: -> 0 1 1 0 1 2
+// run: --passes=ssa-rewrite,sccp,adce
+// CHECK-NOT: Op[US]?(IEqual|LessThan|GreaterThan|Select|BranchConditional)
+// CHECK-COUNT 6: OpStore %\w+ %int_[012]$
 #version 460
 #extension GL_EXT_shader_explicit_arithmetic_types_int64 : require
 layout(local_size_x = 1) in;

@@ -3,6 +3,14 @@
 // Defaults give r = {3, 2}; constants 0, 1, 2, 3 set to 4, 5, true, 2 give r = {-21, 5} and 2 invocations.
 // execute: -> 3 2 1
 // execute: 0=4 1=5 2=1 3=2 -> -21 5 2
+// run: -O
+// CHECK-COUNT 4: SpecId
+// CHECK-COUNT 2: OpSpecConstant %int 2
+// CHECK-COUNT 1: OpSpecConstantFalse
+// CHECK-COUNT 1: OpLoopMerge
+// run: -O
+// CHECK: OpDecorate (?P<size>%\w+) BuiltIn WorkgroupSize
+// CHECK: [[size]] = OpSpecConstantComposite
 #version 460
 #extension GL_EXT_control_flow_attributes : require
 layout(constant_id = 0) const int COUNT = 2;
