@@ -1,0 +1,141 @@
+#!/usr/bin/env python3
+"""Puts random programs and transformed variants of them through the optimizer, and shrinks what fails.
+
+The status is 1 if anything failed. docs/fuzzing.md describes the checks.
+"""
+
+from __future__ import annotations
+
+import argparse
+import functools
+import itertools
+import math
+import os
+import random
+import sys
+import time
+from collections import Counter
+from collections.abc import Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
+from dataclasses import dataclass, field
+from pathlib import Path
+
+if __name__ == "__main__":
+    sys.path[0] = str(Path(__file__).resolve().parents[1])
+
+from fuzz.checks import Fault, Judge
+from fuzz.shrink import Shrinker
+from fuzz.subject import BadInput, Pipeline, flags_of, pipelines_of, subjects_of
+from support import tools
+
+DEFAULT_ORDERS = 3
+
+
+@dataclass
+class Failure:
+    seed: int
+    form: str
+    pipeline: Pipeline
+    fault: Fault
+
+    def __str__(self) -> str:
+        return f"seed {self.seed}, {self.form}, --passes={','.join(self.pipeline)}\n    {self.fault}"
+
+
+@dataclass
+class Outcome:
+    counts: Counter[str] = field(default_factory=Counter)
+    failures: list[Failure] = field(default_factory=list)
+    bad_inputs: list[str] = field(default_factory=list)
+
+
+def try_seed(seed: int, orders: int = DEFAULT_ORDERS) -> Outcome:
+    outcome = Outcome()
+    for form, subject in subjects_of(seed).items():
+        try:
+            judge = Judge(subject.module(), subject.target_env)
+        except (BadInput, Fault) as error:
+            outcome.bad_inputs.append(f"seed {seed}, {form}: {error}")
+            break
+        outcome.counts[f"{form}s"] += 1
+        # A variant is only as sound as the passes that opened it, so the program goes through those too.
+        openings = [subjects_of(seed)["variant"].opening] if form == "program" else []
+        for pipeline in pipelines_of(seed, form, orders) + openings:
+            outcome.counts["pipelines"] += 1
+            if fault := judge.first_fault(flags_of(pipeline)):
+                outcome.failures.append(Failure(seed, form, pipeline, fault))
+        if not judge.conclusive_runs and not outcome.failures:
+            outcome.bad_inputs.append(f"seed {seed}, {form}: the oracle had no conclusive run")
+    return outcome
+
+
+def shrink(failure: Failure, folder: Path) -> str:
+    reproducer = Shrinker(subjects_of(failure.seed)[failure.form], failure.pipeline, failure.fault).run()
+    path = folder / f"{failure.form}-{failure.seed}{reproducer.suffix}"
+    folder.mkdir(parents=True, exist_ok=True)
+    path.write_text(reproducer.text())
+    return f"{path}: {reproducer.fault.kind} in {reproducer.culprit}"
+
+
+def outcomes(pool: ProcessPoolExecutor, arguments: argparse.Namespace) -> Iterator[Outcome]:
+    deadline = time.monotonic() + (arguments.seconds or (math.inf if arguments.count else 60))
+    seeds = itertools.islice(itertools.count(arguments.seed), arguments.count)
+    running: set[Future[Outcome]] = set()
+    for seed in itertools.takewhile(lambda _: time.monotonic() < deadline, seeds):
+        running.add(pool.submit(try_seed, seed, arguments.orders))
+        if len(running) == arguments.jobs:
+            finished, running = wait(running, return_when=FIRST_COMPLETED)
+            yield from (each.result() for each in finished)
+    yield from (each.result() for each in running)
+
+
+def most_varied(failures: list[Failure], count: int) -> list[Failure]:
+    """One failure of each subject, taking turns between the kinds of fault."""
+    turns: Counter[str] = Counter()
+
+    def turn(failure: Failure) -> int:
+        turns[failure.fault.kind] += 1
+        return turns[failure.fault.kind]
+
+    return sorted({(each.seed, each.form): each for each in failures}.values(), key=turn)[:count]
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seconds", type=float, help="start no seed after this long (default 60, without --count)")
+    parser.add_argument("--count", type=int, help="seeds to try; each is a program and a variant")
+    parser.add_argument("--seed", type=int, default=random.randrange(10**9), help="the first seed (default: random)")
+    parser.add_argument("--orders", type=int, default=DEFAULT_ORDERS,
+                        help="random pass orders for each module (default %(default)s)")
+    parser.add_argument("--shrink", type=int, default=5, metavar="N",
+                        help="failures to shrink at the end (default %(default)s)")
+    parser.add_argument("--out", type=Path, default=tools.BUILD_DIR / "fuzz", help="the folder for shrunk failures")
+    parser.add_argument("-j", "--jobs", type=int, default=os.cpu_count())
+    return parser.parse_args()
+
+
+def main() -> int:
+    arguments = parse_arguments()
+    say = functools.partial(print, flush=True)
+    say(f"starting at seed {arguments.seed}")
+    counts: Counter[str] = Counter()
+    failures: list[Failure] = []
+    with ProcessPoolExecutor(arguments.jobs) as pool:
+        for outcome in outcomes(pool, arguments):
+            counts += outcome.counts + Counter(unusable=len(outcome.bad_inputs))
+            failures += outcome.failures
+            for message in outcome.bad_inputs:
+                say(f"UNUSABLE {message}")
+            for failure in outcome.failures:
+                say(f"FAILED {failure}")
+        for line in pool.map(shrink, most_varied(failures, arguments.shrink), itertools.repeat(arguments.out)):
+            say(line)
+    for kind, count in Counter(failure.fault.kind for failure in failures).most_common():
+        say(f"{count} {kind}")
+    say(*(f"{counts[name]} {name}," for name in ("programs", "variants", "pipelines", "unusable")),
+        f"{len(failures)} failed")
+    return 0 if counts["programs"] and not failures else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,111 @@
+"""Judges one module under any pipeline, by every promise that needs no daemon."""
+
+from __future__ import annotations
+
+import functools
+import re
+import subprocess
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from oracle.verdict import Reference
+from support import debug_rules, promises, tools
+
+BEHAVIOUR_RUNS = 5  # one for each of the oracle's ranges of inputs
+TRUTH_RUNS = 2  # a run that watches the variables costs ten times as much
+HANG_SECONDS = 60
+
+# Takes a module and flags. Tests put a faulty one in the place of `run_spvopt`.
+Optimizer = Callable[..., bytes]
+
+
+@dataclass
+class Fault(Exception):
+    """Two faults of one `kind` count as the same while shrinking."""
+
+    kind: str
+    message: str
+
+    def __str__(self) -> str:
+        return f"{self.kind}: {self.message}"
+
+
+def run_spvopt(module: bytes, *flags: str) -> bytes:
+    try:
+        result = subprocess.run([tools.built("spvopt"), *flags, "-", "-o", "-"], input=module, capture_output=True,
+                                timeout=HANG_SECONDS)
+    except subprocess.TimeoutExpired:
+        raise Fault("hang", f"no result after {HANG_SECONDS} s") from None
+    if result.returncode:
+        complaint = result.stderr.decode(errors="replace").strip()
+        raise Fault("rejected" if result.returncode == 1 else "crash", complaint or f"status {result.returncode}")
+    return result.stdout
+
+
+def gist(message: str) -> str:
+    """The first words of a validator's complaint, without what differs from one module to the next."""
+    return " ".join(re.sub(r"'[^']*'|spirv-val|error|line|[^A-Za-z ]", "", message).split()[:6])
+
+
+class Judge:
+    """`module` must be valid in `target_env`."""
+
+    def __init__(self, module: bytes, target_env: str, optimize: Optimizer = run_spvopt) -> None:
+        self.module, self.target_env, self._optimize = module, target_env, optimize
+        self.conclusive_runs = 0
+
+    def first_fault(self, flags: list[str], like: Fault | None = None) -> Fault | None:
+        """Given `like`, looks only for a fault of that kind, and skips the checks that cannot find one."""
+        checks = {"invalid": self._validity, "bytes": self._same_bytes, "behaviour": self._behaviour,
+                  "rule": self._debug_rules, "lie": self._truth}
+        try:
+            output = self._optimize(self.module, *flags, "--validate-after-all")
+            for family, check in checks.items():
+                if like is None or like.kind.startswith(family):
+                    for fault in check(output, flags):
+                        if like is None or fault.kind == like.kind:
+                            return fault
+        except Fault as fault:
+            return fault if like is None or fault.kind == like.kind else None
+        return None
+
+    @functools.cached_property
+    def _reference(self) -> Reference:
+        return Reference(self.module, runs=TRUTH_RUNS)
+
+    @functools.cached_property
+    def _stripped_reference(self) -> Reference:
+        return Reference(self._stripped, runs=BEHAVIOUR_RUNS)
+
+    @functools.cached_property
+    def _stripped(self) -> bytes:
+        return self._optimize(self.module, "--debug-info=strip")
+
+    def _validity(self, output: bytes, flags: list[str]) -> Iterator[Fault]:
+        if error := tools.validation_error(output, self.target_env):
+            yield Fault(f"invalid ({gist(error)})", error.strip())
+
+    def _same_bytes(self, output: bytes, flags: list[str]) -> Iterator[Fault]:
+        pairs = {"second run": (output, self._optimize(self.module, *flags)),
+                 "debug info changes the code": (self._optimize(output, "--debug-info=strip"),
+                                                 self._optimize(self._stripped, *flags))}
+        for name, pair in pairs.items():
+            try:
+                promises.expect_same(*pair, "the outputs differ")
+            except AssertionError as error:
+                yield Fault(f"bytes ({name})", str(error))
+
+    def _debug_rules(self, output: bytes, flags: list[str]) -> Iterator[Fault]:
+        for violation in debug_rules.check(output, original=self.module):
+            yield Fault(f"rule ({violation.rule})", debug_rules.format_violation(violation))
+
+    def _behaviour(self, output: bytes, flags: list[str]) -> Iterator[Fault]:
+        if not tools.validation_error(output, self.target_env):
+            report = self._stripped_reference.check(self._optimize(output, "--debug-info=strip"))
+            self.conclusive_runs += report.runs
+            yield from (Fault("behaviour", finding.message) for finding in report.findings)
+
+    def _truth(self, output: bytes, flags: list[str]) -> Iterator[Fault]:
+        if not tools.validation_error(output, self.target_env):
+            yield from (Fault(f"lie ({finding.kind})", str(finding))
+                        for finding in self._reference.check(output).findings)

@@ -1,0 +1,130 @@
+"""A short campaign from fixed seeds, and proof that the checks and the shrinker work on an optimizer with a fault."""
+
+from __future__ import annotations
+
+import struct
+import tempfile
+import unittest
+from pathlib import Path
+
+from fuzz import campaign, programs
+from fuzz.checks import Fault, Judge, Optimizer, run_spvopt
+from fuzz.shrink import Reproducer, Shrinker, has_rewrite_limit, passes_of, without_needless
+from fuzz.subject import Subject, flags_of, presets_and_passes
+from fuzz.syntax import INT, Expression, Node, Statement, render, sequence
+from fuzz.transformations import Step
+from support import shader, spirv, spvopt
+
+SEEDS = range(8)
+OP_IADD, OP_FADD, OP_ISUB = 128, 129, 130
+PIPELINE = ("inline", "merge-return", "ssa-rewrite", "adce", "simplify-cfg")
+PROGRAM = """#version 460
+layout(std430, binding = 0) buffer Results { int sum; int results[8]; };
+void main() {
+$}
+"""
+
+
+def with_opcode_replaced(module: bytes, old: int, new: int) -> bytes:
+    words, at = spirv.read_words(module), spirv.HEADER_WORDS
+    while at < len(words):
+        words[at] += (new - old) * (words[at] & 0xFFFF == old)
+        at += words[at] >> 16
+    return struct.pack(f"<{len(words)}I", *words)
+
+
+def faulty(new_opcode: int, only_with_debug_info: bool = False) -> Optimizer:
+    """An optimizer whose ssa-rewrite turns additions into something else, unless it may make no rewrite."""
+    def optimize(module: bytes, *flags: str) -> bytes:
+        output = run_spvopt(module, *flags)
+        is_struck = any("ssa-rewrite" in flag for flag in flags) and "--rewrite-limit=0" not in flags
+        if is_struck and not (only_with_debug_info and module == spvopt.strip(module)):
+            return with_opcode_replaced(output, OP_IADD, new_opcode)
+        return output
+    return optimize
+
+
+def small_subject(*steps: Step) -> Subject:
+    """Its only addition is deep inside."""
+    def operation(operator: str, left: Node, right: Node) -> Node:
+        return Expression(INT, f"($ {operator} $)", left, right)
+
+    a, b = Expression(INT, "results[0]"), Expression(INT, "results[1]")
+    body = Statement("sum = $;\n", operation("*", operation("+", a, operation("^", a, b)), b))
+    main = sequence([Statement("results[2] = $;\n", operation("&", a, b)), Statement("if ($ != 9) {\n$}\n", a, body)])
+    return Subject(Node(PROGRAM, main), "vulkan1.2", steps=steps)
+
+
+def first_fault(subject: Subject, optimize: Optimizer) -> Fault:
+    fault = Judge(subject.module(), subject.target_env, optimize).first_fault(flags_of(PIPELINE))
+    if fault is None:
+        raise AssertionError("the fault went unnoticed")
+    return fault
+
+
+class Slice(unittest.TestCase):
+    def test_finds_nothing(self) -> None:
+        for seed in SEEDS:
+            with self.subTest(seed=seed):
+                outcome = campaign.try_seed(seed, orders=2)
+                self.assertEqual([*map(str, outcome.failures), *outcome.bad_inputs], [])
+
+    def test_a_seed_gives_one_program(self) -> None:
+        sources = [render(programs.generate(seed)) for seed in (1, 2, 1)]
+        self.assertEqual(sources[0], sources[2])
+        self.assertNotEqual(sources[0], sources[1])
+
+
+class Checks(unittest.TestCase):
+    def test_miscompile(self) -> None:
+        self.assertEqual(first_fault(small_subject(), faulty(OP_ISUB)).kind, "behaviour")
+
+    def test_invalid_output(self) -> None:
+        self.assertRegex(first_fault(small_subject(), faulty(OP_FADD)).kind, "^invalid")
+
+    def test_code_that_depends_on_debug_info(self) -> None:
+        self.assertEqual(first_fault(small_subject(), faulty(OP_ISUB, only_with_debug_info=True)).kind,
+                         "bytes (debug info changes the code)")
+
+    def test_second_run_that_differs(self) -> None:
+        optimizers = iter((run_spvopt,))
+
+        def fickle(module: bytes, *flags: str) -> bytes:
+            return next(optimizers, faulty(OP_ISUB))(module, *flags)
+        self.assertEqual(first_fault(small_subject(), fickle).kind, "bytes (second run)")
+
+
+class Shrinking(unittest.TestCase):
+    def shrink(self, subject: Subject, optimize: Optimizer) -> Reproducer:
+        """Also checks that the result is a shader test, and still fails."""
+        fault = first_fault(subject, optimize)
+        reproducer = Shrinker(subject, PIPELINE, fault, optimize).run()
+        self.assertEqual(reproducer.pipeline, ("ssa-rewrite",))
+        self.assertEqual(reproducer.rewrite, 1 if has_rewrite_limit() else None)
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, f"shrunk{reproducer.suffix}")
+            path.write_text(reproducer.text())
+            test = shader.Shader(path)
+            judge = Judge(test.build(), subject.target_env, optimize)
+        self.assertIsNotNone(judge.first_fault(test.values("run"), like=fault))
+        return reproducer
+
+    def test_program(self) -> None:
+        source = self.shrink(small_subject(), faulty(OP_FADD)).source
+        self.assertRegex(source, r"main\(\) {\s*sum = \((results\[.\] \+ 1|1 \+ results\[.\])\);\s*}")
+
+    def test_variant(self) -> None:
+        subject = small_subject(Step("add-dead-block", 1), Step("outline-region", 2), Step("use-synonym", 3))
+        source = self.shrink(subject, faulty(OP_ISUB)).source
+        self.assertEqual([source.count(op) for op in ("OpIAdd", "OpFunctionEnd")], [1, 1], source)
+        self.assertLessEqual(len(source.partition("OpLabel")[2].splitlines()), 12, source)
+
+    def test_list(self) -> None:
+        self.assertEqual(without_needless(tuple(range(20)), lambda items: {3, 17} <= set(items)), (3, 17))
+
+    def test_presets_are_spelled_out(self) -> None:
+        module = small_subject().module()
+        for preset in presets_and_passes()[0]:
+            passes = passes_of((preset,))
+            self.assertGreater(len(passes), 1)
+            self.assertEqual(run_spvopt(module, *flags_of(passes)), run_spvopt(module, *flags_of((preset,))))
