@@ -77,8 +77,11 @@ static void remove_inst(Pass *pass, Inst *inst, Inst *replacement)
 void edit_replace(Pass *pass, Inst *old, Inst *value)
 {
     ir_replace_uses(old, value);
-    if (is_variable(old) && is_variable(value) && !debug_name(pass->debug, value))
-        debug_copy_name(pass->debug, old, value);
+    if (is_variable(old) && is_variable(value)) {
+        value->flags |= old->flags & INST_STALE;
+        if (!debug_name(pass->debug, value))
+            debug_copy_name(pass->debug, old, value);
+    }
     remove_inst(pass, old, value);
 }
 
@@ -123,7 +126,8 @@ static void note_lost_store(Pass *pass, Inst *store, Inst *value)
                     storage == SpvStorageClassOutput || storage == SpvStorageClassWorkgroup;
     if (is_shown)
         root->flags |= INST_STALE;
-    if (is_shown && !(root->flags & INST_GLOBAL))
+    /* A Private variable may yet become local, and then its records count. */
+    if (is_shown && (!(root->flags & INST_GLOBAL) || storage == SpvStorageClassPrivate))
         debug_note_assignment(pass->debug, store, store->location, arg(store, 0), value);
 }
 
@@ -167,9 +171,14 @@ void edit_erase_redundant_store(Pass *pass, Inst *store)
 void edit_erase_overwritten_store(Pass *pass, Inst *store, Inst *later)
 {
     Inst *pointer = arg(later, 0);
-    edit_erase(pass, store);
-    if (is_variable(pointer) && !(pointer->flags & INST_GLOBAL))
+    if (is_variable(pointer)) {
+        edit_erase(pass, store);
         debug_note_memory_restored(pass->debug, later->next, pointer);
+    } else {
+        /* Nothing would end the stored value's time on show. */
+        note_lost_store(pass, store, NULL);
+        remove_inst(pass, store, NULL);
+    }
 }
 
 static void drop_list(Pass *pass, InstList *list)
