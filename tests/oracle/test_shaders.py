@@ -49,9 +49,14 @@ class Shaders(unittest.TestCase):
             def reference(fixed, vary, module=module):
                 return Reference(module, spec_constants=fixed and parse_spec_constants(fixed), vary_spec_constants=vary)
 
+            judged = set()  # most passes leave most shaders alone
             for flags in dict.fromkeys([*((flag,) for flag in spvopt.pipelines()), *own_flags]):
                 with self.subTest(input=name, flags=shlex.join(flags)):
-                    report = reference(*spec_constant_options(flags)).check(spvopt.optimize(module, *flags))
+                    options, output = spec_constant_options(flags), spvopt.optimize(module, *flags)
+                    if (options, output) in judged:
+                        continue
+                    judged.add((options, output))
+                    report = reference(*options).check(output)
                     if report.findings or (report.unjudged and not excuse):
                         self.fail("\n".join(report.unjudged + report.describe_findings(limit=8)))
                     if excuse:

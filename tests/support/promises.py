@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import functools
+
 from support import debug_rules, spirv, spvopt, tools
 
 
@@ -15,10 +17,15 @@ def check(module: bytes, flags: list[str], target_env: str | None) -> None:
 
     expect_same(spvopt.strip(output), spvopt.optimize(spvopt.strip(module), *flags),
                 "optimizing then stripping differs from stripping then optimizing")
-    expect_same(output, spvopt.optimize(output), "reading and writing the output changes it")
     expect_same(output, spvopt.optimize(spirv.swap_bytes(module), *flags), "the input's byte order changes the output")
+    check_output(output, None if "--debug-info=strip" in flags else module)
 
-    violations = debug_rules.check(output, original=None if "--debug-info=strip" in flags else module)
+
+# Most passes leave most shaders alone, so the same output comes again and again.
+@functools.lru_cache(maxsize=16)
+def check_output(output: bytes, original: bytes | None) -> None:
+    expect_same(output, spvopt.optimize(output), "reading and writing the output changes it")
+    violations = debug_rules.check(output, original=original)
     if violations:
         raise AssertionError("\n".join(map(debug_rules.format_violation, violations[:10])))
 

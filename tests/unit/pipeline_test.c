@@ -14,30 +14,35 @@ static void tear_down(void)
     job_reset(&job, 0);
 }
 
+static Pipeline parse(const char *text)
+{
+    return pipeline_parse(&job, &(Options){.pipeline = text});
+}
+
 START_TEST(no_text_is_no_pass)
 {
-    ck_assert_uint_eq(pipeline_parse(&job, NULL).count, 0);
-    ck_assert_uint_eq(pipeline_parse(&job, " \n").count, 0);
+    ck_assert_uint_eq(parse(NULL).steps.count, 0);
+    ck_assert_uint_eq(parse(" \n").steps.count, 0);
 }
 END_TEST
 
 START_TEST(settings_belong_to_their_own_step)
 {
-    Pipeline pipeline = pipeline_parse(&job, " inline { opaque-only = 1, budget=2147483647 } ,\nadce{},inline");
-    ck_assert_uint_eq(pipeline.count, 3);
-    ck_assert_uint_eq(pipeline.items[0].settings[0], INT32_MAX);
-    ck_assert_uint_eq(pipeline.items[0].settings[1], 1);
-    ck_assert_str_eq(pipeline.items[1].pass->name, "adce");
-    ck_assert_uint_eq(pipeline.items[2].settings[0], pipeline.items[2].pass->settings[0].initial);
+    Pipeline pipeline = parse(" inline { opaque-only = 1, budget=2147483647 } ,\nadce{},inline");
+    ck_assert_uint_eq(pipeline.steps.count, 3);
+    ck_assert_uint_eq(pipeline.steps.items[0].settings[0], INT32_MAX);
+    ck_assert_uint_eq(pipeline.steps.items[0].settings[1], 1);
+    ck_assert_str_eq(pipeline.steps.items[1].pass->name, "adce");
+    ck_assert_uint_eq(pipeline.steps.items[2].settings[0], pipeline.steps.items[2].pass->settings[0].initial);
 }
 END_TEST
 
 START_TEST(every_pass_and_preset_is_found_by_its_name)
 {
     for (size_t i = 0; pipeline_pass(i); i++)
-        ck_assert_ptr_eq(pipeline_parse(&job, pipeline_pass(i)->name).items[0].pass, pipeline_pass(i));
+        ck_assert_ptr_eq(parse(pipeline_pass(i)->name).steps.items[0].pass, pipeline_pass(i));
     for (const Preset *preset = presets; preset->name; preset++)
-        ck_assert_uint_eq(pipeline_parse(&job, preset->name).count, pipeline_parse(&job, preset->text).count);
+        ck_assert_uint_eq(parse(preset->name).steps.count, parse(preset->text).steps.count);
 }
 END_TEST
 
@@ -61,7 +66,7 @@ static const struct {
 
 START_TEST(wrong_text_is_named)
 {
-    assert_job_fails(&job, "bad-pipeline", pipeline_parse(&job, wrong_texts[_i].text));
+    assert_job_fails(&job, "bad-pipeline", parse(wrong_texts[_i].text));
     ck_assert_msg(strstr(job.error_message, wrong_texts[_i].complaint), "%s", job.error_message);
 }
 END_TEST
@@ -72,7 +77,7 @@ START_TEST(the_number_of_steps_is_bounded)
     char *text = arena_alloc(&job.arena, size);
     for (size_t i = 0; i < size - 1; i++)
         text[i] = i % 2 ? ',' : 'O';
-    assert_job_fails(&job, "bad-pipeline", pipeline_parse(&job, text));
+    assert_job_fails(&job, "bad-pipeline", parse(text));
     ck_assert_ptr_nonnull(strstr(job.error_message, "more than"));
 }
 END_TEST
