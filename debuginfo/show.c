@@ -285,8 +285,13 @@ void show_begin_function(Lowering *lowering, FunctionState *function)
 void show_before_inst(Lowering *lowering, Inst *inst)
 {
     Shower *shower = lowering->shower;
-    if (!inst->block->reachable)
+    if (!inst->block->reachable) {
+        /* Stubs come last, and the first gives room to reopen the scopes of the last instruction that can run. */
+        if (shower->previous)
+            reopen_scopes(shower, shower->previous, NULL);
+        shower->previous = NULL;
         return;
+    }
     Site *site = location_of(lowering->info, inst->location)->site;
     if (shower->previous && location_of(lowering->info, shower->previous->location)->site != site)
         reopen_scopes(shower, shower->previous, site);
@@ -295,6 +300,6 @@ void show_before_inst(Lowering *lowering, Inst *inst)
         enter_block(shower, inst->block);
     apply_updates(shower, inst, site);
     visit(shower, site);
-    if (inst == shower->last_inst)
+    if (inst == shower->last_inst && inst->block == vec_last(inst->block->function->blocks))
         reopen_scopes(shower, inst, NULL);
 }
