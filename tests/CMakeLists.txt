@@ -20,3 +20,6 @@ add_instrument(measure bench/measure.c)
 find_package(Vulkan REQUIRED)
 add_instrument(run_compute lavapipe/run_compute.c)
 target_link_libraries(run_compute PRIVATE Vulkan::Vulkan)
+
+add_executable(validate_files validate/validate_files.c)
+target_link_libraries(validate_files PRIVATE spvopt_core)

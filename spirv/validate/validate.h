@@ -1,0 +1,30 @@
+/* The rules of SPIR-V, and of its client APIs, beyond those that the reader and the verifier check. Where the rules
+ * depend on a device feature, the most permissive device is assumed. docs/validation.md lists the codes. */
+#ifndef SPIRV_VALIDATE_VALIDATE_H
+#define SPIRV_VALIDATE_VALIDATE_H
+
+#include "spirv/input.h"
+
+typedef enum Client {
+    CLIENT_UNIVERSAL,
+    CLIENT_VULKAN,
+    CLIENT_OPENCL,
+    CLIENT_OPENGL,
+} Client;
+
+typedef struct ValidateOptions {
+    Client client;
+    uint32_t client_version; /* in the form of SPIRV_VERSION() */
+} ValidateOptions;
+
+/* `target_env` is NULL, or a known name such as "vulkan1.2". */
+ValidateOptions validate_options_for(const char *target_env);
+
+/* Fails the job at the first broken rule. Call it after verify_module() and before canonicalize_module(). It passes
+ * over debug instructions, and is lenient about pointers and handles if the module `is_unlegalized`. */
+void validate_module(const Input *input, Module *module, const ValidateOptions *options);
+
+/* The order of the module's sections, with or without the debug instructions. */
+void validate_layout(const Input *input, bool with_debug_info);
+
+#endif

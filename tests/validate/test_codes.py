@@ -1,0 +1,95 @@
+"""For each code, a small change that turns a valid module into one that the validator, and spirv-val, must reject."""
+
+import re
+import tempfile
+import unittest
+from pathlib import Path
+
+from support import tools
+
+ENVIRONMENT = "vulkan1.1"
+VALID = (Path(__file__).parent / "valid.spvasm").read_text()
+
+# The code, part of the message, and then pairs of a text and its replacement.
+CASES = [
+    ("bad-layout", "must come before", "%void =", "OpCapability Int64\n%void ="),
+    ("bad-layout", "must come first", "%at =", "%late = OpVariable %to_local Function\n%at ="),
+    ("missing-capability", "OpCapability Float64", "%void =", "%double = OpTypeFloat 64\n%void ="),
+    ("missing-capability", "DerivativeControl", "OpDPdx", "OpDPdxFine"),
+    ("missing-extension", "SPV_KHR_shader_clock", "OpExtension", "OpCapability ShaderClockKHR\nOpExtension"),
+    ("wrong-version", "needs SPIR-V 1.5", "OpExtension", "OpCapability ShaderLayer\nOpExtension"),
+    ("wrong-environment", "OriginLowerLeft", "OriginUpperLeft", "OriginLowerLeft"),
+    ("bad-memory-model", "Vulkan memory model", "OpExtension",
+     'OpCapability VulkanMemoryModel\nOpExtension "SPV_KHR_vulkan_memory_model"\nOpExtension'),
+    ("duplicate-type", "same type", "%vec2 =", "%again = OpTypeFloat 32\n%vec2 ="),
+    ("bad-type", "less than 1", "%block =", "%empty = OpTypeArray %float %zero\n%block ="),
+    ("bad-constant", "no null value", "%block =", "%null = OpConstantNull %image\n%block ="),
+    ("bad-variable", "bool", "OpTypeStruct %uint %float", "OpTypeStruct %uint %bool"),
+    ("bad-linkage", "body or Import", "%helper =", "%bare = OpFunction %void None %action\nOpFunctionEnd\n%helper ="),
+    ("type-mismatch", "must be of the result's type, not float32x2", "Sqrt %texel", "Sqrt %uv"),
+    ("type-mismatch", "cannot be read as", "OpDPdx %vec2", "OpBitcast %vec4"),
+    ("read-only-memory", "Input", "OpStore %color %root", "OpStore %position %uv"),
+    ("bad-memory-operand", "power of two", "OpStore %color %root", "OpStore %color %root Aligned 3"),
+    ("bad-image", "at least 2 float components", "%combined %uv", "%combined %half"),
+    ("bad-scope", "CrossDevice", "%at %one %zero", "%at %zero %zero"),
+    ("bad-semantics", "more than one memory order", "%at %one %zero", "%at %one %six"),
+    ("bad-atomic", "Function memory", "OpAtomicIAdd %uint %at", "OpAtomicIAdd %uint %local"),
+    ("bad-structure", "without an OpSelectionMerge", "OpSelectionMerge %done None", ""),
+    ("bad-decoration-target", "Block cannot be on", "OpDecorate %block Block",
+     "OpDecorate %block Block\nOpDecorate %color Block"),
+    ("conflicting-decorations", "already has a Binding", "Binding 1", "Binding 1\nOpDecorate %data Binding 2"),
+    ("missing-decoration", "Binding", "OpDecorate %data Binding 1", ""),
+    ("missing-decoration", "Offset", "OpMemberDecorate %block 1 Offset 4", ""),
+    ("missing-decoration", "Location", "OpDecorate %color Location 0", ""),
+    ("bad-block-layout", "Offset 2", "Offset 4", "Offset 2"),
+    ("bad-built-in", "FragCoord must be float32x4", "%position Location 0", "%position BuiltIn FragCoord"),
+    ("bad-entry-point", "cannot be called", "OpFunctionCall %void %helper", "OpFunctionCall %void %main"),
+    ("recursion", "recursion", "OpKill", "%again = OpFunctionCall %void %helper\nOpKill"),
+    ("bad-execution-mode", "not for a Fragment", "OriginUpperLeft",
+     "OriginUpperLeft\nOpExecutionMode %main LocalSize 1 1 1"),
+    ("missing-execution-mode", "OriginUpperLeft", "OpExecutionMode %main OriginUpperLeft", ""),
+    ("wrong-stage", "OpEmitVertex", "OpCapability Shader", "OpCapability Geometry", "OpKill", "OpEmitVertex\nOpKill"),
+    ("bad-interface", "must list it", '"main" %position', '"main"'),
+    ("bad-location", "Component 3", "%other Component 2", "%other Component 3"),
+    ("location-overlap", "Location 0", "%other Component 2", "%other Component 1"),
+    ("bad-debug-operand", "a DebugSource", "DebugLine %source", "DebugLine %file"),
+    ("bad-debug-line", "line 6", "%source %one %one", "%source %six %six"),
+]
+
+
+def assemble(text):
+    return tools.run(tools.tool("spirv-as"), "--target-env", ENVIRONMENT, "-", "-o", "-", stdin=text.encode()).stdout
+
+
+def verdict(module):
+    with tempfile.NamedTemporaryFile() as file:
+        file.write(module)
+        file.flush()
+        return tools.run(tools.built("validate_files"), ENVIRONMENT, file.name).stdout.decode().strip().split("\t")[1:]
+
+
+class Codes(unittest.TestCase):
+    def test_the_unchanged_module_is_valid(self):
+        module = assemble(VALID)
+        self.assertIsNone(tools.validation_error(module, ENVIRONMENT))
+        self.assertEqual(verdict(module), ["valid"])
+
+    def test_each_fault_has_its_code(self):
+        tools.require("spirv-val", "2026.4")
+        for code, message, *edits in CASES:
+            with self.subTest(code=code, message=message):
+                text = VALID
+                for old, new in zip(edits[::2], edits[1::2]):
+                    self.assertEqual(text.count(old), 1, old)
+                    text = text.replace(old, new)
+                module = assemble(text)
+                found = verdict(module)
+                self.assertEqual(found[:2], ["invalid", code], found)
+                self.assertIn(message, found[2])
+                self.assertIsNotNone(tools.validation_error(module, ENVIRONMENT))
+
+    def test_every_code_is_documented(self):
+        sources = [*(tools.ROOT / "spirv/validate").glob("*.c"), tools.ROOT / "debuginfo/validate.c"]
+        codes = {code for path in sources for code in re.findall(r'"([a-z]+(?:-[a-z]+)+)"', path.read_text())}
+        documented = set(re.findall(r"`([a-z-]+)`", (tools.ROOT / "docs/validation.md").read_text()))
+        self.assertEqual(codes - documented, set())
