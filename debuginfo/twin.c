@@ -41,10 +41,9 @@ typedef struct NoteEditor {
 /* Takes all the notes out of the model. */
 static NoteEditor begin_notes(DebugInfo *info)
 {
-    NoteEditor editor = {info, info->input, info->notes.items, info->notes.count, {0}};
-    vec_reserve(info->arena, editor.words, info->input->word_count);
-    editor.words.count = info->input->word_count;
-    memcpy(editor.words.items, info->input->words, editor.words.count * sizeof(uint32_t));
+    uint32_t size = info->input->word_count;
+    Words words = {arena_copy(info->arena, info->input->words, size * sizeof(uint32_t)), size, size};
+    NoteEditor editor = {info, info->input, info->notes.items, info->notes.count, words};
     info->notes.items = NULL;
     info->notes.count = info->notes.capacity = 0;
     return editor;

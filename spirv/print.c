@@ -63,6 +63,7 @@ static bool put_short_type(Printer *printer, const Inst *type)
 static void put_number(Printer *printer, const Inst *constant)
 {
     const Inst *type = constant->type;
+    assert(type);
     uint32_t low = literal(constant, 0);
     uint64_t bits = constant->count > 1 ? (uint64_t)literal(constant, 1) << 32 | low : low;
     float single;
