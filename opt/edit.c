@@ -67,8 +67,21 @@ void edit_set_operand(Pass *pass, Operand *operand, Inst *value)
     ir_set_operand(operand, value);
 }
 
+static void mark_assigned(Inst *value)
+{
+    if (value && value->block)
+        value->flags |= INST_ASSIGNED;
+}
+
 static void remove_inst(Pass *pass, Inst *inst, Inst *replacement)
 {
+    if (holds_variable(inst) && replacement) {
+        mark_assigned(replacement);
+    } else if (holds_variable(inst) && (inst->op == SpvOpCompositeConstruct || inst->op == SpvOpCompositeInsert)) {
+        /* The variable can still be shown by its parts. */
+        for_each_operand(operand, inst)
+            mark_assigned(operand->def);
+    }
     if (inst->records)
         debug_slide(inst, inst->next);
     ir_erase(pass->module, inst, replacement);
@@ -129,6 +142,8 @@ static void note_lost_store(Pass *pass, Inst *store, Inst *value)
     /* A Private variable may yet become local, and then its records count. */
     if (is_shown && (!(root->flags & INST_GLOBAL) || storage == SpvStorageClassPrivate))
         debug_note_assignment(pass->debug, store, store->location, arg(store, 0), value);
+    if (storage == SpvStorageClassFunction && arg(store, 0) == root)
+        mark_assigned(value);
 }
 
 void edit_erase(Pass *pass, Inst *inst)
@@ -249,12 +264,18 @@ void edit_erase_partial_store(Pass *pass, Inst *store, Inst *variable, Inst *upd
 {
     note_lost_store(pass, store, arg(store, 1));
     debug_note_equal(pass->debug, store, variable, updated);
+    /* Of a run of stores to components, such as `v.xyz = w`, only the last leaves a value worth keeping. */
+    if (updated->op == SpvOpCompositeInsert && arg(updated, 1)->op == SpvOpCompositeInsert &&
+        arg(updated, 1)->block == updated->block)
+        arg(updated, 1)->flags &= (uint16_t)~INST_ASSIGNED;
+    mark_assigned(updated);
     remove_inst(pass, store, NULL);
 }
 
 void edit_bind_phi(Pass *pass, Inst *phi, Inst *variable)
 {
     debug_note_equal_on_entry(pass->debug, phi->block, variable, phi);
+    mark_assigned(phi);
 }
 
 void edit_drop_first_index(Pass *pass, Inst *inst, Inst *part)

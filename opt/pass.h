@@ -44,6 +44,14 @@ static inline bool pass_step(Pass *pass)
     return true;
 }
 
+/* Whether the code stored this value in a local variable that has since been promoted. That is a fact of real code, the
+ * same with and without debug info, and it marks what a debugger will be asked for. A rewrite that only rearranges, as
+ * a driver would do for free, should not take such a value apart. */
+static inline bool holds_variable(const Inst *inst)
+{
+    return inst->flags & INST_ASSIGNED;
+}
+
 /* Visits the functions that have a body. */
 #define for_each_defined_function(function, module)                                                                    \
     for_each_function(function, module)                                                                                \

@@ -42,6 +42,7 @@ enum {
     INST_NARROWED = 1 << 4, /* right only in the components that real code uses */
     INST_STALE = 1 << 5,    /* a variable whose memory misses an assignment that the source makes */
     INST_PLAIN = 1 << 6,    /* OpUndef, or a constant that no specialization can change */
+    INST_ASSIGNED = 1 << 7, /* real code stored it in a local variable; see holds_variable() */
 };
 
 typedef enum ExtendedSet {

@@ -10,6 +10,7 @@
 #include "opt/phis.h"
 
 enum {
+    SETTING_STORES,
     MOST_STORES_PASSED = 32, /* in one search for the write that matters, which keeps the cost linear */
 };
 
@@ -265,7 +266,7 @@ static void erase_overwritten(Numbering *numbering, const Access *store, const P
 
 static void number_store(Numbering *numbering, Inst *store, const Access *access)
 {
-    if (!access->is_plain)
+    if (!access->is_plain || !numbering->pass->settings[SETTING_STORES])
         return;
     Path path = path_of(arg(store, 0));
     if (!changes_nothing(numbering, access, &path)) {
@@ -321,4 +322,5 @@ const PassInfo pass_gvn = {
     .name = "gvn",
     .summary = "Share equal values and loads, forward stores to loads, and remove needless stores",
     .run = run,
+    .settings = {[SETTING_STORES] = {"stores", 1}},
 };

@@ -86,7 +86,8 @@ static bool compute_before_splat(Simplifier *simplifier, Inst *inst)
 
 static bool chooses_among_constants(const Inst *inst)
 {
-    if ((inst->op != SpvOpPhi && inst->op != SpvOpSelect) || inst->count > MOST_CHOICES || !has_one_use(inst))
+    if ((inst->op != SpvOpPhi && inst->op != SpvOpSelect) || inst->count > MOST_CHOICES || !has_one_use(inst) ||
+        holds_variable(inst))
         return false;
     for (uint32_t i = inst->op == SpvOpSelect; i < inst->count; i++) {
         if (!is_constant(arg(inst, i)))

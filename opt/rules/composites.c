@@ -52,7 +52,7 @@ static bool enter_insert(Part *part, const Inst *insert)
 static bool enter_vector(Module *module, Part *part)
 {
     Lane lane = trace_lane(module, part->whole, indexes(part)->literal, NULL);
-    if (lane.vector == part->whole)
+    if (lane.vector == part->whole || (lane.vector && !lane.scalar && holds_variable(part->whole)))
         return false;
     if (lane.scalar || !lane.vector) {
         part->whole = lane.scalar ? lane.scalar : constant_undef(module, component_type(part->whole->type));
@@ -123,8 +123,8 @@ static bool forward_extract(Simplifier *simplifier, Inst *extract)
     Part part;
     if (!find_part(simplifier->module, &part, extract, whole))
         return false;
-    if (part.whole == whole &&
-        !(whole->op == SpvOpCompositeExtract && has_one_use(whole) && enter_extract(&part, whole)))
+    if (part.whole == whole && !(whole->op == SpvOpCompositeExtract && has_one_use(whole) && !holds_variable(whole) &&
+                                 enter_extract(&part, whole)))
         return false;
     /* The user may be able to take several parts at once from where they are now. */
     bool is_known = part.whole->flags & INST_PLAIN;
@@ -146,8 +146,8 @@ static bool is_only_taken_apart(const Inst *value)
 static bool extract_before_phi(Simplifier *simplifier, Inst *extract)
 {
     Inst *phi = arg(extract, 0);
-    if (phi->op != SpvOpPhi || phi->count > MOST_PARTS_GATHERED || !is_number_type(extract->type) ||
-        !is_only_taken_apart(phi))
+    if (phi->op != SpvOpPhi || holds_variable(phi) || phi->count > MOST_PARTS_GATHERED ||
+        !is_number_type(extract->type) || !is_only_taken_apart(phi))
         return false;
     Inst *values[MOST_PARTS_GATHERED];
     for (uint32_t i = 0; i < phi->count; i++) {

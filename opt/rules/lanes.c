@@ -47,6 +47,7 @@ static bool step_back(Inst **value, uint32_t *index)
 Lane trace_lane(Module *module, Inst *value, uint32_t index, const SmallSet *through)
 {
     Lane lane = {0};
+    Lane at_variable = {0}; /* only a constant is worth going behind a variable's value for */
     for (uint32_t steps = 0; value; steps++) {
         bool is_vector = value->type->op == SpvOpTypeVector;
         if (value->flags & INST_PLAIN) {
@@ -54,8 +55,11 @@ Lane trace_lane(Module *module, Inst *value, uint32_t index, const SmallSet *thr
             return (Lane){.scalar = value->op == SpvOpUndef ? NULL : value};
         }
         lane = is_vector ? (Lane){lane.scalar, value, index} : (Lane){.scalar = value};
+        bool has_variable = at_variable.scalar || at_variable.vector;
+        if (steps && !has_variable && holds_variable(value))
+            at_variable = lane;
         if (steps == LONGEST_TRACE || (through && !set_has(through, value)) || !step_back(&value, &index))
-            return lane;
+            return has_variable ? at_variable : lane;
     }
     return (Lane){0};
 }

@@ -53,7 +53,8 @@ static bool multiply_from_other_side(Simplifier *simplifier, Inst *product)
 {
     bool matrix_first = product->op == SpvOpMatrixTimesVector;
     const Inst *matrix = arg(product, !matrix_first);
-    if (matrix->op != SpvOpTranspose || !(float_freedoms(&simplifier->floats, product) & FLOAT_REASSOCIATE))
+    if (matrix->op != SpvOpTranspose || holds_variable(matrix) ||
+        !(float_freedoms(&simplifier->floats, product) & FLOAT_REASSOCIATE))
         return false;
     Arg original = ID(arg(matrix, 0));
     Arg vector = ID(arg(product, matrix_first));

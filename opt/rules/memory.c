@@ -70,7 +70,8 @@ static void load_part(Simplifier *simplifier, Inst *load, Inst *extract)
 static bool narrow_load(Simplifier *simplifier, Inst *extract)
 {
     Inst *load = arg(extract, 0);
-    if (load->op != SpvOpLoad || !is_aggregate_type(load->type) || load->count > 1 || !has_plain_meaning(load))
+    if (load->op != SpvOpLoad || !is_aggregate_type(load->type) || load->count > 1 || holds_variable(load) ||
+        !has_plain_meaning(load))
         return false;
     Inst *pointer = arg(load, 0);
     if (!is_external_memory(pointer) || !is_plain_access(&load->operands[0]))

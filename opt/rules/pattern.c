@@ -109,7 +109,8 @@ static bool match_operation(Match *match, const Term *term, Inst *inst)
 {
     uint32_t count = operand_count(term);
     uint32_t first = first_value(inst);
-    if (inst->count != first + count)
+    bool only_regroups = match->rule->to->kind == TERM_OPERATION;
+    if (inst->count != first + count || (only_regroups && inst != match->root && holds_variable(inst)))
         return false;
     uint32_t swap = is_commutative(term->key) ? match->swaps >> match->commutative++ & 1 : 0;
     for (uint32_t i = 0; i < count; i++) {

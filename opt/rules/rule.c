@@ -205,6 +205,8 @@ uint32_t find_freed(const Inst *root, const SmallSet *kept, SmallSet *freed)
                 !set_has(freed, def) && can_be_erased(def))
                 set_add(freed, def);
         }
+        if (i && holds_variable(freed->items[i]))
+            return 0;
     }
     return freed->count;
 }

@@ -137,7 +137,7 @@ void set_add(SmallSet *set, const Inst *inst);
 void set_add_all(SmallSet *set, const SmallSet *more);
 
 /* Finds the instructions that go away with `root`, itself included, if its replacement uses only `kept`. Returns their
- * number. */
+ * number, or 0 if one that holds a variable would be lost, which no saving of this kind is worth. */
 uint32_t find_freed(const Inst *root, const SmallSet *kept, SmallSet *freed);
 
 #endif

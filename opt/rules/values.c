@@ -67,7 +67,7 @@ static bool skip_sign_casts(Simplifier *simplifier, Inst *inst)
     bool changed = false;
     for_each_operand(operand, inst) {
         Inst *cast = operand->def;
-        if (!only_changes_signedness(cast) || !pass_step(simplifier->pass))
+        if (!only_changes_signedness(cast) || holds_variable(cast) || !pass_step(simplifier->pass))
             continue;
         edit_set_operand(simplifier->pass, operand, arg(cast, 0));
         release(simplifier, cast);
@@ -84,8 +84,8 @@ static bool absorb_sign_cast(Simplifier *simplifier, Inst *cast)
     const Inst *inner = arg(cast, 0);
     bool is_indifferent = inner->op == SpvOpIAdd || inner->op == SpvOpISub || inner->op == SpvOpIMul ||
                           (inner->op >= SpvOpShiftRightLogical && inner->op <= SpvOpNot);
-    return is_indifferent && only_changes_signedness(cast) && has_one_use(inner) && !inner->decorations &&
-           inner->block == cast->block &&
+    return is_indifferent && only_changes_signedness(cast) && has_one_use(inner) && !holds_variable(inner) &&
+           !inner->decorations && inner->block == cast->block &&
            replace_with_new(simplifier, cast, inner->op, gather_operands(simplifier, inner));
 }
 
@@ -164,7 +164,7 @@ static bool merge_twin_phis(Simplifier *simplifier, Inst *phi)
 static bool branch_on_opposite(Simplifier *simplifier, Inst *branch)
 {
     Inst *condition = arg(branch, 0);
-    if (condition->op != SpvOpLogicalNot || !pass_step(simplifier->pass))
+    if (condition->op != SpvOpLogicalNot || holds_variable(condition) || !pass_step(simplifier->pass))
         return false;
     edit_invert_branch(simplifier->pass, branch, arg(condition, 0));
     release(simplifier, condition);

@@ -50,7 +50,7 @@ static bool rebuild_vector(Simplifier *simplifier, Inst *root)
     SmallSet freed;
     int saving = plan_rebuilding(simplifier, &deep, root, NULL);
     /* Going all the way back can scatter lanes that some vector on the way has together. */
-    if (deep.cost > 1 && find_freed(root, &(SmallSet){0}, &freed) > 1) {
+    if (deep.cost > 1 && find_freed(root, &(SmallSet){0}, &freed) != 1) {
         int shallow_saving = plan_rebuilding(simplifier, &shallow, root, &freed);
         if (shallow_saving > saving) {
             saving = shallow_saving;
