@@ -296,6 +296,18 @@ static void reset_location(CodeLifter *code)
     code->moved = true;
 }
 
+/* glslang gives no scope to a block that only branches. The block above it in the binary may be another arm, so it
+ * takes the scope of its construct's header, or else of its dominator. */
+static void inherit_site(CodeLifter *code, const Block *block)
+{
+    const Block *source = block->merge_of ? block->merge_of : block->continue_of ? block->continue_of : block->idom;
+    if (source == block)
+        source = block->idom;
+    Site *site = source ? location_of(code->lifter->info, terminator(source)->location)->site : NULL;
+    if (site)
+        code->last_site = site;
+}
+
 static void lift_real(CodeLifter *code, const InputItem *item)
 {
     DebugInfo *info = code->lifter->info;
@@ -310,7 +322,9 @@ static void lift_real(CodeLifter *code, const InputItem *item)
         code->last_site = NULL;
         code->waiting.records = NULL;
         reset_location(code);
-    } else if (inst && inst->block && inst->op != SpvOpLabel) {
+    } else if (inst && inst->block && inst->op == SpvOpLabel) {
+        inherit_site(code, inst->block);
+    } else if (inst && inst->block) {
         inst->location = current_location(code);
         if (inst->op == SpvOpPhi || inst->op == SpvOpFunctionParameter || is_variable(inst) ||
             inst == inst->block->merge_inst)
