@@ -22,7 +22,8 @@ OPCODES = {name: entry["opcode"] for name, entry in ENTRIES.items()}
 NOT_CODE_CLASSES = {"Annotation", "Constant-Creation", "Debug", "Extension", "Function", "Mode-Setting", "Graph",
                     "Type-Declaration"}
 NOT_CODE = re.compile(r"Op(Type|Constant|SpecConstant|Alias\w+Decl|Asm(Target)?INTEL|SamplerImageAddressingMode|Nop"
-                      r"|Undef|(Untyped)?Variable(KHR)?$|Label|Phi|\w+Merge$|Branch|Switch|Return|Unreachable|Lifetime)")
+                      r"|Undef|(Untyped)?Variable(KHR)?$|Label|Phi|\w+Merge$|Branch|Switch|Return|Unreachable"
+                      r"|Lifetime)")
 TERMINATORS = {"OpKill", "OpTerminateInvocation", "OpIgnoreIntersectionKHR", "OpTerminateRayKHR", "OpEmitMeshTasksEXT",
                "OpAbortKHR"}
 EFFECT_CLASSES = {"Atomic", "Barrier", "Pipe", "Device-Side_Enqueue", "Primitive"}
