@@ -13,7 +13,7 @@ from typing import TypeVar
 from fuzz import reduce_assembly
 from fuzz.assembly import Assembly
 from fuzz.checks import Fault, Judge, Optimizer, run_spvopt
-from fuzz.subject import BadInput, Pipeline, Subject, flags_of, with_made_up_debug_info
+from fuzz.subject import BadInput, Pipeline, Subject, flags_of, passes_of, with_made_up_debug_info
 from fuzz.syntax import Expression, Node, Statement, render
 from support import tools
 
@@ -77,21 +77,6 @@ def shrink_tree(root: Node, still_fails: Callable[[], bool]) -> None:
 
     while visit(root, Statement) | visit(root, Expression):
         pass
-
-
-def passes_of(pipeline: Pipeline) -> Pipeline:
-    """Spells out the presets, as far as their table can be read. The shrinker checks that the result still fails."""
-    source = (tools.ROOT / "opt/presets.c").read_text().replace("\\\n", "")
-    for name, text in reversed(re.findall(r"#define (\w+) (.*)", source)):
-        source = re.sub(rf"\b{name}\b", text, source)
-    source = re.sub(r'"(\s|/\*.*?\*/)*"', "", source)
-    presets = dict(re.findall(r'\{\s*"([\w-]+)",\s*"([^"]*)"', source))
-    return tuple(step for name in pipeline for step in re.findall(r"[\w-]+(?:\{[^}]*\})?", presets.get(name, name)))
-
-
-@functools.cache
-def has_rewrite_limit() -> bool:
-    return b"--rewrite-limit" in tools.run(tools.built("spvopt"), "--help").stdout
 
 
 class Shrinker:
@@ -158,7 +143,7 @@ class Shrinker:
             return self._fails(self._pipeline, f"--rewrite-limit={limit}")
 
         good, bad = 0, MOST_REWRITES
-        if not has_rewrite_limit() or fails(good) or not fails(bad):
+        if fails(good) or not fails(bad):
             return None
         while bad - good > 1:
             middle = min(2 * good + 1, (good + bad) // 2)

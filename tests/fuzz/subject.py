@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import random
+import re
 import tempfile
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -21,7 +22,7 @@ TARGET_ENVS = ("vulkan1.0", "vulkan1.1", "vulkan1.2", "vulkan1.2", "vulkan1.3")
 OPENINGS = ((), ("ssa-rewrite",), ("inline",), ("inline", "ssa-rewrite"), ("scalar-replacement", "ssa-rewrite"),
             ("inline", "private-to-local", "scalar-replacement", "ssa-rewrite"))
 # These change what the module means, by design.
-UNFAITHFUL_PASSES = ("freeze-spec-const",)
+UNFAITHFUL_PASSES = ("freeze-spec-constants",)
 
 Pipeline = tuple[str, ...]
 
@@ -88,15 +89,26 @@ class Subject:
 
 
 @functools.cache
-def presets_and_passes() -> tuple[Pipeline, Pipeline]:
-    names = [flag.removeprefix("--passes=") for flag in spvopt.pipelines() if flag not in spvopt.PRESETS]
-    return (tuple(flag.lstrip("-") for flag in spvopt.PRESETS),
-            tuple(name for name in names if not name.startswith(UNFAITHFUL_PASSES)))
+def presets() -> dict[str, Pipeline]:
+    """The command does not print a preset's passes, so they come from the source of its table."""
+    table = tools.run(tools.tool("cc"), "-E", "-P", "-I", tools.ROOT, tools.ROOT / "opt/presets.c").stdout.decode()
+    rows = re.findall(r'\{\s*"([\w-]+)",\s*"([^"]*)"', re.sub(r'"\s*"', "", table))
+    return {name: tuple(re.findall(r"[\w-]+(?:\{[^}]*\})?", text)) for name, text in rows}
+
+
+def passes_of(pipeline: Pipeline) -> Pipeline:
+    return tuple(step for name in pipeline for step in presets().get(name, (name,)))
+
+
+@functools.cache
+def faithful_passes() -> list[str]:
+    names = (flag.removeprefix("--passes=") for flag in spvopt.pipelines() if flag.startswith("--passes="))
+    return [name for name in names if name not in UNFAITHFUL_PASSES]
 
 
 def random_pipeline(rng: random.Random) -> Pipeline:
-    _, passes = presets_and_passes()
-    return (*rng.choice(OPENINGS), *rng.choices(passes, k=rng.randint(2, 16)))
+    """The passes of -O are drawn more often, since many others find nothing to do in these programs."""
+    return (*rng.choice(OPENINGS), *rng.choices([*faithful_passes(), *presets()["O"]], k=rng.randint(2, 16)))
 
 
 def subjects_of(seed: int) -> dict[str, Subject]:
@@ -108,5 +120,5 @@ def subjects_of(seed: int) -> dict[str, Subject]:
 
 def pipelines_of(seed: int, form: str, orders: int) -> list[Pipeline]:
     rng = random.Random(f"pipelines {seed} {form}")
-    presets, _ = presets_and_passes()
-    return [*((preset,) for preset in presets), *(random_pipeline(rng) for _ in range(orders))]
+    others = [name for name in presets() if name != "O"]
+    return [("O",), (rng.choice(others),), *(random_pipeline(rng) for _ in range(orders))]

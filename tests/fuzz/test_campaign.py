@@ -9,8 +9,8 @@ from pathlib import Path
 
 from fuzz import campaign, programs
 from fuzz.checks import Fault, Judge, Optimizer, run_spvopt
-from fuzz.shrink import Reproducer, Shrinker, has_rewrite_limit, passes_of, without_needless
-from fuzz.subject import Subject, flags_of, presets_and_passes
+from fuzz.shrink import Reproducer, Shrinker, without_needless
+from fuzz.subject import Subject, flags_of, passes_of, presets
 from fuzz.syntax import INT, Expression, Node, Statement, render, sequence
 from fuzz.transformations import Step
 from support import shader, spirv, spvopt
@@ -100,7 +100,7 @@ class Shrinking(unittest.TestCase):
         fault = first_fault(subject, optimize)
         reproducer = Shrinker(subject, PIPELINE, fault, optimize).run()
         self.assertEqual(reproducer.pipeline, ("ssa-rewrite",))
-        self.assertEqual(reproducer.rewrite, 1 if has_rewrite_limit() else None)
+        self.assertEqual(reproducer.rewrite, 1)
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, f"shrunk{reproducer.suffix}")
             path.write_text(reproducer.text())
@@ -124,7 +124,7 @@ class Shrinking(unittest.TestCase):
 
     def test_presets_are_spelled_out(self) -> None:
         module = small_subject().module()
-        for preset in presets_and_passes()[0]:
+        for preset in presets():
             passes = passes_of((preset,))
-            self.assertGreater(len(passes), 1)
+            self.assertNotIn(preset, passes)
             self.assertEqual(run_spvopt(module, *flags_of(passes)), run_spvopt(module, *flags_of((preset,))))

@@ -70,9 +70,11 @@ def add_dead_exit(site: Site) -> bool:
         return False
     target = site.function.block(site.rng.choice(loops[-1][:2]))
     # The new edge must not bypass a definition that the target uses.
-    if target.label not in site.dominators or site.dominators[target.label] - site.dominators[site.block.label] != {
-            target.label}:
+    above_target = site.dominators.get(target.label, set())
+    if above_target - site.dominators[site.block.label] != {target.label}:
         return False
+    if site.block.label in above_target:
+        site.index = site.block.end
     value = site.chance(0.5)
     condition = site.condition(value)
     tail = site.split()
