@@ -95,6 +95,7 @@ struct View {
     View *next_subscriber;
     bool is_subscribed;
     bool is_queued;
+    bool was_stated_gone; /* some slot was, above in the binary */
 };
 
 typedef struct SiteState {

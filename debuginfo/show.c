@@ -121,8 +121,11 @@ static bool is_due(const View *view, uint32_t index)
     const Fact *shown = view->variable->shown[index];
     if (truth && !truth->is_stated && (!view->stated || view->stated[index] != truth))
         return true;
-    /* Memory may stay mapped on paths that have not declared it yet. */
-    bool shows_own_memory = same_fact(truth, NULL) && shown && slot && slot->resident && shown->value == slot->resident;
+    /* Memory may stay mapped on paths that have not declared it yet, unless a statement has ended it on those that
+     * have.
+     */
+    bool shows_own_memory = same_fact(truth, NULL) && shown && slot && slot->resident &&
+                            shown->value == slot->resident && !view->was_stated_gone;
     return !same_fact(truth, shown) && !shows_own_memory;
 }
 
@@ -138,6 +141,7 @@ static void state_slot(Shower *shower, View *view, uint32_t index)
     emit_scope(emitter, view->site->site);
     emit_fact(emitter, variable, path_between(&layout->root, layout->slots.items[index], room), truth);
     variable->shown[index] = truth;
+    view->was_stated_gone |= same_fact(truth, NULL);
     if (truth && truth->value) {
         shower->lowering->shown_variables += !variable->has_shown_value && !variable->global;
         variable->has_shown_value = variable->scope->shows_values = true;
@@ -286,7 +290,7 @@ void show_before_inst(Lowering *lowering, Inst *inst)
 {
     Shower *shower = lowering->shower;
     if (!inst->block->reachable) {
-        /* Stubs come last, and the first gives room to reopen the scopes of the last instruction that can run. */
+        /* A stub may be all that follows the last instruction that can run, so its scopes are reopened here. */
         if (shower->previous)
             reopen_scopes(shower, shower->previous, NULL);
         shower->previous = NULL;
@@ -300,6 +304,6 @@ void show_before_inst(Lowering *lowering, Inst *inst)
         enter_block(shower, inst->block);
     apply_updates(shower, inst, site);
     visit(shower, site);
-    if (inst == shower->last_inst && inst->block == vec_last(inst->block->function->blocks))
+    if (inst == shower->last_inst)
         reopen_scopes(shower, inst, NULL);
 }
