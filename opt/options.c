@@ -28,6 +28,8 @@ static const OptionInfo option_table[] = {
      NULL, "Keep spec constants, even if unused"},
     {"--strict-float", "strictFloat", OPTION_BOOLEAN, offsetof(Options, strict_float), NULL,
      "Change no float result, even where the module allows it"},
+    {"--remarks", "remarks", OPTION_BOOLEAN, offsetof(Options, remarks), NULL,
+     "Say what was optimized, and what was not and why"},
     {"--max-id-bound", "maxIdBound", OPTION_LIMIT, offsetof(Options, max_id_bound), "N",
      "Fail if an output's id bound would be above N"},
     {"--rewrite-limit", "rewriteLimit", OPTION_LIMIT, offsetof(Options, rewrite_limit), "N",

@@ -37,6 +37,7 @@ typedef struct Options {
     bool preserve_interface;
     bool preserve_spec_constants;
     bool keep_names;
+    bool remarks; /* say what was done, and what was missed and why */
     bool validate_after_all;
 } Options;
 
