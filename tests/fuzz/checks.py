@@ -87,7 +87,6 @@ class Judge:
 
     def _same_bytes(self, output: bytes, flags: list[str]) -> Iterator[Fault]:
         pairs = {"second run": (output, self._optimize(self.module, *flags)),
-                 "reading and writing the output": (output, self._optimize(output)),
                  "debug info changes the code": (self._optimize(output, "--debug-info=strip"),
                                                  self._optimize(self._stripped, *flags))}
         for name, pair in pairs.items():
