@@ -12,6 +12,29 @@ typedef enum Severity {
 
 #define NO_WORD_OFFSET UINT32_MAX
 
+/* What is unknown is NULL or 0. The texts are the module's own, and can hold any byte but NUL. */
+typedef struct Frame {
+    const char *function;
+    const char *file;
+    uint32_t line;
+    uint32_t column;
+} Frame;
+
+typedef struct Frames {
+    const Frame *items; /* innermost first */
+    uint32_t count;
+} Frames;
+
+/* One step in the explanation of a diagnostic. The fields are as in Diagnostic. */
+typedef struct Note {
+    const char *message;
+    const char *file;
+    uint32_t line;
+    uint32_t column;
+    uint32_t word_offset;
+    const char *source_line;
+} Note;
+
 typedef struct Diagnostic {
     Severity severity;
     const char *code;     /* stable, kebab-case */
@@ -20,6 +43,11 @@ typedef struct Diagnostic {
     uint32_t line;        /* 0 where unknown */
     uint32_t column;      /* 0 where unknown */
     uint32_t word_offset; /* in the input, or NO_WORD_OFFSET */
+
+    const char *source_line; /* the text of `line` without its line break, or NULL if the module does not embed it */
+    Frames inlined_at;       /* the calls that lead here, inlined or not */
+    const Note *notes;
+    uint32_t note_count;
 } Diagnostic;
 
 #endif

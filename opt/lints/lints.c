@@ -1,0 +1,44 @@
+#include "opt/lints/linter.h"
+
+#include <string.h>
+
+const LintInfo lint_table[LINT_COUNT] = {
+    [LINT_DIVERGENT_DERIVATIVE] = {"divergent-derivative", true,
+                                   "A derivative or implicit-LOD sample that only part of a quad may reach"},
+    [LINT_DIVERGENT_BARRIER] = {"divergent-barrier", true, "A barrier that only part of a workgroup may reach"},
+    [LINT_MISSING_NONUNIFORM] = {"missing-nonuniform", true,
+                                 "A descriptor is indexed by a divergent value without NonUniform"},
+    [LINT_DIVERGENT_OPERAND] = {"divergent-operand", true, "A divergent value where a uniform one is required"},
+    [LINT_UNINITIALIZED_READ] = {"uninitialized-read", true, "A variable is read before anything can have written it"},
+    [LINT_INDEX_OUT_OF_RANGE] = {"index-out-of-range", true, "A constant index is outside its array, vector or matrix"},
+    [LINT_DIVISION_BY_ZERO] = {"division-by-zero", true, "A division or remainder by constant zero"},
+    [LINT_UNWRITTEN_OUTPUT] = {"unwritten-output", true, "An output is never written"},
+};
+
+Lint lint_find(const char *code)
+{
+    Lint lint = 0;
+    while (lint < LINT_COUNT && strcmp(lint_table[lint].code, code) != 0)
+        lint++;
+    return lint;
+}
+
+void lint_module(Module *module, DebugInfo *debug, const LintOptions *options)
+{
+    Linter linter = {.module = module, .arena = module->scratch, .describer.info = debug};
+    bool any_is_on = false;
+    for (Lint lint = 0; lint < LINT_COUNT; lint++) {
+        LintLevel usual = lint_table[lint].on_by_default ? LINT_LEVEL_WARNING : LINT_LEVEL_OFF;
+        linter.levels[lint] = options->levels[lint] == LINT_LEVEL_DEFAULT ? usual : options->levels[lint];
+        any_is_on |= lint_is_on(&linter, lint);
+    }
+    if (!any_is_on)
+        return;
+
+    ArenaMark mark = arena_mark(linter.arena);
+    survey_module(&linter);
+    check_uniformity(&linter);
+    check_variables(&linter);
+    check_constants(&linter);
+    arena_rewind(linter.arena, mark);
+}

@@ -1,0 +1,46 @@
+/* Warnings about what a shader does. docs/warnings.md describes each one and its cure. */
+#ifndef OPT_LINTS_LINTS_H
+#define OPT_LINTS_LINTS_H
+
+#include "debuginfo/debuginfo.h"
+
+typedef enum Lint {
+    LINT_DIVERGENT_DERIVATIVE,
+    LINT_DIVERGENT_BARRIER,
+    LINT_MISSING_NONUNIFORM,
+    LINT_DIVERGENT_OPERAND,
+    LINT_UNINITIALIZED_READ,
+    LINT_INDEX_OUT_OF_RANGE,
+    LINT_DIVISION_BY_ZERO,
+    LINT_UNWRITTEN_OUTPUT,
+    LINT_COUNT,
+} Lint;
+
+typedef struct LintInfo {
+    const char *code;
+    bool on_by_default;
+    const char *summary;
+} LintInfo;
+
+extern const LintInfo lint_table[LINT_COUNT];
+
+typedef enum LintLevel {
+    LINT_LEVEL_DEFAULT,
+    LINT_LEVEL_OFF,
+    LINT_LEVEL_WARNING,
+    LINT_LEVEL_ERROR,
+} LintLevel;
+
+/* All zero gives the defaults. */
+typedef struct LintOptions {
+    LintLevel levels[LINT_COUNT];
+} LintOptions;
+
+/* LINT_COUNT if no lint has this code. */
+Lint lint_find(const char *code);
+
+/* Adds diagnostics to the module's job, and changes nothing else. The module must be verified and canonical, and no
+ * pass may have run. A lint at LINT_LEVEL_ERROR gives SEVERITY_ERROR, and it is for the caller to fail the job. */
+void lint_module(Module *module, DebugInfo *debug, const LintOptions *options);
+
+#endif

@@ -1,0 +1,203 @@
+/* Grows the dependence graph from what is needed, summarizes its functions, and spreads divergence through it. */
+#include "opt/lints/uniformity.h"
+
+enum {
+    LAST_INPUT_BIT = 63, /* all later inputs of a function share it */
+};
+
+typedef struct Tainted {
+    Node *node;
+    Taint taint;
+} Tainted;
+
+Node *new_node(Uniformity *analysis, NodeKind kind, Inst *inst)
+{
+    Node *node = NEW(analysis->arena, Node);
+    node->kind = kind;
+    node->inst = inst;
+    return node;
+}
+
+Node *node_for(Uniformity *analysis, NodeKind kind, Inst *inst, void *subject, uint32_t part)
+{
+    uint32_t hash = hash_mix(hash_mix(inst->id, kind << 24 | part << 16), (uint32_t)(uintptr_t)subject);
+    Probe probe = table_probe(hash);
+    for (uint32_t place; (place = table_next(&analysis->by_key, &probe));) {
+        Node *node = analysis->named.items[place - 1];
+        if (node->kind == kind && node->inst == inst && node->subject == subject && node->part == part)
+            return node;
+    }
+    Node *node = new_node(analysis, kind, inst);
+    node->subject = subject;
+    node->part = part;
+    vec_push(analysis->arena, analysis->named, node);
+    table_add(analysis->arena, &analysis->by_key, hash, analysis->named.count);
+    return node;
+}
+
+void need(Uniformity *analysis, Node *node)
+{
+    if (!node || node->is_needed)
+        return;
+    node->is_needed = true;
+    vec_push(analysis->arena, analysis->needed, node);
+}
+
+void add_link(Uniformity *analysis, Node *to, Node *from, LinkKind kind)
+{
+    if (!from)
+        return;
+    Link *link = NEW(analysis->arena, Link);
+    *link = (Link){from, to, kind, to->in, from->out};
+    to->in = from->out = link;
+    if (to->is_needed)
+        need(analysis, from);
+}
+
+Node *either(Uniformity *analysis, Node *a, Node *b)
+{
+    if (!a || !b || a == b)
+        return a ? a : b;
+    Node *both = new_node(analysis, NODE_UNION, NULL);
+    depend(analysis, both, a);
+    depend(analysis, both, b);
+    return both;
+}
+
+Body *body_of(Uniformity *analysis, const Function *function)
+{
+    Body *body = map_get(&analysis->bodies, &function->def);
+    if (!body) {
+        body = NEW(analysis->arena, Body);
+        map_set(analysis->arena, &analysis->bodies, &function->def, body);
+    }
+    return body;
+}
+
+/* Gives a node the dependences that were left until it was needed. */
+static void expand(Uniformity *analysis, Node *node)
+{
+    switch (node->kind) {
+    case NODE_VALUE:
+        expand_value(analysis, node);
+        break;
+    case NODE_CONDITION:
+        depend(analysis, node, value_at(analysis, arg(node->inst, 0), WHOLE, node->inst->block));
+        break;
+    case NODE_READ:
+        expand_variable(analysis, node->subject, node->part);
+        break;
+    case NODE_POINTEE_OUT:
+        expand_variable(analysis, node->inst, node->part);
+        break;
+    case NODE_PARAMETER:
+    case NODE_POINTEE_IN:
+    case NODE_ENTRY:
+        expand_input(analysis, node);
+        break;
+    case NODE_RESULT:
+        expand_result(analysis, node);
+        break;
+    case NODE_DISCARDS:
+        depend(analysis, node, discards_apart(analysis, as_function(node->inst)));
+        break;
+    default:
+        break;
+    }
+}
+
+static void enqueue(Uniformity *analysis, Nodes *queue, Node *node)
+{
+    if (!node->is_queued)
+        vec_push(analysis->arena, *queue, node);
+    node->is_queued = true;
+}
+
+static void add_inputs(Uniformity *analysis, Nodes *queue, Node *node, uint64_t inputs)
+{
+    if (!node->is_needed || !(inputs & ~node->inputs))
+        return;
+    node->inputs |= inputs;
+    enqueue(analysis, queue, node);
+}
+
+static uint64_t input_bit(uint32_t index)
+{
+    return (uint64_t)1 << (index < LAST_INPUT_BIT ? index : LAST_INPUT_BIT);
+}
+
+/* Links what a call takes from its callee straight to the arguments that this depends on. */
+static void apply_summary(Uniformity *analysis, Nodes *queue, Node *outcome, uint64_t inputs)
+{
+    const Body *callee = body_of(analysis, as_function(arg(outcome->inst, 0)));
+    for (uint32_t i = 0; i < callee->inputs.count; i++) {
+        if (!(inputs & input_bit(i)))
+            continue;
+        Node *argument = node_for(analysis, NODE_ARGUMENT, outcome->inst, callee->inputs.items[i], WHOLE);
+        depend(analysis, outcome, argument);
+        add_inputs(analysis, queue, outcome, argument->inputs);
+    }
+}
+
+static void summarize(Uniformity *analysis)
+{
+    Nodes queue = {0};
+    for_each_function(function, analysis->linter->module) {
+        const Body *body = map_get(&analysis->bodies, &function->def);
+        for (uint32_t i = 0; body && i < body->inputs.count; i++) {
+            if (body->inputs.items[i]->kind != NODE_ENTRY)
+                add_inputs(analysis, &queue, body->inputs.items[i], input_bit(i));
+        }
+    }
+    while (queue.count) {
+        Node *node = vec_pop(queue);
+        uint64_t fresh = node->inputs & ~node->summarized;
+        node->summarized = node->inputs;
+        node->is_queued = false;
+        for (const Link *link = node->out; link; link = link->next_out) {
+            if (link->kind == LINK_LOCAL)
+                add_inputs(analysis, &queue, link->to, fresh);
+            else if (link->kind == LINK_OUT_OF_CALL && link->to->is_needed)
+                apply_summary(analysis, &queue, link->to, fresh);
+        }
+    }
+}
+
+/* Breadth first, so that each explanation is as short as can be. */
+static void spread(Uniformity *analysis)
+{
+    VEC(Tainted) queue = {0};
+    for_each(Node, node, analysis->needed) {
+        if (node->is_source) {
+            node->causes[TAINT_INHERENT].holds = true;
+            vec_push(analysis->arena, queue, (Tainted){node, TAINT_INHERENT});
+        }
+    }
+    for (uint32_t i = 0; i < queue.count; i++) {
+        Tainted from = queue.items[i];
+        for (const Link *link = from.node->out; link; link = link->next_out) {
+            Node *to = link->to;
+            Taint taint = link->kind == LINK_INTO_CALL   ? TAINT_FROM_CALLER
+                          : link->kind == LINK_TO_GLOBAL ? TAINT_INHERENT
+                                                         : from.taint;
+            bool returns_to_all = link->kind == LINK_OUT_OF_CALL && taint == TAINT_FROM_CALLER;
+            if (!to->is_needed || returns_to_all || to->causes[taint].holds || to->causes[TAINT_INHERENT].holds)
+                continue;
+            Node *branch = to->kind == NODE_CONDITION ? to : from.node->causes[from.taint].branch;
+            to->causes[taint] = (Cause){link, branch, from.taint, true};
+            vec_push(analysis->arena, queue, (Tainted){to, taint});
+        }
+    }
+}
+
+void solve_uniformity(Uniformity *analysis)
+{
+    for (uint32_t i = 0; i < analysis->needed.count; i++) {
+        Node *node = analysis->needed.items[i];
+        for (const Link *link = node->in; link; link = link->next_in)
+            need(analysis, link->from);
+        expand(analysis, node);
+    }
+    summarize(analysis);
+    spread(analysis);
+}

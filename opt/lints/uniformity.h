@@ -1,0 +1,198 @@
+/* Uniformity analysis: which values, and which places in the code, may differ between the invocations of one group.
+ *
+ * It is reachability in a graph of dependences, from the sources of divergence to the nodes that a lint asks about.
+ * The graph grows backwards from those questions, so code that bears on none of them is never looked at.
+ *
+ * Calls are handled as in Horwitz, Reps and Binkley, "Interprocedural Slicing Using Dependence Graphs". Each output of
+ * a function gets a summary: the set of inputs that it depends on. That answers for every set of divergent arguments at
+ * once, so a function is analyzed once however it is called, and one caller's divergence never reaches another.
+ *
+ *   uniformity.c          the graph, its summaries and its solution
+ *   uniformity_sources.c  what diverges by itself, and what is uniform whatever its operands
+ *   uniformity_values.c   values, arguments and results
+ *   uniformity_memory.c   variables, as a version for each write
+ *   uniformity_control.c  branches, and the exits from structured constructs
+ *
+ * A value is uniform if the invocations that compute it together agree, even if others are elsewhere. */
+#ifndef OPT_LINTS_UNIFORMITY_H
+#define OPT_LINTS_UNIFORMITY_H
+
+#include "opt/lints/linter.h"
+
+/* Groups of invocations. What is uniform in one is uniform in those before it. */
+typedef enum Group {
+    GROUP_INVOCATION,
+    GROUP_QUAD, /* it lies within one primitive, so flat inputs are uniform in it */
+    GROUP_SUBGROUP,
+    GROUP_WORKGROUP,
+    GROUP_DRAW, /* or dispatch */
+} Group;
+
+/* The first members of a struct or vector are told apart, one level deep. Anything else is taken as a whole. */
+enum {
+    PART_LIMIT = 16,
+    WHOLE = PART_LIMIT,
+};
+
+typedef enum NodeKind {
+    NODE_UNION,     /* nothing but its dependences */
+    NODE_VALUE,     /* the result of `inst` */
+    NODE_CONDITION, /* which way the terminator `inst` goes */
+    NODE_EXIT,      /* whether the terminator or call `inst` leaves a construct early */
+
+    NODE_VARIABLE,      /* everything that is ever written to `inst` */
+    NODE_FOREIGN,       /* what `inst` finds in `subject`, which differs between invocations from the start */
+    NODE_READ,          /* what `inst` finds in the variable `subject` */
+    NODE_WRITE,         /* what `inst` leaves there */
+    NODE_PARTIAL_WRITE, /* whether only some invocations write the global `subject` at `inst` */
+    NODE_JOIN,          /* what the variable `inst` holds where paths meet */
+
+    /* The inputs of a function, and what one call gives for the input `subject`. */
+    NODE_PARAMETER,
+    NODE_POINTEE_IN,
+    NODE_ENTRY, /* which invocations make the call */
+    NODE_ARGUMENT,
+
+    /* The outputs of a function, and what one call takes from the output `subject`. */
+    NODE_RESULT,
+    NODE_POINTEE_OUT,
+    NODE_DISCARDS,
+    NODE_OUTCOME,
+} NodeKind;
+
+typedef enum LinkKind {
+    LINK_LOCAL,
+    LINK_INTO_CALL,
+    LINK_OUT_OF_CALL,
+    LINK_TO_GLOBAL,
+} LinkKind;
+
+/* How a node diverges. What came in from one caller must not return to all of them. */
+typedef enum Taint {
+    TAINT_INHERENT,
+    TAINT_FROM_CALLER,
+    TAINT_COUNT,
+} Taint;
+
+typedef struct Node Node;
+
+typedef struct Link {
+    Node *from;
+    Node *to;
+    LinkKind kind;
+    struct Link *next_in;
+    struct Link *next_out;
+} Link;
+
+/* One step of a shortest path back to a source. */
+typedef struct Cause {
+    const Link *link; /* NULL at the source */
+    Node *branch;     /* the nearest NODE_CONDITION on the path */
+    Taint taint;      /* of the link's other end */
+    bool holds;
+} Cause;
+
+struct Node {
+    NodeKind kind;
+    uint32_t part;
+    Inst *inst;
+    void *subject;
+    Block *block; /* where a version of a variable arises */
+    Link *in;
+    Link *out;
+    uint64_t inputs; /* of its function, that it depends on */
+    uint64_t summarized;
+    Cause causes[TAINT_COUNT];
+    uint32_t findings; /* for the lints' own use */
+    bool is_needed;
+    bool is_expanded;
+    bool is_source;
+    bool is_queued;
+};
+
+typedef VEC(Node *) Nodes;
+
+/* What the analysis keeps for a function. */
+typedef struct Body {
+    Nodes inputs;
+    struct Flow *flow;
+    struct Reaching *reaching;
+} Body;
+
+typedef struct Uniformity {
+    Linter *linter;
+    Arena *arena;
+    Group group;
+    Nodes named; /* those that node_for() can find */
+    Table by_key;
+    Nodes needed;
+    IdMap bodies;
+    IdMap controls; /* for the instructions that follow a call which may discard */
+} Uniformity;
+
+/* Ask with need(), then solve once, and then read the answers. A NULL node is uniform. */
+void need(Uniformity *analysis, Node *node);
+void solve_uniformity(Uniformity *analysis);
+
+static inline const Cause *cause_of(const Node *node)
+{
+    if (node && node->causes[TAINT_INHERENT].holds)
+        return &node->causes[TAINT_INHERENT];
+    return node && node->causes[TAINT_FROM_CALLER].holds ? &node->causes[TAINT_FROM_CALLER] : NULL;
+}
+
+static inline const Cause *earlier_cause(const Cause *cause)
+{
+    return &cause->link->from->causes[cause->taint];
+}
+
+/* uniformity.c */
+Node *new_node(Uniformity *analysis, NodeKind kind, Inst *inst);
+Node *node_for(Uniformity *analysis, NodeKind kind, Inst *inst, void *subject, uint32_t part);
+void add_link(Uniformity *analysis, Node *to, Node *from, LinkKind kind);
+Node *either(Uniformity *analysis, Node *a, Node *b);
+Body *body_of(Uniformity *analysis, const Function *function);
+
+static inline void depend(Uniformity *analysis, Node *to, Node *from)
+{
+    add_link(analysis, to, from, LINK_LOCAL);
+}
+
+/* uniformity_sources.c */
+Group group_of_scope(const Inst *scope);
+bool has_only_workgroup_stages(const Module *module);
+
+/* The widest group in which `inst` is uniform whatever its operands, and the widest if its operands are. */
+Group uniform_regardless(const Inst *inst);
+Group uniform_at_best(const Inst *inst);
+
+/* The widest group in which the invocations find the same thing at the same address. */
+Group uniform_in_memory(const Module *module, Inst *pointer);
+
+/* uniformity_values.c */
+Node *value_at(Uniformity *analysis, Inst *value, uint32_t part, Block *user);
+Node *outcome_of(Uniformity *analysis, Inst *call, Node *output);
+void expand_value(Uniformity *analysis, Node *node);
+void expand_input(Uniformity *analysis, Node *input);
+void expand_result(Uniformity *analysis, Node *result);
+
+/* uniformity_memory.c */
+void depend_on_memory(Uniformity *analysis, Node *node, Inst *reader, Inst *pointer, uint32_t part);
+void expand_variable(Uniformity *analysis, Inst *root, uint32_t part);
+
+/* uniformity_control.c */
+
+/* Whether only some of the group may reach `inst`. */
+Node *control_at(Uniformity *analysis, Inst *inst);
+
+/* Whether invocations may arrive at `block` together by different edges. */
+Node *arrival_at(Uniformity *analysis, Block *block);
+
+/* `node`, as seen from `user`: invocations that left a loop in different iterations saw different instances of it. */
+Node *seen_from(Uniformity *analysis, Node *node, Block *definition, Block *user);
+
+/* Whether invocations may leave the function by different returns, or in different iterations. */
+Node *returns_apart(Uniformity *analysis, Function *function);
+Node *discards_apart(Uniformity *analysis, Function *function);
+
+#endif

@@ -1,0 +1,171 @@
+/* What values, parameters and results depend on. The value of a pointer is its address, not what it points at. */
+#include "opt/lints/uniformity.h"
+#include "opt/memory.h"
+#include "spirv/types.h"
+
+static uint32_t part_of(const Inst *type, uint32_t index)
+{
+    return index < PART_LIMIT && (type->op == SpvOpTypeStruct || type->op == SpvOpTypeVector) ? index : WHOLE;
+}
+
+Node *value_at(Uniformity *analysis, Inst *value, uint32_t part, Block *user)
+{
+    if (!value || !value->block || !value->type || is_variable(value))
+        return NULL;
+    Node *node = node_for(analysis, NODE_VALUE, value, NULL, part_of(value->type, part));
+    return seen_from(analysis, node, value->block, user);
+}
+
+Node *outcome_of(Uniformity *analysis, Inst *call, Node *output)
+{
+    Node *outcome = new_node(analysis, NODE_OUTCOME, call);
+    outcome->subject = output;
+    add_link(analysis, outcome, output, LINK_OUT_OF_CALL);
+    return outcome;
+}
+
+static void depend_on_operand(Uniformity *analysis, Node *node, uint32_t operand, uint32_t part)
+{
+    depend(analysis, node, value_at(analysis, arg(node->inst, operand), part, node->inst->block));
+}
+
+static uint32_t width_of(const Inst *value)
+{
+    return value->type ? component_count(value->type) : 1;
+}
+
+/* Depends on one of the parts that the first `count` operands supply between them. */
+static void depend_on_component(Uniformity *analysis, Node *node, uint32_t count, uint32_t component)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t width = node->inst->type->op == SpvOpTypeVector ? width_of(arg(node->inst, i)) : 1;
+        if (component < width) {
+            depend_on_operand(analysis, node, i, node->inst->type->op == SpvOpTypeVector ? component : WHOLE);
+            return;
+        }
+        component -= width;
+    }
+}
+
+/* Follows one part through the instructions that only move parts about, and returns whether this is one. */
+static bool expand_part(Uniformity *analysis, Node *node)
+{
+    const Inst *inst = node->inst;
+    if (inst->op == SpvOpVectorShuffle) {
+        for (uint32_t i = 2; i < inst->count; i++) {
+            if (node->part == WHOLE || node->part == i - 2)
+                depend_on_component(analysis, node, 2, literal(inst, i));
+        }
+        return true;
+    }
+    if (node->part == WHOLE)
+        return false;
+    if (inst->op == SpvOpCompositeConstruct) {
+        depend_on_component(analysis, node, inst->count, node->part);
+    } else if (inst->op == SpvOpCompositeInsert && inst->count > 2) {
+        if (literal(inst, 2) == node->part)
+            depend_on_operand(analysis, node, 0, WHOLE);
+        if (literal(inst, 2) != node->part || inst->count > 3)
+            depend_on_operand(analysis, node, 1, node->part);
+    } else {
+        depend(analysis, node, node_for(analysis, NODE_VALUE, node->inst, NULL, WHOLE));
+    }
+    return true;
+}
+
+static void expand_operands(Uniformity *analysis, Node *node)
+{
+    Inst *inst = node->inst;
+    bool reads = ir_traits(inst) & TRAIT_READS;
+    for_each_operand(operand, inst) {
+        Inst *value = operand->def;
+        if (reads && value && value->type && is_pointer_type(value->type))
+            depend_on_memory(analysis, node, inst, value, WHOLE);
+        else
+            depend_on_operand(analysis, node, operand_index(operand), WHOLE);
+    }
+}
+
+static void expand_phi(Uniformity *analysis, Node *node)
+{
+    const Inst *phi = node->inst;
+    bool all_same = true;
+    for (uint32_t i = 0; i < phi->count; i++) {
+        depend_on_operand(analysis, node, i, node->part);
+        all_same &= arg(phi, i) == arg(phi, 0);
+    }
+    if (!all_same)
+        depend(analysis, node, arrival_at(analysis, phi->block));
+}
+
+void expand_value(Uniformity *analysis, Node *node)
+{
+    Inst *inst = node->inst;
+    if (uniform_regardless(inst) >= analysis->group)
+        return;
+    node->is_source = uniform_at_best(inst) < analysis->group;
+    if (node->is_source)
+        return;
+    switch (inst->op) {
+    case SpvOpFunctionParameter:
+        depend(analysis, node, node_for(analysis, NODE_PARAMETER, inst, NULL, node->part));
+        break;
+    case SpvOpFunctionCall:
+        depend(analysis, node,
+               outcome_of(analysis, inst, node_for(analysis, NODE_RESULT, arg(inst, 0), NULL, node->part)));
+        break;
+    case SpvOpLoad:
+        depend_on_memory(analysis, node, inst, arg(inst, 0), node->part);
+        break;
+    case SpvOpPhi:
+        expand_phi(analysis, node);
+        break;
+    case SpvOpCopyObject:
+    case SpvOpCopyLogical:
+        depend_on_operand(analysis, node, 0, node->part);
+        break;
+    case SpvOpCompositeExtract:
+        depend_on_operand(analysis, node, 0, inst->count > 1 ? literal(inst, 1) : WHOLE);
+        break;
+    default:
+        if (!expand_part(analysis, node))
+            expand_operands(analysis, node);
+    }
+}
+
+void expand_input(Uniformity *analysis, Node *input)
+{
+    Function *function = input->kind == NODE_ENTRY ? as_function(input->inst) : input->inst->block->function;
+    Body *body = body_of(analysis, function);
+    vec_push(analysis->arena, body->inputs, input);
+    for_each(Inst, call, routine_of(analysis->linter, function)->calls) {
+        Node *argument = node_for(analysis, NODE_ARGUMENT, call, input, WHOLE);
+        add_link(analysis, input, argument, LINK_INTO_CALL);
+        if (input->kind == NODE_ENTRY) {
+            depend(analysis, argument, control_at(analysis, call));
+            continue;
+        }
+        Inst *value = argument_for(analysis->linter, call, input->inst)->def;
+        if (input->kind == NODE_POINTEE_IN)
+            depend_on_memory(analysis, argument, call, value, input->part);
+        else
+            depend(analysis, argument, value_at(analysis, value, input->part, call->block));
+    }
+}
+
+void expand_result(Uniformity *analysis, Node *result)
+{
+    Function *function = as_function(result->inst);
+    const Inst *last = NULL;
+    bool may_differ = false;
+    for_each_block(block, function) {
+        if (terminator(block)->op != SpvOpReturnValue)
+            continue;
+        Inst *value = arg(terminator(block), 0);
+        depend(analysis, result, value_at(analysis, value, result->part, block));
+        may_differ |= (last && value != last) || (block->loop && value->block);
+        last = value;
+    }
+    if (may_differ)
+        depend(analysis, result, returns_apart(analysis, function));
+}
