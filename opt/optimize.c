@@ -3,6 +3,7 @@
 #include "build_id.h"
 #include "debuginfo/twin.h"
 #include "opt/hash.h"
+#include "opt/lints/lints.h"
 #include "opt/pipeline.h"
 #include "opt/presets.h"
 #include "opt/symbolize.h"
@@ -233,6 +234,7 @@ static void run(Optimizer *optimizer)
     optimizer->must_change = pipeline.is_essential || options->debug_info != DEBUG_INFO_KEEP ||
                              options->drop_shader_debug_info || prefix_map.count;
     read_input(optimizer, details[options->debug_info]);
+    lint_module(optimizer->module, optimizer->debug, &(LintOptions){0});
     run_passes(optimizer, pipeline);
 
     enter_stage(optimizer, "write");
