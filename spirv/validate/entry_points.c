@@ -117,22 +117,22 @@ static void check_reached(Search *search, const FunctionFacts *function)
 
 static void search_calls(Search *search)
 {
-    typedef struct Frame {
+    typedef struct Visit {
         FunctionFacts *function;
         uint32_t next_call;
-    } Frame;
+    } Visit;
     const Validator *v = search->v;
-    VEC(Frame) stack = {0};
+    VEC(Visit) stack = {0};
     FunctionFacts *entered = v->facts[arg(search->entry, 1)->id];
     while (entered || stack.count) {
         if (entered) {
             entered->reached_from = search->entry;
             entered->is_open = true;
             check_reached(search, entered);
-            vec_push(v->scratch, stack, (Frame){entered, 0});
+            vec_push(v->scratch, stack, (Visit){entered, 0});
             entered = NULL;
         }
-        Frame *top = &vec_last(stack);
+        Visit *top = &vec_last(stack);
         if (top->next_call == top->function->calls.count) {
             vec_pop(stack).function->is_open = false;
             continue;
