@@ -229,9 +229,13 @@ struct DebugRecord {
     DebugNode *expression; /* if it is not empty */
 };
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types and names
+
 #define for_each_record(record, inst)                                                                                  \
     for (DebugRecord *record = (inst)->records ? (inst)->records->next : NULL; record;                                 \
          record = record == (inst)->records ? NULL : record->next)
+
+// NOLINTEND(bugprone-macro-parentheses)
 
 typedef struct MemberName {
     struct MemberName *next;

@@ -39,7 +39,8 @@ Inst *edit_keep_non_uniform(Pass *pass, const Inst *decorated, Inst *value, Inst
 /* Declares that `inst` is about to become right only in the components that are used. Its variables end there. */
 void edit_narrow(Pass *pass, Inst *inst);
 
-/* Moves an instruction to just before `position`, in another block. It loses its line. */
+/* Moves an instruction to just before `position`, in another block. It loses its line, unless that is the line there
+ * too. */
 void edit_hoist(Pass *pass, Inst *inst, Inst *position);
 
 /* Erasing. */

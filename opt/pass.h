@@ -52,9 +52,13 @@ static inline bool holds_variable(const Inst *inst)
     return inst->flags & INST_ASSIGNED;
 }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types and names
+
 /* Visits the functions that have a body. */
 #define for_each_defined_function(function, module)                                                                    \
     for_each_function(function, module)                                                                                \
         if (function->blocks.count)
+
+// NOLINTEND(bugprone-macro-parentheses)
 
 #endif

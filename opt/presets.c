@@ -1,22 +1,23 @@
 #include "opt/presets.h"
 
-/* Each stage leaves the next one less to look at, and something new to see. */
 #define PROMOTE "scalar-replacement,ssa-rewrite,"
-#define PROPAGATE "sccp,simplify,"
-#define FINISH "gvn,simplify,dead-components,adce,simplify-cfg,simplify,"
+
+/* Constants are folded before anything dead is swept, so that a debugger can still show them. */
+#define PROPAGATE "sccp,simplify,adce,simplify-cfg,"
+
+#define FIRST_ROUND "private-to-local,copy-propagate-arrays," PROMOTE PROPAGATE
+
+/* Unrolling makes indexes constant, so that more variables can leave memory. */
+#define SECOND_ROUND "copy-propagate-arrays," PROMOTE "sccp,gvn,simplify,dead-components,adce,simplify-cfg,simplify,"
+
 #define TRIM "trim-interface,trim-capabilities"
 
-/* Unrolling makes indexes constant, and so a second round of variables can leave memory. */
-#define OPTIMIZE(inline, unroll)                                                                                       \
-    inline ",private-to-local," PROMOTE PROPAGATE "simplify-cfg," unroll ",copy-propagate-arrays," PROMOTE PROPAGATE   \
-           "adce,simplify-cfg," FINISH
-
 const Preset presets[] = {
-    {"O", OPTIMIZE("inline", "unroll") TRIM},
-    {"Os", OPTIMIZE("inline{budget=1}", "unroll{hinted=0}") TRIM},
+    {"O", "fold-spec-constants,inline," FIRST_ROUND "unroll," SECOND_ROUND "licm," TRIM},
+    {"Os", "fold-spec-constants,inline{budget=1}," FIRST_ROUND "unroll{hinted=0}," SECOND_ROUND TRIM},
     /* Every variable stays in memory and every store stays, so each value is there and each line can be stopped at. */
     {"Og", "gvn{stores=0}"},
-    {"legalize-hlsl", "fix-storage-class," OPTIMIZE("inline{budget=65536}", "unroll{unhinted=0}") PROMOTE
-     "descriptor-scalar-replacement{arrays=0},adce," TRIM},
+    {"legalize-hlsl", "fix-storage-class,inline{budget=65536}," FIRST_ROUND "unroll{unhinted=0}," SECOND_ROUND PROMOTE
+                      "flatten-resource-arrays,descriptor-scalar-replacement{arrays=0},adce," TRIM},
     {0},
 };

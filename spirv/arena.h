@@ -32,6 +32,8 @@ void arena_rewind(Arena *arena, ArenaMark mark);
 /* Empties the arena, and keeps at most `retained` bytes of its memory for the next job. */
 void arena_reset(Arena *arena, size_t retained);
 
+// NOLINTBEGIN(bugprone-macro-parentheses, bugprone-sizeof-expression): the arguments are types and names
+
 #define NEW(arena, Type) ((Type *)arena_alloc(arena, sizeof(Type)))
 #define NEW_ARRAY(arena, Type, count) ((Type *)arena_alloc(arena, sizeof(Type) * (size_t)(count)))
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
@@ -61,6 +63,8 @@ void *arena_grow(Arena *arena, const void *items, uint32_t *capacity, size_t nee
 #define for_each(Type, item, vec)                                                                                      \
     for (Type *item = NULL, **item##_at = (vec).items, **item##_end = item##_at ? item##_at + (vec).count : NULL;      \
          item##_at != item##_end && (item = *item##_at, true); item##_at++)
+
+// NOLINTEND(bugprone-macro-parentheses, bugprone-sizeof-expression)
 
 typedef VEC(uint32_t) Words;
 

@@ -159,6 +159,8 @@ typedef struct Module {
 
 #define SPIRV_VERSION(major, minor) ((uint32_t)(major) << 16 | (uint32_t)(minor) << 8)
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types and names
+
 /* The list loops let their body erase the current instruction, and do not visit what it inserts just after. */
 #define for_each_in_list(inst, list)                                                                                   \
     for (Inst *inst = (list).first, *inst##_next = NULL; inst && (inst##_next = inst->next, true); inst = inst##_next)
@@ -180,6 +182,8 @@ typedef struct Module {
     for (Edge *pred = (of)->preds.items; pred != (of)->preds.items + (of)->preds.count; pred++)
 #define for_each_succ(succ, of)                                                                                        \
     for (Edge *succ = (of)->succs.items; succ != (of)->succs.items + (of)->succs.count; succ++)
+
+// NOLINTEND(bugprone-macro-parentheses)
 
 static inline Inst *arg(const Inst *inst, uint32_t index)
 {

@@ -6,7 +6,7 @@ import functools
 
 from support import tools
 
-PRESETS = ("-O",)
+PRESETS = ("-O", "-Os", "-Og", "--legalize-hlsl")
 
 
 def optimize(module: bytes, *flags: str) -> bytes:
