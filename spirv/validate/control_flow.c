@@ -23,13 +23,11 @@ static bool is_known_exit(const Block *from, const Block *to)
 
 static void check_selection(const Block *block)
 {
-    if (terminator(block)->op != SpvOpBranchConditional || (block->merge_inst && !is_loop_header(block)))
+    if (terminator(block)->op != SpvOpBranchConditional || block->merge_inst)
         return;
     const Block *one = successor(block, 0);
     const Block *other = successor(block, 1);
-    require(block,
-            one == other || one->merge_of || other->merge_of || is_known_exit(block, one) ||
-                is_known_exit(block, other),
+    require(block, one == other || is_known_exit(block, one) || is_known_exit(block, other),
             "it selects between two blocks without an OpSelectionMerge");
 }
 

@@ -91,7 +91,7 @@ static void check_used_variable(Search *search, const Inst *variable)
         REQUIRE(v, variable,
                 (find_decoration(variable, SpvDecorationBinding) &&
                  find_decoration(variable, SpvDecorationDescriptorSet)) ||
-                    find_decoration(variable, SpvDecorationBuiltIn) || v->module->is_unlegalized,
+                    find_decoration(variable, SpvDecorationBuiltIn) || v->options.is_relaxed,
                 "missing-decoration", "in Vulkan, a resource needs a DescriptorSet and a Binding");
     }
 }

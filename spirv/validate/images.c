@@ -108,7 +108,7 @@ static uint32_t check_image_operand(const Access *access, uint32_t bit, uint32_t
                 "an offset must have one integer for each dimension of the image");
         require(access,
                 bit == SpvImageOperandsOffsetMask || is_constant_or_undef(arg(access->inst, at)) ||
-                    access->v->module->is_unlegalized,
+                    access->v->options.is_relaxed,
                 "ConstOffset must be a constant");
         return at + 1;
     case SpvImageOperandsConstOffsetsMask:

@@ -74,8 +74,8 @@ static void check_store(const Validator *v, const Inst *inst)
             "read-only-memory", "%s memory cannot be written", class_name(storage));
     const Inst *expected = pointee_type(pointer);
     if (expected && expected != arg(inst, 1)->type)
-        REQUIRE(v, inst, v->module->is_unlegalized || types_match_logically(expected, arg(inst, 1)->type),
-                "type-mismatch", "its pointer points to %s, and its value is %s", describe_type(v, expected),
+        REQUIRE(v, inst, v->options.is_relaxed || types_match_logically(expected, arg(inst, 1)->type), "type-mismatch",
+                "its pointer points to %s, and its value is %s", describe_type(v, expected),
                 describe_type(v, arg(inst, 1)->type));
     if (!v->vulkan || storage != SpvStorageClassUniform)
         return;
@@ -93,7 +93,7 @@ static void check_call(Validator *v, const Inst *call)
 {
     vec_push(v->scratch, v->function->calls, call);
     const Inst *signature = arg(arg(call, 0), 1);
-    for (uint32_t i = 1; i < call->count && !v->module->is_unlegalized; i++)
+    for (uint32_t i = 1; i < call->count && !v->options.is_relaxed; i++)
         REQUIRE(v, call, arg(call, i)->type == arg(signature, i), "type-mismatch",
                 "argument %u is %s, and the function takes %s", i, describe_type(v, arg(call, i)->type),
                 describe_type(v, arg(signature, i)));
@@ -104,7 +104,7 @@ static void check_choice(const Validator *v, const Inst *inst)
     const Inst *type = inst->type;
     REQUIRE(v, inst, type->op != SpvOpTypeVoid, "type-mismatch", "its type is void");
     if (type->op == SpvOpTypePointer && literal(v->module->modes.items[0], 0) == SpvAddressingModelLogical &&
-        !v->module->is_unlegalized)
+        !v->options.is_relaxed)
         require_capability(v, inst, SpvCapabilityVariablePointersStorageBuffer, "choosing between pointers");
     if (inst->op == SpvOpSelect && v->module->version < SPIRV_VERSION(1, 4) && type->op <= SpvOpTypePipe)
         REQUIRE(v, inst,
@@ -137,8 +137,7 @@ static void check_glsl(Validator *v, const Inst *inst)
         require_capability(v, inst, SpvCapabilityInterpolationFunction, "interpolation");
         limit_stages(v, inst, STAGE_FRAGMENT);
         const Inst *type = value_type(v, inst, 2);
-        REQUIRE(v, inst,
-                v->module->is_unlegalized || (is_pointer_type(type) && literal(type, 0) == SpvStorageClassInput),
+        REQUIRE(v, inst, v->options.is_relaxed || (is_pointer_type(type) && literal(type, 0) == SpvStorageClassInput),
                 "type-mismatch", "what it interpolates must be a pointer to an input");
     }
 }
@@ -223,7 +222,7 @@ void check_instruction(Validator *v, const Inst *inst)
         check_storage_only_uses(v, inst);
     switch (inst->op) {
     case SpvOpLoad:
-        REQUIRE(v, inst, inst->type->op != SpvOpTypeRuntimeArray || v->module->is_unlegalized, "type-mismatch",
+        REQUIRE(v, inst, inst->type->op != SpvOpTypeRuntimeArray || v->options.is_relaxed, "type-mismatch",
                 "a runtime array cannot be loaded whole");
         check_access(v, inst, 1);
         return;

@@ -89,7 +89,7 @@ static void check_forward_pointer(const Input *input, const InputItem *item)
 
 void validate_layout(const Input *input, bool with_debug_info)
 {
-    if (input->words[3] > ID_LIMIT)
+    if (with_debug_info && input->words[3] > ID_LIMIT)
         job_fail(input->job, FAILURE_INVALID, "bad-id", 3, "the id bound, %u, is over SPIR-V's limit of %d",
                  input->words[3], ID_LIMIT);
     Section reached = SECTION_CAPABILITIES;

@@ -99,7 +99,7 @@ void check_atomic_pointer(const Validator *v, const Inst *inst)
                        storage == SpvStorageClassPrivate || storage == SpvStorageClassPushConstant ||
                        storage == SpvStorageClassUniformConstant ||
                        (storage == SpvStorageClassFunction && declares(v, SpvCapabilityShader));
-    REQUIRE(v, inst, !is_unshared || v->module->is_unlegalized, "bad-atomic", "%s memory has no atomic operations",
+    REQUIRE(v, inst, !is_unshared || v->options.is_relaxed, "bad-atomic", "%s memory has no atomic operations",
             class_name(storage));
 }
 

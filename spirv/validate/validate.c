@@ -13,10 +13,11 @@ ValidateOptions validate_options_for(const char *target_env)
         [CLIENT_VULKAN] = "vulkan", [CLIENT_OPENCL] = "opencl", [CLIENT_OPENGL] = "opengl"};
     for (Client client = CLIENT_VULKAN; target_env && client < COUNT_OF(names); client++) {
         if (strncmp(target_env, names[client], NAME_LENGTH) == 0 && strlen(target_env) >= NAME_LENGTH + 3)
-            return (ValidateOptions){client,
-                                     SPIRV_VERSION(target_env[NAME_LENGTH] - '0', target_env[NAME_LENGTH + 2] - '0')};
+            return (ValidateOptions){
+                .client = client,
+                .client_version = SPIRV_VERSION(target_env[NAME_LENGTH] - '0', target_env[NAME_LENGTH + 2] - '0')};
     }
-    return (ValidateOptions){CLIENT_UNIVERSAL, 0};
+    return (ValidateOptions){.client = CLIENT_UNIVERSAL};
 }
 
 const Inst *value_type(const Validator *v, const Inst *inst, uint32_t index)

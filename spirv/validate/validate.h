@@ -15,16 +15,21 @@ typedef enum Client {
 typedef struct ValidateOptions {
     Client client;
     uint32_t client_version; /* in the form of SPIRV_VERSION() */
+
+    /* Lets through what spirv-val's relaxations do: any block layout, and the pointers, handles and mixed structs of
+     * HLSL that is yet to be legalized. */
+    bool is_relaxed;
 } ValidateOptions;
 
 /* `target_env` is NULL, or a known name such as "vulkan1.2". */
 ValidateOptions validate_options_for(const char *target_env);
 
 /* Fails the job at the first broken rule. Call it after verify_module() and before canonicalize_module(). It passes
- * over debug instructions, and is lenient about pointers and handles if the module `is_unlegalized`. */
+ * over debug instructions. */
 void validate_module(const Input *input, Module *module, const ValidateOptions *options);
 
-/* The order of the module's sections, with or without the debug instructions. */
+/* The order of the module's sections. Optimizing puts the debug instructions and the id bound right by itself, so these
+ * count only `with_debug_info`. */
 void validate_layout(const Input *input, bool with_debug_info);
 
 #endif

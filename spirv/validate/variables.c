@@ -29,7 +29,8 @@ static void check_buffer(const Validator *v, const Inst *variable)
                 (storage == SpvStorageClassUniform && find_decoration(block, SpvDecorationBufferBlock)),
             "missing-decoration", "in Vulkan, the struct of a %s variable needs the Block decoration",
             class_name(storage));
-    check_explicit_layout(v, variable, block);
+    if (!v->options.is_relaxed)
+        check_explicit_layout(v, variable, block);
 }
 
 static void check_vulkan_variable(const Validator *v, const Inst *variable)
@@ -38,7 +39,7 @@ static void check_vulkan_variable(const Validator *v, const Inst *variable)
     const Inst *type = pointee_type(variable);
     if (storage == SpvStorageClassUniformConstant) {
         const Inst *handle = is_array_type(type) ? arg(type, 0) : type;
-        REQUIRE(v, variable, is_handle_type(handle) || handle->op > SpvOpTypePipe || v->module->is_unlegalized,
+        REQUIRE(v, variable, is_handle_type(handle) || handle->op > SpvOpTypePipe || v->options.is_relaxed,
                 "bad-variable", "in Vulkan, UniformConstant holds images, samplers and the like: put %s in a block",
                 describe_type(v, handle));
     }
@@ -67,7 +68,7 @@ void check_variable(const Validator *v, const Inst *variable)
                 "its initializer is OpUndef, or it is an input");
     }
     if (type->op == SpvOpTypePointer && literal(type, 0) != SpvStorageClassPhysicalStorageBuffer &&
-        literal(v->module->modes.items[0], 0) == SpvAddressingModelLogical && !v->module->is_unlegalized)
+        literal(v->module->modes.items[0], 0) == SpvAddressingModelLogical && !v->options.is_relaxed)
         require_capability(v, variable, SpvCapabilityVariablePointersStorageBuffer, "a variable that holds a pointer");
     switch (storage) {
     case SpvStorageClassUniform:
