@@ -162,7 +162,11 @@ static void check_operands(const Checker *checker, const char *signature, bool i
         if (operand >= checker->item && !is_opencl && checker->item->op == SpvOpExtInst)
             input_reject(checker->input, checker->item, "use-before-definition", "%%%u is not defined until word %u",
                          checker->words[word], operand->offset);
-        const char *wanted = misfit(checker, role, operand);
+        /* spirv-val takes anything for a global variable's flags and a composite's tag. */
+        bool is_free = role == ROLE_NUMBER &&
+                       (checker->words[4] == DEBUG_GLOBAL_VARIABLE ||
+                        (checker->words[4] == DEBUG_TYPE_COMPOSITE && word == FIRST_DEBUG_OPERAND_WORD + 1));
+        const char *wanted = is_free ? NULL : misfit(checker, role, operand);
         if (wanted)
             input_reject(checker->input, checker->item, "bad-debug-operand", "operand %u, %%%u, must be %s",
                          word - FIRST_DEBUG_OPERAND_WORD + 1, checker->words[word], wanted);
