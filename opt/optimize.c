@@ -10,6 +10,7 @@
 #include "opt/target_env.h"
 #include "spirv/print.h"
 #include "spirv/reader.h"
+#include "spirv/validate/validate.h"
 #include "spirv/verifier.h"
 
 #include <inttypes.h>
@@ -105,6 +106,11 @@ static void read_input(Optimizer *optimizer, DebugDetail detail)
         debug_hide_shader_dialect(input);
     optimizer->debug = debug_lift(input, module, detail);
     verify_module(module);
+    if (!optimizer->options->skip_validation) {
+        ValidateOptions rules = validate_options_for(optimizer->options->target_env);
+        rules.is_relaxed = true;
+        validate_module(input, module, &rules);
+    }
     canonicalize_module(module);
     optimizer->result.stats.before = (ModuleStats){
         .bytes = (uint32_t)optimizer->input.size,

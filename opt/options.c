@@ -34,6 +34,8 @@ static const OptionInfo option_table[] = {
      "Fail if an output's id bound would be above N"},
     {"--rewrite-limit", "rewriteLimit", OPTION_LIMIT, offsetof(Options, rewrite_limit), "N",
      "Make only the first N rewrites, to bisect a miscompile"},
+    {"--skip-validation", "skipValidation", OPTION_BOOLEAN, offsetof(Options, skip_validation), NULL,
+     "Check only what the passes rely on"},
     {"--validate-after-all", "validateAfterAll", OPTION_BOOLEAN, offsetof(Options, validate_after_all), NULL,
      "Verify the module after each pass, and name a pass at fault"},
 };

@@ -38,6 +38,7 @@ typedef struct Options {
     bool preserve_spec_constants;
     bool keep_names;
     bool remarks; /* say what was done, and what was missed and why */
+    bool skip_validation;
     bool validate_after_all;
 } Options;
 

@@ -61,7 +61,7 @@ static void check_array_type(const Validator *v, const Inst *type)
 
 static void check_struct_type(const Validator *v, const Inst *type)
 {
-    const Member *members = type_facts(v, type)->members;
+    const Member *members = members_of(v, type);
     bool is_block = find_decoration(type, SpvDecorationBlock) || find_decoration(type, SpvDecorationBufferBlock);
     for (uint32_t i = 0; i < type->count; i++) {
         const Inst *member = arg(type, i);

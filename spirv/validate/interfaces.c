@@ -78,7 +78,7 @@ static void check_locations(Interface *interface, const Inst *type)
     }
     REQUIRE(v, variable, type->op == SpvOpTypeStruct && find_decoration(type, SpvDecorationBlock), "missing-decoration",
             "in Vulkan, an input or output needs a Location or a BuiltIn");
-    const Member *members = type_facts(v, type)->members;
+    const Member *members = members_of(v, type);
     for (uint32_t i = 0; i < type->count; i++) {
         REQUIRE(v, variable, members[i].location, "missing-decoration", "neither it nor its member %u has a Location",
                 i);
@@ -118,9 +118,9 @@ static void check_interface_variable(Interface *interface)
         check_interpolation(interface, type);
     if (built_in) {
         check_built_in(v, built_in, type, variable, interface->entry);
-    } else if (block->op == SpvOpTypeStruct && block->count && type_facts(v, block)->members[0].built_in) {
+    } else if (block->op == SpvOpTypeStruct && block->count && members_of(v, block)[0].built_in) {
         for (uint32_t i = 0; i < block->count; i++)
-            check_built_in(v, type_facts(v, block)->members[i].built_in, arg(block, i), variable, interface->entry);
+            check_built_in(v, members_of(v, block)[i].built_in, arg(block, i), variable, interface->entry);
     } else if (is_interface && entry_stage(interface->entry) & (STAGES_BEFORE_RASTER | STAGE_FRAGMENT)) {
         check_locations(interface, type);
     }

@@ -118,6 +118,11 @@ static inline const TypeFacts *type_facts(const Validator *v, const Inst *type)
     return v->facts[type->id] ? v->facts[type->id] : &of_forward_pointer;
 }
 
+static inline const Member *members_of(const Validator *v, const Inst *struct_type)
+{
+    return ((const TypeFacts *)v->facts[struct_type->id])->members;
+}
+
 static inline bool is_array_type(const Inst *type)
 {
     return type->op == SpvOpTypeArray || type->op == SpvOpTypeRuntimeArray;

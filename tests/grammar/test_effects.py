@@ -117,7 +117,7 @@ def guards_of(opcode, module):
 
 class Effects(unittest.TestCase):
     def guards_after_optimizing(self, entry, uses_result):
-        result = tools.run(tools.built("spvopt"), "-O", "--validate-after-all", "-", "-o", "-",
+        result = tools.run(tools.built("spvopt"), "-O", "--skip-validation", "--validate-after-all", "-", "-o", "-",
                            stdin=module_with(entry, uses_result))
         if b"[unknown-to-grammar]" in result.stderr:
             self.skipTest("spvopt was built with an older grammar")

@@ -88,6 +88,13 @@ class Codes(unittest.TestCase):
                 self.assertIn(message, found[2])
                 self.assertIsNotNone(tools.validation_error(module, ENVIRONMENT))
 
+    def test_optimizing_validates_unless_told_not_to(self):
+        module = assemble(VALID.replace("OpDPdx", "OpDPdxFine"))
+        refused = tools.run(tools.built("spvopt"), "-", "-o", "-", stdin=module, check=False)
+        self.assertEqual(refused.returncode, 1)
+        self.assertIn(b"OpCapability DerivativeControl", refused.stderr)
+        self.assertTrue(tools.run(tools.built("spvopt"), "--skip-validation", "-", "-o", "-", stdin=module).stdout)
+
     def test_every_code_is_documented(self):
         sources = [*(tools.ROOT / "spirv/validate").glob("*.c"), tools.ROOT / "debuginfo/validate.c"]
         codes = {code for path in sources for code in re.findall(r'"([a-z]+(?:-[a-z]+)+)"', path.read_text())}
