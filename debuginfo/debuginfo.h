@@ -61,6 +61,9 @@ void debug_note_equal_on_entry(DebugInfo *info, Block *block, Inst *pointer, Ins
 /* From `position` on, the memory of `variable`, which had missed an assignment, is right again. */
 void debug_note_memory_restored(DebugInfo *info, Inst *position, Inst *variable);
 
+/* `store` is about to be erased. If it made some memory right again, it no longer does. */
+void debug_note_store_lost(Inst *store);
+
 /* The variable `part` now holds member or element `index` of the variable `whole`. */
 void debug_note_part(DebugInfo *info, Inst *whole, uint32_t index, Inst *part);
 

@@ -106,6 +106,16 @@ void debug_note_memory_restored(DebugInfo *info, Inst *position, Inst *variable)
     position->records = concatenate(memory_record(info, RECORD_RESTORED, variable, NULL), position->records);
 }
 
+void debug_note_store_lost(Inst *store)
+{
+    /* Whatever was said of the store's effect comes first after it. */
+    for_each_record(record, store->next) {
+        if (record->kind != RECORD_RESTORED)
+            break;
+        record->pointer = NULL;
+    }
+}
+
 void debug_note_part(DebugInfo *info, Inst *whole, uint32_t index, Inst *part)
 {
     if (!info->input->has_debug_info)

@@ -139,6 +139,7 @@ static void note_lost_store(Pass *pass, Inst *store, Inst *value)
                     storage == SpvStorageClassOutput || storage == SpvStorageClassWorkgroup;
     if (is_shown)
         root->flags |= INST_STALE;
+    debug_note_store_lost(store);
     /* A Private variable may yet become local, and then its records count. */
     if (is_shown && (!(root->flags & INST_GLOBAL) || storage == SpvStorageClassPrivate))
         debug_note_assignment(pass->debug, store, store->location, arg(store, 0), value);
