@@ -127,8 +127,7 @@ void edit_hoist(Pass *pass, Inst *inst, Inst *position)
     debug_slide(inst, inst->next);
     ir_detach(pass->module, inst);
     inst->location = debug_merge_locations(pass->debug, position->location, inst->location);
-    inst->block = position->block;
-    list_insert(&position->block->body, position, inst);
+    place_before(position, inst);
 }
 
 static void note_lost_store(Pass *pass, Inst *store, Inst *value)

@@ -17,7 +17,8 @@ const Preset presets[] = {
     {"Os", "fold-spec-constants,inline{budget=1}," FIRST_ROUND "unroll{hinted=0}," SECOND_ROUND TRIM},
     /* Every variable stays in memory and every store stays, so each value is there and each line can be stopped at. */
     {"Og", "gvn{stores=0}"},
-    {"legalize-hlsl", "fix-storage-class,inline{budget=65536}," FIRST_ROUND "unroll{unhinted=0}," SECOND_ROUND PROMOTE
+    {"legalize-hlsl", "fix-storage-class,inline{budget=65536},inline{opaque-only=1,budget=65536}," FIRST_ROUND
+                      "unroll{unhinted=0}," SECOND_ROUND PROMOTE
                       "flatten-resource-arrays,descriptor-scalar-replacement{arrays=0},adce," TRIM},
     {0},
 };

@@ -3,6 +3,7 @@
 #include "spirv/cfg.h"
 #include "spirv/input.h"
 #include "spirv/phi_order.h"
+#include "spirv/types.h"
 
 #include <string.h>
 
@@ -211,8 +212,23 @@ uint32_t writer_id(Writer *writer, Inst *inst)
     return number(writer, inst);
 }
 
+/* Folding can turn an index into a negative constant, which SPIR-V forbids even in code that never runs. Where it does
+ * run its behaviour is undefined, so any index will do. */
+static void replace_negative_indexes(Module *module, Inst *chain)
+{
+    for (uint32_t i = 1; i < chain->count; i++) {
+        Inst *index = arg(chain, i);
+        bool is_signed = index->op == SpvOpConstant && literal(index->type, 1);
+        if (is_signed && literal(index, index->count - 1) >> 31)
+            ir_set_operand(&chain->operands[i], constant_zero(module, index->type));
+    }
+}
+
 static void number_inst(Writer *writer, Inst *inst)
 {
+    if (is_access_chain(inst) && literal(inst->type, 0) != SpvStorageClassPhysicalStorageBuffer &&
+        writer->module->structured)
+        replace_negative_indexes(writer->module, inst);
     declare(writer, inst->type);
     for_each_operand(operand, inst)
         declare(writer, operand->def);
