@@ -3,22 +3,31 @@
 #define PROMOTE "scalar-replacement,ssa-rewrite,"
 
 /* Constants are folded before anything dead is swept, so that a debugger can still show them. */
-#define PROPAGATE "sccp,simplify,adce,simplify-cfg,"
-
-#define FIRST_ROUND "private-to-local,copy-propagate-arrays," PROMOTE PROPAGATE
+#define FIRST_ROUND(tidy) "private-to-local,copy-propagate-arrays," PROMOTE "sccp,simplify,adce," tidy ","
 
 /* Unrolling makes indexes constant, so that more variables can leave memory. */
-#define SECOND_ROUND "copy-propagate-arrays," PROMOTE "sccp,gvn,simplify,dead-components,adce,simplify-cfg,simplify,"
+#define SECOND_ROUND(tidy) "copy-propagate-arrays," PROMOTE "sccp,gvn,simplify,dead-components,adce," tidy ",simplify,"
+
+/* What more simplify-cfg could remove is free to a driver, and would take lines from the debugger. */
+#define GENTLE "simplify-cfg{flatten=2,arms=0}"
+#define THOROUGH "simplify-cfg"
 
 #define TRIM "trim-interface,trim-capabilities"
 
+// clang-format off
 const Preset presets[] = {
-    {"O", "fold-spec-constants,inline," FIRST_ROUND "unroll," SECOND_ROUND "licm," TRIM},
-    {"Os", "fold-spec-constants,inline{budget=1}," FIRST_ROUND "unroll{hinted=0}," SECOND_ROUND TRIM},
+    {"O", "fold-spec-constants,inline," FIRST_ROUND(GENTLE) "unroll," SECOND_ROUND(GENTLE) "licm," TRIM},
+
+    /* A function's true size shows only once it has been simplified, so the inliner has a second look. */
+    {"Os", "fold-spec-constants,inline{budget=1}," FIRST_ROUND(THOROUGH) "gvn,inline{budget=1}," FIRST_ROUND(THOROUGH)
+           "unroll{hinted=0}," SECOND_ROUND(THOROUGH) TRIM},
+
     /* Every variable stays in memory and every store stays, so each value is there and each line can be stopped at. */
     {"Og", "gvn{stores=0}"},
-    {"legalize-hlsl", "fix-storage-class,inline{budget=65536},inline{opaque-only=1,budget=65536}," FIRST_ROUND
-                      "unroll{unhinted=0}," SECOND_ROUND PROMOTE
+
+    {"legalize-hlsl", "fix-storage-class,inline{budget=65536},inline{opaque-only=1,budget=65536}," FIRST_ROUND(GENTLE)
+                      "unroll{unhinted=0}," SECOND_ROUND(GENTLE) PROMOTE
                       "flatten-resource-arrays,descriptor-scalar-replacement{arrays=0},adce," TRIM},
     {0},
 };
+// clang-format on

@@ -16,6 +16,8 @@ enum {
     SETTING_OPAQUE_ONLY,
     /* The instructions that a function has beyond its body: OpFunction, a label, a return and OpFunctionEnd. */
     FUNCTION_OVERHEAD = 4,
+    /* Front ends pass an argument in a variable. That, its store and its load go once the call is inlined. */
+    POINTER_ARGUMENT_OVERHEAD = 3,
 };
 
 /* Sizes saturate here, far above any budget. */
@@ -152,7 +154,10 @@ static int64_t growth(const Callee *callee)
     int64_t copy = (int64_t)callee->size - 2;
     int64_t removed =
         is_pinned(callee->function) ? 0 : copy + FUNCTION_OVERHEAD + arg(&callee->function->def, 1)->count - 1;
-    return (copy - 1) * callee->callers - removed;
+    int64_t call = 1;
+    for_each_in_list(parameter, callee->function->parameters)
+        call += is_pointer_type(parameter->type) && storage_class(parameter) == SpvStorageClassFunction ? POINTER_ARGUMENT_OVERHEAD : 0;
+    return (copy - call) * callee->callers - removed;
 }
 
 /* Chooses from the leaves up for as long as the allowance lasts, and returns whether that was all that could be

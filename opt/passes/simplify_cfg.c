@@ -7,6 +7,9 @@
 
 enum {
     SETTING_FLATTEN,
+    /* Whether to remove an arm that only assigns, breaks, continues or returns. It costs a driver nothing, and is a line
+     * that a debugger can stop at. */
+    SETTING_ARMS,
     /* Each round peels one level of nesting at least, and a deeper nest is not worth a cost that grows with it. */
     MOST_ROUNDS = 12,
 };
@@ -66,15 +69,17 @@ static bool phis_allow_edge(const Block *from, const Block *target, uint32_t slo
     return true;
 }
 
-static bool can_skip(const Module *module, const Block *block)
+static bool can_skip(const Pass *pass, const Block *block)
 {
     if (!is_arm(block) || block->body.first != terminator(block))
         return false;
     const Block *pred = predecessor(block, 0);
     const Block *target = successor(block, 0);
+    if (!pass->settings[SETTING_ARMS] && (target->phis.first || target != pred->merge))
+        return false;
     bool is_exit = terminator(pred)->op == SpvOpSwitch ? target == pred->merge : is_exit_target(target);
     /* A loop header can be an exit's target too, but its back edge must stay where it is. */
-    if (module->structured ? !is_exit || target->index <= block->index : is_loop_header(target))
+    if (pass->module->structured ? !is_exit || target->index <= block->index : is_loop_header(target))
         return false;
     return pred->succs.count > 1 && phis_allow_edge(pred, target, block->succs.items[0].slot);
 }
@@ -110,7 +115,7 @@ static bool skip_empty_blocks(Pass *pass, Function *function)
 {
     bool changed = false;
     for_each_block(block, function) {
-        if (can_skip(pass->module, block) && pass_step(pass)) {
+        if (can_skip(pass, block) && pass_step(pass)) {
             skip_block(pass, block);
             changed = true;
         }
@@ -256,5 +261,5 @@ const PassInfo pass_simplify_cfg = {
     .name = "simplify-cfg",
     .summary = "Fold constant branches, merge blocks, and turn small conditionals into selects",
     .run = run,
-    .settings = {[SETTING_FLATTEN] = {"flatten", 4}},
+    .settings = {[SETTING_FLATTEN] = {"flatten", 4}, [SETTING_ARMS] = {"arms", 1}},
 };
