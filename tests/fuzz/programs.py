@@ -86,8 +86,10 @@ class _Generator(Expressions):
                     yield Statement(f"struct {made} {{ {''.join(f'{t} m{i}; ' for i, t in enumerate(parts))}}};\n")
 
     def _storable_type(self) -> Type:
-        """Floats in a buffer would not be whole numbers, and other widths would need more capabilities."""
-        return self.rng.choice([each for each in self.types if not any(map(each.contains, (FLOAT, *OTHER_WIDTHS)))])
+        """Floats in a buffer would not be whole numbers, other widths would need more capabilities, and glslang's copy
+        of an array of bools from a buffer is invalid."""
+        unfit = (FLOAT, BOOL, *OTHER_WIDTHS)
+        return self.rng.choice([each for each in self.types if not any(map(each.contains, unfit))])
 
     def _declare_interface(self) -> Iterator[Node]:
         def members(prefix: str, types: list[Type], is_writable: bool) -> Node:
