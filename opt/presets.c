@@ -9,7 +9,7 @@
 #define SECOND_ROUND(tidy) "copy-propagate-arrays," PROMOTE "sccp,gvn,simplify,dead-components,adce," tidy ",simplify,"
 
 /* What more simplify-cfg could remove is free to a driver, and would take lines from the debugger. */
-#define GENTLE "simplify-cfg{flatten=2,arms=0}"
+#define GENTLE "simplify-cfg{flatten=1,arms=0}"
 #define THOROUGH "simplify-cfg"
 
 #define TRIM "trim-interface,trim-capabilities"
