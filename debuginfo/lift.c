@@ -108,6 +108,13 @@ static void lift_core_line(CodeLifter *code, const InputItem *item)
     set_line(code, item, line);
 }
 
+static Operands operands_of(const CodeLifter *code, const InputItem *item)
+{
+    const Input *input = code->lifter->input;
+    return (Operands){item, item_words(input, item) + FIRST_DEBUG_OPERAND_WORD,
+                      item_size(input, item) - FIRST_DEBUG_OPERAND_WORD};
+}
+
 static bool number_at(const CodeLifter *code, Operands operands, uint32_t index, uint32_t *number)
 {
     const Inst *inst = index < operands.count ? lifter_inst(code->lifter, operands.words[index]) : NULL;
@@ -146,24 +153,28 @@ static void lift_scope(CodeLifter *code, Operands operands)
         code->last_site = code->location.site = site_for(code->lifter->info, scope->scope, call ? call->call : NULL);
 }
 
-static void lift_definition(CodeLifter *code, Operands operands)
+/* Looks ahead from an OpFunction, since the code before its DebugFunctionDefinition belongs to the function too. */
+static void lift_definition(CodeLifter *code, const InputItem *item)
 {
-    DebugInfo *info = code->lifter->info;
-    const DebugNode *function = node_at(code, operands, 0);
-    if (!function || function->op != DEBUG_FUNCTION) {
-        lifter_note_fault(code->lifter, operands.item, "does not name a function");
+    Lifter *lifter = code->lifter;
+    while (item->op != SpvOpFunctionEnd &&
+           !(lifter_in_dialect(lifter, item) && item_words(lifter->input, item)[4] == DEBUG_FUNCTION_DEFINITION))
+        item++;
+    if (item->op == SpvOpFunctionEnd)
         return;
-    }
-    map_set(info->arena, &info->definitions, &code->function->def, function->scope);
-    if (!code->last_site)
-        code->last_site = site_for(info, function->scope, NULL);
+    const DebugNode *function = node_at(code, operands_of(code, item), 0);
+    if (function && function->op == DEBUG_FUNCTION)
+        map_set(lifter->info->arena, &lifter->info->definitions, &code->function->def, function->scope);
+    else
+        lifter_note_fault(lifter, item, "does not name a function");
 }
 
 static LocationId current_location(CodeLifter *code)
 {
     if (code->moved) {
         Location location = code->location;
-        if (!location.site && !location.source)
+        /* A wrapper that the source does not have is in no scope. */
+        if (!location.site && !location.source && map_get(&code->lifter->info->definitions, &code->function->def))
             location.site = code->last_site;
         code->location_id = location_add(code->lifter->info, location);
         code->moved = false;
@@ -250,8 +261,7 @@ static void lift_record(CodeLifter *code, Operands operands, bool declares)
 static void lift_extended(CodeLifter *code, const InputItem *item)
 {
     const uint32_t *words = item_words(code->lifter->input, item);
-    Operands operands = {item, words + FIRST_DEBUG_OPERAND_WORD,
-                         item_size(code->lifter->input, item) - FIRST_DEBUG_OPERAND_WORD};
+    Operands operands = operands_of(code, item);
     if (words[4] == DEBUG_LINE) {
         lift_line(code, operands);
     } else if (words[4] == DEBUG_NO_LINE) {
@@ -261,8 +271,6 @@ static void lift_extended(CodeLifter *code, const InputItem *item)
     } else if (words[4] == DEBUG_NO_SCOPE) {
         code->location.site = NULL;
         code->moved = true;
-    } else if (words[4] == DEBUG_FUNCTION_DEFINITION && code->function) {
-        lift_definition(code, operands);
     } else if ((words[4] == DEBUG_DECLARE || words[4] == DEBUG_VALUE) && code->function) {
         lift_record(code, operands, words[4] == DEBUG_DECLARE);
     }
@@ -314,6 +322,8 @@ static void lift_real(CodeLifter *code, const InputItem *item)
     Inst *inst = item->inst;
     if (item->op == SpvOpFunction) {
         code->function = as_function(inst);
+        if (info->dialect == DIALECT_SHADER)
+            lift_definition(code, item);
         code->last_site = site_for(info, map_get(&info->definitions, inst), NULL);
         code->moved = true;
         inst->location = current_location(code);
