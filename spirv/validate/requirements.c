@@ -115,9 +115,15 @@ static bool may_be_adopted(const Validator *v, const Requirement *requirement)
 static void check_capability(const Validator *v, const InputItem *item, uint32_t capability)
 {
     const Requirement *requirement = enumerant_requirement(grammar_capabilities(), capability);
-    if (!is_available(v, requirement) && !may_be_adopted(v, requirement))
-        reject_unavailable(v, item->offset, requirement, "the capability",
-                           enumerant_name(grammar_capabilities(), capability));
+    const char *name = enumerant_name(grammar_capabilities(), capability);
+    bool is_missing = !is_available(v, requirement) && !may_be_adopted(v, requirement);
+    /* Slang declares these two in modules that are too old for them, and drivers take those. */
+    bool is_tolerated = capability == SpvCapabilityShaderLayer || capability == SpvCapabilityShaderViewportIndex;
+    if (is_missing && is_tolerated && v->options.is_relaxed)
+        job_warn(v->module->job, "early-capability", item->offset, "the capability %s needs SPIR-V 1.%u", name,
+                 requirement->first_minor_version);
+    else if (is_missing)
+        reject_unavailable(v, item->offset, requirement, "the capability", name);
     bool needs_vulkan_1_1 =
         capability >= SpvCapabilityGroupNonUniform && capability <= SpvCapabilityGroupNonUniformQuad;
     bool is_foreign = v->vulkan ? is_foreign_to_vulkan(capability) ||
