@@ -2,12 +2,15 @@
 
 #include "build_id.h"
 #include "debuginfo/twin.h"
+#include "debuginfo/validate.h"
 #include "opt/hash.h"
 #include "opt/lints/lints.h"
+#include "opt/locate.h"
 #include "opt/pipeline.h"
 #include "opt/presets.h"
 #include "opt/symbolize.h"
 #include "opt/target_env.h"
+#include "opt/warnings.h"
 #include "spirv/print.h"
 #include "spirv/reader.h"
 #include "spirv/validate/validate.h"
@@ -27,14 +30,18 @@ struct Optimizer {
     Job job;
     Observer observer;
     Result result;
+    Operation operation;
     Bytes input;
     const Options *options;
-    Module *module;
+    WarningLevels levels;
+    Input *scanned;                 /* NULL until the input has been cut into instructions */
+    Module *module;                 /* NULL until it has been read */
     DebugInfo *debug;               /* NULL if the module was not taken apart */
     const char *last_pass;          /* the one to blame if the verifier objects, once the input has passed */
     bool must_change;               /* whether returning the input as it is would be wrong */
     Bytes code;                     /* what the code hash is of, if that has been written */
     char code_hash[HASH_TEXT_SIZE]; /* empty until it is asked for */
+    Diagnostic failure;             /* a copy, since describing a failure can fail in turn */
     char message[2 * MESSAGE_SIZE];
 };
 
@@ -93,21 +100,31 @@ static uint32_t count_real_instructions(const Input *input)
     return count;
 }
 
-static void read_input(Optimizer *optimizer, DebugDetail detail)
+static void read_input(Optimizer *optimizer)
 {
     Job *job = &optimizer->job;
-    uint32_t newest_version = target_env_version(job, optimizer->options->target_env);
-    Input *input = input_scan(job, optimizer->input.data, optimizer->input.size);
+    const Options *options = optimizer->options;
+    optimizer->levels = warning_levels_parse(job, options);
+    uint32_t newest_version = target_env_version(job, options->target_env);
+    Input *input = optimizer->scanned = input_scan(job, optimizer->input.data, optimizer->input.size);
     if (input->words[1] > newest_version)
         job_fail(job, FAILURE_INVALID, "wrong-version", 1, "the module is SPIR-V 1.%u, and %s takes at most 1.%u",
-                 input->words[1] >> 8 & 0xffU, optimizer->options->target_env, newest_version >> 8 & 0xffU);
-    Module *module = optimizer->module = read_module(input);
-    if (optimizer->options->drop_shader_debug_info)
+                 input->words[1] >> 8 & 0xffU, options->target_env, newest_version >> 8 & 0xffU);
+    optimizer->module = read_module(input);
+}
+
+/* Passes and lints rely on the verifier, so only the validator can be skipped. */
+static void prepare_module(Optimizer *optimizer, DebugDetail detail)
+{
+    const Options *options = optimizer->options;
+    Input *input = optimizer->scanned;
+    Module *module = optimizer->module;
+    if (options->drop_shader_debug_info)
         debug_hide_shader_dialect(input);
     optimizer->debug = debug_lift(input, module, detail);
     verify_module(module);
-    if (!optimizer->options->skip_validation) {
-        ValidateOptions rules = validate_options_for(optimizer->options->target_env);
+    if (!options->skip_validation && !module->is_unlegalized) {
+        ValidateOptions rules = validate_options_for(options->target_env);
         rules.is_relaxed = true;
         validate_module(input, module, &rules);
     }
@@ -118,6 +135,13 @@ static void read_input(Optimizer *optimizer, DebugDetail detail)
         .functions = module->functions.count,
         .variables = debug_described_variables(optimizer->debug),
     };
+}
+
+static void run_lints(Optimizer *optimizer)
+{
+    enter_stage(optimizer, "lint");
+    LintOptions lints = warning_levels_for_lints(&optimizer->levels);
+    lint_module(optimizer->module, optimizer->debug, &lints);
 }
 
 /* Returns the number of rewrites that it made. */
@@ -224,7 +248,16 @@ static void write_outputs(Optimizer *optimizer, DebugDetail detail)
     };
 }
 
-static void run(Optimizer *optimizer)
+static bool has_pass(Pipeline pipeline, const char *name)
+{
+    for (uint32_t i = 0; i < pipeline.steps.count; i++) {
+        if (strcmp(pipeline.steps.items[i].pass->name, name) == 0)
+            return true;
+    }
+    return false;
+}
+
+static void optimize(Optimizer *optimizer)
 {
     static const DebugDetail details[] = {
         [DEBUG_INFO_KEEP] = DETAIL_FULL,
@@ -239,46 +272,105 @@ static void run(Optimizer *optimizer)
     PrefixMap prefix_map = prefix_map_parse(job, options->source_prefix_map);
     optimizer->must_change = pipeline.is_essential || options->debug_info != DEBUG_INFO_KEEP ||
                              options->drop_shader_debug_info || prefix_map.count;
-    read_input(optimizer, details[options->debug_info]);
-    lint_module(optimizer->module, optimizer->debug, &(LintOptions){0});
+    read_input(optimizer);
+    /* What an HLSL front end emits is not valid Vulkan until it has been legalized. */
+    optimizer->module->is_unlegalized = has_pass(pipeline, "fix-storage-class");
+    prepare_module(optimizer, details[options->debug_info]);
+    run_lints(optimizer);
     run_passes(optimizer, pipeline);
 
     enter_stage(optimizer, "write");
     debug_map_paths(optimizer->debug, prefix_map);
     write_outputs(optimizer, details[options->debug_info]);
-    optimizer->result.diagnostics = job->diagnostics.items;
-    optimizer->result.diagnostic_count = job->diagnostics.count;
+}
+
+static void validate(Optimizer *optimizer)
+{
+    enter_stage(optimizer, "read");
+    optimizer->must_change = false;
+    read_input(optimizer);
+    optimizer->debug = debug_lift(optimizer->scanned, optimizer->module, DETAIL_NONE);
+    verify_module(optimizer->module);
+    ValidateOptions rules = validate_options_for(optimizer->options->target_env);
+    validate_module(optimizer->scanned, optimizer->module, &rules);
+    debug_validate(optimizer->scanned, optimizer->debug);
+}
+
+static void lint(Optimizer *optimizer)
+{
+    enter_stage(optimizer, "read");
+    optimizer->must_change = false;
+    read_input(optimizer);
+    prepare_module(optimizer, DETAIL_FULL);
+    run_lints(optimizer);
+}
+
+/* Gives the result its diagnostics, at the levels that the options ask for. */
+static void settle_diagnostics(Optimizer *optimizer, Diagnostic *diagnostics, size_t count)
+{
+    Result *result = &optimizer->result;
+    count = warning_levels_apply(&optimizer->levels, diagnostics, count);
+    for (size_t i = 0; i < count && result->outcome == OUTCOME_DONE; i++) {
+        if (diagnostics[i].severity == SEVERITY_ERROR)
+            *result = (Result){.outcome = OUTCOME_REJECTED};
+    }
+    result->diagnostics = diagnostics;
+    result->diagnostic_count = count;
+}
+
+static void report_success(Optimizer *optimizer)
+{
+    Diagnostic *diagnostics = optimizer->job.diagnostics.items;
+    settle_diagnostics(optimizer, diagnostics, optimizer->job.diagnostics.count);
+    quote_instructions(optimizer->scanned, true, diagnostics, optimizer->result.diagnostic_count);
+}
+
+/* If memory runs out here, the failure is reported with what is known so far. */
+static void locate_failure(Optimizer *optimizer)
+{
+    Job *job = &optimizer->job;
+    if (setjmp(job->on_failure))
+        return;
+    if (job->culprit && optimizer->debug)
+        locate_in_source(optimizer->debug, job->culprit, &optimizer->failure);
+    if (optimizer->scanned)
+        quote_instructions(optimizer->scanned, optimizer->module != NULL, &optimizer->failure, 1);
 }
 
 static void report_failure(Optimizer *optimizer)
 {
+    bool gives_module = optimizer->operation == OPERATION_OPTIMIZE;
     Job *job = &optimizer->job;
     Result *result = &optimizer->result;
-    *result = (Result){.outcome = OUTCOME_REJECTED, .diagnostics = &job->error, .diagnostic_count = 1};
-    if (job->culprit && optimizer->debug)
-        debug_locate(optimizer->debug, job->culprit->location, &job->error);
-    optimizer->debug = NULL;
+    Diagnostic *failure = &optimizer->failure;
+    *result = (Result){.outcome = OUTCOME_REJECTED};
+    *failure = job->error;
+    failure->message = optimizer->message;
+    (void)snprintf(optimizer->message, sizeof optimizer->message, "%s", job->error_message);
 
     if (job->failure == FAILURE_OPTIONS) {
         result->outcome = OUTCOME_BAD_OPTIONS;
     } else if (job->failure == FAILURE_MEMORY) {
         result->outcome = OUTCOME_OUT_OF_MEMORY;
     } else if (job->failure == FAILURE_UNSUPPORTED && !optimizer->must_change) {
-        (void)snprintf(optimizer->message, sizeof optimizer->message, "the module is returned unchanged, since %s",
-                       job->error_message);
-        job->error.severity = SEVERITY_WARNING;
-        job->error.message = optimizer->message;
+        (void)snprintf(optimizer->message, sizeof optimizer->message, "the module is %s, since %s",
+                       gives_module ? "returned unchanged" : "not checked", job->error_message);
+        failure->severity = SEVERITY_WARNING;
         result->outcome = OUTCOME_DONE;
-        result->module = optimizer->input;
-        result->stats.before.bytes = result->stats.after.bytes = (uint32_t)optimizer->input.size;
-        optimizer->code = optimizer->input;
     } else if (optimizer->last_pass && job->culprit) {
         (void)snprintf(optimizer->message, sizeof optimizer->message,
                        "the pass %s broke a rule, which is a bug in spvopt: %s", optimizer->last_pass,
                        job->error_message);
-        job->error.code = "pass-broke-rule";
-        job->error.message = optimizer->message;
+        failure->code = "pass-broke-rule";
         result->outcome = OUTCOME_INTERNAL_ERROR;
+    }
+    locate_failure(optimizer);
+    optimizer->debug = NULL;
+    settle_diagnostics(optimizer, failure, 1);
+
+    if (result->outcome == OUTCOME_DONE && gives_module) {
+        result->module = optimizer->code = optimizer->input;
+        result->stats.before.bytes = result->stats.after.bytes = (uint32_t)optimizer->input.size;
     }
 }
 
@@ -288,6 +380,8 @@ static void begin_job(Optimizer *optimizer, Bytes input, const Options *options)
     optimizer->result = (Result){0};
     optimizer->input = input;
     optimizer->options = options;
+    optimizer->scanned = NULL;
+    optimizer->module = NULL;
     optimizer->debug = NULL;
     optimizer->last_pass = NULL;
     optimizer->must_change = true;
@@ -295,15 +389,38 @@ static void begin_job(Optimizer *optimizer, Bytes input, const Options *options)
     optimizer->code_hash[0] = '\0';
 }
 
-const Result *optimizer_run(Optimizer *optimizer, Bytes input, const Options *options)
+static const Result *carry_out(Optimizer *optimizer, Operation operation, Bytes input, const Options *options)
 {
+    static void (*const operations[])(Optimizer *) = {
+        [OPERATION_VALIDATE] = validate,
+        [OPERATION_LINT] = lint,
+        [OPERATION_OPTIMIZE] = optimize,
+    };
     begin_job(optimizer, input, options);
-    if (setjmp(optimizer->job.on_failure))
+    optimizer->operation = operation;
+    if (setjmp(optimizer->job.on_failure)) {
         report_failure(optimizer);
-    else
-        run(optimizer);
+    } else {
+        operations[optimizer->operation](optimizer);
+        report_success(optimizer);
+    }
     enter_stage(optimizer, NULL);
     return &optimizer->result;
+}
+
+const Result *optimizer_run(Optimizer *optimizer, Bytes input, const Options *options)
+{
+    return carry_out(optimizer, OPERATION_OPTIMIZE, input, options);
+}
+
+const Result *optimizer_validate(Optimizer *optimizer, Bytes input, const Options *options)
+{
+    return carry_out(optimizer, OPERATION_VALIDATE, input, options);
+}
+
+const Result *optimizer_lint(Optimizer *optimizer, Bytes input, const Options *options)
+{
+    return carry_out(optimizer, OPERATION_LINT, input, options);
 }
 
 const Result *optimizer_symbolize(Optimizer *optimizer, Bytes twin, const SymbolQuery *query)
@@ -318,7 +435,7 @@ const Result *optimizer_symbolize(Optimizer *optimizer, Bytes twin, const Symbol
 
 bool optimizer_code_hash(Optimizer *optimizer, char hash[HASH_TEXT_SIZE])
 {
-    if (optimizer->result.outcome != OUTCOME_DONE || !optimizer->input.data)
+    if (optimizer->result.outcome != OUTCOME_DONE || !(optimizer->result.module.data || *optimizer->code_hash))
         return false;
     if (setjmp(optimizer->job.on_failure))
         return false;
@@ -333,6 +450,7 @@ static bool options_are_sound(Job *job, const Options *options)
     pipeline_parse(job, options);
     prefix_map_parse(job, options->source_prefix_map);
     target_env_version(job, options->target_env);
+    warning_levels_parse(job, options);
     return true;
 }
 

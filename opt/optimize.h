@@ -1,4 +1,4 @@
-/* The optimizer's one entry point: bytes and options in, a result out. It never prints, exits or opens a file. */
+/* The optimizer's entry points: bytes and options in, a result out. It never prints, exits or opens a file. */
 #ifndef OPT_OPTIMIZE_H
 #define OPT_OPTIMIZE_H
 
@@ -15,7 +15,7 @@ typedef struct Optimizer Optimizer;
 
 typedef enum Outcome {
     OUTCOME_DONE,
-    OUTCOME_REJECTED,       /* the module is at fault */
+    OUTCOME_REJECTED,       /* the module is at fault, or has a warning that was made an error */
     OUTCOME_BAD_OPTIONS,    /* the options are at fault */
     OUTCOME_OUT_OF_MEMORY,  /* the system, or the optimizer's memory limit, refused */
     OUTCOME_INTERNAL_ERROR, /* the verifier caught a pass breaking a rule */
@@ -98,7 +98,7 @@ void optimizer_destroy(Optimizer *optimizer);
 typedef struct Observer {
     void *context;
 
-    /* A stage is "read", a pass, "verify" or "write". It is NULL when one has ended and no other has begun. */
+    /* A stage is "read", "lint", a pass, "verify" or "write". It is NULL when one has ended and no other has begun. */
     void (*enter_stage)(void *context, const char *stage);
 
     /* The module as text, before each pass. After the last one, `next_pass` is NULL. */
@@ -110,6 +110,13 @@ void optimizer_observe(Optimizer *optimizer, Observer observer);
 
 /* `input` needs no alignment, and must outlive the result. */
 const Result *optimizer_run(Optimizer *optimizer, Bytes input, const Options *options);
+
+/* Checks every rule that the validator knows, those of the debug instruction sets included. The module is valid if the
+ * outcome is OUTCOME_DONE. The result has no module. */
+const Result *optimizer_validate(Optimizer *optimizer, Bytes input, const Options *options);
+
+/* Gives the errors and warnings that optimizer_run() gives before its first pass. The result has no module. */
+const Result *optimizer_lint(Optimizer *optimizer, Bytes input, const Options *options);
 
 /* Finds the source of places in the module that was shipped beside `twin`. The result has symbols and no module. */
 const Result *optimizer_symbolize(Optimizer *optimizer, Bytes twin, const SymbolQuery *query);
@@ -134,6 +141,17 @@ const char *optimizer_describe_setting(size_t pass_index, size_t index, uint32_t
 
 /* The same as for a pass. A preset's summary is the pipeline that it stands for. */
 bool optimizer_describe_preset(size_t index, PassDescription *description);
+
+/* A code whose level the options can set. */
+typedef struct CodeDescription {
+    const char *code;
+    Severity severity;
+    bool is_on_by_default;
+    const char *summary;
+} CodeDescription;
+
+/* Gives the code at `index`, or returns false past the last one. */
+bool optimizer_describe_code(size_t index, CodeDescription *description);
 
 const char *optimizer_version(void);
 

@@ -5,39 +5,43 @@
 
 static const OptionInfo option_table[] = {
     {"--passes", "pipeline", OPTION_STEPS, offsetof(Options, pipeline), "TEXT",
-     "Run these presets and passes, such as 'inline{budget=8},adce'"},
+     "Run these presets and passes, such as 'inline{budget=8},adce'", OPERATION_OPTIMIZE},
     {"--debug-info", "debugInfo", OPTION_CHOICE, offsetof(Options, debug_info), "keep|lines|strip|split",
-     "Keep debug info true (the default), keep only lines, remove it, or move it to a twin"},
+     "Keep debug info true (the default), keep only lines, remove it, or move it to a twin", OPERATION_OPTIMIZE},
     {"--keep-names", "keepNames", OPTION_BOOLEAN, offsetof(Options, keep_names), NULL,
-     "Keep the names that reflection needs, whatever else is removed"},
+     "Keep the names that reflection needs, whatever else is removed", OPERATION_OPTIMIZE},
     {"--drop-shader-debug-info", "dropShaderDebugInfo", OPTION_BOOLEAN, offsetof(Options, drop_shader_debug_info), NULL,
-     "Remove NonSemantic.Shader.DebugInfo, and leave OpName, OpLine and OpSource"},
+     "Remove NonSemantic.Shader.DebugInfo, and leave OpName, OpLine and OpSource", OPERATION_OPTIMIZE},
     {"--source-prefix-map", "sourcePrefixMap", OPTION_LINES, offsetof(Options, source_prefix_map), "OLD=NEW",
-     "Replace the start of paths in debug info; may be repeated"},
+     "Replace the start of paths in debug info; may be repeated", OPERATION_OPTIMIZE},
     {"--specialize", "specConstants", OPTION_VALUES, offsetof(Options, spec_constants), "ID=VALUE,...",
-     "Fix these spec constants, and leave the others open"},
+     "Fix these spec constants, and leave the others open", OPERATION_OPTIMIZE},
     {"--spec-defaults", "specDefaults", OPTION_VALUES, offsetof(Options, spec_defaults), "ID=VALUE,...",
-     "Give these spec constants new defaults, and leave them open"},
+     "Give these spec constants new defaults, and leave them open", OPERATION_OPTIMIZE},
     {"--target-env", "targetEnv", OPTION_TEXT, offsetof(Options, target_env), "ENV",
-     "The target, by spirv-opt's names, such as vulkan1.3"},
+     "The target, by spirv-opt's names, such as vulkan1.3", OPERATION_VALIDATE},
     {"--preserve-bindings", "preserveBindings", OPTION_BOOLEAN, offsetof(Options, preserve_bindings), NULL,
-     "Keep resources that have a binding, even if unused"},
+     "Keep resources that have a binding, even if unused", OPERATION_OPTIMIZE},
     {"--preserve-interface", "preserveInterface", OPTION_BOOLEAN, offsetof(Options, preserve_interface), NULL,
-     "Keep entry points' interface variables, even if unused"},
+     "Keep entry points' interface variables, even if unused", OPERATION_OPTIMIZE},
     {"--preserve-spec-constants", "preserveSpecConstants", OPTION_BOOLEAN, offsetof(Options, preserve_spec_constants),
-     NULL, "Keep spec constants, even if unused"},
+     NULL, "Keep spec constants, even if unused", OPERATION_OPTIMIZE},
     {"--strict-float", "strictFloat", OPTION_BOOLEAN, offsetof(Options, strict_float), NULL,
-     "Change no float result, even where the module allows it"},
+     "Change no float result, even where the module allows it", OPERATION_OPTIMIZE},
+    {"--warnings", "warnings", OPTION_VALUES, offsetof(Options, warnings), "CODE=LEVEL,...",
+     "Set a code, or 'all', to off, on, warning or error", OPERATION_VALIDATE},
+    {"--warnings-as-errors", "warningsAsErrors", OPTION_BOOLEAN, offsetof(Options, warnings_as_errors), NULL,
+     "Reject a module that has warnings", OPERATION_VALIDATE},
     {"--remarks", "remarks", OPTION_BOOLEAN, offsetof(Options, remarks), NULL,
-     "Say what was optimized, and what was not and why"},
+     "Say what was optimized, and what was not and why", OPERATION_OPTIMIZE},
     {"--max-id-bound", "maxIdBound", OPTION_LIMIT, offsetof(Options, max_id_bound), "N",
-     "Fail if an output's id bound would be above N"},
+     "Fail if an output's id bound would be above N", OPERATION_OPTIMIZE},
     {"--rewrite-limit", "rewriteLimit", OPTION_LIMIT, offsetof(Options, rewrite_limit), "N",
-     "Make only the first N rewrites, to bisect a miscompile"},
+     "Make only the first N rewrites, to bisect a miscompile", OPERATION_OPTIMIZE},
     {"--skip-validation", "skipValidation", OPTION_BOOLEAN, offsetof(Options, skip_validation), NULL,
-     "Check only what the passes rely on"},
+     "Check only what the passes rely on", OPERATION_LINT},
     {"--validate-after-all", "validateAfterAll", OPTION_BOOLEAN, offsetof(Options, validate_after_all), NULL,
-     "Verify the module after each pass, and name a pass at fault"},
+     "Verify the module after each pass, and name a pass at fault", OPERATION_OPTIMIZE},
 };
 
 static const StepFlag step_flag_table[] = {
@@ -48,6 +52,16 @@ static const StepFlag step_flag_table[] = {
 };
 
 static_assert(sizeof(DebugInfoMode) == sizeof(unsigned), "a choice is stored as an unsigned");
+
+const char *operation_name(Operation operation)
+{
+    static const char *const names[] = {
+        [OPERATION_VALIDATE] = "validate",
+        [OPERATION_LINT] = "lint",
+        [OPERATION_OPTIMIZE] = "optimize",
+    };
+    return names[operation];
+}
 
 const OptionInfo *option_at(size_t index)
 {
@@ -80,6 +94,20 @@ static const char *choice_name(const OptionInfo *option, unsigned choice, size_t
     }
     *length = strcspn(name, "|");
     return name;
+}
+
+bool option_is_set(const Options *options, const OptionInfo *option)
+{
+    switch (option->kind) {
+    case OPTION_BOOLEAN:
+        return option_get_boolean(options, option);
+    case OPTION_LIMIT:
+        return option_get_limit(options, option).is_set;
+    case OPTION_CHOICE:
+        return *(const unsigned *)field(options, option) != 0;
+    default:
+        return *(const char *const *)field(options, option) != NULL;
+    }
 }
 
 bool option_get_boolean(const Options *options, const OptionInfo *option)

@@ -16,6 +16,16 @@ typedef enum DebugInfoMode {
 /* Every JSON reader and writer keeps a whole number up to this one exact. */
 #define LARGEST_OPTION_NUMBER UINT64_C(999999999999999)
 
+/* What is done with a module. Each takes the options of those before it, and more. */
+typedef enum Operation {
+    OPERATION_VALIDATE,
+    OPERATION_LINT,
+    OPERATION_OPTIMIZE,
+} Operation;
+
+/* Its name as a method and as a command. */
+const char *operation_name(Operation operation);
+
 typedef struct Limit {
     bool is_set;
     uint64_t value;
@@ -28,6 +38,7 @@ typedef struct Options {
     const char *spec_constants;    /* "ID=VALUE,...": the spec constants to fix, or NULL */
     const char *spec_defaults;     /* likewise, new defaults for spec constants that stay open */
     const char *source_prefix_map; /* "OLD=NEW", one to a line, or NULL */
+    const char *warnings;          /* "CODE=LEVEL,...", or NULL */
     Limit rewrite_limit;           /* over the whole pipeline */
     Limit max_id_bound;
     DebugInfoMode debug_info;
@@ -38,6 +49,7 @@ typedef struct Options {
     bool preserve_spec_constants;
     bool keep_names;
     bool remarks; /* say what was done, and what was missed and why */
+    bool warnings_as_errors;
     bool skip_validation;
     bool validate_after_all;
 } Options;
@@ -47,7 +59,7 @@ typedef enum OptionKind {
     OPTION_CHOICE,  /* an enum field, set by the name of one of its values */
     OPTION_TEXT,    /* a string field, which optimizer_check_options judges */
     OPTION_STEPS,   /* the same, but repeated flags add to it instead of replacing it */
-    OPTION_VALUES,  /* likewise, for "ID=VALUE,...", which a request gives as an object */
+    OPTION_VALUES,  /* likewise, for "KEY=VALUE,...", which a request gives as an object */
     OPTION_LINES,   /* likewise, for lines, which a request gives as an array */
     OPTION_LIMIT,   /* a Limit field */
 } OptionKind;
@@ -59,6 +71,7 @@ typedef struct OptionInfo {
     size_t offset;     /* of its field in Options */
     const char *value; /* what --help shows after the flag; for a choice, the names in the enum's order, as "a|b" */
     const char *help;
+    Operation first_operation; /* the first that takes it */
 } OptionInfo;
 
 /* A flag that stands for pipeline text, such as -O. */
@@ -71,6 +84,14 @@ typedef struct StepFlag {
 /* Both give NULL past the last row. */
 const OptionInfo *option_at(size_t index);
 const StepFlag *step_flag_at(size_t index);
+
+static inline bool option_applies(const OptionInfo *option, Operation operation)
+{
+    return operation >= option->first_operation;
+}
+
+/* Whether it differs from the default. */
+bool option_is_set(const Options *options, const OptionInfo *option);
 
 bool option_get_boolean(const Options *options, const OptionInfo *option);
 void option_set_boolean(Options *options, const OptionInfo *option, bool value);

@@ -17,6 +17,7 @@ add_library(spvopt_protocol STATIC
   base64.c
   buffer.c
   command_line.c
+  diagnostics.c
   file_io.c
   framing.c
   json.c

@@ -1,14 +1,9 @@
 #include "protocol/optimize_answer.h"
 
 #include "opt/hash.h"
+#include "protocol/diagnostics.h"
 
 #include <string.h>
-
-static const char *const severity_names[] = {
-    [SEVERITY_ERROR] = "error",
-    [SEVERITY_WARNING] = "warning",
-    [SEVERITY_REMARK] = "remark",
-};
 
 static const RpcCode outcome_codes[] = {
     [OUTCOME_DONE] = RPC_OK,
@@ -17,30 +12,6 @@ static const RpcCode outcome_codes[] = {
     [OUTCOME_OUT_OF_MEMORY] = RPC_LIMIT_PASSED,
     [OUTCOME_INTERNAL_ERROR] = RPC_INTERNAL_ERROR,
 };
-
-static cJSON *diagnostic_to_json(const Diagnostic *diagnostic)
-{
-    cJSON *object = cJSON_CreateObject();
-    cJSON_AddStringToObject(object, "severity", severity_names[diagnostic->severity]);
-    cJSON_AddStringToObject(object, "code", diagnostic->code);
-    json_add_text(object, "message", diagnostic->message);
-    if (diagnostic->file)
-        json_add_text(object, "file", diagnostic->file);
-    if (diagnostic->line > 0)
-        cJSON_AddNumberToObject(object, "line", diagnostic->line);
-    if (diagnostic->column > 0)
-        cJSON_AddNumberToObject(object, "column", diagnostic->column);
-    if (diagnostic->word_offset != NO_WORD_OFFSET)
-        cJSON_AddNumberToObject(object, "wordOffset", diagnostic->word_offset);
-    return object;
-}
-
-static void add_diagnostics(cJSON *object, const Result *result)
-{
-    cJSON *array = cJSON_AddArrayToObject(object, "diagnostics");
-    for (size_t i = 0; i < result->diagnostic_count; i++)
-        cJSON_AddItemToArray(array, diagnostic_to_json(&result->diagnostics[i]));
-}
 
 static void add_module_stats(cJSON *parent, const char *name, const ModuleStats *stats)
 {
@@ -79,7 +50,7 @@ Answer failure_to_answer(const Result *result)
     Answer answer = answer_error(outcome_codes[result->outcome], "%s", first_error_message(result));
     if (result->outcome == OUTCOME_OUT_OF_MEMORY)
         cJSON_AddStringToObject(answer_data(&answer), "limit", "memory");
-    add_diagnostics(answer_data(&answer), result);
+    json_add_diagnostics(answer_data(&answer), result);
     return answer;
 }
 
@@ -103,11 +74,34 @@ Answer optimize_to_answer(Optimizer *optimizer, Span input, const Options *optio
         hash_bytes(result->debug_module, hash);
         cJSON_AddStringToObject(answer.body, "debugHash", hash);
     }
-    add_diagnostics(answer.body, result);
+    json_add_diagnostics(answer.body, result);
     add_stats(answer.body, &result->stats);
     cJSON_AddFalseToObject(answer.body, "cached");
     cJSON_AddStringToObject(answer.body, "buildId", optimizer_build_id());
     return answer;
+}
+
+/* That a module is invalid is what the caller wanted to know, so it is a result and not an error. */
+static Answer verdict_to_answer(const Result *result)
+{
+    if (result->outcome != OUTCOME_DONE && result->outcome != OUTCOME_REJECTED)
+        return failure_to_answer(result);
+    Answer answer = answer_result(cJSON_CreateObject());
+    cJSON_AddBoolToObject(answer.body, "valid", result->outcome == OUTCOME_DONE);
+    json_add_diagnostics(answer.body, result);
+    cJSON_AddStringToObject(answer.body, "buildId", optimizer_build_id());
+    return answer;
+}
+
+Answer operation_to_answer(Optimizer *optimizer, Operation operation, Span input, const Options *options,
+                           CodeHash code_hash)
+{
+    Bytes module = {(const uint8_t *)input.data, input.size};
+    if (operation == OPERATION_VALIDATE)
+        return verdict_to_answer(optimizer_validate(optimizer, module, options));
+    if (operation == OPERATION_LINT)
+        return verdict_to_answer(optimizer_lint(optimizer, module, options));
+    return optimize_to_answer(optimizer, input, options, code_hash);
 }
 
 bool accepts_build_id(const char *wanted, Answer *refusal)

@@ -14,6 +14,10 @@ typedef enum CodeHash {
 /* The answer's modules last until the optimizer's next job. */
 Answer optimize_to_answer(Optimizer *optimizer, Span input, const Options *options, CodeHash code_hash);
 
+/* The same for any operation. Only optimizing gives modules or a hash. */
+Answer operation_to_answer(Optimizer *optimizer, Operation operation, Span input, const Options *options,
+                           CodeHash code_hash);
+
 /* The error for any outcome but OUTCOME_DONE. */
 Answer failure_to_answer(const Result *result);
 

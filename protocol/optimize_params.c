@@ -90,8 +90,8 @@ static const char *parameter_name(size_t index, const ExtraParam *extras, size_t
     return option ? option->parameter : NULL;
 }
 
-bool params_read(Span object, Options *options, const ExtraParam *extras, size_t extra_count, StringPool *strings,
-                 Problem *problem)
+bool params_read(Span object, Operation operation, Options *options, const ExtraParam *extras, size_t extra_count,
+                 StringPool *strings, Problem *problem)
 {
     uint64_t given = 0;
     Span key;
@@ -103,6 +103,9 @@ bool params_read(Span object, Options *options, const ExtraParam *extras, size_t
             name = parameter_name(++index, extras, extra_count);
         if (!name)
             return refuse(problem, "unknown parameter %.*s", json_quoted_length(key), key.data);
+
+        if (index >= extra_count && !option_applies(option_at(index - extra_count), operation))
+            return refuse(problem, "unknown parameter \"%s\": %s does not take it", name, operation_name(operation));
 
         assert(index < 64);
         if (given >> index & 1)
@@ -120,17 +123,17 @@ bool params_read(Span object, Options *options, const ExtraParam *extras, size_t
     return true;
 }
 
-bool optimize_params_read(Span object, OptimizeParams *params, Problem *problem)
+bool optimize_params_read(Span object, Operation operation, OptimizeParams *params, Problem *problem)
 {
-    *params = (OptimizeParams){.options.pipeline = "O"};
+    *params = (OptimizeParams){.options.pipeline = operation == OPERATION_OPTIMIZE ? "O" : NULL};
     if (json_type(object) != JSON_OBJECT)
-        return refuse(problem, "optimize needs an object of parameters, with a \"module\"");
+        return refuse(problem, "%s needs an object of parameters, with a \"module\"", operation_name(operation));
     const ExtraParam extras[] = {
         {"module", .json = &params->module},
         {"name", .text = &params->name},
         {"buildId", .text = &params->build_id},
     };
-    if (!params_read(object, &params->options, extras, COUNT_OF(extras), &params->strings, problem))
+    if (!params_read(object, operation, &params->options, extras, COUNT_OF(extras), &params->strings, problem))
         return false;
     if (!params->module.data)
         return refuse(problem, "\"module\" is missing");
@@ -170,11 +173,14 @@ static void add_option(cJSON *object, const Options *options, const OptionInfo *
     free(terminated);
 }
 
-void optimize_params_print(Buffer *out, Span module, const Options *options, const char *name, const char *build_id)
+void optimize_params_print(Buffer *out, Operation operation, Span module, const Options *options, const char *name,
+                           const char *build_id)
 {
     cJSON *object = cJSON_CreateObject();
-    for (size_t i = 0; option_at(i); i++)
-        add_option(object, options, option_at(i));
+    for (size_t i = 0; option_at(i); i++) {
+        if (option_applies(option_at(i), operation))
+            add_option(object, options, option_at(i));
+    }
     if (name)
         json_add_text(object, "name", name);
     if (build_id)

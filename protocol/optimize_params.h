@@ -1,4 +1,4 @@
-/* The parameters of `optimize`. A line of a jobs file is read by the same code. */
+/* The parameters of `optimize`, `validate` and `lint`. A line of a jobs file is read by the same code. */
 #ifndef PROTOCOL_OPTIMIZE_PARAMS_H
 #define PROTOCOL_OPTIMIZE_PARAMS_H
 
@@ -24,8 +24,8 @@ typedef struct ExtraParam {
 } ExtraParam;
 
 /* Reads a checked object into `options` and `extras`. What it does not give, or gives as null, is left as it is. */
-bool params_read(Span object, Options *options, const ExtraParam *extras, size_t extra_count, StringPool *strings,
-                 Problem *problem);
+bool params_read(Span object, Operation operation, Options *options, const ExtraParam *extras, size_t extra_count,
+                 StringPool *strings, Problem *problem);
 
 typedef struct OptimizeParams {
     Options options;
@@ -36,10 +36,11 @@ typedef struct OptimizeParams {
 } OptimizeParams;
 
 /* Call optimize_params_free whether or not this succeeds. */
-bool optimize_params_read(Span object, OptimizeParams *params, Problem *problem);
+bool optimize_params_read(Span object, Operation operation, OptimizeParams *params, Problem *problem);
 void optimize_params_free(OptimizeParams *params);
 
 /* `name` and `build_id` may be NULL. */
-void optimize_params_print(Buffer *out, Span module, const Options *options, const char *name, const char *build_id);
+void optimize_params_print(Buffer *out, Operation operation, Span module, const Options *options, const char *name,
+                           const char *build_id);
 
 #endif

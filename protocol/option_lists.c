@@ -57,7 +57,7 @@ static bool append_value(Span value, const char *name, Buffer *out, Problem *pro
 bool read_values(Span object, const char *name, Buffer *out, Problem *problem)
 {
     if (json_type(object) != JSON_OBJECT)
-        return refuse(problem, "\"%s\" must be an object from id to value", name);
+        return refuse(problem, "\"%s\" must be an object", name);
     Span key;
     Span value;
     for (JsonCursor members = json_enter(object); json_next_member(&members, &key, &value);) {

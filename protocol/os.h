@@ -26,6 +26,9 @@ const char *os_signal_name(int signal_number);
 /* The width of the terminal behind `file`, or 0 if there is none. */
 size_t os_terminal_width(uv_file file);
 
+/* The cells that a terminal gives to a printable character, whatever the user's locale is. */
+size_t os_character_width(uint32_t code_point);
+
 size_t os_max_socket_path(void);
 
 /* The user's private folder for sockets, which is made if need be. The caller frees it. NULL on failure. */

@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <locale.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -15,6 +16,7 @@
 #include <sys/stat.h>
 #include <sys/un.h>
 #include <unistd.h>
+#include <wchar.h>
 
 #ifdef __linux__
 #include <sys/prctl.h>
@@ -80,6 +82,20 @@ size_t os_terminal_width(uv_file file)
     if (ioctl(file, TIOCGWINSZ, &size) != 0)
         return 0;
     return size.ws_col > 0 ? size.ws_col : USUAL_TERMINAL_WIDTH;
+}
+
+size_t os_character_width(uint32_t code_point)
+{
+    locale_t unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
+    if (!unicode)
+        unicode = newlocale(LC_CTYPE_MASK, "en_US.UTF-8", (locale_t)0);
+    if (!unicode)
+        return 1;
+    locale_t previous = uselocale(unicode);
+    int width = wcwidth((wchar_t)code_point);
+    uselocale(previous);
+    freelocale(unicode);
+    return width < 0 ? 1 : (size_t)width;
 }
 
 size_t os_max_socket_path(void)

@@ -1,9 +1,5 @@
 #include "protocol/text.h"
 
-#include <stdint.h>
-
-#define REPLACEMENT_CHARACTER "\xEF\xBF\xBD"
-
 /* Table 3-7 of the Unicode standard. The second byte's range is what excludes overlong forms, surrogates and
  * everything past U+10FFFF. */
 static const struct {
@@ -37,15 +33,26 @@ void append_valid_utf8(Buffer *out, Span text)
 {
     while (text.size > 0) {
         size_t length = utf8_character_length(text);
-        buffer_append(out, length > 0 ? (Span){text.data, length} : span_of(REPLACEMENT_CHARACTER));
+        buffer_append(out, length > 0 ? (Span){text.data, length} : span_of(UTF8_REPLACEMENT_CHARACTER));
         text = span_after(text, length > 0 ? length : 1);
     }
 }
 
-/* Terminals obey the C1 controls, U+0080 to U+009F, as well as the ASCII ones. */
-static bool is_control(const uint8_t *character)
+uint32_t utf8_code_point(Span character)
 {
-    return character[0] < 0x20 || character[0] == 0x7F || (character[0] == 0xC2 && character[1] < 0xA0);
+    const uint8_t *bytes = (const uint8_t *)character.data;
+    uint32_t code_point = character.size == 1 ? bytes[0] : bytes[0] & 0x7FU >> character.size;
+    for (size_t i = 1; i < character.size; i++)
+        code_point = code_point << 6 | (bytes[i] & 0x3FU);
+    return code_point;
+}
+
+/* Terminals obey the C1 controls as well as the ASCII ones. Some also break lines at U+2028 and U+2029, and let the
+ * bidirectional embeddings, overrides and isolates reorder the rest of a line. */
+static bool is_control(uint32_t code_point)
+{
+    return code_point < 0x20 || (code_point >= 0x7F && code_point < 0xA0) ||
+           (code_point >= 0x2028 && code_point <= 0x202E) || (code_point >= 0x2066 && code_point <= 0x2069);
 }
 
 void append_printable(Buffer *out, Span text)
@@ -53,12 +60,26 @@ void append_printable(Buffer *out, Span text)
     while (text.size > 0) {
         const uint8_t *character = (const uint8_t *)text.data;
         size_t length = utf8_character_length(text);
-        if (length == 0 || is_control(character)) {
+        if (length == 0 || is_control(utf8_code_point((Span){text.data, length}))) {
             buffer_printf(out, "\\x%02x", character[0]);
             length = 1;
         } else {
             buffer_append(out, (Span){text.data, length});
         }
         text = span_after(text, length);
+    }
+}
+
+void append_printable_json(Buffer *out, Span json)
+{
+    while (json.size > 0) {
+        Span character = {json.data, utf8_character_length(json)};
+        if (character.size == 0)
+            buffer_append_text(out, UTF8_REPLACEMENT_CHARACTER);
+        else if (is_control(utf8_code_point(character)))
+            buffer_printf(out, "\\u%04x", utf8_code_point(character));
+        else
+            buffer_append(out, character);
+        json = span_after(json, character.size > 0 ? character.size : 1);
     }
 }

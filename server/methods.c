@@ -1,5 +1,6 @@
 #include "server/methods.h"
 
+#include "protocol/diagnostics.h"
 #include "protocol/memory.h"
 #include "protocol/optimize_answer.h"
 #include "protocol/optimize_params.h"
@@ -41,6 +42,7 @@ static void handle_initialize(Server *server, Call *call, Span params)
     cJSON *result = describe_build();
     cJSON_AddNumberToObject(result, "protocol", RPC_PROTOCOL_VERSION);
     add_passes(result);
+    json_add_warning_codes(result);
     add_limits(result, server->config);
     call_answer(call, answer_result(result));
 }
@@ -101,18 +103,33 @@ static void submit(Server *server, Call *call, Task task, Span params, const cha
 }
 
 /* The loop reads the small parameters only. Decoding the module and parsing the pipeline are a worker's business. */
-static void handle_optimize(Server *server, Call *call, Span json)
+static void handle_operation(Server *server, Call *call, Task task, Span json)
 {
     OptimizeParams params;
     Answer refusal;
     Problem problem;
-    if (!optimize_params_read(json, &params, &problem))
+    if (!optimize_params_read(json, (Operation)task, &params, &problem))
         call_answer(call, answer_error(RPC_INVALID_PARAMS, "%s", problem.text));
     else if (!accepts_build_id(params.build_id, &refusal))
         call_answer(call, refusal);
     else
-        submit(server, call, TASK_OPTIMIZE, json, params.name);
+        submit(server, call, task, json, params.name);
     optimize_params_free(&params);
+}
+
+static void handle_optimize(Server *server, Call *call, Span params)
+{
+    handle_operation(server, call, TASK_OPTIMIZE, params);
+}
+
+static void handle_validate(Server *server, Call *call, Span params)
+{
+    handle_operation(server, call, TASK_VALIDATE, params);
+}
+
+static void handle_lint(Server *server, Call *call, Span params)
+{
+    handle_operation(server, call, TASK_LINT, params);
 }
 
 static void handle_symbolize(Server *server, Call *call, Span params)
@@ -132,6 +149,8 @@ static const char *const symbolize_params[] = {"module", "locations", "keepNames
 
 static const Method methods[] = {
     {"optimize", handle_optimize, NULL},
+    {"validate", handle_validate, NULL},
+    {"lint", handle_lint, NULL},
     {"symbolize", handle_symbolize, symbolize_params},
     {"initialize", handle_initialize, initialize_params},
     {"status", handle_status, no_params},

@@ -33,14 +33,15 @@ static int read_request(Buffer *request)
     return file_read_exactly(STANDARD_INPUT, room, size);
 }
 
-static Answer optimize(Workspace *workspace, Span json, OptimizeParams *params)
+static Answer operate(Workspace *workspace, Operation operation, Span json, OptimizeParams *params)
 {
     Problem problem;
-    if (!optimize_params_read(json, params, &problem) ||
+    if (!optimize_params_read(json, operation, params, &problem) ||
         !json_read_base64(params->module, "module", &workspace->module, &problem))
         return workspace->module.failed ? answer_out_of_memory() : answer_error(RPC_INVALID_PARAMS, "%s", problem.text);
     buffer_clear(&workspace->request);
-    return optimize_to_answer(workspace->optimizer, buffer_span(&workspace->module), &params->options, WITH_CODE_HASH);
+    return operation_to_answer(workspace->optimizer, operation, buffer_span(&workspace->module), &params->options,
+                               WITH_CODE_HASH);
 }
 
 /* The answer may point into `params`. */
@@ -53,7 +54,7 @@ static Answer carry_out(Workspace *workspace, OptimizeParams *params)
     Span request = buffer_span(&workspace->request);
     if (*request.data == TASK_SYMBOLIZE)
         return symbolize_params_to_answer(workspace->optimizer, span_after(request, 1), &workspace->module);
-    return optimize(workspace, span_after(request, 1), params);
+    return operate(workspace, (Operation)*request.data, span_after(request, 1), params);
 }
 
 /* The size goes in the same buffer, so that the daemon is woken once. */

@@ -6,6 +6,7 @@
 #ifndef SERVER_WORKER_H
 #define SERVER_WORKER_H
 
+#include "opt/options.h"
 #include "protocol/problem.h"
 
 #include <stddef.h>
@@ -16,7 +17,9 @@
 typedef size_t MessageSize;
 
 typedef enum Task {
-    TASK_OPTIMIZE,
+    TASK_VALIDATE = OPERATION_VALIDATE,
+    TASK_LINT = OPERATION_LINT,
+    TASK_OPTIMIZE = OPERATION_OPTIMIZE,
     TASK_SYMBOLIZE,
 } Task;
 

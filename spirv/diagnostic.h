@@ -33,6 +33,7 @@ typedef struct Note {
     uint32_t column;
     uint32_t word_offset;
     const char *source_line;
+    const char *instruction;
 } Note;
 
 typedef struct Diagnostic {
@@ -45,6 +46,7 @@ typedef struct Diagnostic {
     uint32_t word_offset; /* in the input, or NO_WORD_OFFSET */
 
     const char *source_line; /* the text of `line` without its line break, or NULL if the module does not embed it */
+    const char *instruction; /* the one at `word_offset` as text, where the line is unknown; or NULL */
     Frames inlined_at;       /* the calls that lead here, inlined or not */
     const Note *notes;
     uint32_t note_count;

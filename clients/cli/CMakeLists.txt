@@ -2,6 +2,9 @@ add_executable(spvopt
   arguments.c
   conflicts.c
   describe.c
+  diagnostic_log.c
+  diagnostics.c
+  excerpt.c
   files.c
   flag_file.c
   help.c
@@ -13,7 +16,9 @@ add_executable(spvopt
   progress.c
   remote.c
   run.c
+  sarif.c
   spirv_opt_flags.c
+  style.c
   symbolize.c
   symbolize_arguments.c
   text_file.c

@@ -6,6 +6,7 @@
 #include "protocol/memory.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     MOST_PARALLELISM = 1024,
@@ -16,6 +17,38 @@ static bool read_path(CommandLine *line, const char *flag, const char **path, Pr
     if (*path)
         return refuse(problem, "%s is given twice", flag);
     return command_line_text(line, flag, path, problem) && (**path || refuse(problem, "%s needs a path", flag));
+}
+
+/* `names` are the three choices, in their enum's order. */
+static bool read_choice(CommandLine *line, const char *flag, const char *const names[3], unsigned *choice,
+                        Problem *problem)
+{
+    const char *text = NULL;
+    if (!command_line_text(line, flag, &text, problem))
+        return false;
+    for (*choice = 0; *choice < 3; ++*choice) {
+        if (strcmp(text, names[*choice]) == 0)
+            return true;
+    }
+    return refuse(problem, "%s must be one of %s|%s|%s, not '%s'", flag, names[0], names[1], names[2], text);
+}
+
+static bool read_format(CommandLine *line, LogSettings *log, Problem *problem)
+{
+    static const char *const names[] = {[FORMAT_TEXT] = "text", [FORMAT_JSON] = "json", [FORMAT_SARIF] = "sarif"};
+    unsigned choice = 0;
+    bool valid = read_choice(line, "--diagnostics-format", names, &choice, problem);
+    log->format = (DiagnosticFormat)choice;
+    return valid;
+}
+
+static bool read_color(CommandLine *line, LogSettings *log, Problem *problem)
+{
+    static const char *const names[] = {[COLOR_AUTO] = "auto", [COLOR_ALWAYS] = "always", [COLOR_NEVER] = "never"};
+    unsigned choice = 0;
+    bool valid = read_choice(line, "--color", names, &choice, problem);
+    log->color = (ColorChoice)choice;
+    return valid;
 }
 
 static bool read_flag(Arguments *arguments, CommandLine *line, Problem *problem)
@@ -30,6 +63,12 @@ static bool read_flag(Arguments *arguments, CommandLine *line, Problem *problem)
         return command_line_count(line, "-j", MOST_PARALLELISM, &arguments->parallelism, problem);
     if (command_line_has(line, "--connect"))
         return command_line_text(line, "--connect", &arguments->server, problem);
+    if (command_line_has(line, "--diagnostics-format"))
+        return read_format(line, &arguments->log, problem);
+    if (command_line_has(line, "--diagnostics-output"))
+        return read_path(line, "--diagnostics-output", &arguments->log.path, problem);
+    if (command_line_has(line, "--color"))
+        return read_color(line, &arguments->log, problem);
 
     if (command_line_is(line, "--json"))
         arguments->json = true;
@@ -41,6 +80,8 @@ static bool read_flag(Arguments *arguments, CommandLine *line, Problem *problem)
         arguments->action = ACTION_LIST_SPIRV_OPT_FLAGS;
     else if (command_line_is(line, "--list-passes"))
         arguments->action = ACTION_LIST_PASSES;
+    else if (command_line_is(line, "--list-warnings"))
+        arguments->action = ACTION_LIST_WARNINGS;
     else if (command_line_is(line, "--version"))
         arguments->action = ACTION_SHOW_VERSION;
     else if (command_line_is(line, "--help") || command_line_is(line, "-h"))
@@ -75,8 +116,33 @@ static bool read_flag_file(Arguments *arguments, CommandLine *outer, Problem *pr
     return valid;
 }
 
+static bool check_options_apply(const Arguments *arguments, Problem *problem)
+{
+    for (size_t i = 0; option_at(i); i++) {
+        const OptionInfo *option = option_at(i);
+        if (!option_applies(option, arguments->operation) && option_is_set(&arguments->options, option))
+            return refuse(problem, "%s takes no %s", operation_name(arguments->operation),
+                          option->kind == OPTION_STEPS ? "presets or passes" : option->flag);
+    }
+    return true;
+}
+
+static bool check_paths_without_output(const Arguments *arguments, Problem *problem)
+{
+    const char *command = operation_name(arguments->operation);
+    if (arguments->output || arguments->symbols)
+        return refuse(problem, "%s writes no module, so it takes no %s", command,
+                      arguments->output ? "-o" : "--symbols");
+    if (arguments->jobs_file)
+        return arguments->input_count == 0 ||
+               refuse(problem, "--jobs names a file that lists the inputs, so give no others");
+    return arguments->input_count > 0 || refuse(problem, "%s needs files or folders, or - for stdin", command);
+}
+
 static bool check_paths(Arguments *arguments, Problem *problem)
 {
+    if (arguments->operation != OPERATION_OPTIMIZE)
+        return check_paths_without_output(arguments, problem);
     if (arguments->jobs_file) {
         return (arguments->input_count == 0 && !arguments->output) ||
                refuse(problem, "--jobs names a file that lists the inputs and outputs, so give no others; "
@@ -108,11 +174,21 @@ static bool choose_server(Arguments *arguments, Problem *problem)
            refuse(problem, "%s: %s", origin, cause.text);
 }
 
+/* Optimizing has no command word, as in spirv-opt. */
+static Operation operation_named(const char *word)
+{
+    Operation operation = 0;
+    while (operation < OPERATION_OPTIMIZE && !(word && strcmp(word, operation_name(operation)) == 0))
+        operation++;
+    return operation;
+}
+
 bool arguments_read(Arguments *arguments, int argc, char **argv, Problem *problem)
 {
-    *arguments = (Arguments){.inputs = allocate((size_t)argc * sizeof(char *))};
+    *arguments = (Arguments){.operation = operation_named(argv[1]), .inputs = allocate((size_t)argc * sizeof(char *))};
     bool flags_ended = false;
-    for (CommandLine line = {.next = argv + 1}; command_line_next(&line);) {
+    char **words = argv + (arguments->operation == OPERATION_OPTIMIZE ? 1 : 2);
+    for (CommandLine line = {.next = words}; command_line_next(&line);) {
         if (flags_ended || line.current[0] != '-' || command_line_is(&line, "-"))
             arguments->inputs[arguments->input_count++] = line.current;
         else if (command_line_is(&line, "--"))
@@ -120,9 +196,10 @@ bool arguments_read(Arguments *arguments, int argc, char **argv, Problem *proble
         else if (!(command_line_has(&line, "-Oconfig") ? read_flag_file : read_flag)(arguments, &line, problem))
             return false;
     }
-    if (arguments->action != ACTION_OPTIMIZE)
+    if (arguments->action != ACTION_RUN)
         return true;
-    return optimizer_check_options(&arguments->options, problem->text, sizeof problem->text) &&
+    return check_options_apply(arguments, problem) &&
+           optimizer_check_options(&arguments->options, problem->text, sizeof problem->text) &&
            check_paths(arguments, problem) && choose_server(arguments, problem);
 }
 

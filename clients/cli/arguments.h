@@ -2,12 +2,14 @@
 #ifndef CLIENTS_CLI_ARGUMENTS_H
 #define CLIENTS_CLI_ARGUMENTS_H
 
+#include "clients/cli/diagnostic_log.h"
 #include "protocol/address.h"
 #include "protocol/optimize_params.h"
 
 typedef enum Action {
-    ACTION_OPTIMIZE,
+    ACTION_RUN,
     ACTION_LIST_PASSES,
+    ACTION_LIST_WARNINGS,
     ACTION_LIST_SPIRV_OPT_FLAGS,
     ACTION_SHOW_HELP,
     ACTION_SHOW_VERSION,
@@ -15,6 +17,7 @@ typedef enum Action {
 
 typedef struct Arguments {
     Action action;
+    Operation operation;
     Options options;
     StringPool strings; /* what the rest points to, other than argv */
     const char **inputs;
@@ -25,6 +28,7 @@ typedef struct Arguments {
     const char *server;    /* the text of `address`, or NULL to work in this process */
     Address address;
     size_t parallelism; /* 0 if not given */
+    LogSettings log;
     bool json;
     bool time_report;
     bool print_all;

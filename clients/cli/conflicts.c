@@ -18,12 +18,16 @@ static bool check_standard_streams(const Plan *plan, const Arguments *arguments,
     size_t writers = 0;
     for (size_t i = 0; i < plan->job_count; i++) {
         readers += path_is_stdin(plan->jobs[i].input);
-        writers += path_is_stdout(plan->jobs[i].output);
+        writers += plan->jobs[i].output && path_is_stdout(plan->jobs[i].output);
     }
     if (readers > 1)
         return refuse(problem, "stdin can be read only once");
     if (writers > 1)
         return refuse(problem, "only one module can go to stdout");
+    const char *log = log_destination(&arguments->log);
+    if (log && path_is_stdout(log) && (writers > 0 || arguments->json))
+        return refuse(problem, "%s and the diagnostics cannot both go to stdout; add --diagnostics-output=FILE",
+                      writers > 0 ? "a module" : "--json");
     return writers == 0 || !arguments->json || refuse(problem, "a module and --json cannot both go to stdout");
 }
 
@@ -57,11 +61,37 @@ static bool check_inputs_are_stable(const Plan *plan, const Output *outputs, siz
     return true;
 }
 
+static bool is_same_file(const char *canonical, const char *path)
+{
+    if (!path || path_is_stdout(path))
+        return false;
+    char *other = path_canonical(path);
+    bool same = strcmp(canonical, other) == 0;
+    free(other);
+    return same;
+}
+
+static bool check_log_replaces_nothing(const Plan *plan, const Arguments *arguments, Problem *problem)
+{
+    const char *log = arguments->log.path;
+    if (!log || path_is_stdout(log) || path_is_special(log))
+        return true;
+    char *canonical = path_canonical(log);
+    bool replaces = is_same_file(canonical, arguments->jobs_file);
+    for (size_t i = 0; i < plan->job_count && !replaces; i++) {
+        const Job *job = &plan->jobs[i];
+        replaces = is_same_file(canonical, job->input) || is_same_file(canonical, job->output) ||
+                   is_same_file(canonical, job->twin);
+    }
+    free(canonical);
+    return !replaces || refuse(problem, "the diagnostics would replace %s, which is an input or an output", log);
+}
+
 bool check_for_conflicts(const Plan *plan, const Arguments *arguments, Problem *problem)
 {
-    if (!check_standard_streams(plan, arguments, problem))
+    if (!check_standard_streams(plan, arguments, problem) || !check_log_replaces_nothing(plan, arguments, problem))
         return false;
-    if (plan->job_count < 2)
+    if (plan->job_count < 2 || plan->operation != OPERATION_OPTIMIZE)
         return true;
 
     Output *outputs = allocate(2 * plan->job_count * sizeof *outputs);

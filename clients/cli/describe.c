@@ -1,31 +1,9 @@
 #include "clients/cli/describe.h"
 
-#include "clients/cli/files.h"
+#include "clients/cli/diagnostics.h"
+#include "clients/cli/members.h"
 #include "protocol/file_io.h"
 #include "protocol/text.h"
-
-#include <string.h>
-
-/* An answer may come from a daemon of another version, so no member is taken for granted. */
-static const cJSON *member(const cJSON *object, const char *name)
-{
-    return cJSON_GetObjectItemCaseSensitive(object, name);
-}
-
-static const char *text_member(const cJSON *object, const char *name, const char *otherwise)
-{
-    const char *text = cJSON_GetStringValue(member(object, name));
-    return text ? text : otherwise;
-}
-
-static bool append_number(Buffer *out, const char *before, const cJSON *object, const char *name)
-{
-    const cJSON *number = member(object, name);
-    if (!number || !cJSON_IsNumber(number))
-        return false;
-    buffer_printf(out, "%s%.0f", before, number->valuedouble);
-    return true;
-}
 
 static void end_line(Buffer *out, Buffer *line)
 {
@@ -34,77 +12,36 @@ static void end_line(Buffer *out, Buffer *line)
     buffer_free(line);
 }
 
-static void describe_diagnostic(Buffer *out, const char *input, const cJSON *diagnostic)
-{
-    Buffer line = {0};
-    const char *source = text_member(diagnostic, "file", NULL);
-    buffer_append_text(&line, source ? source : input);
-    if (source && append_number(&line, ":", diagnostic, "line"))
-        append_number(&line, ":", diagnostic, "column");
-    buffer_printf(&line, ": %s: %s", text_member(diagnostic, "severity", "error"),
-                  text_member(diagnostic, "message", ""));
-
-    /* Many modules can come from one source, so the module is named as well. */
-    bool has_offset = append_number(&line, " (at word ", diagnostic, "wordOffset");
-    if (source)
-        buffer_printf(&line, has_offset ? " of %s)" : " (in %s)", input);
-    else if (has_offset)
-        buffer_append_text(&line, ")");
-    buffer_printf(&line, " [%s]", text_member(diagnostic, "code", "unknown"));
-    end_line(out, &line);
-}
-
-/* The diagnostic code for an error that has no diagnostics of its own. */
-static const char *error_code_name(RpcCode code)
-{
-    switch (code) {
-    case RPC_INVALID_PARAMS:
-        return "bad-options";
-    case RPC_LIMIT_PASSED:
-        return "limit-passed";
-    case RPC_BUSY:
-        return "daemon-busy";
-    case RPC_WORKER_DIED:
-        return "worker-died";
-    case RPC_WRONG_BUILD:
-        return "wrong-build";
-    case RPC_FILE_ERROR:
-        return "io-error";
-    default:
-        return "daemon-error";
-    }
-}
-
 void describe_diagnostics(Buffer *out, const Job *job, const Answer *answer)
 {
-    const char *input = path_is_stdin(job->input) ? "<stdin>" : job->input;
-    const cJSON *holder = answer->code == RPC_OK ? answer->body : member(answer->body, "data");
-    const cJSON *diagnostics = member(holder, "diagnostics");
-    bool explained = answer->code == RPC_OK;
-    for (const cJSON *diagnostic = diagnostics ? diagnostics->child : NULL; diagnostic; diagnostic = diagnostic->next) {
-        describe_diagnostic(out, input, diagnostic);
-        explained |= strcmp(text_member(diagnostic, "severity", "error"), "error") == 0;
-    }
-    if (!explained) {
-        Buffer line = {0};
-        buffer_printf(&line, "%s: error: %s [%s]", input, text_member(answer->body, "message", ""),
-                      error_code_name(answer->code));
-        end_line(out, &line);
-    }
+    cJSON *diagnostics = cJSON_CreateArray();
+    collect_diagnostics(diagnostics, job->input, answer);
+    append_diagnostics(out, &(Style){0}, diagnostics);
+    cJSON_Delete(diagnostics);
+}
+
+void append_json(Buffer *out, const cJSON *value)
+{
+    Buffer json = {0};
+    json_print(&json, value);
+    append_printable_json(out, buffer_span(&json));
+    out->failed |= json.failed;
+    buffer_free(&json);
 }
 
 void describe_as_json(Buffer *out, const Job *job, const Answer *answer)
 {
     cJSON *line = cJSON_CreateObject();
     json_add_text(line, "input", job->input);
-    json_add_text(line, "output", job->output);
+    if (job->output)
+        json_add_text(line, "output", job->output);
     if (answer->code != RPC_OK) {
         cJSON_AddItemReferenceToObject(line, "error", answer->body);
     } else {
         for (cJSON *item = answer->body->child; item; item = item->next)
             cJSON_AddItemReferenceToObject(line, item->string, item);
     }
-    json_print(out, line);
+    append_json(out, line);
     buffer_append_text(out, "\n");
     cJSON_Delete(line);
 }
@@ -116,10 +53,10 @@ static void describe_frame(Buffer *out, const char *role, const cJSON *frame)
     const char *file = text_member(frame, "file", NULL);
     if (file)
         buffer_printf(&line, " at %s", file);
-    if (file && cJSON_GetNumberValue(member(frame, "line")) > 0)
-        append_number(&line, ":", frame, "line");
-    if (file && cJSON_GetNumberValue(member(frame, "column")) > 0)
-        append_number(&line, ":", frame, "column");
+    if (file && number_member(frame, "line"))
+        buffer_printf(&line, ":%u", number_member(frame, "line"));
+    if (file && number_member(frame, "column"))
+        buffer_printf(&line, ":%u", number_member(frame, "column"));
     end_line(out, &line);
 }
 

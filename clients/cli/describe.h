@@ -5,8 +5,11 @@
 #include "clients/cli/plan.h"
 #include "protocol/rpc.h"
 
-/* Lines of the form `file:line:column: severity: message [code]`, safe for a terminal. */
+/* The answer's diagnostics as plain text. */
 void describe_diagnostics(Buffer *out, const Job *job, const Answer *answer);
+
+/* JSON that is safe for a terminal. */
+void append_json(Buffer *out, const cJSON *value);
 
 /* One line of --json. */
 void describe_as_json(Buffer *out, const Job *job, const Answer *answer);

@@ -2,6 +2,7 @@
 
 #include "clients/cli/spirv_opt_flags.h"
 #include "opt/optimize.h"
+#include "protocol/diagnostics.h"
 
 #include <stdio.h>
 
@@ -19,6 +20,8 @@ void print_help(void)
 {
     puts("Usage: spvopt [options] IN -o OUT          one module; '-' is stdin or stdout, and OUT may be IN\n"
          "       spvopt [options] IN... -o DIR/      files, and the *.spv files under folders\n"
+         "       spvopt validate [options] IN...     check files or folders against the rules of SPIR-V\n"
+         "       spvopt lint [options] IN...         give the warnings alone\n"
          "       spvopt [options] --jobs=FILE        one JSON object a line: input, output and options\n"
          "       spvopt symbolize SHIPPED|HASH --symbols=DIR [--json] LOCATION...\n"
          "                                           the source of each %ID, index:INSTRUCTION or offset:WORD\n"
@@ -32,6 +35,14 @@ void print_help(void)
     for (size_t i = 0; option_at(i); i++)
         print_row(option_at(i)->flag, option_at(i)->value, option_at(i)->help);
     print_row("-Oconfig", "FILE", "Take more flags from a file");
+
+    puts("\nDiagnostics:");
+    print_row("-WCODE, -Wno-CODE", NULL, "Switch a code, or 'all', on or off");
+    print_row("-Werror, -Werror=CODE", NULL, "Make all warnings errors, or one; -Wno-error=CODE exempts one");
+    print_row("--list-warnings", NULL, "Show the codes");
+    print_row("--diagnostics-format", "text|json|sarif", "Text goes to stderr, and the others to stdout");
+    print_row("--diagnostics-output", "FILE", "Write them to this file instead");
+    print_row("--color", "auto|always|never", "The default is colour on a terminal, unless $NO_COLOR is set");
 
     puts("\nHow to do it:");
     print_row("--symbols", "DIR", "Put debug twins in this folder, instead of beside their modules");
@@ -66,6 +77,14 @@ void print_passes(void)
     }
     for (size_t i = 0; optimizer_describe_preset(i, &step); i++)
         printf("%-*s  Preset: %s\n", TEXT_COLUMN - 2, step.name, step.summary);
+}
+
+void print_warnings(void)
+{
+    CodeDescription code;
+    for (size_t i = 0; optimizer_describe_code(i, &code); i++)
+        printf("%-*s  %-7s  %s\n", TEXT_COLUMN - 2, code.code,
+               code.is_on_by_default ? severity_name(code.severity) : "off", code.summary);
 }
 
 void print_spirv_opt_flags(void)

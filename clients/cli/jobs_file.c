@@ -18,12 +18,14 @@ static bool read_job(Plan *plan, const Options *defaults, Span object, Problem *
     Job job = {.options = *defaults};
     const ExtraParam extras[] = {
         {"input", .text = &job.input},
-        {"output", .text = &job.output},
         {"name", .text = &job.name},
         {"buildId", .text = &job.build_id},
+        {"output", .text = &job.output}, /* last, so that it can be left out */
     };
-    if (!params_read(object, &job.options, extras, COUNT_OF(extras), &plan->strings, problem) ||
-        !check_path(job.input, "input", problem) || !check_path(job.output, "output", problem) ||
+    bool has_output = plan->operation == OPERATION_OPTIMIZE;
+    if (!params_read(object, plan->operation, &job.options, extras, COUNT_OF(extras) - !has_output, &plan->strings,
+                     problem) ||
+        !check_path(job.input, "input", problem) || (has_output && !check_path(job.output, "output", problem)) ||
         !optimizer_check_options(&job.options, problem->text, sizeof problem->text))
         return false;
     plan_add(plan, job);

@@ -11,7 +11,7 @@ typedef struct SharedWork {
     atomic_size_t next_job;
 } SharedWork;
 
-static Answer optimize(Optimizer *optimizer, Run *run, const Job *job, Span input)
+static Answer carry_out(Optimizer *optimizer, Run *run, const Job *job, Span input)
 {
     Answer refusal;
     if (!accepts_build_id(job->build_id, &refusal))
@@ -20,7 +20,8 @@ static Answer optimize(Optimizer *optimizer, Run *run, const Job *job, Span inpu
         return answer_out_of_memory();
     if (watcher_is_on(&run->watcher))
         optimizer_observe(optimizer, watcher_begin_job(&run->watcher, job->input));
-    return optimize_to_answer(optimizer, input, &job->options, run->json ? WITH_CODE_HASH : WITHOUT_CODE_HASH);
+    return operation_to_answer(optimizer, run->plan->operation, input, &job->options,
+                               run->json ? WITH_CODE_HASH : WITHOUT_CODE_HASH);
 }
 
 static void work_until_done(void *shared)
@@ -31,7 +32,7 @@ static void work_until_done(void *shared)
     Buffer input = {0};
     for (size_t job = work->next_job++; job < run->plan->job_count; job = work->next_job++) {
         if (run_read_input(run, job, &input))
-            run_finish_job(run, job, optimize(optimizer, run, &run->plan->jobs[job], buffer_span(&input)));
+            run_finish_job(run, job, carry_out(optimizer, run, &run->plan->jobs[job], buffer_span(&input)));
     }
     buffer_free(&input);
     if (optimizer)

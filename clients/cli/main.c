@@ -19,11 +19,10 @@ static ExitStatus usage_error(const Problem *problem)
 
 static ExitStatus carry_out(const Plan *plan, const Arguments *arguments)
 {
-    if (plan->job_count == 0)
-        return STATUS_DONE;
     Run run;
-    run_begin(&run, plan, arguments->json,
-              (Watcher){.reports_time = arguments->time_report, .prints_all = arguments->print_all});
+    run_begin(&run, plan, arguments);
+    if (plan->job_count == 0)
+        return run_end(&run);
     if (arguments->server)
         run_remotely(&run, &arguments->address, arguments->parallelism);
     else
@@ -31,7 +30,7 @@ static ExitStatus carry_out(const Plan *plan, const Arguments *arguments)
     return run_end(&run);
 }
 
-static ExitStatus optimize(const Arguments *arguments)
+static ExitStatus plan_and_run(const Arguments *arguments)
 {
     Plan plan;
     Problem problem;
@@ -43,8 +42,11 @@ static ExitStatus optimize(const Arguments *arguments)
 static ExitStatus act(const Arguments *arguments)
 {
     switch (arguments->action) {
-    case ACTION_OPTIMIZE:
-        return optimize(arguments);
+    case ACTION_RUN:
+        return plan_and_run(arguments);
+    case ACTION_LIST_WARNINGS:
+        print_warnings();
+        break;
     case ACTION_LIST_PASSES:
         print_passes();
         break;

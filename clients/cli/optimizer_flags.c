@@ -129,6 +129,29 @@ static bool read_spirv_opt_flag(const FlagReader *reader, const SpirvOptFlag *fl
     return !flag->option || read_option(reader, find_option(&own), &own);
 }
 
+/* The spellings that compilers have taught everyone. Returns false if the flag is none of them. */
+static bool read_warning_flag(const FlagReader *reader, const char *flag)
+{
+    static const struct {
+        const char *prefix;
+        const char *level;
+    } forms[] = {{"-Werror=", "error"}, {"-Wno-error=", "warning"}, {"-Wno-", "off"}, {"-W", "on"}};
+
+    if (strcmp(flag, "-Werror") == 0 || strcmp(flag, "-Wno-error") == 0) {
+        reader->options->warnings_as_errors = strcmp(flag, "-Werror") == 0;
+        return true;
+    }
+    for (size_t i = 0; i < COUNT_OF(forms); i++) {
+        if (span_starts_with(span_of(flag), forms[i].prefix)) {
+            char *setting = format_string("%s=%s", flag + strlen(forms[i].prefix), forms[i].level);
+            extend(reader, &reader->options->warnings, ",", setting);
+            free(setting);
+            return true;
+        }
+    }
+    return false;
+}
+
 bool read_optimizer_flag(CommandLine *line, Options *options, StringPool *strings, Problem *problem)
 {
     FlagReader reader = {options, strings, problem};
@@ -138,6 +161,8 @@ bool read_optimizer_flag(CommandLine *line, Options *options, StringPool *string
             return true;
         }
     }
+    if (read_warning_flag(&reader, line->current))
+        return true;
     if (find_option(line))
         return read_option(&reader, find_option(line), line);
     for (size_t i = 0; spirv_opt_flag_at(i); i++) {

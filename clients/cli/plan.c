@@ -18,9 +18,10 @@ void plan_add(Plan *plan, Job job)
     plan->jobs[plan->job_count++] = job;
 }
 
-static void add_into_folder(Plan *plan, const Arguments *arguments, const char *input, const char *name)
+static void add_file(Plan *plan, const Arguments *arguments, const char *input, const char *name)
 {
-    const char *output = string_pool_keep(&plan->strings, path_join(arguments->output, name));
+    const char *output =
+        arguments->output ? string_pool_keep(&plan->strings, path_join(arguments->output, name)) : NULL;
     plan_add(plan, (Job){.input = input, .output = output, .options = arguments->options});
 }
 
@@ -37,7 +38,7 @@ static bool add_tree(Plan *plan, const Arguments *arguments, const char *root, P
                  (names.count > 0 || refuse(problem, "there is no *.spv file under %s", root));
     for (size_t i = 0; found && i < names.count; i++) {
         const char *input = string_pool_keep(&plan->strings, path_join(root, names.strings[i]));
-        add_into_folder(plan, arguments, input, names.strings[i]);
+        add_file(plan, arguments, input, names.strings[i]);
     }
     string_pool_free(&names);
     return found;
@@ -48,15 +49,15 @@ static bool is_input_folder(const char *input)
     return !path_is_stdin(input) && path_is_folder(input);
 }
 
-static bool add_inputs_into_folder(Plan *plan, const Arguments *arguments, Problem *problem)
+static bool add_files_and_trees(Plan *plan, const Arguments *arguments, Problem *problem)
 {
     plan->makes_folders = true;
     for (size_t i = 0; i < arguments->input_count; i++) {
         const char *input = arguments->inputs[i];
-        if (path_is_stdin(input))
+        if (path_is_stdin(input) && arguments->output)
             return refuse(problem, "stdin has no name to take in the folder %s; give -o a file", arguments->output);
         if (!is_input_folder(input))
-            add_into_folder(plan, arguments, input, path_last_part(input));
+            add_file(plan, arguments, input, path_last_part(input));
         else if (!add_tree(plan, arguments, input, problem))
             return false;
     }
@@ -66,9 +67,11 @@ static bool add_inputs_into_folder(Plan *plan, const Arguments *arguments, Probl
 static bool add_inputs(Plan *plan, const Arguments *arguments, Problem *problem)
 {
     const char *output = arguments->output;
+    if (!output)
+        return add_files_and_trees(plan, arguments, problem);
     bool to_stdout = path_is_stdout(output);
     if (!to_stdout && (path_ends_with(output, "/") || path_is_folder(output)))
-        return add_inputs_into_folder(plan, arguments, problem);
+        return add_files_and_trees(plan, arguments, problem);
 
     if (arguments->input_count == 1 && !is_input_folder(arguments->inputs[0])) {
         plan_add(plan, (Job){.input = arguments->inputs[0], .output = output, .options = arguments->options});
@@ -94,7 +97,7 @@ static bool place_twins(Plan *plan, Problem *problem)
 
 bool plan_make(Plan *plan, const Arguments *arguments, Problem *problem)
 {
-    *plan = (Plan){.symbols = arguments->symbols};
+    *plan = (Plan){.operation = arguments->operation, .symbols = arguments->symbols};
     bool listed =
         arguments->jobs_file ? jobs_file_read(plan, arguments, problem) : add_inputs(plan, arguments, problem);
     return listed && place_twins(plan, problem) && check_for_conflicts(plan, arguments, problem);

@@ -7,14 +7,15 @@
 
 typedef struct Job {
     const char *input;
-    const char *output;
-    const char *twin; /* where a debug twin goes, if that is beside the output; or NULL */
+    const char *output; /* NULL if the module is only checked */
+    const char *twin;   /* where a debug twin goes, if that is beside the output; or NULL */
     Options options;
     const char *name;     /* what a daemon is told that it is called; NULL for the input's path */
     const char *build_id; /* the only build that may run it, or NULL */
 } Job;
 
 typedef struct Plan {
+    Operation operation;
     Job *jobs;
     size_t job_count;
     size_t capacity;

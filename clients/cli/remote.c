@@ -1,5 +1,6 @@
 #include "clients/cli/remote.h"
 
+#include "clients/cli/members.h"
 #include "protocol/framing.h"
 #include "protocol/memory.h"
 #include "protocol/os.h"
@@ -83,9 +84,10 @@ static void send_job(Exchange *exchange, size_t index)
     if (!run_read_input(exchange->run, index, &exchange->module))
         return;
     Buffer request = {0};
-    rpc_begin_request(&request, index + 1, "optimize");
-    optimize_params_print(&request, buffer_span(&exchange->module), &job->options, job->name ? job->name : job->input,
-                          job->build_id ? job->build_id : exchange->build_id);
+    Operation operation = exchange->run->plan->operation;
+    rpc_begin_request(&request, index + 1, operation_name(operation));
+    optimize_params_print(&request, operation, buffer_span(&exchange->module), &job->options,
+                          job->name ? job->name : job->input, job->build_id ? job->build_id : exchange->build_id);
     buffer_append_text(&request, "}");
 
     /* The daemon would refuse a message of this size unread, and so could not say which one it was. */
@@ -140,8 +142,10 @@ static bool handle_reply(Exchange *exchange, Span reply, Problem *problem)
     size_t id = 0;
     bool has_id = span_to_size(json_member(reply, "id"), &id);
     bool is_for_job = has_id && id != INITIALIZE_ID && id <= exchange->next_job && exchange->awaited[id - 1];
+    bool wants_module = exchange->run->plan->operation == OPERATION_OPTIMIZE;
+    bool is_whole = wants_module ? answer.module.data != NULL : cJSON_IsBool(member(answer.body, "valid"));
 
-    if (is_for_job && (answer.code != RPC_OK || answer.module.data)) {
+    if (is_for_job && (answer.code != RPC_OK || is_whole)) {
         exchange->awaited[id - 1] = false;
         exchange->awaited_count--;
         run_finish_job(exchange->run, id - 1, answer);
@@ -154,7 +158,9 @@ static bool handle_reply(Exchange *exchange, Span reply, Problem *problem)
     answer_free(&answer);
     if (has_id && id == INITIALIZE_ID && !exchange->build_id)
         return learn_about_daemon(exchange, json_member(reply, "result"), problem);
-    return refuse(problem, is_for_job ? "the result has no module" : "it answers no request");
+    if (!is_for_job)
+        return refuse(problem, "it answers no request");
+    return refuse(problem, "the result has no %s", wants_module ? "module" : "verdict");
 }
 
 static void handle_replies(Exchange *exchange)

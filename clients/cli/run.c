@@ -1,7 +1,9 @@
 #include "clients/cli/run.h"
 
 #include "clients/cli/describe.h"
+#include "clients/cli/diagnostics.h"
 #include "clients/cli/files.h"
+#include "clients/cli/members.h"
 #include "clients/cli/twins.h"
 #include "protocol/file_io.h"
 #include "protocol/memory.h"
@@ -12,15 +14,15 @@
 /* What a job has to say, kept until the jobs before it have spoken. */
 struct Report {
     bool finished;
-    Buffer diagnostics;
+    cJSON *diagnostics;
     Buffer json;
 };
 
-static ExitStatus exit_status_for(RpcCode code)
+static ExitStatus exit_status_for(const Answer *answer)
 {
-    switch (code) {
+    switch (answer->code) {
     case RPC_OK:
-        return STATUS_DONE;
+        return cJSON_IsFalse(member(answer->body, "valid")) ? STATUS_REJECTED : STATUS_DONE;
     case RPC_MODULE_REJECTED:
     case RPC_LIMIT_PASSED:
     case RPC_INTERNAL_ERROR:
@@ -40,40 +42,46 @@ static void raise_status(Run *run, ExitStatus status)
         run->status = status;
 }
 
-void run_begin(Run *run, const Plan *plan, bool json, Watcher watcher)
+void run_begin(Run *run, const Plan *plan, const Arguments *arguments)
 {
-    *run = (Run){.plan = plan, .json = json, .watcher = watcher, .reports = allocate(plan->job_count * sizeof(Report))};
+    *run = (Run){
+        .plan = plan,
+        .json = arguments->json,
+        .watcher = {.reports_time = arguments->time_report, .prints_all = arguments->print_all},
+        .reports = allocate((plan->job_count + 1) * sizeof(Report)),
+    };
+    log_begin(&run->log, &arguments->log);
     if (uv_mutex_init(&run->lock) < 0)
         abort();
     /* A bar would be drawn across what the watcher prints. */
-    progress_init(&run->progress, watcher_is_on(&watcher) ? 1 : plan->job_count);
+    progress_init(&run->progress, watcher_is_on(&run->watcher) ? 1 : plan->job_count);
     progress_show(&run->progress, 0, 0);
 }
 
 static void print_report(Run *run, Report *report)
 {
-    if (report->diagnostics.size > 0 || report->json.size > 0)
+    if (report->diagnostics->child || report->json.size > 0)
         progress_hide(&run->progress);
-    file_write_all(STANDARD_ERROR, buffer_span(&report->diagnostics));
+    log_add(&run->log, report->diagnostics);
     int status = report->json.failed ? UV_ENOMEM : file_write_all(STANDARD_OUTPUT, buffer_span(&report->json));
     if (status < 0 && !run->stdout_failed) {
         print_error("cannot write to stdout: %s", uv_strerror(status));
         run->stdout_failed = true;
         raise_status(run, STATUS_USAGE_OR_IO);
     }
-    buffer_free(&report->diagnostics);
+    cJSON_Delete(report->diagnostics);
     buffer_free(&report->json);
 }
 
-static void record(Run *run, size_t job, const Answer *answer, Buffer diagnostics)
+static void record(Run *run, size_t job, const Answer *answer, cJSON *diagnostics)
 {
     uv_mutex_lock(&run->lock);
     run->reports[job] = (Report){.finished = true, .diagnostics = diagnostics};
     if (run->json)
         describe_as_json(&run->reports[job].json, &run->plan->jobs[job], answer);
     run->finished_count++;
-    run->failed_count += answer->code != RPC_OK;
-    raise_status(run, exit_status_for(answer->code));
+    run->failed_count += exit_status_for(answer) != STATUS_DONE;
+    raise_status(run, exit_status_for(answer));
 
     while (run->printed_count < run->plan->job_count && run->reports[run->printed_count].finished)
         print_report(run, &run->reports[run->printed_count++]);
@@ -125,13 +133,13 @@ static bool write_outputs(const Plan *plan, const Job *job, const Answer *answer
 void run_finish_job(Run *run, size_t job, Answer answer)
 {
     const Job *planned = &run->plan->jobs[job];
-    Buffer diagnostics = {0};
-    describe_diagnostics(&diagnostics, planned, &answer);
+    cJSON *diagnostics = cJSON_CreateArray();
+    collect_diagnostics(diagnostics, planned->input, &answer);
     Problem problem;
-    if (answer.code == RPC_OK && !write_outputs(run->plan, planned, &answer, &problem)) {
+    if (answer.code == RPC_OK && planned->output && !write_outputs(run->plan, planned, &answer, &problem)) {
         answer_free(&answer);
         answer = answer_error(RPC_FILE_ERROR, "%s", problem.text);
-        describe_diagnostics(&diagnostics, planned, &answer);
+        collect_diagnostics(diagnostics, planned->input, &answer);
     }
     record(run, job, &answer, diagnostics);
     answer_free(&answer);
@@ -141,18 +149,30 @@ void run_abandon(Run *run, Answer error)
 {
     for (size_t job = 0; job < run->plan->job_count; job++) {
         if (!run->reports[job].finished)
-            record(run, job, &error, (Buffer){0});
+            record(run, job, &error, cJSON_CreateArray());
     }
     progress_hide(&run->progress);
-    print_error("%s", cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(error.body, "message")));
+    free(run->failure);
+    run->failure = copy_string(text_member(error.body, "message", ""));
+    print_error("%s", run->failure);
     answer_free(&error);
 }
 
 ExitStatus run_end(Run *run)
 {
     progress_hide(&run->progress);
+    const char *failure = run->failure;
+    if (!failure && run->status > STATUS_REJECTED)
+        failure = "some modules could not be read, worked on or written";
+    Problem problem;
+    if (!log_end(&run->log, failure, &problem)) {
+        print_error("%s", problem.text);
+        raise_status(run, STATUS_USAGE_OR_IO);
+    }
     if (run->plan->job_count > 1 && run->failed_count > 0)
-        print_error("%zu of %zu modules were not written", run->failed_count, run->plan->job_count);
+        print_error("%zu of %zu modules %s", run->failed_count, run->plan->job_count,
+                    run->plan->operation == OPERATION_OPTIMIZE ? "were not written" : "did not pass");
+    free(run->failure);
     uv_mutex_destroy(&run->lock);
     free(run->reports);
     return run->status;

@@ -26,9 +26,11 @@ typedef struct Run {
     bool stdout_failed;
     ExitStatus status;
     Progress progress;
+    DiagnosticLog log;
+    char *failure; /* why the run was abandoned, or NULL */
 } Run;
 
-void run_begin(Run *run, const Plan *plan, bool json, Watcher watcher);
+void run_begin(Run *run, const Plan *plan, const Arguments *arguments);
 
 /* If the input cannot be read, this finishes the job and returns false. */
 bool run_read_input(Run *run, size_t job, Buffer *input);

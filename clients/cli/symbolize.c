@@ -96,7 +96,7 @@ static void print_match(Search *search, const char *path, cJSON *result)
     Buffer text = {0};
     json_add_text(result, "twin", path);
     if (search->arguments->json) {
-        json_print(&text, result);
+        append_json(&text, result);
         buffer_append_text(&text, "\n");
     } else {
         describe_symbols(&text, result);

@@ -15,7 +15,7 @@ class CommandTest(ScratchTest):
         return result
 
     def spvopt_json(self, *arguments, status=0):
-        output = self.spvopt("--json", *arguments, status=status).stdout
+        output = self.spvopt(*arguments, "--json", status=status).stdout
         return [json.loads(line) for line in output.decode("utf-8").splitlines()]
 
     def assert_usage_error(self, *arguments, cause):

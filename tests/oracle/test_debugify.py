@@ -38,4 +38,4 @@ class Debugify(unittest.TestCase):
         self.assertEqual((figures["available"], figures["lines kept"], figures["unlocated"]), (100, 100, 0))
 
 
-shader.add_tests(Debugify, (source for source in shader.find("cases") if not source.is_rejected), Debugify.check)
+shader.add_tests(Debugify, (source for source in shader.find("cases") if source.suits_any_pipeline), Debugify.check)

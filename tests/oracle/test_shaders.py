@@ -63,4 +63,4 @@ class Shaders(unittest.TestCase):
                         self.assertIn(excuse[1].strip(), "\n".join(report.unjudged))
 
 
-shader.add_tests(Shaders, (source for source in shader.find() if not source.is_rejected), Shaders.check)
+shader.add_tests(Shaders, (source for source in shader.find() if source.suits_any_pipeline), Shaders.check)

@@ -44,7 +44,10 @@ class Passes(unittest.TestCase):
             self.verify(tools.disassemble(result.stdout), "CHECK", directives)
             if "[debug-info-repaired]" in stderr and source.values("invalid"):
                 self.assertIsNone(tools.validation_error(result.stdout, source.target_env), "the repair is not enough")
-            promises.check(module, flags, source.target_env)
+            if source.values("unlegalized"):  # it cannot even be stripped without being legalized
+                self.assertIsNone(tools.validation_error(result.stdout, source.target_env))
+            else:
+                promises.check(module, flags, source.target_env)
         else:
             self.assertEqual(result.stdout, b"", "a failed run wrote output")
             self.verify("", "CHECK", directives)

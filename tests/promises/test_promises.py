@@ -13,4 +13,4 @@ class Promises(unittest.TestCase):
                     promises.check(module, flags, source.target_env)
 
 
-shader.add_tests(Promises, (source for source in shader.find() if not source.is_rejected), Promises.check)
+shader.add_tests(Promises, (source for source in shader.find() if source.suits_any_pipeline), Promises.check)

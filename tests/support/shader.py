@@ -15,7 +15,8 @@ from support import preludes, tools
 
 SUFFIXES = {".spvasm", ".vert", ".tesc", ".tese", ".geom", ".frag", ".comp", ".task", ".mesh", ".rgen", ".rint",
             ".rahit", ".rchit", ".rmiss", ".rcall"}
-DIRECTIVE = re.compile(r"\s*(?://|;)\s*(build|needs|prelude|invalid|run|status|execute|(?:CHECK|STDERR)\b[^:]*):(.*)")
+DIRECTIVE = re.compile(r"\s*(?://|;)\s*(build|needs|prelude|invalid|unlegalized|run|status|execute"
+                       r"|(?:CHECK|STDERR)\b[^:]*):(.*)")
 COMMENT = re.compile(r"\s*(//|;)")
 DEBUG_FLAGS = {"-g", "-gV", "-gVS"}
 CACHE = tools.BUILD_DIR / "test-shaders"
@@ -47,6 +48,11 @@ class Shader:
     def is_rejected(self) -> bool:
         """Whether the file is bad input, which every one of its runs expects to fail."""
         return 0 < len(self.values("run")) == len(self.values("status"))
+
+    @property
+    def suits_any_pipeline(self) -> bool:
+        """Whether checks may run other flags on it than its own `run:` lines."""
+        return not self.is_rejected and not self.values("unlegalized")
 
     def build(self, debug_info: bool | None = None) -> bytes:
         """The module that the header describes. For GLSL, `debug_info` overrides the header's choice."""

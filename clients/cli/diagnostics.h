@@ -1,0 +1,15 @@
+/* The diagnostics of a job's answer, and their form as text. */
+#ifndef CLIENTS_CLI_DIAGNOSTICS_H
+#define CLIENTS_CLI_DIAGNOSTICS_H
+
+#include "clients/cli/style.h"
+#include "protocol/rpc.h"
+
+/* Copies the answer's diagnostics to the end of `array`, each with `input` as a member. An error that has no
+ * diagnostic of its own becomes one. */
+void collect_diagnostics(cJSON *array, const char *input, const Answer *answer);
+
+/* `file:line:column: severity: message [code]` for each, with its call chain and notes, safe for a terminal. */
+void append_diagnostics(Buffer *out, const Style *style, const cJSON *array);
+
+#endif

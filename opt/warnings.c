@@ -1,0 +1,119 @@
+#include "opt/warnings.h"
+
+#include <assert.h>
+#include <string.h>
+
+/* These follow the lints, which have a table of their own. */
+static const CodeDescription other_codes[] = {
+    {"debug-info-repaired", SEVERITY_WARNING, true, "Faulty debug instructions were repaired or dropped"},
+    {"debug-info-dropped", SEVERITY_WARNING, true, "Debug info was dropped to stay within SPIR-V's limit on ids"},
+    {"unknown-spec-id", SEVERITY_WARNING, true, "A value was given for a spec constant that the module lacks"},
+    {"unknown-to-grammar", SEVERITY_WARNING, true, "The module uses something that this build's grammar lacks"},
+    {"unknown-version", SEVERITY_WARNING, true, "The module's version of SPIR-V is newer than this build"},
+    {"unsupported-instruction", SEVERITY_WARNING, true, "The module has an instruction that cannot be taken apart"},
+    {"rewrite-limit", SEVERITY_REMARK, true, "Which pass made the last rewrite that the limit allows"},
+};
+
+enum {
+    CODE_COUNT = LINT_COUNT + sizeof other_codes / sizeof *other_codes,
+};
+static_assert((int)CODE_COUNT <= (int)MOST_CODES, "each code needs a level");
+
+static const char *const level_names[] = {
+    [LEVEL_OFF] = "off",
+    [LEVEL_ON] = "on",
+    [LEVEL_WARNING] = "warning",
+    [LEVEL_ERROR] = "error",
+};
+
+static CodeDescription code_at(size_t index)
+{
+    if (index >= LINT_COUNT)
+        return other_codes[index - LINT_COUNT];
+    const LintInfo *lint = &lint_table[index];
+    return (CodeDescription){lint->code, SEVERITY_WARNING, lint->on_by_default, lint->summary};
+}
+
+bool optimizer_describe_code(size_t index, CodeDescription *description)
+{
+    if (index < CODE_COUNT)
+        *description = code_at(index);
+    return index < CODE_COUNT;
+}
+
+static bool is_word(const char *text, size_t length, const char *word)
+{
+    return strlen(word) == length && memcmp(text, word, length) == 0;
+}
+
+/* CODE_COUNT if there is none. */
+static size_t find_code(const char *text, size_t length)
+{
+    size_t index = 0;
+    while (index < CODE_COUNT && !is_word(text, length, code_at(index).code))
+        index++;
+    return index;
+}
+
+static WarningLevel read_level(Job *job, const char *item, size_t code_length, size_t length)
+{
+    for (WarningLevel level = LEVEL_OFF; level <= LEVEL_ERROR && code_length < length; level++) {
+        if (is_word(item + code_length + 1, length - code_length - 1, level_names[level]))
+            return level;
+    }
+    job_fail(job, FAILURE_OPTIONS, "bad-options", NO_WORD_OFFSET,
+             "a warning is set by CODE=off, CODE=on, CODE=warning or CODE=error, not by \"%.*s\"", (int)length, item);
+}
+
+WarningLevels warning_levels_parse(Job *job, const Options *options)
+{
+    WarningLevels levels = {.are_errors = options->warnings_as_errors};
+    WarningLevel level_of_all = LEVEL_UNSET;
+    for (const char *item = options->warnings; item && *item;) {
+        size_t length = strcspn(item, ",");
+        size_t code_length = strcspn(item, ",=");
+        size_t index = find_code(item, code_length);
+        if (index < CODE_COUNT)
+            levels.of_code[index] = read_level(job, item, code_length, length);
+        else if (is_word(item, code_length, "all"))
+            level_of_all = read_level(job, item, code_length, length);
+        else
+            job_fail(job, FAILURE_OPTIONS, "bad-options", NO_WORD_OFFSET,
+                     "unknown warning code \"%.*s\"; spvopt --list-warnings shows the codes", (int)code_length, item);
+        item += length + (item[length] == ',');
+    }
+    for (size_t i = 0; i < CODE_COUNT; i++) {
+        if (!levels.of_code[i] && code_at(i).severity == SEVERITY_WARNING)
+            levels.of_code[i] = level_of_all;
+        if (!levels.of_code[i])
+            levels.of_code[i] = code_at(i).is_on_by_default ? LEVEL_ON : LEVEL_OFF;
+    }
+    return levels;
+}
+
+LintOptions warning_levels_for_lints(const WarningLevels *levels)
+{
+    LintOptions options;
+    for (size_t lint = 0; lint < LINT_COUNT; lint++)
+        options.levels[lint] = levels->of_code[lint] == LEVEL_OFF ? LINT_LEVEL_OFF : LINT_LEVEL_WARNING;
+    return options;
+}
+
+size_t warning_levels_apply(const WarningLevels *levels, Diagnostic *diagnostics, size_t count)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        Diagnostic diagnostic = diagnostics[i];
+        size_t index = find_code(diagnostic.code, strlen(diagnostic.code));
+        WarningLevel level = index < CODE_COUNT ? levels->of_code[index] : LEVEL_ON;
+        if (level == LEVEL_OFF && diagnostic.severity != SEVERITY_ERROR)
+            continue;
+        if (level == LEVEL_WARNING && diagnostic.severity == SEVERITY_REMARK)
+            diagnostic.severity = SEVERITY_WARNING;
+        if (level == LEVEL_ERROR ||
+            (level == LEVEL_ON && levels->are_errors && diagnostic.severity == SEVERITY_WARNING))
+            diagnostic.severity = SEVERITY_ERROR;
+        diagnostics[kept++] = diagnostic;
+    }
+    return kept;
+}
