@@ -70,7 +70,7 @@ class Trees(CommandTest):
             while chunk := os.read(controller, 4096):
                 shown += chunk
         self.assertIn(b"0/3 [---", shown)
-        self.assertIn(b"\r\x1b[Kin/b.spv: error", shown)
+        self.assertIn(b"\r\x1b[Kin/b.spv: error", re.sub(rb"\x1b\[[0-9;]*m", b"", shown))
         self.assertTrue(shown.endswith(b"\r\x1b[Kspvopt: error: 1 of 3 modules were not written\r\n"), shown)
 
 

@@ -192,7 +192,7 @@ class RealShader(FlagTest):
     def test_time_report_has_a_row_for_each_stage(self):
         report = self.spvopt("--time-report", "--passes=inline,adce", *PATHS).stderr.decode()
         self.assertEqual(re.findall(r"^(\S+) +[\d.]+ +[\d.]+ +\d+$", report, re.MULTILINE),
-                         ["read", "inline", "adce", "write"])
+                         ["read", "lint", "inline", "adce", "write"])
 
     def test_watching_needs_this_process(self):
         for flag in ["--time-report", "--print-all"]:
