@@ -9,13 +9,13 @@ import multiprocessing
 import os
 import sys
 import unittest
-from collections import Counter
+from collections import Counter, defaultdict
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from dataclasses import dataclass, field
 from pathlib import Path
 
 TESTS = Path(__file__).resolve().parent
-BATCH_SIZE = 12
+BATCH_SIZE = 24
 
 
 @dataclass
@@ -32,6 +32,7 @@ class Outcome:
     passed: int = 0
     failures: dict[str, str] = field(default_factory=dict)
     skip_reasons: list[str] = field(default_factory=list)
+    cpu_seconds: float = 0
 
 
 def load_cases(file: Path) -> dict[str, type[unittest.TestCase]]:
@@ -74,6 +75,7 @@ def run_batch(batch: Batch) -> Outcome:
         name = f"{batch.file.parent.name}/{whole_test.id()}"
         subtest = test.id().removeprefix(whole_test.id())
         outcome.failures[name] = f"{outcome.failures.get(name, '')}{subtest}\n{report}"
+    outcome.cpu_seconds = sum(os.times()[:4])
     return outcome
 
 
@@ -82,21 +84,28 @@ def main() -> int:
     parser.add_argument("patterns", nargs="*", metavar="TEXT",
                         help="run only tests with this text in 'folder/file.py Class.test'")
     parser.add_argument("-j", "--jobs", type=int, default=os.cpu_count())
+    parser.add_argument("--times", action="store_true", help="print the CPU time of each file of tests")
     arguments = parser.parse_args()
     os.environ.setdefault("SPVOPT_BUILD_DIR", str(TESTS.parent / "build"))
 
     passed = failed = 0
     skipped: Counter[str] = Counter()
+    cpu_seconds: dict[Path, float] = defaultdict(float)
     with ProcessPoolExecutor(arguments.jobs, multiprocessing.get_context("spawn"), max_tasks_per_child=1) as pool:
         listings = [pool.submit(list_batches, file, arguments.patterns) for file in sorted(TESTS.glob("*/test_*.py"))]
-        for finished in as_completed([pool.submit(run_batch, batch) for each in listings for batch in each.result()]):
+        batches = {pool.submit(run_batch, batch): batch for each in listings for batch in each.result()}
+        for finished in as_completed(batches):
             outcome = finished.result()
+            cpu_seconds[batches[finished].file] += outcome.cpu_seconds
             passed += outcome.passed
             failed += len(outcome.failures)
             skipped.update(outcome.skip_reasons)
             for name, report in outcome.failures.items():
                 print(f"FAILED {name}{report}", flush=True)
 
+    if arguments.times:
+        for file, seconds in sorted(cpu_seconds.items(), key=lambda item: item[1]):
+            print(f"{seconds:7.1f} s  {file.relative_to(TESTS)}")
     for reason, count in sorted(skipped.items()):
         print(f"skipped {count}: {reason}")
     print(f"{passed} passed, {failed} failed, {skipped.total()} skipped")

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import json
 import math
 import random
 import struct
 import tempfile
 import unittest
+import zlib
 from pathlib import Path
 
-from support import spirv, spvopt, tools
+from support import cache, spirv, spvopt, tools
 
 MEMORY = struct.Struct("16384I")  # four bindings, as run_compute.c lays them out
 WORDS = MEMORY.size // 4
@@ -33,6 +35,25 @@ def driver() -> Path:
         for manifest in sorted(prefix.glob("share/vulkan/icd.d/lvp_icd*.json"), reverse=True):
             return manifest
     raise unittest.SkipTest("lavapipe is not installed")
+
+
+def instrument_identity() -> list[str]:
+    library = driver().parent / json.loads(driver().read_text())["ICD"]["library_path"]
+    libraries = [library] if library.is_file() else Path("/usr").glob(f"lib*/**/{library.name}")
+    return cache.contents([Path(__file__).with_name("run_compute.c"), driver(), *libraries])
+
+
+@cache.remembered(instrument_identity)
+def dispatch(module: bytes, entry: str, settings: list[str], memory: bytes) -> bytes:
+    """The buffers are mostly zeros, so they come and go compressed."""
+    manifest = str(driver())
+    environment = {"VK_ICD_FILENAMES": manifest, "VK_DRIVER_FILES": manifest, "MESA_SHADER_CACHE_DISABLE": "true"}
+    with tempfile.NamedTemporaryFile(suffix=".spv") as file:
+        file.write(module)
+        file.flush()
+        result = tools.run(tools.built("run_compute"), file.name, entry, *settings, stdin=zlib.decompress(memory),
+                           env=environment)
+    return zlib.compress(result.stdout, 1)
 
 
 class Execution:
@@ -73,14 +94,8 @@ class Execution:
         """The words of the buffers afterwards. Addresses differ from run to run, so they read as zero."""
         if "OpenCL.DebugInfo.100" in spirv.Module(module).imports.values():
             module = spvopt.strip(module)  # Vulkan drivers refuse that dialect
-        manifest = str(driver())
-        environment = {"VK_ICD_FILENAMES": manifest, "VK_DRIVER_FILES": manifest, "MESA_SHADER_CACHE_DISABLE": "true"}
-        with tempfile.NamedTemporaryFile(suffix=".spv") as file:
-            file.write(module)
-            file.flush()
-            result = tools.run(tools.built("run_compute"), file.name, self.entry, *self.settings,
-                               stdin=MEMORY.pack(*self.memory), env=environment)
-        words = list(MEMORY.unpack(result.stdout))
+        after = dispatch(module, self.entry, self.settings, zlib.compress(MEMORY.pack(*self.memory), 1))
+        words = list(MEMORY.unpack(zlib.decompress(after)))
         for setting in self.settings:
             kind, _, place = setting.partition("=")[0].partition(":")
             if kind == "address":
@@ -88,6 +103,9 @@ class Execution:
         return words
 
     def differences(self, expected: list[int], actual: list[int]) -> list[str]:
+        if expected == actual:
+            return []
+
         def agree(a: int, b: int) -> bool:
             return a == b or self.is_approximate and math.isclose(to_float(a), to_float(b), rel_tol=FLOAT_TOLERANCE,
                                                                   abs_tol=FLOAT_TOLERANCE)

@@ -11,8 +11,10 @@ class Behaviour(unittest.TestCase):
     def check(self, source):
         # Debug info does not change the code, which test_promises.py shows, so the header's own build is enough.
         module = source.build()
-        pipelines = [*spvopt.pipelines(), *([] if source.values("status") else source.values("run"))]
-        outputs = {spvopt.optimize(module, *shlex.split(flags)): flags for flags in reversed(pipelines)}
+        by_flags = spvopt.sweep(module)
+        for flags in [] if source.values("status") else source.values("run"):
+            by_flags[flags] = by_flags.get(flags) or spvopt.optimize(module, *shlex.split(flags))
+        outputs = {output: flags for flags, output in reversed(by_flags.items())}
         for line in source.values("execute"):
             execution = Execution(line)
             before = execution.run(module)

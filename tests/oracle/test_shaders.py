@@ -1,24 +1,49 @@
 """Puts every test shader through every preset, each pass alone and its own flags, and has the oracle judge it."""
 import functools
+import os
 import re
 import shlex
 import unittest
+from pathlib import Path
 
 from oracle.cli import parse_spec_constants
 from oracle.debugify import debugify, has_debug_info
 from oracle.module import Module
 from oracle.verdict import Reference
-from support import shader, spvopt
+from support import cache, shader, spvopt, tools
 
 EXPECTED_UNJUDGED = re.compile(r"^(?://|;) unjudged:(.+)", re.MULTILINE)
+
+
+def grammars():
+    prefix = os.environ.get("SPIRV_HEADERS")
+    return cache.contents(Path(prefix).glob("include/spirv/unified1/*.json")) if prefix else tools.grammar_identity()
+
+
+@cache.remembered(grammars)
+def debugified(module):
+    """None for a module that has debug info already."""
+    return None if has_debug_info(Module(module)) else debugify(module)
+
+
+@functools.lru_cache(maxsize=4)
+def reference(module, fixed, vary):
+    return Reference(module, spec_constants=fixed and parse_spec_constants(fixed), vary_spec_constants=vary)
+
+
+@cache.remembered(grammars)
+def judge(module, options, output):
+    """The first findings, and why anything went unjudged."""
+    report = reference(module, *options).check(output)
+    return report.describe_findings(limit=8), report.unjudged
 
 
 def inputs_of(source):
     """Each build of a shader. One without debug info is also given some."""
     inputs = source.variants()
     for name, module in list(inputs.items()):
-        if not has_debug_info(Module(module)):
-            inputs[f"{name}, debugified"] = debugify(module)
+        if with_debug_info := debugified(module):
+            inputs[f"{name}, debugified"] = with_debug_info
     return inputs
 
 
@@ -45,22 +70,19 @@ class Shaders(unittest.TestCase):
             self.skipTest("needs a newer SPIRV-Headers")
         own_flags, excuse = successful_runs(source), EXPECTED_UNJUDGED.search(source.text)
         for name, module in inputs_of(source).items():
-            @functools.cache
-            def reference(fixed, vary, module=module):
-                return Reference(module, spec_constants=fixed and parse_spec_constants(fixed), vary_spec_constants=vary)
-
+            swept = {(flag,): output for flag, output in spvopt.sweep(module).items()}
             judged = set()  # most passes leave most shaders alone
-            for flags in dict.fromkeys([*((flag,) for flag in spvopt.pipelines()), *own_flags]):
+            for flags in dict.fromkeys([*swept, *own_flags]):
                 with self.subTest(input=name, flags=shlex.join(flags)):
-                    options, output = spec_constant_options(flags), spvopt.optimize(module, *flags)
+                    options, output = spec_constant_options(flags), swept.get(flags) or spvopt.optimize(module, *flags)
                     if (options, output) in judged:
                         continue
                     judged.add((options, output))
-                    report = reference(*options).check(output)
-                    if report.findings or (report.unjudged and not excuse):
-                        self.fail("\n".join(report.unjudged + report.describe_findings(limit=8)))
+                    findings, unjudged = judge(module, options, output)
+                    if findings or (unjudged and not excuse):
+                        self.fail("\n".join(unjudged + findings))
                     if excuse:
-                        self.assertIn(excuse[1].strip(), "\n".join(report.unjudged))
+                        self.assertIn(excuse[1].strip(), "\n".join(unjudged))
 
 
 shader.add_tests(Shaders, (source for source in shader.find() if source.suits_any_pipeline), Shaders.check)

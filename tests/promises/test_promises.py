@@ -2,15 +2,18 @@
 
 import unittest
 
-from support import promises, shader, spvopt
+from support import promises, shader
 
 
 class Promises(unittest.TestCase):
     def check(self, source):
         for variant, module in source.variants().items():
-            for flags in [[], *([flag] for flag in spvopt.pipelines())]:
-                with self.subTest(variant=variant, flags=flags):
-                    promises.check(module, flags, source.target_env)
+            verified = set()
+            for flag, outputs in promises.sweep(module).items():
+                if outputs not in verified:
+                    verified.add(outputs)
+                    with self.subTest(variant=variant, flag=flag):
+                        promises.verify(module, outputs, source.target_env)
 
 
 shader.add_tests(Promises, (source for source in shader.find() if source.suits_any_pipeline), Promises.check)

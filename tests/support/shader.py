@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import re
 import shlex
 import tempfile
@@ -11,7 +10,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TypeVar
 
-from support import preludes, tools
+from support import cache, preludes, tools
 
 SUFFIXES = {".spvasm", ".vert", ".tesc", ".tese", ".geom", ".frag", ".comp", ".task", ".mesh", ".rgen", ".rint",
             ".rahit", ".rchit", ".rmiss", ".rcall"}
@@ -19,7 +18,6 @@ DIRECTIVE = re.compile(r"\s*(?://|;)\s*(build|needs|prelude|invalid|unlegalized|
                        r"|(?:CHECK|STDERR)\b[^:]*):(.*)")
 COMMENT = re.compile(r"\s*(//|;)")
 DEBUG_FLAGS = {"-g", "-gV", "-gVS"}
-CACHE = tools.BUILD_DIR / "test-shaders"
 
 
 class Shader:
@@ -61,7 +59,7 @@ class Shader:
         name, *flags = self.build_command
         if name == "glslang" and debug_info is not None:
             flags = [flag for flag in flags if flag not in DEBUG_FLAGS] + (["-gVS"] if debug_info else [])
-        return self._compile(name, flags)
+        return compile_source(name, tools.identity(name), flags, self.path.name, self._source())
 
     def variants(self) -> dict[str, bytes]:
         """GLSL with and without debug info, or assembly as it is."""
@@ -69,24 +67,21 @@ class Shader:
             return {"as written": self.build()}
         return {"with debug info": self.build(True), "without debug info": self.build(False)}
 
-    def _compile(self, name: str, flags: list[str]) -> bytes:
-        key = repr((name, tools.version(name), flags, self.path.name, self._source()))
-        cached = CACHE / f"{self.path.name}-{hashlib.sha256(key.encode()).hexdigest()[:16]}.spv"
-        if not cached.exists():
-            CACHE.mkdir(parents=True, exist_ok=True)
-            # Tests run in parallel, so a module enters the cache whole, by a rename.
-            with tempfile.TemporaryDirectory(dir=CACHE) as name_of_folder:
-                folder = Path(name_of_folder)
-                (folder / self.path.name).write_text(self._source())
-                tools.run(tools.tool(name), *flags, self.path.name, "-o", "out.spv", cwd=folder)
-                (folder / "out.spv").replace(cached)
-        return cached.read_bytes()
-
     def _source(self) -> str:
         """The text with its comment lines blanked: -gVS embeds the source, where a CHECK line would match itself."""
         text = "".join("\n" if COMMENT.match(line) else line for line in self.text.splitlines(keepends=True))
         names = " ".join(self.values("prelude")).split()
         return preludes.merge(names, text) if names else text
+
+
+@cache.remembered(lambda: None)
+def compile_source(tool: str, tool_identity: str, flags: list[str], file_name: str, text: str) -> bytes:
+    """`tool_identity` is there to be part of the cache's key."""
+    with tempfile.TemporaryDirectory(prefix="spvopt-") as name_of_folder:
+        folder = Path(name_of_folder)
+        (folder / file_name).write_text(text)
+        tools.run(tools.tool(tool), *flags, file_name, "-o", "out.spv", cwd=folder)
+        return (folder / "out.spv").read_bytes()
 
 
 def find(*folders: str) -> list[Shader]:

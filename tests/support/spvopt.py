@@ -3,15 +3,61 @@
 from __future__ import annotations
 
 import functools
+import json
+import shlex
+import tempfile
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple
 
 from support import tools
 
 PRESETS = ("-O", "-Os", "-Og", "--legalize-hlsl")
+NO_PASS = ""
+
+
+class Job(NamedTuple):
+    """`flag` is NO_PASS or one of pipelines()."""
+
+    module: bytes
+    flag: str = NO_PASS
+    strip: bool = False
+    validate: bool = False
+
+    def parameters(self) -> dict[str, object]:
+        return {"pipeline": self.flag.removeprefix("--passes=").lstrip("-"),
+                "debugInfo": "strip" if self.strip else "keep", "validateAfterAll": self.validate}
+
+    def flags(self) -> list[str]:
+        return shlex.split(self.flag) + ["--debug-info=strip"] * self.strip + ["--validate-after-all"] * self.validate
 
 
 def optimize(module: bytes, *flags: str) -> bytes:
     """The output of a run that must succeed."""
     return tools.run(tools.built("spvopt"), *flags, "-", "-o", "-", stdin=module).stdout
+
+
+def optimize_all(jobs: Iterable[Job]) -> dict[Job, bytes]:
+    """The outputs of jobs that must succeed. One process does them all, since starting it costs more than a job."""
+    outputs = {job: f"out{number}.spv" for number, job in enumerate(jobs)}
+    inputs = {job.module: f"in{number}.spv" for number, job in enumerate(outputs)}
+    lines = (json.dumps({"input": inputs[job.module], "output": outputs[job], **job.parameters()}) for job in outputs)
+    with tempfile.TemporaryDirectory(prefix="spvopt-") as name_of_folder:
+        folder = Path(name_of_folder)
+        for module, name in inputs.items():
+            (folder / name).write_bytes(module)
+        try:
+            tools.run(tools.built("spvopt"), "-j", "1", "--jobs=-", stdin="\n".join(lines).encode(), cwd=folder)
+        except AssertionError:
+            for job in outputs:
+                optimize(job.module, *job.flags())  # names the job at fault, if it also fails alone
+            raise
+        return {job: (folder / name).read_bytes() for job, name in outputs.items()}
+
+
+def sweep(module: bytes) -> dict[str, bytes]:
+    """The output under each of pipelines()."""
+    return {job.flag: output for job, output in optimize_all(Job(module, flag) for flag in pipelines()).items()}
 
 
 @functools.lru_cache(maxsize=16)

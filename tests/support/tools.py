@@ -15,6 +15,8 @@ import unittest
 from collections.abc import Mapping
 from pathlib import Path
 
+from support import cache
+
 ROOT = Path(__file__).resolve().parents[2]
 TESTS = ROOT / "tests"
 BUILD_DIR = Path(os.environ.get("SPVOPT_BUILD_DIR", ROOT / "build")).resolve()
@@ -59,10 +61,15 @@ def parse_version(text: str) -> tuple[int, ...]:
 
 
 @functools.cache
+def identity(name: str) -> str:
+    """All that an outside program says about its version."""
+    result = run(tool(name), "--version")
+    return (result.stdout + result.stderr).decode()
+
+
 def version(name: str) -> tuple[int, ...]:
     """The version of glslang, such as (16, 6, 0), or of a SPIRV-Tools program, such as (2026, 4)."""
-    result = run(tool(name), "--version")
-    match = re.search(r"\d+(\.\d+)+", (result.stdout + result.stderr).decode())
+    match = re.search(r"\d+(\.\d+)+", identity(name))
     if match is None:
         raise AssertionError(f"{name} --version printed no version")
     return parse_version(match[0])
@@ -81,6 +88,10 @@ def core_grammar() -> Path:
         if path.is_file():
             return path
     raise FileNotFoundError("SPIRV-Headers is not installed; run ./dev setup")
+
+
+def grammar_identity() -> list[str]:
+    return cache.contents(core_grammar().parent.glob("*.grammar.json"))
 
 
 def disassemble(module: bytes) -> str:
