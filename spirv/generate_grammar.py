@@ -153,7 +153,7 @@ class Tables:
         first = len(self._enumerants)
         for value, spellings in values.items():
             spelling = self._name(spellings[0].get("enumerant") or spellings[0]["opname"])
-            operands = self._pattern(spellings[0].get("parameters") or spellings[0].get("operands", []))
+            operands = self._pattern(spellings[0].get("parameters") or spellings[0].get("operands") or [])
             self._enumerants.append(f"{{{value}U, {spelling}, {operands}, {self._requirement(spellings)}}}")
         return f"{{{self._name(name)}, {first}, {len(values)}}}"
 

@@ -44,16 +44,22 @@ def instrument_identity() -> list[str]:
 
 
 @cache.remembered(instrument_identity)
-def dispatch(module: bytes, entry: str, settings: list[str], memory: bytes) -> bytes:
+def dispatch(modules: list[bytes], entry: str, settings: list[str], memory: bytes) -> bytes:
     """The buffers are mostly zeros, so they come and go compressed."""
     manifest = str(driver())
     environment = {"VK_ICD_FILENAMES": manifest, "VK_DRIVER_FILES": manifest, "MESA_SHADER_CACHE_DISABLE": "true"}
-    with tempfile.NamedTemporaryFile(suffix=".spv") as file:
-        file.write(module)
-        file.flush()
-        result = tools.run(tools.built("run_compute"), file.name, entry, *settings, stdin=zlib.decompress(memory),
+    with tempfile.TemporaryDirectory(prefix="spvopt-") as folder:
+        paths = [Path(folder, f"{number}.spv") for number in range(len(modules))]
+        for path, module in zip(paths, modules):
+            path.write_bytes(module)
+        result = tools.run(tools.built("run_compute"), entry, *settings, "--", *paths, stdin=zlib.decompress(memory),
                            env=environment)
     return zlib.compress(result.stdout, 1)
+
+
+def for_vulkan(module: bytes) -> bytes:
+    """Vulkan drivers refuse OpenCL's dialect of debug info."""
+    return spvopt.strip(module) if "OpenCL.DebugInfo.100" in spirv.Module(module).imports.values() else module
 
 
 class Execution:
@@ -91,11 +97,16 @@ class Execution:
         return any(setting.startswith("constant:") for setting in self.settings)
 
     def run(self, module: bytes) -> list[int]:
-        """The words of the buffers afterwards. Addresses differ from run to run, so they read as zero."""
-        if "OpenCL.DebugInfo.100" in spirv.Module(module).imports.values():
-            module = spvopt.strip(module)  # Vulkan drivers refuse that dialect
-        after = dispatch(module, self.entry, self.settings, zlib.compress(MEMORY.pack(*self.memory), 1))
-        words = list(MEMORY.unpack(zlib.decompress(after)))
+        return self.run_all([module])[0]
+
+    def run_all(self, modules: list[bytes]) -> list[list[int]]:
+        """The words of the buffers after each module."""
+        after = dispatch(list(map(for_vulkan, modules)), self.entry, self.settings,
+                         zlib.compress(MEMORY.pack(*self.memory), 1))
+        return [self._without_addresses(list(words)) for words in MEMORY.iter_unpack(zlib.decompress(after))]
+
+    def _without_addresses(self, words: list[int]) -> list[int]:
+        """Addresses differ from run to run, so they read as zero."""
         for setting in self.settings:
             kind, _, place = setting.partition("=")[0].partition(":")
             if kind == "address":

@@ -1,9 +1,10 @@
-/* Runs one workgroup of a compute shader on the first Vulkan device.
+/* Runs one workgroup of each of some compute shaders on the first Vulkan device. Opening it costs more than a run.
  *
- *   run_compute MODULE ENTRY [constant:ID=BITS]... [address:WORD=TARGET]... <before >after
+ *   run_compute ENTRY [constant:ID=BITS]... [address:WORD=TARGET]... -- MODULE... <before >after
  *
- * Standard input and output hold the storage buffers of set 0, bindings 0 to 3, one after another. `constant` sets a
- * 32-bit specialization constant. `address` stores the device address of word TARGET in words WORD and WORD + 1.
+ * Standard input holds the storage buffers of set 0, bindings 0 to 3, one after another. Each module starts from them,
+ * and what it leaves is added to standard output. `constant` sets a 32-bit specialization constant. `address` stores
+ * the device address of word TARGET in words WORD and WORD + 1.
  */
 #include <stdint.h>
 #include <stdio.h>
@@ -243,23 +244,32 @@ static void apply_setting(const char *setting, Constants *constants, const Stora
 
 int main(int argc, char **argv)
 {
-    if (argc < 3)
-        fail("usage: run_compute MODULE ENTRY [constant:ID=BITS]... [address:WORD=TARGET]... <before >after");
+    int separator = 2;
+    while (separator < argc && strcmp(argv[separator], "--") != 0)
+        separator++;
+    if (separator + 1 >= argc)
+        fail("usage: run_compute ENTRY [constant:ID=BITS]... [address:WORD=TARGET]... -- MODULE... <before >after");
     const Gpu gpu = open_gpu();
     const Storage storage = create_storage(&gpu);
     if (fread(storage.words, MEMORY_BYTES, 1, stdin) != 1)
         fail("standard input is too short");
     Constants constants = {0};
-    for (int i = 3; i < argc; i++)
+    for (int i = 2; i < separator; i++)
         apply_setting(argv[i], &constants, &storage);
+    uint32_t before[MEMORY_WORDS];
+    memcpy(before, storage.words, MEMORY_BYTES);
 
     const Bindings bindings = bind_storage(gpu.device, storage.buffer);
-    VkPipeline pipeline = create_pipeline(gpu.device, bindings.pipeline_layout, argv[1], argv[2], &constants);
-    dispatch(gpu.device, pipeline, &bindings);
-    if (fwrite(storage.words, MEMORY_BYTES, 1, stdout) != 1 || fflush(stdout) != 0)
-        fail("cannot write the buffers");
+    for (int i = separator + 1; i < argc; i++) {
+        fprintf(stderr, "running %s\n", argv[i]); /* in case the driver crashes */
+        memcpy(storage.words, before, MEMORY_BYTES);
+        VkPipeline pipeline = create_pipeline(gpu.device, bindings.pipeline_layout, argv[i], argv[1], &constants);
+        dispatch(gpu.device, pipeline, &bindings);
+        if (fwrite(storage.words, MEMORY_BYTES, 1, stdout) != 1 || fflush(stdout) != 0)
+            fail("cannot write the buffers");
+        vkDestroyPipeline(gpu.device, pipeline, NULL);
+    }
 
-    vkDestroyPipeline(gpu.device, pipeline, NULL);
     vkDestroyDescriptorPool(gpu.device, bindings.pool, NULL);
     vkDestroyPipelineLayout(gpu.device, bindings.pipeline_layout, NULL);
     vkDestroyDescriptorSetLayout(gpu.device, bindings.set_layout, NULL);

@@ -17,15 +17,16 @@ class Behaviour(unittest.TestCase):
         outputs = {output: flags for flags, output in reversed(by_flags.items())}
         for line in source.values("execute"):
             execution = Execution(line)
-            before = execution.run(module)
+            # freeze-spec-const makes the defaults final.
+            compared = {output: flags for output, flags in outputs.items()
+                        if not (execution.specializes and "freeze-spec-const" in flags)}
+            before, *results = execution.run_all([module, *compared])
             self.assertEqual({index: before[index] for index in execution.stated}, execution.stated,
                              "the shader does not give its stated values even before it is optimized")
             self.assertTrue(execution.stated or before != execution.memory, "the shader writes nothing to compare")
-            for output, flags in outputs.items():
-                if execution.specializes and "freeze-spec-const" in flags:
-                    continue  # that pass makes the defaults final
+            for flags, after in zip(compared.values(), results, strict=True):
                 with self.subTest(execute=line, flags=flags):
-                    self.assertEqual(execution.differences(before, execution.run(output))[:8], [])
+                    self.assertEqual(execution.differences(before, after)[:8], [])
 
 
 shader.add_tests(Behaviour, (source for source in shader.find() if source.values("execute")), Behaviour.check)

@@ -42,7 +42,7 @@ def stops_in_renderdoc(*flags):
         (folder / "module.spv").write_bytes(spvopt.optimize(SOURCE.build(), *flags))
         tools.run(tools.tool("cc"), tools.TESTS / "lavapipe/run_compute.c", HERE / "capture.c", "-o", folder / "host",
                   "-Wl,--wrap=vkCreateCommandPool,--wrap=vkQueueWaitIdle", "-lvulkan", "-ldl")
-        tools.run(*offline, folder / "host", folder / "module.spv", "main", stdin=BUFFERS,
+        tools.run(*offline, folder / "host", "main", "--", folder / "module.spv", stdin=BUFFERS,
                   env=environment | {"ENABLE_VULKAN_RENDERDOC_CAPTURE": "1", "CAPTURE_PREFIX": str(folder / "run")})
         capture, = folder.glob("*.rdc")
         output = tools.run(*offline, SYSTEM_PYTHON, HERE / "step_capture.py", capture, env=environment).stdout
