@@ -27,3 +27,4 @@ add_executable(spvopt
   watcher.c
 )
 target_link_libraries(spvopt PRIVATE spvopt_protocol)
+include(report_page/page.cmake)

@@ -23,6 +23,7 @@ void print_help(void)
          "       spvopt validate [options] IN...     check files or folders against the rules of SPIR-V\n"
          "       spvopt lint [options] IN...         give the warnings alone\n"
          "       spvopt [options] --jobs=FILE        one JSON object a line: input, output and options\n"
+         "       spvopt report [options] IN -o PAGE  an HTML page on what -O, or the given passes, did\n"
          "       spvopt symbolize SHIPPED|HASH --symbols=DIR [--json] LOCATION...\n"
          "                                           the source of each %ID, index:INSTRUCTION or offset:WORD\n"
          "\n"

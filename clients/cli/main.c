@@ -3,6 +3,7 @@
 #include "clients/cli/help.h"
 #include "clients/cli/local.h"
 #include "clients/cli/remote.h"
+#include "clients/cli/report.h"
 #include "clients/cli/symbolize.h"
 #include "opt/optimize.h"
 #include "protocol/memory.h"
@@ -68,6 +69,8 @@ int main(int argc, char **argv)
     os_fill_standard_streams();
     os_survive_failed_writes();
     use_allocator_for_json();
+    if (argc > 1 && strcmp(argv[1], "report") == 0)
+        return (int)report_command(argv + 1);
     if (argc > 1 && strcmp(argv[1], "symbolize") == 0)
         return (int)symbolize_command(argc - 1, argv + 1);
 

@@ -1,0 +1,138 @@
+#include "clients/cli/report.h"
+
+#include "clients/cli/describe.h"
+#include "clients/cli/files.h"
+#include "clients/cli/help.h"
+#include "clients/cli/optimizer_flags.h"
+#include "clients/cli/report_page.h"
+#include "protocol/json.h"
+#include "protocol/optimize_answer.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <uv.h>
+
+typedef struct Request {
+    Job job;
+    StringPool strings;
+    bool wants_help;
+} Request;
+
+static bool read_argument(Request *request, CommandLine *line, Problem *problem)
+{
+    Job *job = &request->job;
+    if (command_line_has(line, "-o"))
+        return job->output ? refuse(problem, "-o is given twice")
+                           : command_line_text(line, "-o", &job->output, problem);
+    if (command_line_is(line, "--help") || command_line_is(line, "-h"))
+        request->wants_help = true;
+    else if (line->current[0] == '-' && line->current[1])
+        return read_optimizer_flag(line, &job->options, &request->strings, problem);
+    else if (job->input)
+        return refuse(problem, "report takes one module");
+    else
+        job->input = line->current;
+    return true;
+}
+
+static bool would_replace_input(const Job *job)
+{
+    if (path_is_stdin(job->input) || path_is_stdout(job->output))
+        return false;
+    char *input = path_canonical(job->input);
+    char *output = path_canonical(job->output);
+    bool same = strcmp(input, output) == 0;
+    free(input);
+    free(output);
+    return same;
+}
+
+static bool read_request(Request *request, char **argv, Problem *problem)
+{
+    for (CommandLine line = {.next = argv + 1}; command_line_next(&line);) {
+        if (!read_argument(request, &line, problem))
+            return false;
+    }
+    Job *job = &request->job;
+    if (request->wants_help)
+        return true;
+    if (!job->input || !job->output)
+        return refuse(problem, "report needs a module and a page: spvopt report IN -o report.html");
+    if (would_replace_input(job))
+        return refuse(problem, "the page would replace the module");
+    if (!job->options.pipeline)
+        job->options.pipeline = "O";
+    job->options.remarks = true;
+    /* The code is the same either way, and the page is made from the debug info. */
+    if (job->options.debug_info != DEBUG_INFO_LINES)
+        job->options.debug_info = DEBUG_INFO_KEEP;
+    return optimizer_check_options(&job->options, problem->text, sizeof problem->text);
+}
+
+/* The two sides are matched by file name, so the input's names must be mapped as the output's were. */
+static cJSON *input_to_json(Optimizer *optimizer, Span input, const Options *options)
+{
+    Bytes module = {(const uint8_t *)input.data, input.size};
+    if (options->source_prefix_map)
+        module = optimizer_run(optimizer, module, &(Options){.source_prefix_map = options->source_prefix_map})->module;
+    return report_module_to_json(module, SIDE_INPUT);
+}
+
+static ExitStatus write_page(const char *path, const cJSON *data)
+{
+    Buffer page = {0};
+    report_render(&page, data);
+    int status = page.failed ? UV_ENOMEM : write_file(path, buffer_span(&page));
+    buffer_free(&page);
+    if (status < 0)
+        print_error("cannot write %s: %s", path, uv_strerror(status));
+    return status < 0 ? STATUS_USAGE_OR_IO : STATUS_DONE;
+}
+
+static ExitStatus report(Optimizer *optimizer, const Job *job, Span input)
+{
+    Answer answer = optimize_to_answer(optimizer, input, &job->options, WITHOUT_CODE_HASH);
+    if (answer.code != RPC_OK)
+        print_error("%s: %s", job->input, cJSON_GetStringValue(cJSON_GetObjectItem(answer.body, "message")));
+    ExitStatus status = STATUS_REJECTED;
+    if (answer.code == RPC_OK) {
+        Bytes output = {(const uint8_t *)answer.module.data, answer.module.size};
+        json_add_text(answer.body, "input", path_is_stdin(job->input) ? "<stdin>" : path_last_part(job->input));
+        json_add_text(answer.body, "pipeline", job->options.pipeline);
+        cJSON_AddItemToObject(answer.body, "after", report_module_to_json(output, SIDE_OUTPUT));
+        cJSON_AddItemToObject(answer.body, "before", input_to_json(optimizer, input, &job->options));
+        status = write_page(job->output, answer.body);
+    }
+    cJSON_Delete(answer.body);
+    return status;
+}
+
+static ExitStatus read_and_report(const Job *job)
+{
+    Buffer input = {0};
+    Optimizer *optimizer = optimizer_create(0);
+    int io_status = optimizer ? read_file(job->input, &input) : UV_ENOMEM;
+    if (io_status < 0)
+        print_error("cannot read %s: %s", job->input, uv_strerror(io_status));
+    ExitStatus status = io_status < 0 ? STATUS_USAGE_OR_IO : report(optimizer, job, buffer_span(&input));
+    optimizer_destroy(optimizer);
+    buffer_free(&input);
+    return status;
+}
+
+ExitStatus report_command(char **argv)
+{
+    Request request = {0};
+    Problem problem;
+    ExitStatus status = STATUS_DONE;
+    if (!read_request(&request, argv, &problem)) {
+        print_error("%s", problem.text);
+        status = STATUS_USAGE_OR_IO;
+    } else if (request.wants_help) {
+        print_help();
+    } else {
+        status = read_and_report(&request.job);
+    }
+    string_pool_free(&request.strings);
+    return status;
+}

@@ -1,0 +1,141 @@
+"""spvopt report, judged by what its page holds once headless Chromium has run it."""
+
+import os
+import re
+import xml.etree.ElementTree as ElementTree
+from html.parser import HTMLParser
+
+from command import CommandTest
+from support import tools
+
+SOURCE = b"""#version 460
+layout(binding = 0) buffer Data { int x, y; } data;
+int twice(int value) {
+    return value * 2;
+}
+void main() {
+    int waste = data.x * data.x;
+    int kept = twice(data.x);
+    data.y = kept;
+}
+"""
+ATTACK = b"</script><img src=x onerror=document.title='run'><!--<script>\xff\xc3"
+ATTACK_AS_TEXT = ATTACK.decode(errors="replace")
+
+
+class Page(HTMLParser):
+    """The document as an element tree, without the text of its scripts."""
+
+    def __init__(self, html):
+        super().__init__()
+        self.builder = ElementTree.TreeBuilder()
+        self.feed(html)
+        self.root = self.builder.close()
+
+    def handle_starttag(self, tag, attributes):
+        self.builder.start(tag, {name: value or "" for name, value in attributes})
+        if tag in ("meta", "input", "img"):
+            self.builder.end(tag)
+
+    def handle_endtag(self, tag):
+        self.builder.end(tag)
+
+    def handle_data(self, text):
+        if not self.cdata_elem:
+            self.builder.data(text)
+
+    def find(self, id):
+        return self.root.find(f".//*[@id='{id}']")
+
+    def text(self, id):
+        return text_of(self.find(id))
+
+    def cells(self, line):
+        return [text_of(cell) for cell in self.find(f"f0-{line}")]
+
+
+def text_of(element):
+    return "".join(element.itertext())
+
+
+class ReportTest(CommandTest):
+    def compile(self, *flags, source=SOURCE):
+        self.write("a.comp", source)
+        tools.run(tools.tool("glslang"), "-V", *flags, "a.comp", "-o", "a.spv", cwd=self.folder)
+
+    def render(self, *flags, module="a.spv", then=""):
+        """`then` is a script that acts as the reader would."""
+        self.spvopt("report", module, "-o", "page.html", *flags)
+        page = self.write("page.html", self.read("page.html") + f"<script>{then}</script>".encode())
+        as_root = ["--no-sandbox"] if os.geteuid() == 0 else []
+        result = tools.run(tools.tool("chromium"), "--headless", "--disable-gpu", "--disable-quic", "--no-first-run",
+                           "--disable-background-networking", "--disable-component-update", "--disable-sync", *as_root,
+                           f"--user-data-dir={self.folder / 'profile'}", "--dump-dom", page.as_uri())
+        return Page(result.stdout.decode())
+
+    def test_shows_lines_calls_and_variables(self):
+        self.compile("-gVS")
+        variables = "[...document.querySelectorAll('.variable')]"
+        page = self.render(then=f"{variables}.find(button => button.innerText.includes('kept')).click()")
+        self.assertEqual(page.cells(3)[2:], ["3", "int twice(int value) {"])
+        before, after, _, _ = page.cells(4)
+        self.assertGreater(int(before), int(after))
+        self.assertEqual(after, "1")
+        self.assertRegex(page.text("inlining"), r"main \d+twice line 8")
+        self.assertIn("wasteoptimized away", page.text("variables"))
+        self.assertIn("shown", page.find("f0-9").get("class"))
+        self.assertNotIn("shown", page.find("f0-4").get("class", ""))
+        self.assertIn("ssa-rewrite", page.text("passes"))
+
+    def test_shows_a_warning_at_its_line(self):
+        self.compile("-gVS", source=SOURCE.replace(b"data.y = kept;", b"int unset; data.y = unset;"))
+        page = self.render()
+        rows = list(page.find("f0").find("table"))
+        self.assertRegex(text_of(rows[rows.index(page.find("f0-9")) + 1]), "warning .*unset")
+        self.assertRegex(page.text("summary"), "line 9: .*unset")
+
+    def test_text_stays_text(self):
+        room = b"_" * len(ATTACK)
+        self.compile("-gVS", source=SOURCE.replace(b"waste", b"w" + room).replace(b"twice", b"t" + room))
+        name = os.fsdecode(ATTACK.replace(b"/", b""))
+        self.write(name, self.read("a.spv").replace(room, ATTACK))
+        page = self.render(b"--source-prefix-map=a.comp=" + ATTACK.replace(b"=", b":"), module=name)
+        self.assertIn(ATTACK_AS_TEXT, page.cells(7)[3])
+        self.assertIn(ATTACK_AS_TEXT, page.text("variables"))
+        self.assertIn(ATTACK_AS_TEXT, page.text("inlining"))
+        self.assertEqual(text_of(page.find("f0").find("h2")), ATTACK_AS_TEXT.replace("=", ":"))
+        self.assertIsNone(page.find("f1"))
+        self.assertEqual(text_of(page.root.find(".//title")), ATTACK_AS_TEXT.replace("/", "") + ": spvopt report")
+        self.assertIsNone(page.root.find(".//img"))
+        self.read("page.html").decode("utf-8")
+
+    def test_without_embedded_source(self):
+        self.compile("-gV")
+        page = self.render()
+        self.assertIn("does not embed", page.text("f0"))
+        self.assertEqual(page.cells(4)[1:], ["1", "4", ""])
+
+    def test_without_debug_info(self):
+        self.compile()
+        page = self.render()
+        self.assertIn("no line information", page.text("summary"))
+        self.assertIn("OpFunctionCall10", page.text("opcodes"))
+
+    def test_needs_nothing_else(self):
+        self.compile("-gVS")
+        page = self.spvopt("report", "-", "-o", "-", stdin=self.read("a.spv")).stdout.decode()
+        self.assertIn("default-src 'none'", page)
+        self.assertIsNone(re.search(r"https?:|\bsrc=|@import|url\(", page))
+
+    def test_takes_a_pipeline(self):
+        self.compile("-gVS")
+        self.assertIn(b'"pipeline":"adce"', self.spvopt("report", "a.spv", "--passes=adce", "-o", "-").stdout)
+
+    def test_refuses(self):
+        self.write("bad.spv", b"not a module")
+        self.assert_usage_error("report", "bad.spv", cause="needs a module and a page")
+        self.assert_usage_error("report", "bad.spv", "b.spv", "-o", "page.html", cause="one module")
+        self.assert_usage_error("report", "bad.spv", "-o", "./bad.spv", cause="would replace the module")
+        self.assert_usage_error("report", "missing.spv", "-o", "page.html", cause="cannot read missing.spv")
+        self.spvopt("report", "bad.spv", "-o", "page.html", status=1)
+        self.assertEqual(list(self.contents()), ["bad.spv"])
