@@ -8,6 +8,7 @@
 #include "opt/locate.h"
 #include "opt/pipeline.h"
 #include "opt/presets.h"
+#include "opt/remarks.h"
 #include "opt/symbolize.h"
 #include "opt/target_env.h"
 #include "opt/warnings.h"
@@ -37,6 +38,7 @@ struct Optimizer {
     Input *scanned;                 /* NULL until the input has been cut into instructions */
     Module *module;                 /* NULL until it has been read */
     DebugInfo *debug;               /* NULL if the module was not taken apart */
+    Remarks *remarks;               /* NULL unless they are asked for */
     const char *last_pass;          /* the one to blame if the verifier objects, once the input has passed */
     bool must_change;               /* whether returning the input as it is would be wrong */
     Bytes code;                     /* what the code hash is of, if that has been written */
@@ -151,6 +153,7 @@ static uint64_t run_pass(Optimizer *optimizer, const Step *step, uint64_t rewrit
     Pass pass = {.module = optimizer->module,
                  .options = optimizer->options,
                  .debug = optimizer->debug,
+                 .remarks = optimizer->remarks,
                  .scratch = scratch,
                  .rewrites_allowed = rewrites_allowed};
     memcpy(pass.settings, step->settings, sizeof pass.settings);
@@ -194,9 +197,12 @@ static void run_passes(Optimizer *optimizer, Pipeline pipeline)
     optimizer->result.stats.pass_count = pipeline.steps.count;
     Limit limit = optimizer->options->rewrite_limit;
     uint64_t rewrites_left = limit.is_set ? limit.value : UINT64_MAX;
+    optimizer->remarks = optimizer->options->remarks ? remarks_begin(optimizer->module, optimizer->debug) : NULL;
+    uint32_t size = optimizer->remarks ? count_instructions(optimizer->module) : 0;
     for (uint32_t i = 0; i < pipeline.steps.count; i++) {
         const Step *step = &pipeline.steps.items[i];
-        stats[i] = (PassStats){step->pass->name, run_pass(optimizer, step, rewrites_left)};
+        stats[i] = (PassStats){step->pass->name, run_pass(optimizer, step, rewrites_left), size, 0};
+        stats[i].instructions_after = size = optimizer->remarks ? count_instructions(optimizer->module) : 0;
         rewrites_left -= stats[i].rewrites;
     }
     optimizer->last_pass = NULL;
@@ -282,6 +288,8 @@ static void optimize(Optimizer *optimizer)
     enter_stage(optimizer, "write");
     debug_map_paths(optimizer->debug, prefix_map);
     write_outputs(optimizer, details[options->debug_info]);
+    if (optimizer->remarks)
+        remarks_finish(optimizer->remarks, &optimizer->result.stats);
 }
 
 static void validate(Optimizer *optimizer)

@@ -36,6 +36,8 @@ typedef struct ModuleStats {
 typedef struct PassStats {
     const char *name;
     uint64_t rewrites;
+    uint32_t instructions_before; /* these two are counted only with remarks, and are otherwise 0 */
+    uint32_t instructions_after;
 } PassStats;
 
 typedef struct Stats {

@@ -15,6 +15,7 @@ typedef struct Pass {
     Module *module;
     const Options *options;
     struct DebugInfo *debug; /* for the edit functions alone */
+    struct Remarks *remarks; /* for remarks.h alone; NULL unless they are asked for */
     Arena *scratch;          /* rewound when the pass ends */
     uint32_t settings[MOST_SETTINGS];
     uint64_t rewrites;

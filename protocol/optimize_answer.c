@@ -32,6 +32,10 @@ static void add_stats(cJSON *parent, const Stats *stats)
         cJSON *pass = cJSON_CreateObject();
         cJSON_AddStringToObject(pass, "name", stats->passes[i].name);
         cJSON_AddNumberToObject(pass, "rewrites", (double)stats->passes[i].rewrites);
+        if (stats->passes[i].instructions_before) {
+            cJSON_AddNumberToObject(pass, "instructionsBefore", stats->passes[i].instructions_before);
+            cJSON_AddNumberToObject(pass, "instructionsAfter", stats->passes[i].instructions_after);
+        }
         cJSON_AddItemToArray(passes, pass);
     }
 }

@@ -7,6 +7,7 @@
 #include "opt/edit.h"
 #include "opt/interface.h"
 #include "opt/memory.h"
+#include "opt/reasons.h"
 #include "opt/structure.h"
 
 typedef struct Marker {
@@ -222,6 +223,7 @@ static void sweep_module(const Marker *marker)
     for_each_global(global, pass->module) {
         if (is_live(marker, global))
             continue;
+        remark_removed_global(pass, global);
         edit_replace_in_interfaces(pass, global, (Insts){0});
         edit_erase(pass, global);
     }

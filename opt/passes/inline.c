@@ -9,6 +9,7 @@
 #include "opt/edit.h"
 #include "opt/memory.h"
 #include "opt/phis.h"
+#include "opt/remarks.h"
 #include "opt/structure.h"
 
 enum {
@@ -25,8 +26,9 @@ enum {
 
 typedef struct Callee {
     Function *function;
-    Insts calls;   /* those that it makes */
-    uint64_t size; /* with the chosen callees inlined */
+    Insts calls;          /* those that it makes */
+    uint64_t size;        /* with the chosen callees inlined */
+    const char *obstacle; /* why it is not chosen, for remarks */
     uint32_t own_size;
     uint32_t callers;
     uint32_t search_depth; /* while it is on the search's stack */
@@ -129,23 +131,28 @@ static bool passes_opaque_values(const Function *function)
     return false;
 }
 
-static bool can_be_inlined(const Inliner *inliner, const Callee *callee)
+/* NULL if it can be inlined. */
+static const char *find_obstacle(const Inliner *inliner, const Callee *callee)
 {
     const Function *function = callee->function;
-    if (!function->blocks.count || callee->is_recursive ||
-        literal(&function->def, 0) & SpvFunctionControlDontInlineMask)
-        return false;
+    if (!function->blocks.count)
+        return "it is defined in another module";
+    if (callee->is_recursive)
+        return "it is recursive";
+    if (literal(&function->def, 0) & SpvFunctionControlDontInlineMask)
+        return "it is marked DontInline";
     for_each_in_list(parameter, function->parameters) {
         /* The callee gets a copy of what such a pointer points at. */
         for (const Inst *decoration = parameter->decorations; decoration; decoration = decoration->next) {
             if (decoration_kind(decoration) == SpvDecorationFuncParamAttr &&
                 decoration_value(decoration) == SpvFunctionParameterAttributeByVal)
-                return false;
+                return "it has a ByVal parameter";
         }
     }
     /* Legalization has no other way to a valid module, and counts on later passes to fold a phi of handles. */
-    return inliner->pass->settings[SETTING_OPAQUE_ONLY] ? passes_opaque_values(function)
-                                                        : can_merge_returns(callee->function);
+    if (inliner->pass->settings[SETTING_OPAQUE_ONLY])
+        return passes_opaque_values(function) ? NULL : "it passes no handle, and opaque-only is set";
+    return can_merge_returns(callee->function) ? NULL : "its returns cannot be merged into one";
 }
 
 /* By how much the module grows if every call of `callee` is inlined. */
@@ -173,10 +180,12 @@ static bool choose(Inliner *inliner, int64_t allowance)
                 callee->size += inner->size - 2;
         }
         callee->is_chosen = false;
-        if (!callee->callers || !can_be_inlined(inliner, callee))
+        callee->obstacle = callee->callers ? find_obstacle(inliner, callee) : "nothing calls it";
+        if (callee->obstacle)
             continue;
         int64_t cost = growth(callee);
         callee->is_chosen = cost <= allowance || cost <= 0;
+        callee->obstacle = callee->is_chosen ? NULL : "its copies would pass the growth budget";
         chose_all &= callee->is_chosen;
         allowance -= callee->is_chosen && cost > 0 ? cost : 0;
     }
@@ -202,10 +211,19 @@ static void plan(Inliner *inliner)
         choose(inliner, extra_copies ? size / 2 : 0);
 }
 
+static void leave_call(Pass *pass, const Inst *call, const char *reason)
+{
+    remark_missed(pass, call, "not-inlined", "%s not inlined: %s", remark_name(pass, arg(call, 0)), reason);
+}
+
 static void queue_calls(Inliner *inliner, const Block *block, bool in_continue)
 {
     for_each_inst(inst, block) {
-        if (inst->op == SpvOpFunctionCall && callee_of(inliner, inst)->is_chosen)
+        if (inst->op != SpvOpFunctionCall)
+            continue;
+        if (!callee_of(inliner, inst)->is_chosen)
+            leave_call(inliner->pass, inst, callee_of(inliner, inst)->obstacle);
+        else
             vec_push(inliner->pass->scratch, inliner->pending, (PendingCall){inst, in_continue || block->in_continue});
     }
 }
@@ -251,8 +269,13 @@ static void inline_call(Inliner *inliner, PendingCall pending)
     Inst *call = pending.call;
     Callee *callee = callee_of(inliner, call);
     Function *function = callee->function;
-    if ((pending.in_continue && callee->can_end_invocation) || !arguments_fit(call, function) || !pass_step(pass))
+    if (pending.in_continue && callee->can_end_invocation) {
+        leave_call(pass, call, "it can discard, and the call is in a loop's continue construct");
         return;
+    }
+    if (!arguments_fit(call, function) || !pass_step(pass))
+        return;
+    remark_done(pass, call, "inlined", "%s inlined", remark_name(pass, &function->def));
     if (!callee->is_prepared)
         merge_returns(pass, function);
     callee->is_prepared = true;

@@ -6,6 +6,7 @@
 #include "opt/edit.h"
 #include "opt/memory.h"
 #include "opt/phis.h"
+#include "opt/reasons.h"
 
 enum {
     DEEPEST_ACCESS = 32,
@@ -87,6 +88,7 @@ static Promotion *consider(Rewriter *rewriter, Inst *variable)
         } else if (is_lifetime_marker(use->user) || (is_access_chain(use->user) && find_route(use->user, &route))) {
             vec_push(scratch, promotion.leftovers, use->user);
         } else {
+            remark_stays_in_memory(rewriter->pass, variable, use);
             return NULL;
         }
     }
@@ -193,7 +195,12 @@ static bool promote_accesses(Rewriter *rewriter, const Promotion *promotion)
             reaching_define(&builder->reaching, access->block, access);
     }
     reaching_solve(&builder->reaching);
-    if ((pass->module->structured && type_is_opaque(type) && needs_phi(rewriter, promotion)) || !pass_step(pass))
+    if (pass->module->structured && type_is_opaque(type) && needs_phi(rewriter, promotion)) {
+        remark_missed(pass, variable, "stays-in-memory",
+                      "stays in memory: it holds different handles on different paths");
+        return false;
+    }
+    if (!pass_step(pass))
         return false;
     rewrite_accesses(rewriter, promotion);
     phi_builder_finish(builder);

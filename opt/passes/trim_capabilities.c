@@ -4,6 +4,7 @@
  * Only those in the table below are ever removed: for them the grammar, and the widths of the types, tell the whole
  * story. */
 #include "opt/pass.h"
+#include "opt/remarks.h"
 #include "spirv/enumerants.h"
 
 #include <string.h>
@@ -162,10 +163,13 @@ static void run(Pass *pass)
     note_module(&survey, module);
     Words kept = {0};
     for (uint32_t i = 0; i < declared.count; i++) {
-        if (can_remove(&survey, declared.items[i]) && pass_step(pass))
-            remove_extension(module, trimmable[row_of(declared.items[i])].extension);
-        else
+        if (!can_remove(&survey, declared.items[i]) || !pass_step(pass)) {
             vec_push(module->arena, kept, declared.items[i]);
+            continue;
+        }
+        remark_done(pass, NULL, "capability-removed", "capability %s removed: nothing needs it",
+                    enumerant_name(grammar_capabilities(), declared.items[i]));
+        remove_extension(module, trimmable[row_of(declared.items[i])].extension);
     }
     module->capabilities = kept;
 }

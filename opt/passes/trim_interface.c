@@ -2,6 +2,7 @@
  * other stages are matched against them. adce removes a variable that is then unused. */
 #include "opt/edit.h"
 #include "opt/interface.h"
+#include "opt/remarks.h"
 
 typedef struct Reach {
     Pass *pass;
@@ -47,9 +48,13 @@ static void trim(Reach *reach, Inst *entry)
     }
     for (uint32_t i = entry->count; arg(entry, --i);) {
         const Inst *variable = arg(entry, i);
-        if (number_get(&reach->stamps, variable) != reach->stamp && !matters_unused(reach->pass, variable) &&
-            pass_step(reach->pass))
-            edit_remove_from_interface(reach->pass, &entry->operands[i]);
+        Pass *pass = reach->pass;
+        if (number_get(&reach->stamps, variable) == reach->stamp || matters_unused(pass, variable) || !pass_step(pass))
+            continue;
+        if (storage_class(variable) == SpvStorageClassInput)
+            remark_done(pass, variable, "input-removed", "input %s removed from the interface of %s",
+                        remark_name(pass, variable), remark_name(pass, arg(entry, 1)));
+        edit_remove_from_interface(pass, &entry->operands[i]);
     }
 }
 

@@ -9,6 +9,7 @@
 #include "opt/edit.h"
 #include "opt/edit_loop.h"
 #include "opt/phis.h"
+#include "opt/reasons.h"
 #include "opt/structure.h"
 #include "opt/unroll_cost.h"
 
@@ -36,8 +37,9 @@ typedef struct Unroller {
 
 typedef struct Forecast {
     uint32_t trips;
-    uint32_t size;  /* once folded */
-    uint32_t exits; /* the edges to the merge block */
+    uint32_t size;     /* once folded */
+    uint32_t exits;    /* the edges to the merge block */
+    bool is_undecided; /* the last trip decided no branch, or did not decide whether to leave */
 } Forecast;
 
 /* Returns whether the trip decided any branch. If one decides none, neither will the next. */
@@ -62,6 +64,7 @@ static bool ends_within(Unroller *unroller, const Loop *loop, uint32_t most_trip
 {
     while (forecast->trips < most_trips) {
         bool decides = forecast_trip(unroller, loop, forecast);
+        forecast->is_undecided = !decides || forecast->exits >= forecast->trips;
         if (forecast->size > most_size)
             return false;
         if (!trip_advance(&unroller->trip))
@@ -241,6 +244,15 @@ static void unroll(Unroller *unroller, const Loop *loop, Insts results)
         edit_replace(pass, results.items[i], unroller->exit_phis.items[first_phi + i]);
 }
 
+static bool leave_rolled(Pass *pass, const Loop *loop, const char *reason)
+{
+    if (reason)
+        remark_missed(pass, loop->header->merge_inst, "not-unrolled", "not unrolled: %s", reason);
+    else
+        remark_unknown_trip_count(pass, loop);
+    return false;
+}
+
 static bool try_unroll(Unroller *unroller, const Loop *loop)
 {
     Pass *pass = unroller->pass;
@@ -249,16 +261,25 @@ static bool try_unroll(Unroller *unroller, const Loop *loop)
     uint32_t most_copied = pass->settings[is_hinted ? SETTING_HINTED : SETTING_UNHINTED];
     if (most_copied > unroller->allowance)
         most_copied = (uint32_t)unroller->allowance;
-    if (control & SpvLoopControlDontUnrollMask || !trip_start(&unroller->trip, loop) ||
-        (has_continues(loop->header) && !continues_can_be_breaks(loop->header)))
-        return false;
+    if (control & SpvLoopControlDontUnrollMask)
+        return leave_rolled(pass, loop, "the loop is marked DontUnroll");
+    if (!trip_start(&unroller->trip, loop))
+        return leave_rolled(pass, loop, NULL);
+    if (has_continues(loop->header) && !continues_can_be_breaks(loop->header))
+        return leave_rolled(pass, loop, "it has a `continue` inside a switch");
     uint32_t size = loop_size(loop, most_copied);
     Forecast forecast = {0};
-    if (!ends_within(unroller, loop, most_copied / size, is_hinted ? UINT32_MAX : size, &forecast))
-        return false;
+    if (!ends_within(unroller, loop, most_copied / size, is_hinted ? UINT32_MAX : size, &forecast)) {
+        const char *too_large = is_hinted || !forecast.trips ? "the copies would pass the size limit"
+                                                             : "the code would grow, and no Unroll hint applies";
+        return leave_rolled(pass, loop, forecast.is_undecided ? NULL : too_large);
+    }
     Insts results = find_results(pass->scratch, loop);
-    if ((forecast.exits > 1 && !results_can_meet(pass->module, loop, results)) || !pass_step(pass))
+    if (forecast.exits > 1 && !results_can_meet(pass->module, loop, results))
+        return leave_rolled(pass, loop, "a value that no phi can hold leaves it by several exits");
+    if (!pass_step(pass))
         return false;
+    remark_done(pass, loop->header->merge_inst, "unrolled", "loop unrolled");
     unroller->allowance -= (uint64_t)forecast.trips * size;
     unroll(unroller, loop, results);
     return true;

@@ -85,6 +85,7 @@ class ReportTest(CommandTest):
         self.assertIn("wasteoptimized away", page.text("variables"))
         self.assertIn("shown", page.find("f0-9").get("class"))
         self.assertNotIn("shown", page.find("f0-4").get("class", ""))
+        self.assertIn("twice inlined [inlined]", page.text("f0"))
         self.assertIn("ssa-rewrite", page.text("passes"))
 
     def test_shows_a_warning_at_its_line(self):
