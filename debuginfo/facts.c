@@ -136,7 +136,7 @@ static void solve_joins(Solver *solver, Slot *slot)
     }
 }
 
-/* A slot that is never known, or that only ever lives in one place, cannot show a stale value, so it needs no joins. */
+/* A slot that is never known needs none. Also notes whether the slot only ever lives in one place. */
 static bool needs_joins(Slot *slot)
 {
     const Fact *first = slot->first;
@@ -150,7 +150,7 @@ static bool needs_joins(Slot *slot)
     const Inst *value = first->value;
     if (value && first->is_address && (is_variable(value) || value->op == SpvOpFunctionParameter))
         slot->resident = value;
-    return value && !slot->resident;
+    return value != NULL;
 }
 
 Facts solve_facts(Lowering *lowering, FunctionState *function)

@@ -119,14 +119,12 @@ static bool is_due(const View *view, uint32_t index)
     const Slot *slot = slot_of(view, index);
     const Fact *truth = slot ? slot->truth : NULL;
     const Fact *shown = view->variable->shown[index];
-    if (truth && !truth->is_stated && (!view->stated || view->stated[index] != truth))
-        return true;
-    /* Memory may stay mapped on paths that have not declared it yet, unless a statement has ended it on those that
-     * have.
-     */
-    bool shows_own_memory = same_fact(truth, NULL) && shown && slot && slot->resident &&
-                            shown->value == slot->resident && !view->was_stated_gone;
-    return !same_fact(truth, shown) && !shows_own_memory;
+    /* Where only some paths have declared a variable's memory, it may as well stay mapped, unless a statement has ended
+     * it on those too. */
+    if (truth && truth->is_join && !truth->value && slot->resident)
+        return shown && shown->value && (shown->value != slot->resident || view->was_stated_gone);
+    bool is_unstated = truth && !truth->is_stated && (!view->stated || view->stated[index] != truth);
+    return is_unstated || !same_fact(truth, shown);
 }
 
 static void state_slot(Shower *shower, View *view, uint32_t index)
