@@ -198,7 +198,11 @@ def has_undefined_part(module: Module, value: Instruction) -> bool:
             overwritten.add(path)
         value = module.definitions[value.operands[value.op == "OpCompositeInsert"]]
     if value.op in ("OpCompositeConstruct", "OpConstantComposite"):
-        undefined = any(has_undefined_part(module, module.definitions[member]) for member in set(value.operands))
+        # A vector's operands may be shorter vectors, and then their places are not its components'.
+        is_one_each = len(value.operands) == len(member_types(module, value.type))
+        kept = {member for index, member in enumerate(value.operands)
+                if not (is_one_each and is_overwritten((index,), module.definitions[member].type))}
+        undefined = any(has_undefined_part(module, module.definitions[member]) for member in kept)
     else:
         undefined = value.op == "OpUndef"
     return undefined and not is_overwritten((), value.type)
