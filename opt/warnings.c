@@ -7,10 +7,22 @@
 static const CodeDescription other_codes[] = {
     {"debug-info-repaired", SEVERITY_WARNING, true, "Faulty debug instructions were repaired or dropped"},
     {"debug-info-dropped", SEVERITY_WARNING, true, "Debug info was dropped to stay within SPIR-V's limit on ids"},
+    {"early-capability", SEVERITY_WARNING, true, "A capability is newer than the module's version of SPIR-V"},
     {"unknown-spec-id", SEVERITY_WARNING, true, "A value was given for a spec constant that the module lacks"},
     {"unknown-to-grammar", SEVERITY_WARNING, true, "The module uses something that this build's grammar lacks"},
     {"unknown-version", SEVERITY_WARNING, true, "The module's version of SPIR-V is newer than this build"},
     {"unsupported-instruction", SEVERITY_WARNING, true, "The module has an instruction that cannot be taken apart"},
+    {"inlined", SEVERITY_REMARK, true, "A call was replaced by a copy of its callee"},
+    {"not-inlined", SEVERITY_REMARK, true, "Why a call stays"},
+    {"unrolled", SEVERITY_REMARK, true, "A loop was unrolled fully"},
+    {"not-unrolled", SEVERITY_REMARK, true, "Why a loop stays"},
+    {"stays-in-memory", SEVERITY_REMARK, true, "Why a variable was not promoted to values"},
+    {"optimized-away", SEVERITY_REMARK, true, "A debugger shows a variable's value nowhere"},
+    {"binding-removed", SEVERITY_REMARK, true, "An unused resource was removed"},
+    {"input-removed", SEVERITY_REMARK, true, "An unread input was removed"},
+    {"spec-constant-removed", SEVERITY_REMARK, true, "An unused spec constant was removed"},
+    {"capability-removed", SEVERITY_REMARK, true, "A capability is no longer needed"},
+    {"pass-statistics", SEVERITY_REMARK, true, "The instructions before and after each pass"},
     {"rewrite-limit", SEVERITY_REMARK, true, "Which pass made the last rewrite that the limit allows"},
 };
 

@@ -188,6 +188,13 @@ class Levels(DiagnosticsTest):
         self.assertEqual((result["error"]["code"], result["error"]["data"]["diagnostics"][0]["code"]), (-32010, CODE))
         self.assertNotIn("out.spv", self.contents())
 
+    def test_a_remark_has_a_level_only_by_its_own_code(self):
+        self.compile()
+        command = ["-O", "--remarks", "-Wno-all", "warns.spv", "-o", "out.spv"]
+        self.assertRegex(self.spvopt(*command, "-Werror").stderr, rb"remark: .*\[inlined\]")
+        self.assertNotIn(b"[inlined]", self.spvopt(*command, "-Wno-inlined").stderr)
+        self.assertRegex(self.spvopt(*command, "-Werror=inlined", status=1).stderr, rb"error: .*\[inlined\]")
+
     def test_an_error_cannot_be_switched_off(self):
         self.assertIn(b": error: ", self.spvopt("validate", "-Wno-all", "-", stdin=assembled(), status=1).stderr)
 
@@ -195,7 +202,8 @@ class Levels(DiagnosticsTest):
         listed = {line.split()[0] for line in self.spvopt("--list-warnings").stdout.decode().splitlines()}
         sources = "".join(path.read_text() for folder in ["spirv", "debuginfo", "opt"]
                           for path in (tools.ROOT / folder).rglob("*.c"))
-        raised = set(re.findall(r'(?:job_warn\([^,]+|FAILURE_UNSUPPORTED),\s+"([a-z-]+)"', sources))
+        raised = set(re.findall(
+            r'(?:job_warn\([^,]+|remark_(?:done|missed)\([^,]+,[^,]+|FAILURE_UNSUPPORTED),\s+"([a-z-]+)"', sources))
         self.assertLessEqual(raised | {CODE}, listed)
         manual = "".join(path.read_text() for path in (tools.ROOT / "docs").glob("*.md"))
         self.assertEqual([code for code in listed if f"`{code}`" not in manual], [])

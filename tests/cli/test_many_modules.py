@@ -63,14 +63,14 @@ class Trees(CommandTest):
         controller, terminal = os.openpty()
         self.addCleanup(os.close, controller)
         subprocess.run([tools.built("spvopt"), "--connect=", "in", "-o", "out/"], stderr=terminal, cwd=self.folder,
-                       env={**os.environ, "TERM": "xterm"}, timeout=tools.HANG_SECONDS)
+                       env={**os.environ, "TERM": "xterm", "NO_COLOR": "1"}, timeout=tools.HANG_SECONDS)
         os.close(terminal)
         shown = b""
         with contextlib.suppress(OSError):  # how Linux reports a terminal's end
             while chunk := os.read(controller, 4096):
                 shown += chunk
         self.assertIn(b"0/3 [---", shown)
-        self.assertIn(b"\r\x1b[Kin/b.spv: error", re.sub(rb"\x1b\[[0-9;]*m", b"", shown))
+        self.assertIn(b"\r\x1b[Kin/b.spv: error", shown)
         self.assertTrue(shown.endswith(b"\r\x1b[Kspvopt: error: 1 of 3 modules were not written\r\n"), shown)
 
 
