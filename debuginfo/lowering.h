@@ -82,7 +82,7 @@ struct Track {
     uint32_t bindings;
     bool bound_whole;
     bool is_shared;
-    bool is_contested; /* two pieces of memory claim one part, so a store to either proves nothing */
+    bool is_contested; /* records miss some assignments, as when two pieces of memory claim one part */
 };
 
 /* A variable in one copy of its function. */

@@ -181,8 +181,11 @@ static void note_remains(Tracker *tracker, InstList list)
         Address address;
         resolve_address(tracker->lowering->info, inst, &address);
         Binding *binding = address.root ? map_get(&tracker->bindings, address.root) : NULL;
-        if (binding)
-            vec_push(tracker->lowering->arena, binding->remains, inst);
+        if (!binding)
+            continue;
+        vec_push(tracker->lowering->arena, binding->remains, inst);
+        /* Nothing says where a part of stale memory is right again, and so where a recorded value stops being true. */
+        binding->track->is_contested |= address.depth && inst->flags & INST_STALE;
     }
 }
 

@@ -281,3 +281,12 @@ Overlap path_overlap(Aliases *aliases, const Path *first, const Path *second)
     }
     return overlap;
 }
+
+Inst *fixed_initializer(const Inst *root)
+{
+    if (root->op != SpvOpVariable || root->count < 2)
+        return NULL;
+    return storage_class(root) == SpvStorageClassPrivate || storage_class(root) == SpvStorageClassFunction
+               ? arg(root, 1)
+               : NULL;
+}

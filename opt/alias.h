@@ -41,6 +41,9 @@ const Memory *memory_of(Aliases *aliases, Inst *pointer);
 /* Whether `inst` is a load that gives the same wherever it stands. */
 bool is_read_only_load(Aliases *aliases, const Inst *inst);
 
+/* The value that read-only memory is known to hold, or NULL. An OpenGL uniform's initializer is only its default. */
+Inst *fixed_initializer(const Inst *root);
+
 /* Whether `inst`, which is not a store or image write, may change memory that has this exposure. */
 bool disturbs(const Inst *inst, Exposure exposure);
 

@@ -112,7 +112,7 @@ static Inst *evaluate_phi(const Trip *trip, const Inst *phi)
 static Inst *evaluate_load(const Trip *trip, const Inst *load)
 {
     const Inst *root = pointer_root(arg(load, 0));
-    if (root->op != SpvOpVariable || root->count < 2 || !is_read_only_load(trip->aliases, load))
+    if (!fixed_initializer(root) || !is_read_only_load(trip->aliases, load))
         return NULL;
     Path path = path_of(arg(load, 0));
     Inst *value = path.root == root ? arg(root, 1) : NULL;

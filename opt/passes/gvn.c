@@ -178,10 +178,7 @@ static void number_read_only_load(Numbering *numbering, Inst *load)
     if (!is_plain_access(&load->operands[0]))
         return;
     const Inst *root = pointer_root(arg(load, 0));
-    uint32_t storage = storage_class(root);
-    bool keeps_initializer = (storage == SpvStorageClassPrivate || storage == SpvStorageClassFunction) &&
-                             root->op == SpvOpVariable && root->count > 1;
-    if (keeps_initializer) {
+    if (fixed_initializer(root)) {
         Path path = path_of(arg(load, 0));
         if (path.root == root && forward(numbering, load, &path, 0, arg(root, 1)))
             return;
