@@ -178,6 +178,7 @@ static Memory classify(Aliases *aliases, Inst *root)
     /* A logical pointer of unknown origin does not show the decorations of its variable. */
     bool hides_variable = root->op != SpvOpVariable && storage != SpvStorageClassPhysicalStorageBuffer;
     memory.is_coherent = hides_variable && module->has_volatile;
+    memory.is_distinct = is_distinct_object(root);
     memory.is_read_only = !memory.is_coherent && is_read_only_class(root);
     if (memory.is_read_only)
         return memory;
@@ -185,10 +186,10 @@ static Memory classify(Aliases *aliases, Inst *root)
         memory.is_coherent |= hides_variable || pointer_has_decoration(root, SpvDecorationCoherent);
     else
         memory.is_coherent |= find_decoration(root, SpvDecorationCoherent) != NULL;
-    if (is_distinct_object(root))
+    if (memory.is_distinct)
         isolate(aliases, root, &memory);
     if (memory.is_buffer && root->op == SpvOpVariable && has_qualifier(root, SpvDecorationNonWritable))
-        memory.is_read_only = !memory.is_coherent && (is_distinct_object(root) || !module_writes_buffers(aliases));
+        memory.is_read_only = !memory.is_coherent && (memory.is_distinct || !module_writes_buffers(aliases));
     return memory;
 }
 
@@ -248,10 +249,10 @@ static Overlap index_overlap(const Inst *first, const Inst *second)
     return first == second && first->op != SpvOpUndef ? OVERLAP_COVERS : OVERLAP_UNKNOWN;
 }
 
-static bool roots_are_apart(const Inst *first, const Inst *second)
+static bool roots_are_apart(Aliases *aliases, Inst *first, Inst *second)
 {
     if (first->op == SpvOpVariable && second->op == SpvOpVariable)
-        return is_distinct_object(first) || is_distinct_object(second);
+        return memory_of(aliases, first)->is_distinct || memory_of(aliases, second)->is_distinct;
     uint32_t a = storage_class(first);
     uint32_t b = storage_class(second);
     return a != b && !is_buffer_class(a) && !is_buffer_class(b);
@@ -260,7 +261,7 @@ static bool roots_are_apart(const Inst *first, const Inst *second)
 Overlap path_overlap(Aliases *aliases, const Path *first, const Path *second)
 {
     if (first->root != second->root)
-        return roots_are_apart(first->root, second->root) ? OVERLAP_NONE : OVERLAP_UNKNOWN;
+        return roots_are_apart(aliases, first->root, second->root) ? OVERLAP_NONE : OVERLAP_UNKNOWN;
     /* Two elements of an array of descriptors may be one buffer, at any offset. */
     const Inst *type = pointee_type(first->root);
     bool selects_buffer = !type || (type != without_arrays(type) && memory_of(aliases, first->root)->is_buffer &&

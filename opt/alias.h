@@ -24,6 +24,7 @@ typedef struct Memory {
     bool is_read_only; /* it holds the same for the whole invocation */
     bool is_coherent;  /* others may watch or change it at any time, so each access stays */
     bool is_buffer;
+    bool is_distinct; /* it is a variable that overlaps no other */
 } Memory;
 
 /* Answers are kept, so this must not outlive an edit that adds a store or lets an address escape. */

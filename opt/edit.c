@@ -134,8 +134,7 @@ static void note_lost_store(Pass *pass, Inst *store, Inst *value)
 {
     Inst *root = pointer_root(arg(store, 0));
     uint32_t storage = storage_class(root);
-    bool is_shown = storage == SpvStorageClassFunction || storage == SpvStorageClassPrivate ||
-                    storage == SpvStorageClassOutput || storage == SpvStorageClassWorkgroup;
+    bool is_shown = may_be_shown(storage);
     if (is_shown)
         root->flags |= INST_STALE;
     debug_note_store_lost(store);

@@ -58,6 +58,16 @@ bool pointer_has_decoration(const Inst *pointer, uint32_t kind)
     return true;
 }
 
+/* A variable pointer does not show the decorations of its variable. */
+static bool may_be_volatile(Inst *pointer)
+{
+    const Inst *root = pointer_root(pointer);
+    uint32_t storage = storage_class(root);
+    bool hides_variable =
+        !is_variable(root) && storage != SpvStorageClassFunction && storage != SpvStorageClassPhysicalStorageBuffer;
+    return hides_variable || pointer_has_decoration(pointer, SpvDecorationVolatile);
+}
+
 bool is_pinned_access(const Inst *access)
 {
     const uint32_t harmless = SpvMemoryAccessAlignedMask | SpvMemoryAccessNontemporalMask;
@@ -70,8 +80,7 @@ bool is_pinned_access(const Inst *access)
     }
     if (!access->block->function->module->has_volatile)
         return false;
-    return pointer_has_decoration(arg(access, 0), SpvDecorationVolatile) ||
-           (access->op == SpvOpCopyMemory && pointer_has_decoration(arg(access, 1), SpvDecorationVolatile));
+    return may_be_volatile(arg(access, 0)) || (access->op == SpvOpCopyMemory && may_be_volatile(arg(access, 1)));
 }
 
 static bool is_volatile_image_read(const Inst *read)

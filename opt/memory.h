@@ -25,6 +25,13 @@ bool has_effect(const Inst *inst);
 /* Whether `use` is the pointer of a load or store that is not pinned, and that moves exactly the pointee's type. */
 bool is_plain_access(const Operand *use);
 
+/* Whether a debugger may show a variable from memory of this storage class. */
+static inline bool may_be_shown(uint32_t storage)
+{
+    return storage == SpvStorageClassFunction || storage == SpvStorageClassPrivate ||
+           storage == SpvStorageClassOutput || storage == SpvStorageClassWorkgroup || storage == SpvStorageClassGeneric;
+}
+
 static inline bool is_lifetime_marker(const Inst *inst)
 {
     return inst->op == SpvOpLifetimeStart || inst->op == SpvOpLifetimeStop;

@@ -6,6 +6,7 @@
 /* These follow the lints, which have a table of their own. */
 static const CodeDescription other_codes[] = {
     {"debug-info-repaired", SEVERITY_WARNING, true, "Faulty debug instructions were repaired or dropped"},
+    {"early-capability", SEVERITY_WARNING, true, "A capability is declared before the version that has it"},
     {"debug-info-dropped", SEVERITY_WARNING, true, "Debug info was dropped to stay within SPIR-V's limit on ids"},
     {"early-capability", SEVERITY_WARNING, true, "A capability is newer than the module's version of SPIR-V"},
     {"unknown-spec-id", SEVERITY_WARNING, true, "A value was given for a spec constant that the module lacks"},

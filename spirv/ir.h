@@ -142,6 +142,7 @@ typedef struct Module {
     uint32_t generator;
     bool is_unlegalized; /* derived pointers may have the wrong storage class, until fix-storage-class runs */
     bool has_volatile;   /* false if nothing is decorated Volatile, which spares most modules the search */
+    bool has_coherent;   /* likewise */
     bool structured;     /* Shader modules are, and Kernel modules need not be */
 
     Words capabilities;

@@ -303,6 +303,7 @@ static void decorate(Reader *reader, const InputItem *item, Inst *target, uint32
         ir_unlink_operands(decoration);
         return;
     }
+    reader->module->has_coherent |= decoration_kind(decoration) == SpvDecorationCoherent;
     reader->module->has_volatile |= decoration_kind(decoration) == SpvDecorationVolatile;
     decoration->next = (Inst *)target->decorations;
     target->decorations = decoration;

@@ -58,6 +58,13 @@ static void mark_writes(Marker *marker, Inst *variable)
     }
 }
 
+/* A loop that reads coherent memory may be waiting for another invocation. */
+static bool may_wait(const Inst *inst)
+{
+    return inst->op == SpvOpLoad && inner_loop(inst->block) && storage_class(arg(inst, 0)) != SpvStorageClassFunction &&
+           inst->block->function->module->has_coherent && pointer_has_decoration(arg(inst, 0), SpvDecorationCoherent);
+}
+
 static void mark_effects(Marker *marker, Function *function)
 {
     cfg_analyze(function);
@@ -69,6 +76,8 @@ static void mark_effects(Marker *marker, Function *function)
                     mark(marker, inst);
             } else if (inst->next ? has_effect(inst) : ir_traits(inst) & TRAIT_WRITES) {
                 mark(marker, inst);
+            } else if (may_wait(inst)) {
+                mark(marker, terminator(inner_loop(block)));
             }
         }
         /* A construct that never ends has no merge block to branch to instead. */

@@ -216,6 +216,12 @@ static void share_constant(Propagator *propagator, Inst *variable, Inst *store, 
     remove_copy(propagator, variable, store, &(Path){.root = table});
 }
 
+/* Vulkan allows only uniform indexes into push constants, and a local copy is the usual way round that. */
+static bool can_index(const Propagator *propagator, const Path *source)
+{
+    return storage_class(source->root) != SpvStorageClassPushConstant || !is_indexed_dynamically(propagator);
+}
+
 static void propagate(Propagator *propagator, Inst *variable, Inst *store)
 {
     if (!is_only_read(propagator, variable, store))
@@ -225,8 +231,8 @@ static void propagate(Propagator *propagator, Inst *variable, Inst *store)
     if (is_constant(value) || value->op == SpvOpSpecConstantComposite) {
         if (!store || variable->count == 1)
             share_constant(propagator, variable, store, value);
-    } else if (store && find_source(propagator, value, 0, &source) && can_redirect_loads(propagator, &source, store) &&
-               pass_step(propagator->pass)) {
+    } else if (store && find_source(propagator, value, 0, &source) && can_index(propagator, &source) &&
+               can_redirect_loads(propagator, &source, store) && pass_step(propagator->pass)) {
         remove_copy(propagator, variable, store, &source);
     }
 }

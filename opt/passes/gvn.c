@@ -158,6 +158,9 @@ static bool forward(Numbering *numbering, Inst *load, const Path *path, uint32_t
     const Inst *scalar = component_type(whole->type);
     bool may_be_storage_only =
         (scalar->op == SpvOpTypeInt || scalar->op == SpvOpTypeFloat) && scalar_width(scalar) < 32;
+    /* In a shader, nothing but a store may use a conversion that has a rounding mode. */
+    if (find_decoration(whole, SpvDecorationFPRoundingMode))
+        return false;
     if ((count && may_be_storage_only) || !literal_indexes(path, depth, whole->type, args + 1) || !pass_step(pass))
         return false;
     Inst *value = whole;
@@ -242,6 +245,9 @@ static void erase_overwritten(Numbering *numbering, const Access *store, const P
     /* Only for a whole variable can a debugger be told that the memory is right again. */
     bool is_local = storage_class(path->root) == SpvStorageClassFunction;
     if (is_local && !is_variable(arg(store->inst, 0)))
+        return;
+    /* Nor can it be told which variable misses a store through a pointer of unknown origin. */
+    if (!is_variable(path->root) && may_be_shown(storage_class(path->root)))
         return;
     const Access *earlier = store->previous;
     for (uint32_t passed = 0; passed < MOST_STORES_PASSED; passed++, earlier = earlier->previous) {

@@ -10,6 +10,7 @@ enum {
     SETTING_LIMIT,
     /* Above the limit, a variable is split only if that adds at most this many accesses for each one that it has. */
     MOST_GROWTH = 4,
+    DEEPEST_TYPE = 64,
 };
 
 typedef struct Splitter {
@@ -35,15 +36,22 @@ static bool stays_inside(const Operand *use)
            is_extended(use->user, SET_GLSL);
 }
 
-/* The elements of an array of arrays are split in their turn, and so is each access to the whole. */
-static uint64_t count_all_dimensions(const Inst *type)
+/* The variables that splitting all the way down would make. Counting stops soon after `enough`. */
+static uint64_t count_pieces(const Inst *type, uint64_t enough,
+                             uint32_t depth) // NOLINT(misc-no-recursion): DEEPEST_TYPE
 {
-    uint64_t count = part_count(type);
-    while (type->op == SpvOpTypeArray && arg(type, 0)->op == SpvOpTypeArray && part_count(arg(type, 0))) {
-        type = arg(type, 0);
-        count = count * part_count(type) > UINT32_MAX ? UINT32_MAX : count * part_count(type);
-    }
-    return count;
+    if (!is_aggregate_type(type) || !part_count(type))
+        return 1;
+    if (depth == DEEPEST_TYPE)
+        return enough + 1;
+    if (type->op == SpvOpTypeArray)
+        return part_count(type) > enough
+                   ? enough + 1
+                   : part_count(type) * count_pieces(arg(type, 0), enough / part_count(type), depth + 1);
+    uint64_t pieces = 0;
+    for (uint32_t i = 0; i < type->count && pieces <= enough; i++)
+        pieces += count_pieces(arg(type, i), enough - pieces, depth + 1);
+    return pieces;
 }
 
 static bool can_split(Splitter *splitter, Inst *variable)
@@ -68,9 +76,10 @@ static bool can_split(Splitter *splitter, Inst *variable)
         else if (!is_access_chain(user) || user->count < 2 || !constant_index(arg(user, 1), &index) || index >= count)
             return false;
     }
-    uint64_t pieces = whole_accesses > 1 ? count_all_dimensions(type) : count;
-    return pieces <= splitter->pass->settings[SETTING_LIMIT] ||
-           whole_accesses * pieces <= (uint64_t)MOST_GROWTH * splitter->uses.count;
+    uint64_t allowed = (uint64_t)MOST_GROWTH * splitter->uses.count / whole_accesses;
+    if (allowed < splitter->pass->settings[SETTING_LIMIT])
+        allowed = splitter->pass->settings[SETTING_LIMIT];
+    return (whole_accesses > 1 ? count_pieces(type, allowed, 0) : count) <= allowed;
 }
 
 static bool holds_buffer_address(const Inst *type)

@@ -19,6 +19,8 @@ typedef struct Promotion {
     bool is_read;
 } Promotion;
 
+typedef VEC(Promotion *) Promotions;
+
 /* Where in a variable an access goes. Only the last index, into a vector, can be dynamic. */
 typedef struct Route {
     Arg args[2 + DEEPEST_ACCESS]; /* two free places for the operands of an insert, and then the literal indexes */
@@ -230,7 +232,7 @@ static void rewrite_function(Rewriter *rewriter, Function *function)
     Pass *pass = rewriter->pass;
     cfg_analyze(function);
     expand_local_copies(pass, function);
-    VEC(Promotion *) promotions = {0};
+    Promotions promotions = {0};
     for_each_variable(variable, function) {
         Promotion *promotion = consider(rewriter, variable);
         if (promotion) {
@@ -240,16 +242,24 @@ static void rewrite_function(Rewriter *rewriter, Function *function)
     }
     if (!promotions.count)
         return;
+    /* In the order of first access, a chain of copies is replaced from its source on, and each use moves once. */
+    Promotions order = {0};
     for_each_block(block, function) {
         for_each_inst(inst, block) {
             bool accesses = inst->op == SpvOpLoad || inst->op == SpvOpStore;
             Promotion *promotion = accesses ? map_get(&rewriter->promotions, pointer_root(arg(inst, 0))) : NULL;
+            if (promotion && !promotion->accesses.count)
+                vec_push(pass->scratch, order, promotion);
             if (promotion)
                 vec_push(pass->scratch, promotion->accesses, inst);
         }
     }
     phi_builder_init(&rewriter->builder, pass, function);
-    for_each(Promotion, promotion, promotions)
+    for_each(Promotion, promotion, promotions) {
+        if (!promotion->accesses.count)
+            promote(rewriter, promotion);
+    }
+    for_each(Promotion, promotion, order)
         promote(rewriter, promotion);
     remove_trivial_phis(pass, function);
     localize_image_handles(pass, function);
