@@ -6,6 +6,8 @@
 #include "spirv/cfg.h"
 #include "spirv/reaching.h"
 
+#include <assert.h>
+
 typedef struct Solver {
     Lowering *lowering;
     Arena *arena;
@@ -101,6 +103,7 @@ static bool meet(const Solver *solver, Fact *join)
 
 static void solve_joins(Solver *solver, Slot *slot)
 {
+    assert(slot->first);
     Reaching *reaching = &solver->reaching;
     reaching_reset(reaching);
     for (Fact *fact = slot->first; fact; fact = fact->next_of_slot)

@@ -119,7 +119,8 @@ static void choose_cut(Part *part, uint32_t now, bool inside_named)
         inside_was_known |= part->children[i].was_known;
     }
     /* Stores to a part in memory leave no records, so a slot around it could not be kept true. */
-    part->is_split = split_score > part->score || part->holds_memory || !inside_named || (inside_was_known && !part->was_known);
+    part->is_split =
+        split_score > part->score || part->holds_memory || !inside_named || (inside_was_known && !part->was_known);
     part->was_known |= inside_was_known;
     if (part->is_split)
         part->score = split_score;

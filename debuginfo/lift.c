@@ -174,7 +174,8 @@ static LocationId current_location(CodeLifter *code)
     if (code->moved) {
         Location location = code->location;
         /* A wrapper that the source does not have is in no scope. */
-        if (!location.site && !location.source && map_get(&code->lifter->info->definitions, &code->function->def))
+        if (!location.site && !location.source && code->function &&
+            map_get(&code->lifter->info->definitions, &code->function->def))
             location.site = code->last_site;
         code->location_id = location_add(code->lifter->info, location);
         code->moved = false;

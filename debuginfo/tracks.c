@@ -3,6 +3,7 @@
 
 #include "spirv/types.h"
 
+#include <assert.h>
 #include <string.h>
 
 /* A part of the memory that a variable had before any splitting. */
@@ -110,6 +111,7 @@ static Track *track_of(Tracker *tracker, View *view)
 
 static View *view_of(Tracker *tracker, const DebugRecord *record)
 {
+    assert(record->home);
     return &site_state(tracker->lowering, tracker->function, record->home)->views[record->variable->index];
 }
 

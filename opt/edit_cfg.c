@@ -1,5 +1,7 @@
 #include "opt/edit.h"
 
+#include <assert.h>
+
 Block *edit_add_block(Pass *pass, Function *function)
 {
     Block *block = ir_new_block(pass->module);
@@ -72,6 +74,7 @@ void edit_drop_merge(Pass *pass, Block *header)
 
 static void move_tail(Block *from, Inst *first, Block *to)
 {
+    assert(first);
     for (Inst *inst = first; inst; inst = inst->next)
         inst->block = to;
     Inst *last = from->body.last;

@@ -64,6 +64,7 @@ typedef enum OptionKind {
     OPTION_LIMIT,   /* a Limit field */
 } OptionKind;
 
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the fields are in the order in which a row reads best
 typedef struct OptionInfo {
     const char *flag;
     const char *parameter; /* its name in a request */

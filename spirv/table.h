@@ -5,6 +5,8 @@
 
 #include "spirv/arena.h"
 
+#include <assert.h>
+
 typedef struct TableEntry {
     uint32_t hash;
     uint32_t value;
@@ -56,6 +58,7 @@ static inline uint32_t table_next(const Table *table, Probe *probe)
 /* Makes the next table_next() find `value` in place of the one that the probe has just returned. */
 static inline void table_update(Table *table, const Probe *probe, uint32_t value)
 {
+    assert(table->entries);
     table->entries[(probe->at - 1) & table->mask].value = value;
 }
 

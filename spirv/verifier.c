@@ -23,7 +23,8 @@ static void verify_operand(const Verifier *verifier, const Inst *inst, const Ope
     if (is_erased(def))
         ir_reject(module, inst, "undefined-id", "it uses an erased %s", opcode_name(def->op));
     /* Memory operands may name declarations that have no type, such as alias scopes. */
-    bool is_value = def->op != SpvOpFunction && (def->type || (opcode_traits(def->op) & TRAIT_CONSTANT && operand_index(operand) > 1));
+    bool is_value = def->op != SpvOpFunction &&
+                    (def->type || (opcode_traits(def->op) & TRAIT_CONSTANT && operand_index(operand) > 1));
     if (def->op == SpvOpLabel || def->op == SpvOpDecorationGroup || (!is_value && !may_name_anything(inst)))
         ir_reject(module, inst, "bad-operand", "it uses the %s at word %u as a value", opcode_name(def->op),
                   def->word_offset);

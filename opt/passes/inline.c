@@ -163,7 +163,9 @@ static int64_t growth(const Callee *callee)
         is_pinned(callee->function) ? 0 : copy + FUNCTION_OVERHEAD + arg(&callee->function->def, 1)->count - 1;
     int64_t call = 1;
     for_each_in_list(parameter, callee->function->parameters)
-        call += is_pointer_type(parameter->type) && storage_class(parameter) == SpvStorageClassFunction ? POINTER_ARGUMENT_OVERHEAD : 0;
+        call += is_pointer_type(parameter->type) && storage_class(parameter) == SpvStorageClassFunction
+                    ? POINTER_ARGUMENT_OVERHEAD
+                    : 0;
     return (copy - call) * callee->callers - removed;
 }
 

@@ -7,8 +7,8 @@
 
 enum {
     SETTING_FLATTEN,
-    /* Whether to remove an arm that only assigns, breaks, continues or returns. It costs a driver nothing, and is a line
-     * that a debugger can stop at. */
+    /* Whether to remove an arm that only assigns, breaks, continues or returns. It costs a driver nothing, and is a
+     * line that a debugger can stop at. */
     SETTING_ARMS,
     /* Each round peels one level of nesting at least, and a deeper nest is not worth a cost that grows with it. */
     MOST_ROUNDS = 12,
