@@ -6,6 +6,7 @@
 #include "spirv/phi_order.h"
 #include "spirv/reader_internal.h"
 #include "spirv/types.h"
+#include "spirv/variable_order.h"
 #include "spirv/verifier.h"
 
 #include <string.h>
@@ -397,6 +398,9 @@ void canonicalize_module(Module *module)
         cfg_prune(function);
         cfg_sort_predecessors(function);
         order_phis(function);
+    }
+    order_variables(module);
+    for_each_function(function, module) {
         link_list(function->variables);
         for_each_block(block, function) {
             link_list(block->phis);

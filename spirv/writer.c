@@ -4,6 +4,7 @@
 #include "spirv/input.h"
 #include "spirv/phi_order.h"
 #include "spirv/types.h"
+#include "spirv/variable_order.h"
 
 #include <string.h>
 
@@ -445,6 +446,7 @@ Written write_module(Module *module, const Annotator *annotator)
     Blocks *layouts = NEW_ARRAY(writer.arena, Blocks, module->functions.count);
     for (uint32_t i = 0; i < module->functions.count; i++)
         layouts[i] = lay_out(&writer, module->functions.items[i]);
+    order_variables(module);
     writer.ids.items =
         ir_grow_side_table(writer.arena, NULL, &writer.ids.capacity, module->insts.count, sizeof(uint32_t));
 
