@@ -154,8 +154,7 @@ void edit_erase(Pass *pass, Inst *inst)
 
 static bool is_removable(const Inst *inst)
 {
-    return inst && !inst->uses && inst->block && !is_erased(inst) && !is_variable(inst) &&
-           inst->op != SpvOpFunctionParameter && !has_effect(inst);
+    return inst && !inst->uses && can_be_erased(inst);
 }
 
 void edit_erase_if_unused(Pass *pass, Inst *inst)

@@ -124,26 +124,6 @@ Block *edit_split_block(Pass *pass, Inst *first)
     return tail;
 }
 
-static bool is_back_edge(const Block *header, const Block *pred)
-{
-    /* Blocks that are newer than the analysis count as unreachable, and none of them closes a loop. */
-    return pred->reachable && dominates(header, pred);
-}
-
-static Block *existing_preheader(const Block *header)
-{
-    Block *found = NULL;
-    for_each_pred(pred, header) {
-        if (is_back_edge(header, pred->block))
-            continue;
-        if (found)
-            return NULL;
-        found = pred->block;
-    }
-    bool has_other_role = header->merge_of || (header->continue_of && header->continue_of != header);
-    return found && found->succs.count == 1 && !found->merge_inst && !has_other_role ? found : NULL;
-}
-
 Block *edit_add_landing(Pass *pass, Block *block)
 {
     Block *landing = edit_add_block(pass, block->function);

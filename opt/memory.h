@@ -22,6 +22,13 @@ bool is_pinned_access(const Inst *access);
 /* Whether the instruction must stay even if its result is unused. */
 bool has_effect(const Inst *inst);
 
+/* Whether this is an instruction of a function's code that may go once nothing uses it. */
+static inline bool can_be_erased(const Inst *inst)
+{
+    return inst && inst->block && !is_erased(inst) && !is_variable(inst) && inst->op != SpvOpFunctionParameter &&
+           !has_effect(inst);
+}
+
 /* Whether `use` is the pointer of a load or store that is not pinned, and that moves exactly the pointee's type. */
 bool is_plain_access(const Operand *use);
 

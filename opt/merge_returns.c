@@ -83,13 +83,6 @@ bool has_early_return(Function *function)
     return returns > 1;
 }
 
-static bool is_storage_only(const Module *module, Inst *type)
-{
-    type = component_type(type);
-    return (type->op == SpvOpTypeInt || type->op == SpvOpTypeFloat) && scalar_width(type) < 32 &&
-           !ir_has_capability(module, width_capability(type));
-}
-
 static bool is_used_after(const Inst *inst, const Block *header)
 {
     for_each_use(use, inst) {

@@ -182,6 +182,26 @@ void cfg_add_stubs(Function *function)
     }
 }
 
+bool is_back_edge(const Block *header, const Block *pred)
+{
+    /* Blocks that are newer than the analysis count as unreachable, and none of them closes a loop. */
+    return pred->reachable && dominates(header, pred);
+}
+
+Block *existing_preheader(const Block *header)
+{
+    Block *found = NULL;
+    for_each_pred(pred, header) {
+        if (is_back_edge(header, pred->block))
+            continue;
+        if (found)
+            return NULL;
+        found = pred->block;
+    }
+    bool has_other_role = header->merge_of || (header->continue_of && header->continue_of != header);
+    return found && found->succs.count == 1 && !found->merge_inst && !has_other_role ? found : NULL;
+}
+
 uint32_t switch_literal_words(const Inst *switch_inst)
 {
     return (scalar_width(arg(switch_inst, 0)->type) + 31) / 32;

@@ -86,6 +86,11 @@ static inline Block *inner_breakable(Block *block)
     return is_loop_header(block) || is_switch_header(block) ? block : block->breakable;
 }
 
+bool is_back_edge(const Block *header, const Block *pred);
+
+/* The plain block through which alone the loop is entered, or NULL. */
+Block *existing_preheader(const Block *header);
+
 /* One past the index of the last block of the construct that `header` starts. */
 uint32_t cfg_construct_end(const Block *header);
 

@@ -102,6 +102,13 @@ uint32_t width_capability(const Inst *type)
     }
 }
 
+bool is_storage_only(const Module *module, Inst *type)
+{
+    type = component_type(type);
+    return (type->op == SpvOpTypeInt || type->op == SpvOpTypeFloat) && scalar_width(type) < 32 &&
+           !ir_has_capability(module, width_capability(type));
+}
+
 uint32_t part_count(const Inst *type)
 {
     uint32_t length = 0;

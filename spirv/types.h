@@ -61,6 +61,9 @@ static inline uint32_t scalar_width(const Inst *type)
 /* The capability that arithmetic on an integer or float type needs, where its width is not 32 bits; else Shader. */
 uint32_t width_capability(const Inst *type);
 
+/* Whether this is a narrow scalar or vector type that the module may only load, convert and store. */
+bool is_storage_only(const Module *module, Inst *type);
+
 /* The members, elements, columns or components of a composite type; 0 if it is not one, or if the number is not known
  * before specialization. */
 uint32_t part_count(const Inst *type);

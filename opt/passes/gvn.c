@@ -155,13 +155,11 @@ static bool forward(Numbering *numbering, Inst *load, const Path *path, uint32_t
     Pass *pass = numbering->pass;
     Arg args[1 + LONGEST_PATH] = {ID(whole)};
     uint32_t count = path->depth - depth;
-    const Inst *scalar = component_type(whole->type);
-    bool may_be_storage_only =
-        (scalar->op == SpvOpTypeInt || scalar->op == SpvOpTypeFloat) && scalar_width(scalar) < 32;
     /* In a shader, nothing but a store may use a conversion that has a rounding mode. */
     if (find_decoration(whole, SpvDecorationFPRoundingMode))
         return false;
-    if ((count && may_be_storage_only) || !literal_indexes(path, depth, whole->type, args + 1) || !pass_step(pass))
+    if ((count && is_storage_only(pass->module, whole->type)) || !literal_indexes(path, depth, whole->type, args + 1) ||
+        !pass_step(pass))
         return false;
     Inst *value = whole;
     for (uint32_t i = 1; value && i <= count; i++)

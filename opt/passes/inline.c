@@ -142,6 +142,8 @@ static const char *find_obstacle(const Inliner *inliner, const Callee *callee)
     if (literal(&function->def, 0) & SpvFunctionControlDontInlineMask)
         return "it is marked DontInline";
     for_each_in_list(parameter, function->parameters) {
+        if (find_decoration(parameter, SpvDecorationVolatile))
+            return "it has a Volatile parameter";
         /* The callee gets a copy of what such a pointer points at. */
         for (const Inst *decoration = parameter->decorations; decoration; decoration = decoration->next) {
             if (decoration_kind(decoration) == SpvDecorationFuncParamAttr &&

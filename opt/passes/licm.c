@@ -104,15 +104,6 @@ static void choose_in_block(Hoister *hoister, Loop *loop, Block *block, bool sur
     }
 }
 
-static bool has_preheader(const Loop *loop)
-{
-    const Block *header = loop->header;
-    if (header->preds.count != 2 || header->merge_of || (header->continue_of && header->continue_of != header))
-        return false;
-    const Block *entry = predecessor(header, predecessor(header, 0) == loop->latch);
-    return entry->succs.count == 1 && !entry->merge_inst;
-}
-
 static void hoist_from(Hoister *hoister, Loop *loop)
 {
     hoister->chosen.count = 0;
@@ -124,7 +115,8 @@ static void hoist_from(Hoister *hoister, Loop *loop)
             choose_in_block(hoister, loop, block, stays_inside && farthest == block->index);
         stays_inside = stays_inside && first_trip_passes(hoister, loop, block, &farthest);
     }
-    if (!hoister->chosen.count || (hoister->chosen.count < FEWEST_FOR_NEW_PREHEADER && !has_preheader(loop)) ||
+    if (!hoister->chosen.count ||
+        (hoister->chosen.count < FEWEST_FOR_NEW_PREHEADER && !existing_preheader(loop->header)) ||
         !pass_step(hoister->pass))
         return;
     Inst *position = terminator(edit_preheader(hoister->pass, loop->header));

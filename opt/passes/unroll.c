@@ -102,12 +102,7 @@ static bool continues_can_be_breaks(const Block *header)
 
 static bool can_pass_through_phi(const Module *module, Inst *type)
 {
-    const Inst *scalar = component_type(type);
-    if (scalar->op == SpvOpTypeFloat && scalar_width(scalar) < 32)
-        return ir_has_capability(module, SpvCapabilityFloat16);
-    if (scalar->op == SpvOpTypeInt && scalar_width(scalar) < 32)
-        return ir_has_capability(module, scalar_width(scalar) == 16 ? SpvCapabilityInt16 : SpvCapabilityInt8);
-    return !type_is_opaque(type);
+    return !is_storage_only(module, type) && !type_is_opaque(type);
 }
 
 /* The values that code after the loop can name. */

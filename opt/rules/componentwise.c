@@ -11,16 +11,9 @@ enum {
     MOST_CHOICES = 8,
 };
 
-/* A narrow type may be there only to be loaded, converted and stored. */
 static bool can_be_rearranged(const Module *module, Inst *type)
 {
-    if (!is_number_type(type))
-        return false;
-    type = component_type(type);
-    if (type->op == SpvOpTypeBool || scalar_width(type) >= 32)
-        return true;
-    uint32_t for_integers = scalar_width(type) == 8 ? SpvCapabilityInt8 : SpvCapabilityInt16;
-    return ir_has_capability(module, type->op == SpvOpTypeFloat ? SpvCapabilityFloat16 : for_integers);
+    return is_number_type(type) && !is_storage_only(module, type);
 }
 
 static bool is_movable(const Simplifier *simplifier, const Inst *inst)

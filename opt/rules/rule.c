@@ -30,12 +30,6 @@ bool postpone(Simplifier *simplifier, Inst *inst)
     return simplifier->can_postpone;
 }
 
-static bool can_be_erased(const Inst *inst)
-{
-    return inst && inst->block && !is_erased(inst) && !is_variable(inst) && inst->op != SpvOpFunctionParameter &&
-           !has_effect(inst);
-}
-
 void release(Simplifier *simplifier, Inst *value)
 {
     if (!value || !value->block)
