@@ -34,7 +34,7 @@ bool lanes_of_constant(Module *module, Lanes *lanes, const Inst *constant)
     return true;
 }
 
-static bool is_storage_only(const Module *module, const Lanes *lanes)
+static bool lanes_are_storage_only(const Module *module, const Lanes *lanes)
 {
     if (lanes->scalar->op == SpvOpTypeBool || lanes->width >= 32)
         return false;
@@ -55,7 +55,7 @@ static Inst *column_constant(Module *module, const Lanes *lanes, Inst *type, uin
 
 Inst *lanes_to_constant(Module *module, const Lanes *lanes, Inst *type)
 {
-    if (is_storage_only(module, lanes))
+    if (lanes_are_storage_only(module, lanes))
         return NULL;
     if (type->op != SpvOpTypeMatrix)
         return column_constant(module, lanes, type, 0);
