@@ -31,7 +31,8 @@ static bool is_core_type(const Inst *type)
 static Inst *operand_type(Check check, uint32_t index)
 {
     const Inst *def = index < check.inst->count ? arg(check.inst, index) : NULL;
-    require(check, def && def->type && def->op != SpvOpFunction, "an operand is not a value");
+    if (!def || !def->type || def->op == SpvOpFunction)
+        ir_reject(check.module, check.inst, "type-mismatch", "an operand is not a value");
     return def->type;
 }
 

@@ -268,6 +268,32 @@ static const struct {
     {SpvOpAtomicFMaxEXT, "f@MY="},
 };
 
+/* The letters that relate an operand to the result. */
+static bool fits_result(char letter, const Inst *type, const Inst *result)
+{
+    const Inst *scalar = scalar_of(type);
+    switch (letter) {
+    case '=':
+        return type == result;
+    case 'c':
+        return type == scalar_of(arg(result, 0));
+    case 'C':
+        return scalar == result;
+    case 'e':
+        return type == arg(result, 0);
+    case 'n':
+        return scalar->op == SpvOpTypeInt && component_count(type) == component_count(result);
+    case 'j':
+        return is_numeric(type, SpvOpTypeInt, scalar_width(scalar_of(result)), component_count(result));
+    case 'g':
+        return scalar->op == SpvOpTypeFloat && component_count(type) == component_count(result);
+    case 'P':
+        return type->op == OP_TYPE_UNTYPED_POINTER || (type->op == SpvOpTypePointer && arg(type, 1) == result);
+    default:
+        return true;
+    }
+}
+
 static bool fits(char letter, const Inst *type, const Inst *result, const Inst *previous)
 {
     const Inst *scalar = scalar_of(type);
@@ -322,26 +348,10 @@ static bool fits(char letter, const Inst *type, const Inst *result, const Inst *
         return type->op == SpvOpTypeAccelerationStructureKHR;
     case 'Q':
         return type->op == SpvOpTypePointer && arg(type, 1)->op == SpvOpTypeRayQueryKHR;
-    case '=':
-        return type == result;
-    case 'c':
-        return type == scalar_of(arg(result, 0));
-    case 'C':
-        return scalar == result;
-    case 'e':
-        return type == arg(result, 0);
     case 'p':
         return type == previous;
-    case 'n':
-        return is_int && component_count(type) == component_count(result);
-    case 'j':
-        return is_numeric(type, SpvOpTypeInt, scalar_width(scalar_of(result)), component_count(result));
-    case 'g':
-        return is_float && component_count(type) == component_count(result);
-    case 'P':
-        return type->op == OP_TYPE_UNTYPED_POINTER || (type->op == SpvOpTypePointer && arg(type, 1) == result);
     default:
-        return true;
+        return !result || fits_result(letter, type, result);
     }
 }
 

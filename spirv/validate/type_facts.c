@@ -1,6 +1,8 @@
 /* What each type holds, and its size, from the facts of the types that it is made of. */
 #include "spirv/validate/validator.h"
 
+#include <assert.h>
+
 static uint32_t saturate(uint64_t number)
 {
     return number < UINT32_MAX ? (uint32_t)number : UINT32_MAX;
@@ -61,6 +63,7 @@ static void place_members(const Validator *v, const Inst *type, TypeFacts *facts
     uint64_t *by_offset = NEW_ARRAY(v->scratch, uint64_t, type->count);
     bool sorted = true;
     for (uint32_t i = 0; i < type->count; i++) {
+        assert(facts->members[i].offset);
         by_offset[i] = (uint64_t)decoration_value(facts->members[i].offset) << 32 | i;
         sorted &= !i || by_offset[i - 1] < by_offset[i];
     }

@@ -5,7 +5,7 @@
 #include "spirv/grammar.h"
 
 #define INSTRUCTION(op, ...) (uint32_t)(sizeof((uint32_t[]){0, __VA_ARGS__}) / 4) << 16 | SpvOp##op, __VA_ARGS__
-#define BARE(op) 1U << 16 | SpvOp##op
+#define BARE(op) (1U << 16 | SpvOp##op)
 
 enum {
     MAIN = 1,
