@@ -36,11 +36,8 @@ bool lanes_of_constant(Module *module, Lanes *lanes, const Inst *constant)
 
 static bool lanes_are_storage_only(const Module *module, const Lanes *lanes)
 {
-    if (lanes->scalar->op == SpvOpTypeBool || lanes->width >= 32)
-        return false;
-    if (lanes->scalar->op == SpvOpTypeFloat)
-        return float_rules_index(lanes->scalar) < 0 || !ir_has_capability(module, SpvCapabilityFloat16);
-    return !ir_has_capability(module, lanes->width == 8 ? SpvCapabilityInt8 : SpvCapabilityInt16);
+    bool has_other_encoding = lanes->scalar->op == SpvOpTypeFloat && float_rules_index(lanes->scalar) < 0;
+    return has_other_encoding || is_storage_only(module, lanes->scalar);
 }
 
 static Inst *column_constant(Module *module, const Lanes *lanes, Inst *type, uint32_t first)

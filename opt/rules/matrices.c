@@ -15,7 +15,8 @@ static bool construct_from_rows(Simplifier *simplifier, Inst *matrix)
     uint32_t row_count = component_count(column_type);
     SmallSet kept = {0};
     SmallSet freed;
-    if (row_count > MOST_ROWS || !is_number_type(column_type) || find_freed(matrix, &kept, &freed) <= matrix->count)
+    find_freed(matrix, &kept, &freed);
+    if (row_count > MOST_ROWS || !is_number_type(column_type) || freed.count <= matrix->count)
         return false;
 
     Inst *row_type = type_vector(module, component_type(column_type), matrix->count);

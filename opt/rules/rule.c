@@ -191,6 +191,7 @@ static bool is_used_only_by(const Inst *inst, const SmallSet *users)
 
 uint32_t find_freed(const Inst *root, const SmallSet *kept, SmallSet *freed)
 {
+    bool loses_variable = false;
     freed->count = 0;
     set_add(freed, root);
     for (uint32_t i = 0; i < freed->count; i++) {
@@ -200,8 +201,7 @@ uint32_t find_freed(const Inst *root, const SmallSet *kept, SmallSet *freed)
                 !set_has(freed, def) && can_be_erased(def))
                 set_add(freed, def);
         }
-        if (i && holds_variable(freed->items[i]))
-            return 0;
+        loses_variable |= i && holds_variable(freed->items[i]);
     }
-    return freed->count;
+    return loses_variable ? 0 : freed->count;
 }

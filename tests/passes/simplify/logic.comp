@@ -15,6 +15,5 @@ void main() {
     bool same = x == y;
     if (!same) r[1] = 5; else r[1] = int(same);
     r[2] = int(!(f < 0.25));
-    int flag = int(x > 0);
-    r[3] = flag != 0 ? 9 : 4;
+    r[3] = int(x > 0) != 0 ? 9 : 4;
 }

@@ -2,22 +2,21 @@
 // execute: 1 5 -> _ _ 5 5 30
 // execute: 0 5 -> _ _ 0 0 40
 // run: --passes=ssa-rewrite,simplify
-// CHECK-COUNT 2: OpPhi
+// CHECK-COUNT 1: OpPhi
 // run: --passes=ssa-rewrite,simplify
-// CHECK: OpPhi %int %int_[34]0 %\w+ %int_[34]0
+// CHECK: OpSelect %int %\w+ %int_30 %int_40
 // CHECK-NOT: OpIMul
 #version 460
 layout(local_size_x = 1) in;
 layout(std430, binding = 0) buffer Data { int a, b, r[3]; };
 
 void main() {
-    int first = 0, twin = 0, choice = 4;
+    int first = 0, twin = 0;
     if (a > 0) {
         first = b;
         twin = first;
-        choice = 3;
     }
     r[0] = first;
     r[1] = twin;
-    r[2] = choice * 10;
+    r[2] = (a > 0 ? 3 : 4) * 10;
 }

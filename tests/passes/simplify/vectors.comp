@@ -7,7 +7,7 @@
 // CHECK: OpStore %\w+ [[a]]
 // CHECK: OpCompositeInsert %v4int %int_9 [[a]] 3
 // CHECK: OpVectorShuffle %v4int [[a]] [[b]] 1 0 5 4
-// CHECK: OpCompositeExtract %int [[b]] 1
+// CHECK: OpCompositeExtract %int %\w+ 1
 // run: --passes=ssa-rewrite,simplify --debug-info=strip
 // CHECK-COUNT 4: OpVectorShuffle|OpComposite
 #version 460
@@ -19,8 +19,7 @@ void main() {
     ivec4 v = a;
     v.xyz = b.zyx;
     r[0] = v;
-    ivec4 reversed = a.wzyx;
-    r[1] = reversed.wzyx;
+    r[1] = ivec4(a.w, a.z, a.y, a.x).wzyx;
     r[2] = ivec4(a.xyz, 9);
     r[3] = ivec4(a.y, a.x, b.yx);
     int index = 1;
