@@ -123,7 +123,8 @@ static bool is_due(const View *view, uint32_t index)
      * it on those too. */
     if (truth && truth->is_join && !truth->value && slot->resident)
         return shown && shown->value && (shown->value != slot->resident || view->was_stated_gone);
-    bool is_unstated = truth && !truth->is_stated && (!view->stated || view->stated[index] != truth);
+    const Fact *stated = view->stated ? view->stated[index] : NULL;
+    bool is_unstated = truth && !truth->is_stated && stated != truth && !(slot->resident && same_fact(stated, truth));
     return is_unstated || !same_fact(truth, shown);
 }
 
