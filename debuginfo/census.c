@@ -2,6 +2,7 @@
 #include "debuginfo/census.h"
 
 #include "debuginfo/describe.h"
+#include "debuginfo/frames.h"
 #include "debuginfo/model.h"
 
 enum {
@@ -69,10 +70,10 @@ static LineCount *line_count(Counter *counter, Source *source, uint32_t line)
     return &vec_last(file->counts);
 }
 
-static const char *function_name(const Scope *scope)
+static const char *function_name(const Counter *counter, const Scope *scope)
 {
     const DebugNode *function = scope->function->node;
-    return function->op == DEBUG_FUNCTION ? node_text(function, OPERAND_NAME) : NULL;
+    return function->op == DEBUG_FUNCTION ? debug_unmangle(counter->info, node_text(function, OPERAND_NAME)) : NULL;
 }
 
 static const char *function_file(const Scope *scope)
@@ -91,7 +92,7 @@ static uint32_t call_index(Counter *counter, const Site *site, uint32_t root)
     uint32_t index = site->call ? counter->call_places[site->call->index] - 1 : root;
     while (counter->chain.count) {
         site = vec_pop(counter->chain);
-        CensusCall call = {index, function_name(site->scope), function_file(site->call->caller->scope),
+        CensusCall call = {index, function_name(counter, site->scope), function_file(site->call->caller->scope),
                            site->call->line, 0};
         index = counter->census.calls.count;
         vec_push(counter->arena, counter->census.calls, call);
@@ -109,7 +110,7 @@ static void list_variables(Counter *counter)
         const Source *source = declared_in && declared_in->op == DEBUG_SOURCE ? declared_in->source : NULL;
         vec_push(counter->arena, counter->census.variables,
                  (CensusVariable){.name = node_text(node, OPERAND_NAME),
-                                  .function = function_name(node->variable->scope),
+                                  .function = function_name(counter, node->variable->scope),
                                   .file = source ? source->file->text : NULL,
                                   .line = node_number(node, OPERAND_LINE)});
         counter->watches[node->index] = (Watch){counter->census.variables.count, source, 0};

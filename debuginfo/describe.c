@@ -1,5 +1,6 @@
 #include "debuginfo/describe.h"
 
+#include "debuginfo/frames.h"
 #include "debuginfo/model.h"
 
 #include <stdio.h>
@@ -68,7 +69,7 @@ const char *describe_name(Describer *describer, const Inst *inst)
         name = debug_name(describer->info, inst);
     if (!name || !*name)
         return NULL;
-    return inst->op == SpvOpFunction ? copy_text(describer->info->arena, name, strcspn(name, "(")) : name;
+    return inst->op == SpvOpFunction ? debug_unmangle(describer->info, name) : name;
 }
 
 const char *describe(Describer *describer, const Inst *inst)
@@ -178,4 +179,58 @@ const char *describe_source_line(Describer *describer, LocationId location)
     const char *line = source->text.items + source->line_starts.items[where->line - 1];
     size_t length = strcspn(line, "\r\n");
     return length <= LONGEST_LINE ? copy_text(describer->info->arena, line, length) : NULL;
+}
+
+const char *describe_debug_instruction(uint32_t op)
+{
+    static const char *const names[] = {
+        [DEBUG_INFO_NONE] = "DebugInfoNone",
+        [DEBUG_COMPILATION_UNIT] = "DebugCompilationUnit",
+        [DEBUG_TYPE_BASIC] = "DebugTypeBasic",
+        [DEBUG_TYPE_POINTER] = "DebugTypePointer",
+        [DEBUG_TYPE_QUALIFIER] = "DebugTypeQualifier",
+        [DEBUG_TYPE_ARRAY] = "DebugTypeArray",
+        [DEBUG_TYPE_VECTOR] = "DebugTypeVector",
+        [DEBUG_TYPEDEF] = "DebugTypedef",
+        [DEBUG_TYPE_FUNCTION] = "DebugTypeFunction",
+        [DEBUG_TYPE_ENUM] = "DebugTypeEnum",
+        [DEBUG_TYPE_COMPOSITE] = "DebugTypeComposite",
+        [DEBUG_TYPE_MEMBER] = "DebugTypeMember",
+        [DEBUG_TYPE_INHERITANCE] = "DebugTypeInheritance",
+        [DEBUG_TYPE_PTR_TO_MEMBER] = "DebugTypePtrToMember",
+        [DEBUG_TYPE_TEMPLATE] = "DebugTypeTemplate",
+        [DEBUG_TYPE_TEMPLATE_PARAMETER] = "DebugTypeTemplateParameter",
+        [DEBUG_TYPE_TEMPLATE_TEMPLATE_PARAMETER] = "DebugTypeTemplateTemplateParameter",
+        [DEBUG_TYPE_TEMPLATE_PARAMETER_PACK] = "DebugTypeTemplateParameterPack",
+        [DEBUG_GLOBAL_VARIABLE] = "DebugGlobalVariable",
+        [DEBUG_FUNCTION_DECLARATION] = "DebugFunctionDeclaration",
+        [DEBUG_FUNCTION] = "DebugFunction",
+        [DEBUG_LEXICAL_BLOCK] = "DebugLexicalBlock",
+        [DEBUG_LEXICAL_BLOCK_DISCRIMINATOR] = "DebugLexicalBlockDiscriminator",
+        [DEBUG_SCOPE] = "DebugScope",
+        [DEBUG_NO_SCOPE] = "DebugNoScope",
+        [DEBUG_INLINED_AT] = "DebugInlinedAt",
+        [DEBUG_LOCAL_VARIABLE] = "DebugLocalVariable",
+        [DEBUG_INLINED_VARIABLE] = "DebugInlinedVariable",
+        [DEBUG_DECLARE] = "DebugDeclare",
+        [DEBUG_VALUE] = "DebugValue",
+        [DEBUG_OPERATION] = "DebugOperation",
+        [DEBUG_EXPRESSION] = "DebugExpression",
+        [DEBUG_MACRO_DEF] = "DebugMacroDef",
+        [DEBUG_MACRO_UNDEF] = "DebugMacroUndef",
+        [DEBUG_IMPORTED_ENTITY] = "DebugImportedEntity",
+        [DEBUG_SOURCE] = "DebugSource",
+        [DEBUG_MODULE_INTEL] = "DebugModuleINTEL",
+        [DEBUG_FUNCTION_DEFINITION] = "DebugFunctionDefinition",
+        [DEBUG_SOURCE_CONTINUED] = "DebugSourceContinued",
+        [DEBUG_LINE] = "DebugLine",
+        [DEBUG_NO_LINE] = "DebugNoLine",
+        [DEBUG_BUILD_IDENTIFIER] = "DebugBuildIdentifier",
+        [DEBUG_STORAGE_PATH] = "DebugStoragePath",
+        [DEBUG_ENTRY_POINT] = "DebugEntryPoint",
+        [DEBUG_TYPE_MATRIX] = "DebugTypeMatrix",
+        [DEBUG_TYPE_VECTOR_ID] = "DebugTypeVectorIdEXT",
+        [DEBUG_TYPE_COOPERATIVE_MATRIX] = "DebugTypeCooperativeMatrixKHR",
+    };
+    return op < COUNT_OF(names) ? names[op] : NULL;
 }

@@ -10,4 +10,7 @@ struct Inst;
 /* `function` is the OpFunction that holds `inst`. If `inst` is NULL, the one frame is of the function as a whole. */
 Frames debug_frames(const struct DebugInfo *info, const struct Inst *function, const struct Inst *inst);
 
+/* A function's name as the source spells it. NULL gives NULL. */
+const char *debug_unmangle(const struct DebugInfo *info, const char *name);
+
 #endif

@@ -324,7 +324,7 @@ static void read_sources(Lifter *lifter)
         each->line_lengths.count -= each->line_lengths.count && !vec_last(each->line_lengths);
 }
 
-/* A declaration cannot do without a line, so a wrong one becomes the nearest that the source has. */
+/* Line 0 is how a declaration says that it has none. One past the end becomes the last that the source has. */
 static void check_position(Lifter *lifter, const InputItem *item, DebugNode *node)
 {
     const Source *source = NULL;
@@ -334,9 +334,11 @@ static void check_position(Lifter *lifter, const InputItem *item, DebugNode *nod
         if (node->operands[i].role != ROLE_LINE || !source || !source->line_lengths.count)
             continue;
         uint32_t line = node_number(node, i);
+        if (!line)
+            continue;
         if (!source_has_line(source, line)) {
             lifter_note_fault(lifter, item, "names a line that its source does not have");
-            line = line ? source->line_lengths.count : 1;
+            line = source->line_lengths.count;
             node->operands[i] = (NodeOperand){.number = line, .role = ROLE_LINE};
         }
         if (!source_has_column(source, line, node_number(node, i + 1))) {

@@ -12,6 +12,8 @@ enum {
     MOST_OPERANDS = 8,
     NAME_TARGET_WORD = 1,
     NAME_TEXT_WORD = 2,
+    EXTENDED_SET_WORD = 3,
+    EXTENDED_OPCODE_WORD = 4,
 };
 
 void locate_in_source(DebugInfo *debug, const Inst *culprit, Diagnostic *error)
@@ -124,6 +126,19 @@ static void append_operands(Quoter *quoter, const InputItem *item)
         append(quoter, " ...");
 }
 
+static const char *debug_instruction_name(const Input *input, const InputItem *item)
+{
+    if ((item->op != SpvOpExtInst && item->op != OP_EXT_INST_WITH_FORWARD_REFS) ||
+        item_size(input, item) <= EXTENDED_OPCODE_WORD)
+        return NULL;
+    const uint32_t *words = item_words(input, item);
+    const InputItem *import = input_find(input, words[EXTENDED_SET_WORD]);
+    if (!import || import->op != SpvOpExtInstImport || !import->inst)
+        return NULL;
+    bool is_debug_set = import->inst->set == SET_SHADER_DEBUG_INFO || import->inst->set == SET_OPENCL_DEBUG_INFO;
+    return is_debug_set ? describe_debug_instruction(words[EXTENDED_OPCODE_WORD]) : NULL;
+}
+
 static const char *quote(Quoter *quoter, uint32_t word_offset)
 {
     const Input *input = quoter->input;
@@ -141,6 +156,9 @@ static const char *quote(Quoter *quoter, uint32_t word_offset)
         append(quoter, " = ");
     }
     append(quoter, "%s", opcode_name(item->op));
+    const char *debug_instruction = debug_instruction_name(input, item);
+    if (debug_instruction)
+        append(quoter, " %s", debug_instruction);
 
     const InputItem *function = facts_of(quoter, item)->function;
     /* Decoding a switch needs its selector, which a pass may have erased. */

@@ -245,6 +245,9 @@ static void write_outputs(Optimizer *optimizer, DebugDetail detail)
         twin_mark(optimizer->debug, code_hash(optimizer), keep_names);
         lowered = lower(optimizer, detail, keep_names);
         result->debug_module = bytes_of(lowered.module);
+    } else if (splits) {
+        job_warn(&optimizer->job, "missing-twin", NO_WORD_OFFSET,
+                 "no debug twin is written, since the module has no debug info to put in one");
     }
     result->stats.after = (ModuleStats){
         .bytes = (uint32_t)result->module.size,

@@ -6,9 +6,9 @@
 /* These follow the lints, which have a table of their own. */
 static const CodeDescription other_codes[] = {
     {"debug-info-repaired", SEVERITY_WARNING, true, "Faulty debug instructions were repaired or dropped"},
-    {"early-capability", SEVERITY_WARNING, true, "A capability is declared before the version that has it"},
     {"debug-info-dropped", SEVERITY_WARNING, true, "Debug info was dropped to stay within SPIR-V's limit on ids"},
     {"early-capability", SEVERITY_WARNING, true, "A capability is newer than the module's version of SPIR-V"},
+    {"missing-twin", SEVERITY_WARNING, true, "A module that was to be split has no debug info for a twin"},
     {"unknown-spec-id", SEVERITY_WARNING, true, "A value was given for a spec constant that the module lacks"},
     {"unknown-to-grammar", SEVERITY_WARNING, true, "The module uses something that this build's grammar lacks"},
     {"unknown-version", SEVERITY_WARNING, true, "The module's version of SPIR-V is newer than this build"},

@@ -65,7 +65,7 @@ Answer optimize_to_answer(Optimizer *optimizer, Span input, const Options *optio
         return failure_to_answer(result);
 
     char hash[HASH_TEXT_SIZE];
-    bool has_hash = code_hash == WITH_CODE_HASH || result->debug_module.data;
+    bool has_hash = code_hash == WITH_CODE_HASH || options->debug_info == DEBUG_INFO_SPLIT;
     if (has_hash && !optimizer_code_hash(optimizer, hash))
         return answer_out_of_memory();
 

@@ -7,7 +7,7 @@
 #include "protocol/rpc.h"
 
 typedef enum CodeHash {
-    WITHOUT_CODE_HASH, /* saves writing the module a second time; a twin needs the hash, and brings it anyway */
+    WITHOUT_CODE_HASH, /* saves writing the module a second time; splitting needs the hash, and brings it anyway */
     WITH_CODE_HASH,
 } CodeHash;
 

@@ -1,5 +1,6 @@
 add_executable(spvopt
   arguments.c
+  command_words.c
   conflicts.c
   describe.c
   diagnostic_log.c
@@ -18,6 +19,7 @@ add_executable(spvopt
   run.c
   sarif.c
   spirv_opt_flags.c
+  status.c
   style.c
   symbolize.c
   symbolize_arguments.c

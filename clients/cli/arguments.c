@@ -1,5 +1,6 @@
 #include "clients/cli/arguments.h"
 
+#include "clients/cli/command_words.h"
 #include "clients/cli/flag_file.h"
 #include "clients/cli/optimizer_flags.h"
 #include "opt/optimize.h"
@@ -51,6 +52,19 @@ static bool read_color(CommandLine *line, LogSettings *log, Problem *problem)
     return valid;
 }
 
+static bool read_module_flag(Arguments *arguments, CommandLine *line, Problem *problem)
+{
+    bool chooses_debug_info = command_line_has(line, "--debug-info");
+    arguments->has_strip_debug |= command_line_is(line, "--strip-debug");
+    if (!read_optimizer_flag(line, &arguments->options, &arguments->strings, problem))
+        return false;
+    if (chooses_debug_info) {
+        arguments->chose_debug_info = true;
+        arguments->chosen_debug_info = arguments->options.debug_info;
+    }
+    return true;
+}
+
 static bool read_flag(Arguments *arguments, CommandLine *line, Problem *problem)
 {
     if (command_line_has(line, "-o"))
@@ -87,7 +101,7 @@ static bool read_flag(Arguments *arguments, CommandLine *line, Problem *problem)
     else if (command_line_is(line, "--help") || command_line_is(line, "-h"))
         arguments->action = ACTION_SHOW_HELP;
     else
-        return read_optimizer_flag(line, &arguments->options, &arguments->strings, problem);
+        return read_module_flag(arguments, line, problem);
     return true;
 }
 
@@ -127,6 +141,19 @@ static bool check_options_apply(const Arguments *arguments, Problem *problem)
     return true;
 }
 
+/* A repeated flag overrides itself, but between two flags the order would decide in silence whether symbols are lost.
+ */
+static bool check_debug_flags_agree(const Arguments *arguments, Problem *problem)
+{
+    static const char *const names[] = {
+        [DEBUG_INFO_KEEP] = "keep", [DEBUG_INFO_LINES] = "lines", [DEBUG_INFO_SPLIT] = "split"};
+    if (!arguments->has_strip_debug || !arguments->chose_debug_info || arguments->chosen_debug_info == DEBUG_INFO_STRIP)
+        return true;
+    return refuse(problem, "--strip-debug contradicts --debug-info=%s%s; give one of them",
+                  names[arguments->chosen_debug_info],
+                  arguments->chosen_debug_info == DEBUG_INFO_SPLIT ? ", which strips the output and keeps a twin" : "");
+}
+
 static bool check_paths_without_output(const Arguments *arguments, Problem *problem)
 {
     const char *command = operation_name(arguments->operation);
@@ -143,6 +170,8 @@ static bool check_paths(Arguments *arguments, Problem *problem)
 {
     if (arguments->operation != OPERATION_OPTIMIZE)
         return check_paths_without_output(arguments, problem);
+    if (arguments->input_count > 0 && !check_input_is_no_command(arguments->inputs[0], arguments->output, problem))
+        return false;
     if (arguments->jobs_file) {
         return (arguments->input_count == 0 && !arguments->output) ||
                refuse(problem, "--jobs names a file that lists the inputs and outputs, so give no others; "
@@ -158,20 +187,26 @@ static bool check_paths(Arguments *arguments, Problem *problem)
 }
 
 /* An empty address means no daemon, so that --connect= can override the environment. */
+bool read_server_address(const char **server, Address *address, Problem *problem)
+{
+    const char *origin = *server ? "--connect" : "$SPVOPT_SERVER";
+    if (!*server)
+        *server = getenv("SPVOPT_SERVER");
+    if (*server && !**server)
+        *server = NULL;
+    Problem cause;
+    return !*server || address_parse(*server, address, &cause) || refuse(problem, "%s: %s", origin, cause.text);
+}
+
 static bool choose_server(Arguments *arguments, Problem *problem)
 {
-    const char *origin = arguments->server ? "--connect" : "$SPVOPT_SERVER";
     bool must_stay_here = arguments->time_report || arguments->print_all;
     if (must_stay_here && arguments->server && *arguments->server)
         return refuse(problem, "%s watches this process, so it cannot be used with --connect",
                       arguments->time_report ? "--time-report" : "--print-all");
-    if (!arguments->server && !must_stay_here)
-        arguments->server = getenv("SPVOPT_SERVER");
-    if (arguments->server && !*arguments->server)
-        arguments->server = NULL;
-    Problem cause;
-    return !arguments->server || address_parse(arguments->server, &arguments->address, &cause) ||
-           refuse(problem, "%s: %s", origin, cause.text);
+    if (must_stay_here)
+        arguments->server = "";
+    return read_server_address(&arguments->server, &arguments->address, problem);
 }
 
 /* Optimizing has no command word, as in spirv-opt. */
@@ -198,7 +233,7 @@ bool arguments_read(Arguments *arguments, int argc, char **argv, Problem *proble
     }
     if (arguments->action != ACTION_RUN)
         return true;
-    return check_options_apply(arguments, problem) &&
+    return check_options_apply(arguments, problem) && check_debug_flags_agree(arguments, problem) &&
            optimizer_check_options(&arguments->options, problem->text, sizeof problem->text) &&
            check_paths(arguments, problem) && choose_server(arguments, problem);
 }

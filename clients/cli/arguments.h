@@ -29,6 +29,9 @@ typedef struct Arguments {
     Address address;
     size_t parallelism; /* 0 if not given */
     LogSettings log;
+    DebugInfoMode chosen_debug_info; /* by the last --debug-info, if `chose_debug_info` */
+    bool chose_debug_info;
+    bool has_strip_debug;
     bool json;
     bool time_report;
     bool print_all;
@@ -37,5 +40,8 @@ typedef struct Arguments {
 /* Call arguments_free whether or not this succeeds. */
 bool arguments_read(Arguments *arguments, int argc, char **argv, Problem *problem);
 void arguments_free(Arguments *arguments);
+
+/* `*server` is the value of --connect, or NULL to ask the environment. It becomes NULL if no daemon is named. */
+bool read_server_address(const char **server, Address *address, Problem *problem);
 
 #endif

@@ -1,7 +1,9 @@
 #include "clients/cli/conflicts.h"
 
 #include "clients/cli/files.h"
+#include "protocol/file_io.h"
 #include "protocol/memory.h"
+#include "protocol/os.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -24,6 +26,8 @@ static bool check_standard_streams(const Plan *plan, const Arguments *arguments,
         return refuse(problem, "stdin can be read only once");
     if (writers > 1)
         return refuse(problem, "only one module can go to stdout");
+    if (writers > 0 && os_terminal_width(STANDARD_OUTPUT) > 0)
+        return refuse(problem, "a module is binary, and stdout is a terminal; redirect it, or give -o a file");
     const char *log = log_destination(&arguments->log);
     if (log && path_is_stdout(log) && (writers > 0 || arguments->json))
         return refuse(problem, "%s and the diagnostics cannot both go to stdout; add --diagnostics-output=FILE",

@@ -26,6 +26,9 @@ void print_help(void)
          "       spvopt report [options] IN -o PAGE  an HTML page on what -O, or the given passes, did\n"
          "       spvopt symbolize SHIPPED|HASH --symbols=DIR [--json] LOCATION...\n"
          "                                           the source of each %ID, index:INSTRUCTION or offset:WORD\n"
+         "       spvopt status [--connect=unix:PATH] [--json]\n"
+         "                                           what a daemon is doing\n"
+         "       spvopt help                         this text\n"
          "\n"
          "Optimizes SPIR-V, and keeps its debug info true. Without -O or --passes it runs no pass.\n"
          "It takes spirv-opt's flags too.\n"
@@ -37,7 +40,7 @@ void print_help(void)
         print_row(option_at(i)->flag, option_at(i)->value, option_at(i)->help);
     print_row("-Oconfig", "FILE", "Take more flags from a file");
 
-    puts("\nDiagnostics:");
+    puts("\nDiagnostics (report takes only the -W flags):");
     print_row("-WCODE, -Wno-CODE", NULL, "Switch a code, or 'all', on or off");
     print_row("-Werror, -Werror=CODE", NULL, "Make all warnings errors, or one; -Wno-error=CODE exempts one");
     print_row("--list-warnings", NULL, "Show the codes");
@@ -45,7 +48,7 @@ void print_help(void)
     print_row("--diagnostics-output", "FILE", "Write them to this file instead");
     print_row("--color", "auto|always|never", "The default is colour on a terminal, unless $NO_COLOR is set");
 
-    puts("\nHow to do it:");
+    puts("\nHow to do it (not for report):");
     print_row("--symbols", "DIR", "Put debug twins in this folder, instead of beside their modules");
     print_row("-j N", NULL, "Work on N modules at once (default: one for each CPU)");
     print_row("--connect", "unix:PATH", "Use the daemon at this address (default: $SPVOPT_SERVER)");

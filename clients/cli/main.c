@@ -4,6 +4,7 @@
 #include "clients/cli/local.h"
 #include "clients/cli/remote.h"
 #include "clients/cli/report.h"
+#include "clients/cli/status.h"
 #include "clients/cli/symbolize.h"
 #include "opt/optimize.h"
 #include "protocol/memory.h"
@@ -73,6 +74,10 @@ int main(int argc, char **argv)
         return (int)report_command(argv + 1);
     if (argc > 1 && strcmp(argv[1], "symbolize") == 0)
         return (int)symbolize_command(argc - 1, argv + 1);
+    if (argc > 1 && strcmp(argv[1], "status") == 0)
+        return (int)status_command(argv + 1);
+    if (argc > 1 && strcmp(argv[1], "help") == 0)
+        return (int)act(&(Arguments){.action = ACTION_SHOW_HELP});
 
     Arguments arguments;
     Problem problem;

@@ -6,6 +6,7 @@
 #include "clients/cli/optimizer_flags.h"
 #include "clients/cli/report_page.h"
 #include "protocol/json.h"
+#include "protocol/memory.h"
 #include "protocol/optimize_answer.h"
 
 #include <stdlib.h>
@@ -18,6 +19,36 @@ typedef struct Request {
     bool wants_help;
 } Request;
 
+/* The flags of the main command that do not apply here. */
+static bool check_flag_applies(const CommandLine *line, Problem *problem)
+{
+    static const struct {
+        const char *flag;
+        const char *reason;
+    } refused[] = {
+        {"--connect", "it works in its own process"},
+        {"--jobs", "it works on one module"},
+        {"-j", "it works on one module"},
+        {"--symbols", "it writes no debug twin"},
+        {"--json", "its only output is the page"},
+        {"--print-all", "its only output is the page"},
+        {"--time-report", "its only output is the page"},
+        {"--diagnostics-format", "its diagnostics go in the page"},
+        {"--diagnostics-output", "its diagnostics go in the page"},
+        {"--color", "its diagnostics go in the page"},
+        {"-Oconfig", "it reads no flag files"},
+        {"--list-passes", "that is a command of its own"},
+        {"--list-warnings", "that is a command of its own"},
+        {"--list-spirv-opt-flags", "that is a command of its own"},
+        {"--version", "that is a command of its own"},
+    };
+    for (size_t i = 0; i < COUNT_OF(refused); i++) {
+        if (command_line_has(line, refused[i].flag))
+            return refuse(problem, "report takes no %s, since %s", refused[i].flag, refused[i].reason);
+    }
+    return true;
+}
+
 static bool read_argument(Request *request, CommandLine *line, Problem *problem)
 {
     Job *job = &request->job;
@@ -27,7 +58,8 @@ static bool read_argument(Request *request, CommandLine *line, Problem *problem)
     if (command_line_is(line, "--help") || command_line_is(line, "-h"))
         request->wants_help = true;
     else if (line->current[0] == '-' && line->current[1])
-        return read_optimizer_flag(line, &job->options, &request->strings, problem);
+        return check_flag_applies(line, problem) &&
+               read_optimizer_flag(line, &job->options, &request->strings, problem);
     else if (job->input)
         return refuse(problem, "report takes one module");
     else

@@ -130,9 +130,37 @@ static bool write_outputs(const Plan *plan, const Job *job, const Answer *answer
            write_output(job->output, plan->makes_folders, answer->module, problem);
 }
 
+/* An input that was split before comes without debug info, and may still have its twin. */
+static bool is_stale_twin(const char *path, const char *code_hash)
+{
+    if (!path_exists(path) || path_is_special(path) || path_is_folder(path))
+        return false;
+    Buffer twin = {0};
+    bool matches = code_hash && read_file(path, &twin) == 0 && twin_mentions(buffer_span(&twin), code_hash);
+    buffer_free(&twin);
+    return !matches;
+}
+
+/* The file is the user's, so it is pointed out and not removed. */
+static void note_stale_twin(const Job *job, const Answer *answer)
+{
+    for (cJSON *warning = (cJSON *)first_element(answer->body, "diagnostics"); warning; warning = warning->next) {
+        if (strcmp(text_member(warning, "code", ""), "missing-twin") != 0 ||
+            !is_stale_twin(job->twin, text_member(answer->body, "codeHash", NULL)))
+            continue;
+        char *message = format_string("%s is left as it was, and is not this module's twin", job->twin);
+        cJSON *note = cJSON_CreateObject();
+        json_add_text(note, "message", message);
+        cJSON_AddItemToArray(cJSON_AddArrayToObject(warning, "notes"), note);
+        free(message);
+    }
+}
+
 void run_finish_job(Run *run, size_t job, Answer answer)
 {
     const Job *planned = &run->plan->jobs[job];
+    if (answer.code == RPC_OK && planned->twin)
+        note_stale_twin(planned, &answer);
     cJSON *diagnostics = cJSON_CreateArray();
     collect_diagnostics(diagnostics, planned->input, &answer);
     Problem problem;

@@ -81,6 +81,7 @@ static const SpirvOptFlag flags[] = {
 
     {"--amd-ext-to-khr", .status = FLAG_REFUSED},
     {"--canonicalize-ids", .status = FLAG_REFUSED},
+    {"--code-sink", .status = FLAG_REFUSED},
     {"--convert-relaxed-to-half", .status = FLAG_REFUSED},
     {"--convert-to-sampled-image", .status = FLAG_REFUSED},
     {"--eliminate-dead-input-components", .status = FLAG_REFUSED},
@@ -94,6 +95,7 @@ static const SpirvOptFlag flags[] = {
     {"--loop-unswitch", .status = FLAG_REFUSED},
     {"--modify-maximal-reconvergence", .status = FLAG_REFUSED},
     {"--relax-float-ops", .status = FLAG_REFUSED},
+    {"--remove-dont-inline", .status = FLAG_REFUSED},
     {"--replace-desc-array-access-using-var-index", .status = FLAG_REFUSED},
     {"--replace-invalid-opcode", .status = FLAG_REFUSED},
     {"--resolve-binding-conflicts", .status = FLAG_REFUSED},

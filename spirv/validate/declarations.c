@@ -59,6 +59,12 @@ static void check_array_type(const Validator *v, const Inst *type)
                 "its length is less than 1");
 }
 
+static bool structs_may_hold_images(const Validator *v)
+{
+    return !v->vulkan || v->options.is_relaxed || declares(v, SpvCapabilityBindlessTextureNV) ||
+           declares(v, CAPABILITY_DESCRIPTOR_HEAP);
+}
+
 static void check_struct_type(const Validator *v, const Inst *type)
 {
     const Member *members = members_of(v, type);
@@ -73,6 +79,9 @@ static void check_struct_type(const Validator *v, const Inst *type)
                 "member %u is a struct of built-ins, which cannot be nested", i);
         REQUIRE(v, type, !is_block || member->op != SpvOpTypeStruct || !(holds & HOLDS_BLOCK), "bad-type",
                 "it is a block, and member %u holds another", i);
+        REQUIRE(v, type, !(holds & HOLDS_IMAGE_OR_SAMPLER) || structs_may_hold_images(v), "bad-type",
+                "in Vulkan, a struct cannot hold an image or a sampler, as member %u does: HLSL needs --legalize-hlsl",
+                i);
         if (v->vulkan && member->op == SpvOpTypeRuntimeArray)
             REQUIRE(v, type, i + 1 == type->count && is_block, "bad-type",
                     "in Vulkan, a runtime array can only be the last member of a Block or BufferBlock");

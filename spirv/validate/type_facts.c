@@ -160,6 +160,11 @@ void gather_type_facts(Validator *v, const Inst *type)
         if (literal(type, 0) == SpvStorageClassPhysicalStorageBuffer)
             facts->size = facts->alignment = 8;
         break;
+    case SpvOpTypeImage:
+    case SpvOpTypeSampler:
+    case SpvOpTypeSampledImage:
+        facts->holds = HOLDS_HANDLE | HOLDS_IMAGE_OR_SAMPLER;
+        break;
     default:
         facts->holds = is_handle_type(type) ? HOLDS_HANDLE : 0;
     }

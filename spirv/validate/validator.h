@@ -43,6 +43,7 @@ enum {
     HOLDS_UNPLACED_MEMBER = 1 << 6,
     HOLDS_UNSTRIDED_ARRAY = 1 << 7,
     HOLDS_UNSTRIDED_MATRIX = 1 << 8,
+    HOLDS_IMAGE_OR_SAMPLER = 1 << 9,
 };
 
 typedef struct Member {
@@ -84,6 +85,7 @@ typedef struct FunctionFacts {
 } FunctionFacts;
 
 enum {
+    CAPABILITY_DESCRIPTOR_HEAP = 5128, /* which the oldest supported headers do not name */
     CAPABILITY_LIMIT = 8192,
 };
 

@@ -33,6 +33,20 @@ class RealDaemon(CommandTest):
             self.spvopt(*flags, "-", "-o", "-", stdin=samples.module(), env={"SPVOPT_SERVER": daemon.address})
             self.assertEqual(daemon.connect().status()["jobs"]["done"], jobs_done)
 
+    def test_status(self):
+        daemon = self.start_daemon(workers=2)
+        environment = {"SPVOPT_SERVER": daemon.address}
+        self.spvopt("-", "-o", "-", stdin=samples.module(), env=environment)
+        shown = self.spvopt("status", env=environment).stdout.decode()
+        self.assertRegex(shown, r"(?s)^spvoptd .* 0 queued, 0 running, 1 done, 0 failed\n.* of 2 alive, 0 died\n$")
+        [status] = self.spvopt_json("status", f"--connect={daemon.address}")
+        self.assertEqual((status["pid"], status["jobs"]["done"]), (daemon.connect().status()["pid"], 1))
+
+    def test_status_needs_a_daemon(self):
+        self.assert_usage_error("status", cause="status needs a daemon")
+        self.assert_usage_error("status", "-O", cause="not '-O'")
+        self.assertIn(b"cannot reach", self.spvopt("status", "--connect=unix:none.sock", status=3).stderr)
+
     def test_no_daemon_is_worth_retrying(self):
         self.write_samples({"in/a.spv": 1, "in/b.spv": 2})
         result = self.spvopt("--connect=unix:none.sock", "--json", "in", "-o", "out/", status=3)

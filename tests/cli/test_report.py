@@ -95,6 +95,11 @@ class ReportTest(CommandTest):
         self.assertRegex(text_of(rows[rows.index(page.find("f0-9")) + 1]), "warning .*unset")
         self.assertRegex(page.text("summary"), "line 9: .*unset")
 
+    def test_shows_the_call_chain_of_a_remark(self):
+        self.compile("-gVS", source=SOURCE.replace(b"void main() {", b"int outer(int v) { return twice(v); }\n"
+                                                   b"void main() { data.x = outer(data.y);"))
+        self.assertIn("called from main at line 7", self.render().text("f0"))
+
     def test_text_stays_text(self):
         room = b"_" * len(ATTACK)
         self.compile("-gVS", source=SOURCE.replace(b"waste", b"w" + room).replace(b"twice", b"t" + room))

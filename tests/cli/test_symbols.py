@@ -69,6 +69,19 @@ class Twins(SymbolsTest):
         self.assertEqual(set(re.findall(r"Debug(?:Line|InlinedAt|Value|Declare|LocalVariable)\b",
                                         tools.disassemble(output))), {"DebugLine", "DebugInlinedAt"})
 
+    def test_a_missing_twin_is_reported_and_a_stale_one_is_named_and_kept(self):
+        self.write("plain.spv", spvopt.strip(samples.module()))
+        self.assertRegex(self.spvopt(*SPLIT, "plain.spv", "-o", "k.spv").stderr, rb"^[^\n]*\[missing-twin\]\n$")
+        self.compile()
+        self.assertEqual(self.spvopt(*SPLIT, "in.spv", "-o", "k.spv").stderr, b"")
+        twin = self.read("k.dbg.spv")
+        self.assertNotIn(b"note:", self.spvopt("--debug-info=split", "k.spv", "-o", "k.spv").stderr)
+        for flags in [[], [f"--connect={self.start_daemon().address}"]]:
+            self.assertIn(b"note: k.dbg.spv is left as it was, and is not this module's twin",
+                          self.spvopt(*SPLIT, *flags, "plain.spv", "-o", "k.spv").stderr)
+        self.assertEqual(self.read("k.dbg.spv"), twin)
+        self.spvopt(*SPLIT, "-Werror=missing-twin", "plain.spv", "-o", "k.spv", status=1)
+
     def test_the_twin_has_the_shipped_code_and_its_hash(self):
         for flags, mark in [(["-gVS"], 'OpString "{}"'), (["-g"], 'OpSourceExtension "spvopt codeHash {}"'),
                             (["-g", "--target-env", "vulkan1.1"], 'OpModuleProcessed "spvopt codeHash {}"')]:

@@ -23,6 +23,7 @@ CASES = [
      'OpCapability VulkanMemoryModel\nOpExtension "SPV_KHR_vulkan_memory_model"\nOpExtension'),
     ("duplicate-type", "same type", "%vec2 =", "%again = OpTypeFloat 32\n%vec2 ="),
     ("bad-type", "less than 1", "%block =", "%empty = OpTypeArray %float %zero\n%block ="),
+    ("bad-type", "cannot hold an image", "%block =", "%material = OpTypeStruct %float %image\n%block ="),
     ("bad-constant", "no null value", "%block =", "%null = OpConstantNull %image\n%block ="),
     ("bad-variable", "bool", "OpTypeStruct %uint %float", "OpTypeStruct %uint %bool"),
     ("bad-linkage", "body or Import", "%helper =", "%bare = OpFunction %void None %action\nOpFunctionEnd\n%helper ="),
