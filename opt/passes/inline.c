@@ -119,14 +119,33 @@ static bool is_pinned(const Function *function)
     return find_decoration(&function->def, SpvDecorationLinkageAttributes) != NULL;
 }
 
-static bool passes_opaque_values(const Function *function)
+static bool is_handle(const Inst *type)
 {
-    for_each_operand(operand, arg(&function->def, 1)) {
-        const Inst *type = operand->def;
-        if (type->op == SpvOpTypePointer)
-            type = arg(type, 1);
-        if (type->op != SpvOpTypeVoid && type_is_opaque(type))
+    if (type->op == SpvOpTypePointer)
+        type = arg(type, 1);
+    return type->op != SpvOpTypeVoid && type_is_opaque(type);
+}
+
+static bool takes_handle(const Function *function)
+{
+    for_each_in_list(parameter, function->parameters) {
+        if (is_handle(parameter->type))
             return true;
+    }
+    return false;
+}
+
+/* Whether some caller does more with the result than hand it to an image instruction. */
+static bool result_is_kept(const Function *function)
+{
+    for_each_use(call, &function->def) {
+        if (call->user->op != SpvOpFunctionCall)
+            continue;
+        for_each_use(use, call->user) {
+            SpvOp op = use->user->op;
+            if (op != SpvOpSampledImage && (op < SpvOpImageSampleImplicitLod || op > SpvOpImageQuerySamples))
+                return true;
+        }
     }
     return false;
 }
@@ -151,9 +170,14 @@ static const char *find_obstacle(const Inliner *inliner, const Callee *callee)
                 return "it has a ByVal parameter";
         }
     }
-    /* Legalization has no other way to a valid module, and counts on later passes to fold a phi of handles. */
-    if (inliner->pass->settings[SETTING_OPAQUE_ONLY])
-        return passes_opaque_values(function) ? NULL : "it passes no handle, and opaque-only is set";
+    if (inliner->pass->settings[SETTING_OPAQUE_ONLY]) {
+        if (!takes_handle(function) && !is_handle(function->def.type))
+            return "it passes no handle, and opaque-only is set";
+        /* Legalization has no other way to a valid module, and counts on later passes to fold a phi of handles. A
+         * returned handle that is used at once is valid as it stands, and is not worth that risk. */
+        if (takes_handle(function) || result_is_kept(function))
+            return NULL;
+    }
     return can_merge_returns(callee->function) ? NULL : "its returns cannot be merged into one";
 }
 

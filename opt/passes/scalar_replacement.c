@@ -37,8 +37,8 @@ static bool stays_inside(const Operand *use)
 }
 
 /* The variables that splitting all the way down would make. Counting stops soon after `enough`. */
-static uint64_t count_pieces(const Inst *type, uint64_t enough,
-                             uint32_t depth) // NOLINT(misc-no-recursion): DEEPEST_TYPE
+// NOLINTNEXTLINE(misc-no-recursion): DEEPEST_TYPE bounds it
+static uint64_t count_pieces(const Inst *type, uint64_t enough, uint32_t depth)
 {
     if (!is_aggregate_type(type) || !part_count(type))
         return 1;
