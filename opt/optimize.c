@@ -27,11 +27,23 @@ enum {
     RETAINED_BYTES = 64 << 20,
 };
 
+/* A module as it stood before its first pass, from which each variant starts. */
+typedef struct Prepared {
+    Checkpoint checkpoint;
+    Module *module; /* NULL if there is no checkpoint */
+    DebugInfo *debug;
+    Input *scanned;
+    ModuleStats stats;
+    Bytes input;
+    Options options;
+} Prepared;
+
 struct Optimizer {
     Job job;
     Observer observer;
     Result result;
-    Operation operation;
+    Prepared prepared;
+    bool gives_module;
     Bytes input;
     const Options *options;
     WarningLevels levels;
@@ -266,7 +278,7 @@ static bool has_pass(Pipeline pipeline, const char *name)
     return false;
 }
 
-static void optimize(Optimizer *optimizer)
+static DebugDetail detail_of(const Options *options)
 {
     static const DebugDetail details[] = {
         [DEBUG_INFO_KEEP] = DETAIL_FULL,
@@ -274,25 +286,64 @@ static void optimize(Optimizer *optimizer)
         [DEBUG_INFO_STRIP] = DETAIL_NONE,
         [DEBUG_INFO_SPLIT] = DETAIL_FULL,
     };
-    Job *job = &optimizer->job;
+    return details[options->debug_info];
+}
+
+/* All that does not depend on the values of spec constants. */
+static void read_for_passes(Optimizer *optimizer, Pipeline pipeline)
+{
     const Options *options = optimizer->options;
-    enter_stage(optimizer, "read");
-    Pipeline pipeline = pipeline_parse(job, options);
-    PrefixMap prefix_map = prefix_map_parse(job, options->source_prefix_map);
+    PrefixMap prefix_map = prefix_map_parse(&optimizer->job, options->source_prefix_map);
     optimizer->must_change = pipeline.is_essential || options->debug_info != DEBUG_INFO_KEEP ||
                              options->drop_shader_debug_info || prefix_map.count;
     read_input(optimizer);
     /* What an HLSL front end emits is not valid Vulkan until it has been legalized. */
     optimizer->module->is_unlegalized = has_pass(pipeline, "fix-storage-class");
-    prepare_module(optimizer, details[options->debug_info]);
+    prepare_module(optimizer, detail_of(options));
     run_lints(optimizer);
-    run_passes(optimizer, pipeline);
+}
 
+static void transform_and_write(Optimizer *optimizer, Pipeline pipeline)
+{
+    const Options *options = optimizer->options;
+    run_passes(optimizer, pipeline);
     enter_stage(optimizer, "write");
-    debug_map_paths(optimizer->debug, prefix_map);
-    write_outputs(optimizer, details[options->debug_info]);
+    debug_map_paths(optimizer->debug, prefix_map_parse(&optimizer->job, options->source_prefix_map));
+    write_outputs(optimizer, detail_of(options));
     if (optimizer->remarks)
         remarks_finish(optimizer->remarks, &optimizer->result.stats);
+}
+
+static void optimize(Optimizer *optimizer)
+{
+    enter_stage(optimizer, "read");
+    Pipeline pipeline = pipeline_parse(&optimizer->job, optimizer->options);
+    read_for_passes(optimizer, pipeline);
+    transform_and_write(optimizer, pipeline);
+}
+
+static void prepare(Optimizer *optimizer)
+{
+    enter_stage(optimizer, "read");
+    read_for_passes(optimizer, pipeline_parse(&optimizer->job, optimizer->options));
+    Prepared *prepared = &optimizer->prepared;
+    prepared->checkpoint = job_checkpoint(&optimizer->job);
+    prepared->module = optimizer->module;
+    prepared->debug = optimizer->debug;
+    prepared->scanned = optimizer->scanned;
+    prepared->stats = optimizer->result.stats.before;
+}
+
+static void optimize_variant(Optimizer *optimizer)
+{
+    const Prepared *prepared = &optimizer->prepared;
+    enter_stage(optimizer, "read");
+    job_resume(&optimizer->job, &prepared->checkpoint);
+    optimizer->module = prepared->module;
+    optimizer->debug = prepared->debug;
+    optimizer->scanned = prepared->scanned;
+    optimizer->result.stats.before = prepared->stats;
+    transform_and_write(optimizer, pipeline_parse(&optimizer->job, optimizer->options));
 }
 
 static void validate(Optimizer *optimizer)
@@ -350,7 +401,7 @@ static void locate_failure(Optimizer *optimizer)
 
 static void report_failure(Optimizer *optimizer)
 {
-    bool gives_module = optimizer->operation == OPERATION_OPTIMIZE;
+    bool gives_module = optimizer->gives_module;
     Job *job = &optimizer->job;
     Result *result = &optimizer->result;
     Diagnostic *failure = &optimizer->failure;
@@ -385,9 +436,8 @@ static void report_failure(Optimizer *optimizer)
     }
 }
 
-static void begin_job(Optimizer *optimizer, Bytes input, const Options *options)
+static void begin_run(Optimizer *optimizer, Bytes input, const Options *options)
 {
-    job_reset(&optimizer->job, RETAINED_BYTES);
     optimizer->result = (Result){0};
     optimizer->input = input;
     optimizer->options = options;
@@ -400,19 +450,20 @@ static void begin_job(Optimizer *optimizer, Bytes input, const Options *options)
     optimizer->code_hash[0] = '\0';
 }
 
-static const Result *carry_out(Optimizer *optimizer, Operation operation, Bytes input, const Options *options)
+static void begin_job(Optimizer *optimizer, Bytes input, const Options *options)
 {
-    static void (*const operations[])(Optimizer *) = {
-        [OPERATION_VALIDATE] = validate,
-        [OPERATION_LINT] = lint,
-        [OPERATION_OPTIMIZE] = optimize,
-    };
-    begin_job(optimizer, input, options);
-    optimizer->operation = operation;
+    job_reset(&optimizer->job, RETAINED_BYTES);
+    optimizer->prepared.module = NULL;
+    begin_run(optimizer, input, options);
+}
+
+static const Result *carry_out(Optimizer *optimizer, void (*work)(Optimizer *))
+{
+    optimizer->gives_module = work == optimize || work == optimize_variant;
     if (setjmp(optimizer->job.on_failure)) {
         report_failure(optimizer);
     } else {
-        operations[optimizer->operation](optimizer);
+        work(optimizer);
         report_success(optimizer);
     }
     enter_stage(optimizer, NULL);
@@ -421,17 +472,38 @@ static const Result *carry_out(Optimizer *optimizer, Operation operation, Bytes 
 
 const Result *optimizer_run(Optimizer *optimizer, Bytes input, const Options *options)
 {
-    return carry_out(optimizer, OPERATION_OPTIMIZE, input, options);
+    begin_job(optimizer, input, options);
+    return carry_out(optimizer, optimize);
+}
+
+const Result *optimizer_prepare(Optimizer *optimizer, Bytes input, const Options *options)
+{
+    optimizer->prepared.input = input;
+    optimizer->prepared.options = *options;
+    begin_job(optimizer, input, &optimizer->prepared.options);
+    return carry_out(optimizer, prepare);
+}
+
+const Result *optimizer_run_variant(Optimizer *optimizer, const char *spec_constants)
+{
+    Prepared *prepared = &optimizer->prepared;
+    prepared->options.spec_constants = spec_constants;
+    if (!prepared->module)
+        return optimizer_run(optimizer, prepared->input, &prepared->options);
+    begin_run(optimizer, prepared->input, &prepared->options);
+    return carry_out(optimizer, optimize_variant);
 }
 
 const Result *optimizer_validate(Optimizer *optimizer, Bytes input, const Options *options)
 {
-    return carry_out(optimizer, OPERATION_VALIDATE, input, options);
+    begin_job(optimizer, input, options);
+    return carry_out(optimizer, validate);
 }
 
 const Result *optimizer_lint(Optimizer *optimizer, Bytes input, const Options *options)
 {
-    return carry_out(optimizer, OPERATION_LINT, input, options);
+    begin_job(optimizer, input, options);
+    return carry_out(optimizer, lint);
 }
 
 const Result *optimizer_symbolize(Optimizer *optimizer, Bytes twin, const SymbolQuery *query)

@@ -113,6 +113,15 @@ void optimizer_observe(Optimizer *optimizer, Observer observer);
 /* `input` needs no alignment, and must outlive the result. */
 const Result *optimizer_run(Optimizer *optimizer, Bytes input, const Options *options);
 
+/* Reads, validates and lints a module once, for many calls of optimizer_run_variant(). The Optimizer itself holds what
+ * was read, so each prepared module needs one of its own. `input` and the options' strings must outlive the last
+ * variant. The result has no module. */
+const Result *optimizer_prepare(Optimizer *optimizer, Bytes input, const Options *options);
+
+/* Gives what optimizer_run() would give for the prepared module and options, with these spec constants in place of the
+ * options' own. If preparing failed, or another kind of job has run since, the module is simply read again. */
+const Result *optimizer_run_variant(Optimizer *optimizer, const char *spec_constants);
+
 /* Checks every rule that the validator knows, those of the debug instruction sets included. The module is valid if the
  * outcome is OUTCOME_DONE. The result has no module. */
 const Result *optimizer_validate(Optimizer *optimizer, Bytes input, const Options *options);

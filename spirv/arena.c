@@ -2,6 +2,7 @@
 
 #include "spirv/job.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -104,6 +105,43 @@ void arena_rewind(Arena *arena, ArenaMark mark)
     arena->cursor = mark.cursor;
     arena->end = mark.chunk ? mark.chunk->data + mark.chunk->size : NULL;
     ASAN_POISON_MEMORY_REGION(arena->cursor, (size_t)(arena->end - arena->cursor));
+}
+
+static ArenaChunk *chunk_after(const ArenaChunk *chunk, ArenaMark end)
+{
+    return chunk == end.chunk ? NULL : chunk->next;
+}
+
+static size_t bytes_before(const ArenaChunk *chunk, ArenaMark end)
+{
+    return chunk == end.chunk ? (size_t)(end.cursor - chunk->data) : chunk->size;
+}
+
+ArenaImage arena_save(const Arena *arena, Arena *storage)
+{
+    ArenaMark end = arena_mark(arena);
+    assert(end.chunk);
+    size_t total = 0;
+    for (const ArenaChunk *chunk = arena->first; chunk; chunk = chunk_after(chunk, end))
+        total += bytes_before(chunk, end);
+    char *out = arena_alloc_raw(storage, total);
+    ArenaImage image = {end, out};
+    for (const ArenaChunk *chunk = arena->first; chunk; chunk = chunk_after(chunk, end)) {
+        ASAN_UNPOISON_MEMORY_REGION(chunk->data, bytes_before(chunk, end));
+        memcpy(out, chunk->data, bytes_before(chunk, end));
+        out += bytes_before(chunk, end);
+    }
+    return image;
+}
+
+void arena_restore(Arena *arena, ArenaImage image)
+{
+    arena_rewind(arena, image.end);
+    const char *in = image.bytes;
+    for (ArenaChunk *chunk = arena->first; chunk; chunk = chunk_after(chunk, image.end)) {
+        memcpy(chunk->data, in, bytes_before(chunk, image.end));
+        in += bytes_before(chunk, image.end);
+    }
 }
 
 void arena_reset(Arena *arena, size_t retained)

@@ -29,6 +29,16 @@ void *arena_copy(Arena *arena, const void *data, size_t size);
 ArenaMark arena_mark(const Arena *arena);
 void arena_rewind(Arena *arena, ArenaMark mark);
 
+/* A copy of all that an arena holds. It is put back at the same addresses, so the pointers in it stay right. */
+typedef struct ArenaImage {
+    ArenaMark end;
+    const char *bytes;
+} ArenaImage;
+
+/* The arena may not be rewound to before this point while the image is wanted. */
+ArenaImage arena_save(const Arena *arena, Arena *storage);
+void arena_restore(Arena *arena, ArenaImage image);
+
 /* Empties the arena, and keeps at most `retained` bytes of its memory for the next job. */
 void arena_reset(Arena *arena, size_t retained);
 

@@ -17,6 +17,21 @@ void job_reset(Job *job, size_t retained)
     job->culprit = NULL;
 }
 
+Checkpoint job_checkpoint(Job *job)
+{
+    ArenaImage image = arena_save(&job->arena, &job->scratch);
+    return (Checkpoint){image, arena_mark(&job->scratch), job->diagnostics};
+}
+
+void job_resume(Job *job, const Checkpoint *checkpoint)
+{
+    arena_restore(&job->arena, checkpoint->image);
+    arena_rewind(&job->scratch, checkpoint->scratch);
+    job->diagnostics = checkpoint->diagnostics;
+    job->failure = FAILURE_NONE;
+    job->culprit = NULL;
+}
+
 void job_fail(Job *job, Failure failure, const char *code, uint32_t word_offset, const char *format, ...)
 {
     va_list arguments;

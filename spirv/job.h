@@ -26,12 +26,14 @@ enum {
     MESSAGE_SIZE = 512,
 };
 
+typedef VEC(Diagnostic) Diagnostics;
+
 struct Job {
     Arena arena;   /* lasts for the job */
     Arena scratch; /* rewound by whoever marks it */
     size_t memory_limit;
     size_t memory_held;
-    VEC(Diagnostic) diagnostics;
+    Diagnostics diagnostics;
 
     /* All memory is in the arenas, so a failure can simply jump out. The error has storage of its own, since the
      * cause may be that there is no memory. */
@@ -46,6 +48,16 @@ void job_init(Job *job, size_t memory_limit);
 
 /* Forgets the last run, and keeps at most `retained` bytes in each arena. */
 void job_reset(Job *job, size_t retained);
+
+/* A moment between two stages, to which a job can go back any number of times until it is reset. */
+typedef struct Checkpoint {
+    ArenaImage image;
+    ArenaMark scratch; /* the image lies below it */
+    Diagnostics diagnostics;
+} Checkpoint;
+
+Checkpoint job_checkpoint(Job *job);
+void job_resume(Job *job, const Checkpoint *checkpoint);
 
 _Noreturn void job_fail(Job *job, Failure failure, const char *code, uint32_t word_offset, const char *format, ...)
     PRINTF_LIKE(5);

@@ -141,6 +141,34 @@ START_TEST(a_huge_id_bound_costs_no_memory)
 }
 END_TEST
 
+static void assert_gives(const Result *result, Bytes expected)
+{
+    ck_assert(result->outcome == OUTCOME_DONE && result->module.size == expected.size);
+    ck_assert_mem_eq(result->module.data, expected.data, expected.size);
+}
+
+START_TEST(variants_equal_whole_runs_whatever_came_before)
+{
+    Bytes sample = {(const uint8_t *)sample_module, sizeof sample_module};
+    Optimizer *whole = optimizer_create(0);
+    Bytes expected = optimizer_run(whole, sample, &options)->module;
+    const Result *prepared = optimizer_prepare(optimizer, sample, &options);
+    ck_assert(prepared->outcome == OUTCOME_DONE && !prepared->module.size);
+
+    assert_gives(optimizer_run_variant(optimizer, NULL), expected);
+    assert_error(optimizer_run_variant(optimizer, "nonsense"), OUTCOME_BAD_OPTIONS, NULL);
+    for (int i = 0; i < 3; i++) {
+        const Result *result = optimizer_run_variant(optimizer, "7=1");
+        assert_gives(result, expected);
+        ck_assert_uint_eq(result->diagnostic_count, 1);
+        ck_assert_str_eq(result->diagnostics[0].code, "unknown-spec-id");
+    }
+    run_on("", 0);
+    assert_gives(optimizer_run_variant(optimizer, NULL), expected);
+    optimizer_destroy(whole);
+}
+END_TEST
+
 int main(void)
 {
     TCase *tests = tcase_create("optimizer");
@@ -152,5 +180,6 @@ int main(void)
     tcase_add_test(tests, byte_order_does_not_change_the_output);
     tcase_add_test(tests, the_memory_limit_fails_one_job_only);
     tcase_add_test(tests, a_huge_id_bound_costs_no_memory);
+    tcase_add_test(tests, variants_equal_whole_runs_whatever_came_before);
     return run_tests("optimizer", tests);
 }
