@@ -32,6 +32,7 @@ add_library(spvopt_protocol STATIC
   stream_write.c
   symbolize.c
   text.c
+  text_lines.c
 )
 # uv.h uses POSIX types, which strict C11 hides.
 target_compile_definitions(spvopt_protocol PUBLIC _XOPEN_SOURCE=700)

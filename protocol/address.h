@@ -1,15 +1,41 @@
-/* Where a daemon listens. */
+/* Where a daemon listens: unix:PATH, or tcp://, tls://, http:// or https:// with HOST:PORT. */
 #ifndef PROTOCOL_ADDRESS_H
 #define PROTOCOL_ADDRESS_H
 
 #include "protocol/problem.h"
 
-/* Both point into the text that was parsed. */
+#include <stdint.h>
+
+enum {
+    MAX_HOST_LENGTH = 253, /* DNS's limit */
+};
+
+typedef enum Scheme {
+    SCHEME_UNIX,
+    SCHEME_TCP,
+    SCHEME_TLS,
+    SCHEME_HTTP,
+    SCHEME_HTTPS,
+} Scheme;
+
+/* `text` and `path` point into what was parsed. */
 typedef struct Address {
-    const char *text; /* "unix:PATH" */
-    const char *path;
+    const char *text;
+    Scheme scheme;
+    const char *path;               /* of a Unix socket; otherwise NULL */
+    char host[MAX_HOST_LENGTH + 1]; /* a name or a numeric address, without IPv6's brackets */
+    uint16_t port;                  /* 0 asks a listener for a free one */
 } Address;
 
+/* An HTTP address may leave out its usual port, and may end with "/" or "/rpc". */
 bool address_parse(const char *text, Address *address, Problem *problem);
+
+bool address_is_network(const Address *address);
+bool address_uses_tls(const Address *address);
+bool address_uses_http(const Address *address);
+
+/* The first gives "HOST:PORT", as in a Host header, and the second the whole address. The caller frees them. */
+char *address_format_authority(const Address *address);
+char *address_format(const Address *address);
 
 #endif

@@ -1,6 +1,7 @@
 add_executable(spvoptd
   call.c
   config.c
+  config_file.c
   connection.c
   listener.c
   log.c
@@ -9,6 +10,7 @@ add_executable(spvoptd
   pool.c
   queue.c
   server.c
+  settings.c
   transport.c
   worker.c
   worker_process.c

@@ -3,39 +3,75 @@
 #include "protocol/command_line.h"
 #include "protocol/memory.h"
 #include "protocol/os.h"
+#include "server/config_file.h"
+#include "server/settings.h"
 #include "server/worker.h"
 
-#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
-enum {
-    DEFAULT_MESSAGE_BYTES = 128 << 20, /* a module of 64 MiB is 86 MiB of base64, and more if it is escaped */
-    DEFAULT_DRAIN_SECONDS = 30,
-    MOST_MESSAGE_BYTES = 1 << 30,
-    MOST_DRAIN_SECONDS = 24 * 60 * 60,
-    MOST_WORKERS = 1024,
-};
-
-void config_print_help(void)
+const char *config_keep(Config *config, char *text)
 {
-    printf("Usage: spvoptd [--listen ADDRESS]... [--stdio] [options]\n"
-           "\n"
-           "Optimizes SPIR-V for clients that speak JSON-RPC 2.0. With neither --listen nor --stdio, it listens on\n"
-           "spvopt.sock in the user's runtime folder.\n"
-           "\n"
-           "  --listen=ADDRESS         Listen on unix:PATH, for this user only\n"
-           "  --stdio                  Serve one client on stdin and stdout, and stop when it is done\n"
-           "  --workers=N              Run N jobs at once (default: one for each CPU)\n"
-           "  --max-message-bytes=N    Refuse longer messages (default: %d)\n"
-           "  --drain-seconds=N        When stopping, wait this long for work in hand (default: %d)\n"
-           "  --version                Show the version and the build id\n"
-           "  -h, --help               Show this text\n",
-           DEFAULT_MESSAGE_BYTES, DEFAULT_DRAIN_SECONDS);
+    config->kept_texts = reallocate(config->kept_texts, (config->kept_text_count + 1) * sizeof text);
+    config->kept_texts[config->kept_text_count++] = text;
+    return text;
 }
 
-static bool add_address(Config *config, const char *text, Problem *problem)
+static bool read_setting(Config *config, CommandLine *line, Problem *problem)
 {
-    return address_parse(text, &config->addresses[config->address_count++], problem);
+    Span flag = {line->current, strcspn(line->current, "=")};
+    const Setting *setting = span_starts_with(flag, "--") ? setting_find(span_after(flag, 2)) : NULL;
+    /* The value is left out, since it may be a secret under a misspelt name. */
+    if (!setting)
+        return refuse(problem, "unknown argument '%.*s'; see spvoptd --help", (int)flag.size, flag.data);
+
+    const char *value = "true";
+    if (flag.data[flag.size] == '=')
+        value = flag.data + flag.size + 1;
+    else if (setting->kind != SETTING_SWITCH)
+        value = command_line_next(line) ? line->current : "";
+    Problem cause;
+    return setting_apply(setting, value, config, &cause) || refuse(problem, "--%s %s", setting->name, cause.text);
+}
+
+static bool read_flag(Config *config, CommandLine *line, const char **file, Problem *problem)
+{
+    if (command_line_has(line, "--config"))
+        return (!*file || refuse(problem, "--config is given twice")) &&
+               command_line_text(line, "--config", file, problem);
+    if (command_line_is(line, WORKER_FLAG))
+        config->role = ROLE_WORKER;
+    else if (command_line_is(line, "--check-config"))
+        config->role = ROLE_CHECK_CONFIG;
+    else if (command_line_is(line, "--version"))
+        config->role = ROLE_SHOW_VERSION;
+    else if (command_line_is(line, "--help") || command_line_is(line, "-h"))
+        config->role = ROLE_SHOW_HELP;
+    else
+        return read_setting(config, line, problem);
+    return true;
+}
+
+/* Gives the configuration file that the flags name, if any. */
+static bool read_flags(Config *config, char **argv, const char **file, Problem *problem)
+{
+    *file = NULL;
+    for (CommandLine line = {.next = argv + 1}; command_line_next(&line);) {
+        if (!read_flag(config, &line, file, problem))
+            return false;
+    }
+    return true;
+}
+
+/* The flags have been read once, to find the file. They are read again after it, so that they win. */
+static bool put_file_under_flags(Config *config, const char *file, char **argv, Problem *problem)
+{
+    bool flags_have_addresses = config->address_count > 0;
+    if (!config_file_read(file, config, problem))
+        return false;
+    if (flags_have_addresses)
+        config->address_count = 0;
+    return read_flags(config, argv, &file, problem);
 }
 
 static bool add_default_address(Config *config, Problem *problem)
@@ -43,55 +79,47 @@ static bool add_default_address(Config *config, Problem *problem)
     char *folder = os_runtime_folder(problem);
     if (!folder)
         return false;
-    config->default_address = format_string("unix:%s/spvopt.sock", folder);
+    const char *text = config_keep(config, format_string("unix:%s/spvopt.sock", folder));
     free(folder);
-    return add_address(config, config->default_address, problem);
+    config->addresses = allocate(sizeof(Address));
+    config->address_count = 1;
+    return address_parse(text, config->addresses, problem);
 }
 
-static bool read_flag(Config *config, CommandLine *line, Problem *problem)
+static bool check_address(const Config *config, const Address *address, Problem *problem)
 {
-    const char *text = NULL;
-    if (command_line_has(line, "--listen"))
-        return command_line_text(line, "--listen", &text, problem) && add_address(config, text, problem);
-    if (command_line_has(line, "--workers"))
-        return command_line_count(line, "--workers", MOST_WORKERS, &config->workers, problem);
-    if (command_line_has(line, "--max-message-bytes"))
-        return command_line_count(line, "--max-message-bytes", MOST_MESSAGE_BYTES, &config->max_message_bytes, problem);
-    if (command_line_has(line, "--drain-seconds"))
-        return command_line_count(line, "--drain-seconds", MOST_DRAIN_SECONDS, &config->drain_seconds, problem);
-
-    if (command_line_is(line, "--stdio"))
-        config->stdio = true;
-    else if (command_line_is(line, WORKER_FLAG))
-        config->role = ROLE_WORKER;
-    else if (command_line_is(line, "--version"))
-        config->role = ROLE_SHOW_VERSION;
-    else if (command_line_is(line, "--help") || command_line_is(line, "-h"))
-        config->role = ROLE_SHOW_HELP;
-    else
-        return refuse(problem, "unknown argument '%s'; see spvoptd --help", line->current);
+    if (address_is_network(address) && !config->token_file)
+        return refuse(problem, "%s needs --token-file: a network listener takes no client without a token",
+                      address->text);
+    if (address_uses_tls(address) && (!config->tls_cert || !config->tls_key))
+        return refuse(problem, "%s needs --tls-cert and --tls-key", address->text);
     return true;
 }
 
 bool config_read(Config *config, int argc, char **argv, Problem *problem)
 {
-    *config = (Config){
-        .addresses = allocate((size_t)argc * sizeof(Address)),
-        .workers = uv_available_parallelism(),
-        .max_message_bytes = DEFAULT_MESSAGE_BYTES,
-        .drain_seconds = DEFAULT_DRAIN_SECONDS,
-    };
-    for (CommandLine line = {.next = argv + 1}; command_line_next(&line);) {
-        if (!read_flag(config, &line, problem))
+    *config = (Config){0};
+    settings_apply_defaults(config);
+    const char *file = NULL;
+    if (argc > 0 && !read_flags(config, argv, &file, problem))
+        return false;
+    if (config->role != ROLE_DAEMON && config->role != ROLE_CHECK_CONFIG)
+        return true;
+    if (file && !put_file_under_flags(config, file, argv, problem))
+        return false;
+    if (config->address_count == 0 && !config->stdio)
+        return add_default_address(config, problem);
+    for (size_t i = 0; i < config->address_count; i++) {
+        if (!check_address(config, &config->addresses[i], problem))
             return false;
     }
-    if (config->role == ROLE_DAEMON && config->address_count == 0 && !config->stdio)
-        return add_default_address(config, problem);
     return true;
 }
 
 void config_free(Config *config)
 {
+    for (size_t i = 0; i < config->kept_text_count; i++)
+        free(config->kept_texts[i]);
+    free(config->kept_texts);
     free(config->addresses);
-    free(config->default_address);
 }

@@ -51,6 +51,8 @@ static void close_connection(Connection *connection)
 {
     Server *server = connection->server;
     connection->dropped = true;
+    if (connection->on_close)
+        connection->on_close(connection);
     transport_close(&connection->transport);
     uv_close((uv_handle_t *)&connection->wake, on_wake_closed);
     frame_reader_free(&connection->reader);
@@ -209,6 +211,11 @@ void connection_send(Connection *connection, Buffer *head, Buffer *body)
     buffer_append_text(body, frame_trailer(connection->reader.framing));
     Buffer parts[] = {header, buffer_take(head), buffer_take(body)};
     transport_write(&connection->transport, parts, COUNT_OF(parts));
+}
+
+size_t connection_backlog(const Connection *connection)
+{
+    return connection->transport.backlog;
 }
 
 void connection_call_opened(Connection *connection)

@@ -6,18 +6,30 @@
 #include "server/server.h"
 #include "server/transport.h"
 
+typedef enum PeerKind {
+    PEER_LOCAL,   /* on a Unix socket or stdio: trusted with everything, `shutdown` included */
+    PEER_NETWORK, /* on TCP or TLS; no call starts until it has shown the token */
+    PEER_POST,    /* one HTTP POST with the token. It gets one message at most, and cannot subscribe */
+} PeerKind;
+
 struct Connection {
     Server *server;
     Connection *next;
     Connection *previous;
-    Transport transport;
+    Transport transport; /* this and `reader` are private to connection.c */
     FrameReader reader;
     uv_idle_t wake;
     size_t open_handles; /* the transport and `wake`; the connection outlives them until its last call is over */
     size_t open_calls;
     size_t held_bytes; /* by open calls and unfinished batches */
+    PeerKind kind;
     bool is_stdio;
     bool dropped; /* nothing more will be read or written */
+
+    /* These three are for the layers above. */
+    struct Session *session;                  /* what they remember about this client; NULL at first */
+    void (*on_close)(Connection *connection); /* if set, is called once, when the client is gone and `dropped` is set */
+    bool subscribed;                          /* it then never counts as idle */
 };
 
 /* Returns a libuv status. */
@@ -26,6 +38,9 @@ bool connection_open_stdio(Server *server, Problem *problem);
 
 /* Sends the message that the two make together, and empties them. They are apart so that a module is not copied. */
 void connection_send(Connection *connection, Buffer *head, Buffer *body);
+
+/* The memory held by messages that the client has not yet read. */
+size_t connection_backlog(const Connection *connection);
 
 /* A call counts against the connection, and keeps it in memory, between these two. */
 void connection_call_opened(Connection *connection);

@@ -58,6 +58,8 @@ static bool folder_is_missing(const char *path)
 
 bool listener_open(Server *server, const Address *address, Problem *problem)
 {
+    if (address_is_network(address))
+        return refuse(problem, "cannot listen on %s: only unix:PATH is served", address->text);
     if (!clear_path(address, problem))
         return false;
 

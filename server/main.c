@@ -4,6 +4,7 @@
 #include "protocol/os.h"
 #include "server/log.h"
 #include "server/server.h"
+#include "server/settings.h"
 #include "server/worker.h"
 
 #include <stdio.h>
@@ -19,8 +20,10 @@ static bool play_role(const Config *config, Problem *problem)
         return server_run(config, problem);
     case ROLE_WORKER:
         return worker_run(problem);
+    case ROLE_CHECK_CONFIG:
+        break;
     case ROLE_SHOW_HELP:
-        config_print_help();
+        settings_print_help();
         break;
     case ROLE_SHOW_VERSION:
         printf("spvoptd %s (build %s)\n", optimizer_version(), optimizer_build_id());
@@ -37,9 +40,11 @@ int main(int argc, char **argv)
 
     Config config;
     Problem problem;
-    bool done = config_read(&config, argc, argv, &problem) && play_role(&config, &problem);
+    bool configured = config_read(&config, argc, argv, &problem);
+    log_configure((LogFormat)config.log_format, (LogLevel)config.log_level);
+    bool done = configured && play_role(&config, &problem);
     if (!done)
-        log_line("error: %s", problem.text);
+        log_event(LOG_ERROR, "cannot-start", NULL, "%s", problem.text);
     config_free(&config);
     return done ? 0 : EXIT_CANNOT_START;
 }

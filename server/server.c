@@ -17,7 +17,7 @@ static void stop_now(Server *server)
 
 static void on_drain_deadline(uv_timer_t *timer)
 {
-    log_line("the time for draining is up; dropping what is left");
+    log_event(LOG_WARNING, "drain-expired", NULL, "the time for draining is up; dropping what is left");
     stop_now(timer->data);
 }
 
@@ -43,7 +43,7 @@ void server_drain(Server *server, const char *reason)
     if (server->draining)
         return;
     begin_drain(server);
-    log_line("stopping: %s", reason);
+    log_event(LOG_INFO, "stopping", LOG_FIELDS(LOG_TEXT("reason", reason)), "stopping: %s", reason);
 }
 
 static void on_stop_signal(uv_signal_t *handle, int signal_number)
@@ -83,9 +83,9 @@ static bool start(Server *server, Problem *problem)
 
     /* Scripts wait for these lines, so they come only once nothing can fail any more. */
     for (size_t i = 0; i < config->address_count; i++)
-        log_line("listening on %s", config->addresses[i].text);
+        log_event(LOG_INFO, "listening", NULL, "listening on %s", config->addresses[i].text);
     if (config->stdio)
-        log_line("listening on stdio");
+        log_event(LOG_INFO, "listening", NULL, "listening on stdio");
     return true;
 }
 
