@@ -16,6 +16,7 @@ add_executable(spvopt
   plan.c
   progress.c
   remote.c
+  response_files.c
   run.c
   sarif.c
   spirv_opt_flags.c

@@ -4,6 +4,7 @@
 #include "protocol/memory.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static void add_word(FlagFile *file, char *word, size_t line_number)
 {
@@ -32,30 +33,47 @@ static Span skip_spaces(Span text)
     return text;
 }
 
-/* Takes a word off `line`, without its quotes. A backslash is itself, as in a Windows path. Returns NULL if a quote is
- * left open. */
-static char *take_word(Span *line)
+/* Any other backslash is itself, as in a Windows path. */
+static bool starts_with_escape(Span text, char quote)
+{
+    return quote != '\'' && text.size > 1 && text.data[0] == '\\' && strchr(quote ? "\\\"" : "\\\"' ", text.data[1]);
+}
+
+static char *take_rest(Span *line)
+{
+    Span trimmed = span_trim(*line);
+    char *word = format_string("%.*s", (int)trimmed.size, trimmed.data);
+    *line = span_after(*line, line->size);
+    return word;
+}
+
+/* Takes a word off `line`, without its quotes. Returns NULL if a quote is left open. */
+static char *take_word(Span *line, FlagSyntax syntax)
 {
     Buffer word = {0};
     char quote = 0;
     for (; line->size > 0 && (quote || space_length(*line) == 0); *line = span_after(*line, 1)) {
         char character = *line->data;
-        if (quote ? character == quote : character == '"' || character == '\'')
+        if (quote ? character == quote : character == '"' || character == '\'') {
             quote = (char)(quote ? 0 : character);
-        else
-            buffer_append(&word, (Span){line->data, 1});
+            continue;
+        }
+        if (syntax == SYNTAX_RESPONSE && starts_with_escape(*line, quote))
+            *line = span_after(*line, 1);
+        buffer_append(&word, (Span){line->data, 1});
     }
     char *text = quote ? NULL : format_string("%.*s", (int)word.size, word.data ? word.data : "");
     buffer_free(&word);
     return text;
 }
 
-static bool read_words(FlagFile *file, const char *path, Span text, StringPool *strings, Problem *problem)
+static bool read_words(FlagFile *file, const char *path, Span text, FlagSyntax syntax, StringPool *strings,
+                       Problem *problem)
 {
     for (size_t number = 1; text.size > 0; number++) {
-        for (Span line = skip_spaces(text_take_line(&text)); line.size > 0 && *line.data != '#';
-             line = skip_spaces(line)) {
-            char *word = take_word(&line);
+        Span line = skip_spaces(text_take_line(&text));
+        for (; line.size > 0 && (syntax == SYNTAX_LINES || *line.data != '#'); line = skip_spaces(line)) {
+            char *word = syntax == SYNTAX_LINES ? take_rest(&line) : take_word(&line, syntax);
             if (!word)
                 return refuse(problem, "%s:%zu: a quote is not closed", path, number);
             string_pool_keep(strings, word);
@@ -66,14 +84,21 @@ static bool read_words(FlagFile *file, const char *path, Span text, StringPool *
     return true;
 }
 
-bool flag_file_read(FlagFile *file, const char *path, StringPool *strings, Problem *problem)
+bool flag_file_read_as(FlagFile *file, const char *path, FlagSyntax syntax, StringPool *strings, Problem *problem)
 {
+    static const char *const roles[] = {
+        [SYNTAX_CONFIG] = "-Oconfig file", [SYNTAX_RESPONSE] = "response file", [SYNTAX_LINES] = "flag file"};
     *file = (FlagFile){0};
     Buffer text = {0};
-    bool valid = text_file_read(path, "-Oconfig file", &text, problem) &&
-                 read_words(file, path, buffer_span(&text), strings, problem);
+    bool valid = text_file_read(path, roles[syntax], &text, problem) &&
+                 read_words(file, path, buffer_span(&text), syntax, strings, problem);
     buffer_free(&text);
     return valid;
+}
+
+bool flag_file_read(FlagFile *file, const char *path, StringPool *strings, Problem *problem)
+{
+    return flag_file_read_as(file, path, SYNTAX_CONFIG, strings, problem);
 }
 
 void flag_file_free(FlagFile *file)

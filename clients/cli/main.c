@@ -1,9 +1,11 @@
 /* spvopt: reads the command line, plans the jobs, and runs them here or on a daemon. */
+#include "clients/bazel/worker.h"
 #include "clients/cli/describe.h"
 #include "clients/cli/help.h"
 #include "clients/cli/local.h"
 #include "clients/cli/remote.h"
 #include "clients/cli/report.h"
+#include "clients/cli/response_files.h"
 #include "clients/cli/status.h"
 #include "clients/cli/symbolize.h"
 #include "opt/optimize.h"
@@ -65,11 +67,8 @@ static ExitStatus act(const Arguments *arguments)
     return fflush(stdout) == 0 ? STATUS_DONE : STATUS_USAGE_OR_IO;
 }
 
-int main(int argc, char **argv)
+static int run_command(int argc, char **argv)
 {
-    os_fill_standard_streams();
-    os_survive_failed_writes();
-    use_allocator_for_json();
     if (argc > 1 && strcmp(argv[1], "report") == 0)
         return (int)report_command(argv + 1);
     if (argc > 1 && strcmp(argv[1], "symbolize") == 0)
@@ -84,4 +83,21 @@ int main(int argc, char **argv)
     ExitStatus status = arguments_read(&arguments, argc, argv, &problem) ? act(&arguments) : usage_error(&problem);
     arguments_free(&arguments);
     return (int)status;
+}
+
+int main(int argc, char **argv)
+{
+    (void)argc;
+    os_fill_standard_streams();
+    os_survive_failed_writes();
+    use_allocator_for_json();
+    if (is_bazel_worker(argv))
+        return (int)bazel_worker_command(argv);
+
+    ExpandedLine line;
+    Problem problem;
+    int status = expand_response_files(&line, argv, &problem) ? run_command((int)line.count, line.words)
+                                                              : (int)usage_error(&problem);
+    expanded_line_free(&line);
+    return status;
 }

@@ -1,0 +1,1 @@
+target_sources(spvopt PRIVATE work_request.c worker.c)
