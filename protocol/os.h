@@ -9,6 +9,9 @@
 /* Makes a write to a closed peer, or past the file size limit, an error to handle instead of a fatal signal. */
 void os_survive_failed_writes(void);
 
+/* Leaves signals to the other threads. In this one, a write to a closed peer is then an error to handle. */
+void os_block_signals(void);
+
 /* Opens the null device as any of stdin, stdout and stderr that is closed, so that no socket takes its place. */
 void os_fill_standard_streams(void);
 

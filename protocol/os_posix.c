@@ -32,6 +32,13 @@ void os_survive_failed_writes(void)
     (void)signal(SIGXFSZ, SIG_IGN);
 }
 
+void os_block_signals(void)
+{
+    sigset_t all;
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, NULL);
+}
+
 void os_fill_standard_streams(void)
 {
     for (int file = STDIN_FILENO; file <= STDERR_FILENO; file++) {

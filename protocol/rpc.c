@@ -165,7 +165,7 @@ static bool read_module(Span value, const char *name, Buffer *room, Span *module
     return valid;
 }
 
-static bool read_result(Span result, Answer *answer, Buffer *module, Buffer *debug_module, Problem *problem)
+bool answer_read_result(Span result, Answer *answer, Buffer *module, Buffer *debug_module, Problem *problem)
 {
     if (json_type(result) != JSON_OBJECT)
         return refuse(problem, "the reply has neither a result object nor an error");
@@ -197,8 +197,8 @@ bool answer_read(Span reply, Answer *answer, Buffer *module, Buffer *debug_modul
     *answer = (Answer){0};
     Span result = json_member(reply, "result");
     Span error = result.data ? (Span){0} : json_member(reply, "error");
-    bool valid =
-        error.data ? read_error(error, answer, problem) : read_result(result, answer, module, debug_module, problem);
+    bool valid = error.data ? read_error(error, answer, problem)
+                            : answer_read_result(result, answer, module, debug_module, problem);
     if (!valid)
         answer_free(answer);
     return valid;

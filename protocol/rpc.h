@@ -24,6 +24,7 @@ typedef enum RpcCode {
     /* A client reports its own failures in the same form. The daemon never sends these. */
     RPC_FILE_ERROR = -32020,
     RPC_DAEMON_UNREACHABLE = -32021,
+    RPC_DAEMON_UNTRUSTED = -32022,
 } RpcCode;
 
 /* The parts are JSON text inside the message, so the id can be echoed exactly as it was written. */
@@ -68,6 +69,9 @@ bool printed_answer_is_error(Span printed);
 
 /* Reads the answer in a checked reply. Its modules, if any, are decoded into the buffers. */
 bool answer_read(Span reply, Answer *answer, Buffer *module, Buffer *debug_module, Problem *problem);
+
+/* The same for a result alone, or for a notification's parameters. Free the answer whether or not this succeeds. */
+bool answer_read_result(Span result, Answer *answer, Buffer *module, Buffer *debug_module, Problem *problem);
 void answer_free(Answer *answer);
 
 #endif

@@ -2,6 +2,7 @@ add_executable(spvopt
   arguments.c
   command_words.c
   conflicts.c
+  connect_flags.c
   describe.c
   diagnostic_log.c
   diagnostics.c
@@ -29,5 +30,5 @@ add_executable(spvopt
   walk.c
   watcher.c
 )
-target_link_libraries(spvopt PRIVATE spvopt_protocol)
+target_link_libraries(spvopt PRIVATE spvopt_link)
 include(report_page/page.cmake)

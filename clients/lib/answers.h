@@ -1,0 +1,16 @@
+/* Makes results of what a daemon sends. */
+#ifndef CLIENTS_LIB_ANSWERS_H
+#define CLIENTS_LIB_ANSWERS_H
+
+#include "clients/lib/result.h"
+#include "protocol/rpc.h"
+
+spvopt_status status_of_answer(const Answer *answer);
+
+/* For an answer to `optimize`. */
+spvopt_result *result_of_answer(const Answer *answer);
+
+/* For the parameters of `moduleChanged`. Returns NULL if they cannot be read. */
+spvopt_result *result_of_change(Span params);
+
+#endif

@@ -1,0 +1,274 @@
+/* The library's client. Its thread owns the loop and the link, so a frame never waits for a name lookup, a handshake or
+ * the decoding of a module. */
+#include "clients/lib/answers.h"
+#include "clients/lib/inbox.h"
+#include "clients/lib/options.h"
+#include "clients/link/link.h"
+#include "protocol/memory.h"
+#include "protocol/optimize_params.h"
+#include "protocol/os.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+enum {
+    NANOSECONDS_PER_MS = 1000000,
+};
+
+/* Lives on the stack of the thread that waits for it. */
+typedef struct Call {
+    struct Call *next;
+    spvopt_client *client;
+    Buffer params;
+    bool is_second_try;
+    spvopt_result *result;
+} Call;
+
+typedef struct Subscription {
+    struct Subscription *next;
+    char *params;
+    bool is_sent; /* on the present connection */
+} Subscription;
+
+struct spvopt_client {
+    Endpoint endpoint;
+    bool has_thread; /* false if the endpoint is at fault, and then `status` never changes */
+    uv_thread_t thread;
+    uv_loop_t loop;
+    uv_async_t wake;
+    Link *link;
+
+    uv_mutex_t lock; /* for all that follows */
+    uv_cond_t changed;
+    Call *calls; /* not yet sent */
+    Subscription *subscriptions;
+    Inbox inbox;
+    bool is_ending;
+    spvopt_status status;
+    Problem trouble;
+};
+
+static void set_status(spvopt_client *client, spvopt_status status, const char *message)
+{
+    uv_mutex_lock(&client->lock);
+    client->status = status;
+    refuse(&client->trouble, "%s", message);
+    uv_mutex_unlock(&client->lock);
+}
+
+static void on_optimized(void *context, Answer answer);
+
+static void send_call(Call *call)
+{
+    Buffer params = {.failed = call->params.failed};
+    buffer_append(&params, buffer_span(&call->params));
+    link_request(call->client->link, "optimize", &params, on_optimized, call);
+}
+
+/* A daemon may close a connection as idle just as a call is made, so a lost one is given a second try. */
+static void on_optimized(void *context, Answer answer)
+{
+    Call *call = context;
+    spvopt_client *client = call->client;
+    if (answer.code == RPC_DAEMON_UNREACHABLE && !error_is_no_listener(&answer) && !call->is_second_try) {
+        call->is_second_try = true;
+        send_call(call);
+    } else {
+        spvopt_result *result = result_of_answer(&answer);
+        uv_mutex_lock(&client->lock);
+        call->result = result;
+        uv_cond_broadcast(&client->changed);
+        uv_mutex_unlock(&client->lock);
+    }
+    answer_free(&answer);
+}
+
+static void on_subscribed(void *context, Answer answer)
+{
+    if (answer.code != RPC_OK)
+        set_status(context, status_of_answer(&answer), error_message(&answer));
+    answer_free(&answer);
+}
+
+static void on_woken(uv_async_t *wake)
+{
+    spvopt_client *client = wake->data;
+    uv_mutex_lock(&client->lock);
+    Call *calls = client->calls;
+    client->calls = NULL;
+    bool is_ending = client->is_ending;
+    for (Subscription *wanted = client->subscriptions; wanted && link_is_up(client->link); wanted = wanted->next) {
+        if (!wanted->is_sent) {
+            Buffer params = {0};
+            buffer_append_text(&params, wanted->params);
+            link_request(client->link, "subscribe", &params, on_subscribed, client);
+        }
+        wanted->is_sent = true;
+    }
+    uv_mutex_unlock(&client->lock);
+
+    for (Call *call = calls; call; call = call->next)
+        send_call(call);
+    if (is_ending) {
+        link_close(client->link);
+        uv_close((uv_handle_t *)wake, NULL);
+    }
+}
+
+static void on_up(void *context)
+{
+    spvopt_client *client = context;
+    set_status(client, SPVOPT_OK, "");
+    uv_mutex_lock(&client->lock);
+    for (Subscription *wanted = client->subscriptions; wanted; wanted = wanted->next)
+        wanted->is_sent = false;
+    uv_mutex_unlock(&client->lock);
+    on_woken(&client->wake);
+}
+
+static void on_down(void *context, const Answer *error)
+{
+    set_status(context, status_of_answer(error), error_message(error));
+}
+
+static void on_notified(void *context, Span method, Span params)
+{
+    spvopt_client *client = context;
+    spvopt_result *result = json_string_equals(method, "moduleChanged") ? result_of_change(params) : NULL;
+    if (!result)
+        return;
+    uv_mutex_lock(&client->lock);
+    inbox_put(&client->inbox, result);
+    uv_cond_broadcast(&client->changed);
+    uv_mutex_unlock(&client->lock);
+}
+
+static void serve(void *context)
+{
+    spvopt_client *client = context;
+    os_block_signals();
+    client->link = link_open(&client->loop, &client->endpoint, "libspvopt",
+                             (LinkEvents){client, .up = on_up, .down = on_down, .notified = on_notified});
+    uv_run(&client->loop, UV_RUN_DEFAULT);
+}
+
+static bool start_thread(spvopt_client *client)
+{
+    if (uv_loop_init(&client->loop) < 0)
+        return false;
+    client->wake.data = client;
+    if (uv_async_init(&client->loop, &client->wake, on_woken) == 0) {
+        client->has_thread = uv_thread_create(&client->thread, serve, client) == 0;
+        if (client->has_thread)
+            return true;
+        uv_close((uv_handle_t *)&client->wake, NULL);
+        uv_run(&client->loop, UV_RUN_DEFAULT);
+    }
+    uv_loop_close(&client->loop);
+    return false;
+}
+
+spvopt_client *spvopt_client_create(const char *address, const char *token, const char *tls_ca)
+{
+    spvopt_client *client = calloc(1, sizeof *client);
+    if (!client || uv_mutex_init(&client->lock) < 0 || uv_cond_init(&client->changed) < 0) {
+        free(client);
+        return NULL;
+    }
+    const char *server = address ? address : getenv("SPVOPT_SERVER");
+    EndpointSettings settings = {server && *server ? address : "auto", token, tls_ca, spvopt_build_id()};
+    client->status = SPVOPT_BAD_ARGUMENT;
+    if (!endpoint_make(&client->endpoint, &settings, &client->trouble))
+        return client;
+    set_status(client, SPVOPT_UNAVAILABLE, "not connected yet");
+    if (start_thread(client))
+        return client;
+    spvopt_client_destroy(client);
+    return NULL;
+}
+
+void spvopt_client_destroy(spvopt_client *client)
+{
+    if (!client)
+        return;
+    if (client->has_thread) {
+        uv_mutex_lock(&client->lock);
+        client->is_ending = true;
+        uv_async_send(&client->wake);
+        uv_mutex_unlock(&client->lock);
+        uv_thread_join(&client->thread);
+        uv_loop_close(&client->loop);
+    }
+    for (Subscription *wanted = client->subscriptions, *next; wanted; wanted = next) {
+        next = wanted->next;
+        cJSON_free(wanted->params);
+        free(wanted);
+    }
+    inbox_free(&client->inbox);
+    endpoint_free(&client->endpoint);
+    uv_cond_destroy(&client->changed);
+    uv_mutex_destroy(&client->lock);
+    free(client);
+}
+
+spvopt_status spvopt_client_status(spvopt_client *client, char *message, size_t size)
+{
+    uv_mutex_lock(&client->lock);
+    spvopt_status status = client->status;
+    (void)snprintf(message, size, "%s", client->trouble.text);
+    uv_mutex_unlock(&client->lock);
+    return status;
+}
+
+spvopt_result *spvopt_client_optimize(spvopt_client *client, const void *spirv, size_t size,
+                                      const spvopt_options *options)
+{
+    if (!client->has_thread)
+        return result_of_failure(client->status, client->trouble.text);
+    Call call = {.client = client};
+    Options values = options_values(options);
+    optimize_params_print(&call.params, OPERATION_OPTIMIZE, spirv ? (Span){spirv, size} : span_of(""), &values, NULL,
+                          NULL);
+    uv_mutex_lock(&client->lock);
+    call.next = client->calls;
+    client->calls = &call;
+    uv_async_send(&client->wake);
+    while (!call.result)
+        uv_cond_wait(&client->changed, &client->lock);
+    uv_mutex_unlock(&client->lock);
+    buffer_free(&call.params);
+    return call.result;
+}
+
+spvopt_status spvopt_client_subscribe(spvopt_client *client, const char *pattern, const char *channel)
+{
+    if (!client->has_thread || !pattern || address_uses_http(&client->endpoint.address))
+        return SPVOPT_BAD_ARGUMENT;
+    cJSON *params = cJSON_CreateObject();
+    json_add_text(params, "pattern", pattern);
+    if (channel)
+        json_add_text(params, "channel", channel);
+    char *text = cJSON_PrintUnformatted(params);
+    cJSON_Delete(params);
+    if (!text)
+        return SPVOPT_LIMIT_PASSED;
+
+    Subscription *wanted = allocate(sizeof *wanted);
+    uv_mutex_lock(&client->lock);
+    *wanted = (Subscription){.next = client->subscriptions, .params = text};
+    client->subscriptions = wanted;
+    uv_async_send(&client->wake);
+    uv_mutex_unlock(&client->lock);
+    return SPVOPT_OK;
+}
+
+spvopt_result *spvopt_client_poll(spvopt_client *client, uint32_t timeout_ms)
+{
+    uint64_t deadline = uv_hrtime() + (uint64_t)timeout_ms * NANOSECONDS_PER_MS;
+    uv_mutex_lock(&client->lock);
+    spvopt_result *result;
+    for (uint64_t now; !(result = inbox_take(&client->inbox)) && (now = uv_hrtime()) < deadline;)
+        uv_cond_timedwait(&client->changed, &client->lock, deadline - now);
+    uv_mutex_unlock(&client->lock);
+    return result;
+}

@@ -1,0 +1,164 @@
+#include "clients/lib/options.h"
+#include "clients/lib/result.h"
+
+#include <assert.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    MOST_IDLE_READINGS = 64,
+};
+
+/* An Optimizer that has read the module serves one thread at a time. A thread that finds none idle reads the module
+ * again, and leaves its own for the next. */
+struct spvopt_module {
+    uint8_t *input;
+    size_t size;
+    spvopt_options *options;
+    _Atomic(Optimizer *) idle[MOST_IDLE_READINGS];
+};
+
+static_assert((int)SPVOPT_WARNING == SEVERITY_WARNING && (int)SPVOPT_REMARK == SEVERITY_REMARK, "severities convert");
+
+const char *spvopt_version(void)
+{
+    return optimizer_version();
+}
+
+const char *spvopt_build_id(void)
+{
+    return optimizer_build_id();
+}
+
+static bool needs_code_hash(const spvopt_options *options)
+{
+    return options && (options->wants_code_hash || options->values.debug_info == DEBUG_INFO_SPLIT);
+}
+
+static spvopt_result *copy_result(Optimizer *optimizer, const Result *result, const spvopt_options *options)
+{
+    static const spvopt_status statuses[] = {
+        [OUTCOME_DONE] = SPVOPT_OK,
+        [OUTCOME_REJECTED] = SPVOPT_REJECTED,
+        [OUTCOME_BAD_OPTIONS] = SPVOPT_BAD_ARGUMENT,
+        [OUTCOME_OUT_OF_MEMORY] = SPVOPT_LIMIT_PASSED,
+        [OUTCOME_INTERNAL_ERROR] = SPVOPT_INTERNAL_ERROR,
+    };
+    spvopt_result draft = {.status = statuses[result->outcome]};
+    draft.code = result_copy_words(&draft, result->module);
+    draft.debug_twin = result_copy_words(&draft, result->debug_module);
+    for (size_t i = 0; i < result->diagnostic_count; i++) {
+        const Diagnostic *found = &result->diagnostics[i];
+        result_add_diagnostic(&draft, (spvopt_diagnostic){(spvopt_severity)found->severity, found->code, found->message,
+                                                          found->file, found->line, found->column});
+    }
+    if (result->module.size > 0 && needs_code_hash(options)) {
+        char hash[HASH_TEXT_SIZE];
+        if (optimizer_code_hash(optimizer, hash))
+            draft.code_hash = result_copy_text(&draft, hash);
+        else
+            draft.lacked_memory = true;
+    }
+    return result_seal(&draft);
+}
+
+typedef const Result *Work(Optimizer *optimizer, Bytes input, const Options *options);
+
+static spvopt_result *work_once(Work *work, const void *spirv, size_t size, const spvopt_options *options)
+{
+    Optimizer *optimizer = optimizer_create(0);
+    if (!optimizer)
+        return result_out_of_memory();
+    Options values = options_values(options);
+    spvopt_result *result = copy_result(optimizer, work(optimizer, (Bytes){spirv, spirv ? size : 0}, &values), options);
+    optimizer_destroy(optimizer);
+    return result;
+}
+
+spvopt_result *spvopt_optimize(const void *spirv, size_t size, const spvopt_options *options)
+{
+    return work_once(optimizer_run, spirv, size, options);
+}
+
+spvopt_result *spvopt_validate(const void *spirv, size_t size, const spvopt_options *options)
+{
+    return work_once(optimizer_validate, spirv, size, options);
+}
+
+static const Result *read_into(Optimizer *optimizer, const spvopt_module *module)
+{
+    return optimizer_prepare(optimizer, (Bytes){module->input, module->size}, &module->options->values);
+}
+
+static spvopt_result *fill_module(spvopt_module *module, const void *spirv, size_t size, const spvopt_options *options)
+{
+    Optimizer *optimizer = optimizer_create(0);
+    module->idle[0] = optimizer;
+    module->options = options_copy(options);
+    module->size = spirv ? size : 0;
+    module->input = malloc(module->size + 1);
+    if (!optimizer || !module->options || !module->input)
+        return result_out_of_memory();
+    if (spirv)
+        memcpy(module->input, spirv, size);
+    return copy_result(optimizer, read_into(optimizer, module), NULL);
+}
+
+spvopt_module *spvopt_module_read(const void *spirv, size_t size, const spvopt_options *options, spvopt_result **report)
+{
+    spvopt_module *module = calloc(1, sizeof *module);
+    spvopt_result *result = module ? fill_module(module, spirv, size, options) : result_out_of_memory();
+    if (result->status != SPVOPT_OK) {
+        spvopt_module_destroy(module);
+        module = NULL;
+    }
+    if (report)
+        *report = result;
+    else
+        result_free(result);
+    return module;
+}
+
+static Optimizer *borrow_reading(spvopt_module *module)
+{
+    Optimizer *optimizer = NULL;
+    for (size_t i = 0; !optimizer && i < MOST_IDLE_READINGS; i++)
+        optimizer = atomic_exchange(&module->idle[i], NULL);
+    if (!optimizer && (optimizer = optimizer_create(0)))
+        read_into(optimizer, module); /* if that fails, the variant tries again and reports it */
+    return optimizer;
+}
+
+static void return_reading(spvopt_module *module, Optimizer *optimizer)
+{
+    for (size_t i = 0; optimizer && i < MOST_IDLE_READINGS; i++)
+        optimizer = atomic_exchange(&module->idle[i], optimizer);
+    if (optimizer)
+        optimizer_destroy(optimizer);
+}
+
+spvopt_result *spvopt_module_specialize(const spvopt_module *module, const char *constants)
+{
+    spvopt_module *shared = (spvopt_module *)module; /* only its atomic slots change */
+    Optimizer *optimizer = borrow_reading(shared);
+    if (!optimizer)
+        return result_out_of_memory();
+    const Result *variant = optimizer_run_variant(optimizer, constants && *constants ? constants : NULL);
+    spvopt_result *result = copy_result(optimizer, variant, module->options);
+    return_reading(shared, optimizer);
+    return result;
+}
+
+void spvopt_module_destroy(spvopt_module *module)
+{
+    if (!module)
+        return;
+    for (size_t i = 0; i < MOST_IDLE_READINGS; i++) {
+        if (module->idle[i])
+            optimizer_destroy(module->idle[i]);
+    }
+    spvopt_options_destroy(module->options);
+    free(module->input);
+    free(module);
+}

@@ -1,0 +1,95 @@
+#include "clients/lib/inbox.h"
+
+#include "protocol/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+struct Slot {
+    Slot *next;
+    Slot *next_unread;
+    char *name;
+    spvopt_result *unread; /* or NULL */
+    Words code;            /* the last good module, which the daemon does not send twice */
+    bool code_was_taken;
+    char *taken_hash; /* the daemon's own codeChanged knows neither of skipped updates nor of earlier connections */
+};
+
+static Slot *slot_for(Inbox *inbox, const char *name)
+{
+    Slot *slot = inbox->slots;
+    while (slot && strcmp(slot->name, name) != 0)
+        slot = slot->next;
+    if (!slot) {
+        slot = allocate(sizeof *slot);
+        *slot = (Slot){.next = inbox->slots, .name = copy_string(name)};
+        inbox->slots = slot;
+    }
+    return slot;
+}
+
+static bool words_equal(Words a, Words b)
+{
+    return a.size == b.size && memcmp(a.data, b.data, a.size) == 0;
+}
+
+/* A good result always has its module, and a failed one has it if it is news. */
+static void settle_code(Slot *slot, spvopt_result *result)
+{
+    if (result->code.data && !words_equal(result->code, slot->code)) {
+        free(slot->code.data);
+        slot->code = result->code;
+        slot->code_was_taken = false;
+    } else {
+        free(result->code.data);
+    }
+    result->code = (Words){0};
+    if (slot->code.data && (result->status == SPVOPT_OK || !slot->code_was_taken))
+        result->code = (Words){memcpy(allocate(slot->code.size), slot->code.data, slot->code.size), slot->code.size};
+}
+
+void inbox_put(Inbox *inbox, spvopt_result *result)
+{
+    Slot *slot = slot_for(inbox, result->name);
+    settle_code(slot, result);
+    if (!slot->unread) {
+        slot->next_unread = NULL;
+        *(inbox->first_unread ? &inbox->last_unread->next_unread : &inbox->first_unread) = slot;
+        inbox->last_unread = slot;
+    } else if (!result->code_hash && slot->unread->code_hash) {
+        result->code_hash = copy_string(slot->unread->code_hash);
+    }
+    result_free(slot->unread);
+    slot->unread = result;
+}
+
+spvopt_result *inbox_take(Inbox *inbox)
+{
+    Slot *slot = inbox->first_unread;
+    if (!slot)
+        return NULL;
+    inbox->first_unread = slot->next_unread;
+    spvopt_result *result = slot->unread;
+    slot->unread = NULL;
+    if (result->code.data) {
+        const char *hash = result->code_hash;
+        result->code_changed = !hash || !slot->taken_hash || strcmp(hash, slot->taken_hash) != 0;
+        free(slot->taken_hash);
+        slot->taken_hash = hash ? copy_string(hash) : NULL;
+        slot->code_was_taken = true;
+    }
+    return result;
+}
+
+void inbox_free(Inbox *inbox)
+{
+    for (Slot *slot = inbox->slots, *next; slot; slot = next) {
+        next = slot->next;
+        result_free(slot->unread);
+        free(slot->name);
+        free(slot->code.data);
+        free(slot->taken_hash);
+        free(slot);
+    }
+    *inbox = (Inbox){0};
+}

@@ -1,0 +1,24 @@
+/* The published modules that a program has yet to poll: only the newest of each name, so that it stays bounded. */
+#ifndef CLIENTS_LIB_INBOX_H
+#define CLIENTS_LIB_INBOX_H
+
+#include "clients/lib/result.h"
+
+typedef struct Slot Slot;
+
+/* All zeroes is empty. */
+typedef struct Inbox {
+    Slot *slots; /* one for each name that was ever received */
+    Slot *first_unread;
+    Slot *last_unread;
+} Inbox;
+
+/* Takes over a result that has a name. */
+void inbox_put(Inbox *inbox, spvopt_result *result);
+
+/* The one that has waited longest, or NULL. */
+spvopt_result *inbox_take(Inbox *inbox);
+
+void inbox_free(Inbox *inbox);
+
+#endif

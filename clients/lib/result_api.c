@@ -1,0 +1,53 @@
+#include "clients/lib/result.h"
+
+static const uint32_t *show_words(Words words, size_t *size)
+{
+    if (size)
+        *size = words.size;
+    return words.data;
+}
+
+spvopt_status spvopt_result_status(const spvopt_result *result)
+{
+    return result->status;
+}
+
+const char *spvopt_result_error(const spvopt_result *result)
+{
+    return result->error ? result->error : "";
+}
+
+const uint32_t *spvopt_result_code(const spvopt_result *result, size_t *size)
+{
+    return show_words(result->code, size);
+}
+
+const uint32_t *spvopt_result_debug_twin(const spvopt_result *result, size_t *size)
+{
+    return show_words(result->debug_twin, size);
+}
+
+const char *spvopt_result_code_hash(const spvopt_result *result)
+{
+    return result->code_hash;
+}
+
+const spvopt_diagnostic *spvopt_result_diagnostic(const spvopt_result *result, size_t index)
+{
+    return index < result->diagnostic_count ? &result->diagnostics[index] : NULL;
+}
+
+const char *spvopt_result_name(const spvopt_result *result)
+{
+    return result->name;
+}
+
+bool spvopt_result_code_changed(const spvopt_result *result)
+{
+    return result->code_changed;
+}
+
+void spvopt_result_destroy(spvopt_result *result)
+{
+    result_free(result);
+}

@@ -1,0 +1,156 @@
+/* uv_spawn is not used, because the daemon must be nobody's child and hold none of the client's descriptors: a build
+ * tool waits for its pipes to close, and a program that uses the library has its own idea of SIGCHLD. */
+#define _GNU_SOURCE
+
+#include "clients/link/auto_daemon.h"
+
+#include "protocol/buffer.h"
+#include "protocol/memory.h"
+#include "protocol/os.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum {
+    BUILD_ID_DIGITS = 16, /* a socket's path is short */
+    START_MS = 10000,
+    PROBE_INTERVAL_MS = 2,
+    MOST_DESCRIPTORS = 1 << 16,
+};
+
+static const char default_idle_seconds[] = "600";
+
+char *auto_daemon_address(const char *build_id, Problem *problem)
+{
+    char *folder = os_runtime_folder(problem);
+    char *address = folder ? format_string("unix:%s/spvopt-%.*s.sock", folder, BUILD_ID_DIGITS, build_id) : NULL;
+    free(folder);
+    return address;
+}
+
+static char *daemon_in(const char *folder, size_t length)
+{
+    char *path = format_string("%.*s/spvoptd", (int)length, folder);
+    if (path[0] == '/' && length > 0 && access(path, X_OK) == 0)
+        return path;
+    free(path);
+    return NULL;
+}
+
+/* The one beside this program is the likeliest to be of its build. */
+static char *find_daemon(void)
+{
+    char own[PATH_MAX];
+    size_t size = sizeof own;
+    const char *slash = uv_exepath(own, &size) == 0 ? strrchr(own, '/') : NULL;
+    char *path = slash ? daemon_in(own, (size_t)(slash - own)) : NULL;
+    for (const char *folders = getenv("PATH"); !path && folders && *folders; folders += *folders == ':') {
+        size_t length = strcspn(folders, ":");
+        path = daemon_in(folders, length);
+        folders += length;
+    }
+    return path;
+}
+
+/* Runs between fork and exec, in what may be a program with threads, so it makes system calls only. */
+static void become_daemon(char *const *argv, const int streams[3])
+{
+    if (setsid() < 0 || fork() != 0)
+        _exit(EXIT_SUCCESS);
+    int copies[3];
+    for (int i = 0; i < 3; i++)
+        copies[i] = fcntl(streams[i], F_DUPFD, 3);
+    for (int i = 0; i < 3; i++)
+        dup2(copies[i], i);
+#ifdef CLOSE_RANGE_CLOEXEC
+    if (close_range(3, ~0U, 0) != 0)
+#endif
+        for (int file = 3; file < MOST_DESCRIPTORS; file++)
+            close(file);
+    sigset_t none;
+    sigemptyset(&none);
+    sigprocmask(SIG_SETMASK, &none, NULL);
+    if (chdir("/") == 0)
+        execv(argv[0], argv);
+    _exit(EXIT_FAILURE);
+}
+
+/* Returns the far end of the daemon's stdout, which closes if it ends; or -1. */
+static int launch(char *program, const Address *address, int log)
+{
+    const char *seconds = getenv("SPVOPT_IDLE_SECONDS");
+    char *listen = format_string("--listen=%s", address->text);
+    char *idle = format_string("--exit-when-idle=%s", seconds && *seconds ? seconds : default_idle_seconds);
+    int nothing = open("/dev/null", O_RDONLY | O_CLOEXEC);
+    int output[2] = {-1, -1};
+    pid_t child = nothing >= 0 && pipe2(output, O_CLOEXEC) == 0 ? fork() : -1;
+    if (child == 0)
+        become_daemon((char *[]){program, listen, idle, NULL}, (int[]){nothing, output[1], log});
+    while (child > 0 && waitpid(child, NULL, 0) < 0 && errno == EINTR)
+        continue;
+    close(nothing);
+    close(output[1]);
+    free(listen);
+    free(idle);
+    return output[0];
+}
+
+static bool await_socket(const char *path, int lifeline)
+{
+    for (int waited = 0; waited < START_MS; waited += PROBE_INTERVAL_MS) {
+        if (poll(&(struct pollfd){.fd = lifeline, .events = POLLIN}, 1, PROBE_INTERVAL_MS) > 0)
+            return false;
+        if (os_probe_socket(path) == SOCKET_LIVE)
+            return true;
+    }
+    return false;
+}
+
+static bool start(const Address *address, const char *log_path, Problem *problem)
+{
+    char *program = find_daemon();
+    if (!program)
+        return refuse(problem, "there is no spvoptd beside this program or on the PATH");
+    int log = open(log_path, O_RDWR | O_CREAT | O_TRUNC | O_APPEND | O_CLOEXEC, S_IRUSR | S_IWUSR);
+    int lifeline = log < 0 ? -1 : launch(program, address, log);
+    bool listens = lifeline >= 0 && await_socket(address->path, lifeline);
+    if (lifeline < 0) {
+        refuse(problem, "cannot start %s: %s", program, uv_strerror(uv_translate_sys_error(errno)));
+    } else if (!listens) {
+        char said[sizeof problem->text];
+        ssize_t count = pread(log, said, sizeof said, 0);
+        Span words = span_trim((Span){said, count > 0 ? (size_t)count : 0});
+        refuse(problem, "%s did not start%s%.*s", program, words.size > 0 ? ": " : "", (int)words.size, words.data);
+    }
+    close(lifeline);
+    close(log);
+    free(program);
+    return listens;
+}
+
+bool auto_daemon_start(const Address *address, Problem *problem)
+{
+    int stem = (int)(strrchr(address->path, '.') - address->path);
+    char *lock_path = format_string("%.*s.lock", stem, address->path);
+    char *log_path = format_string("%.*s.log", stem, address->path);
+    int lock = open(lock_path, O_RDWR | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR);
+    int status = lock;
+    while (lock >= 0 && (status = flock(lock, LOCK_EX)) < 0 && errno == EINTR)
+        continue;
+    bool listens = status < 0
+                       ? refuse(problem, "cannot lock %s: %s", lock_path, uv_strerror(uv_translate_sys_error(errno)))
+                       : os_probe_socket(address->path) == SOCKET_LIVE || start(address, log_path, problem);
+    close(lock);
+    free(lock_path);
+    free(log_path);
+    return listens;
+}

@@ -1,0 +1,72 @@
+#include "clients/link/endpoint.h"
+
+#include "clients/link/auto_daemon.h"
+#include "protocol/buffer.h"
+#include "protocol/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const char *given_or_variable(const char *given, const char *variable)
+{
+    const char *value = given ? given : getenv(variable);
+    return value && *value ? value : NULL;
+}
+
+/* It goes into an HTTP header, where a line break would start another. No message may quote it. */
+static bool keep_token(Endpoint *endpoint, const char *text, Problem *problem)
+{
+    Span token = span_trim(span_of(text));
+    for (size_t i = 0; i < token.size; i++) {
+        if ((unsigned char)token.data[i] < ' ' || token.data[i] == '\x7F')
+            return refuse(problem, "the token holds a line break or another control character");
+    }
+    if (token.size > 0)
+        endpoint->token = format_string("%.*s", (int)token.size, token.data);
+    return true;
+}
+
+static bool keep_address(Endpoint *endpoint, const char *text, const char *build_id, Problem *problem)
+{
+    if (strcmp(text, "auto") == 0) {
+        endpoint->auto_build_id = copy_string(build_id);
+        endpoint->text = auto_daemon_address(build_id, problem);
+    } else {
+        endpoint->text = copy_string(text);
+    }
+    if (!endpoint->text || !address_parse(endpoint->text, &endpoint->address, problem))
+        return false;
+    return !address_is_network(&endpoint->address) || endpoint->address.port != 0 ||
+           refuse(problem, "the address '%s' has port 0; give the port that the daemon logged", text);
+}
+
+bool endpoint_make(Endpoint *endpoint, const EndpointSettings *settings, Problem *problem)
+{
+    *endpoint = (Endpoint){0};
+    const char *text = given_or_variable(settings->address, "SPVOPT_SERVER");
+    if (!text)
+        return true;
+    Problem cause;
+    if (!keep_address(endpoint, text, settings->build_id, &cause))
+        return refuse(problem, "%s%s", settings->address ? "" : "$SPVOPT_SERVER: ", cause.text);
+    if (!address_is_network(&endpoint->address))
+        return true;
+
+    const char *token = given_or_variable(settings->token, "SPVOPT_TOKEN");
+    if (token && !keep_token(endpoint, token, problem))
+        return false;
+    if (!address_uses_tls(&endpoint->address))
+        return !settings->tls_ca ||
+               refuse(problem, "a certificate authority is given, but %s is not a tls:// or https:// address", text);
+    endpoint->trust = tls_trust_create(given_or_variable(settings->tls_ca, "SPVOPT_TLS_CA"), problem);
+    return endpoint->trust != NULL;
+}
+
+void endpoint_free(Endpoint *endpoint)
+{
+    free(endpoint->text);
+    free(endpoint->token);
+    free(endpoint->auto_build_id);
+    tls_trust_destroy(endpoint->trust);
+    *endpoint = (Endpoint){0};
+}

@@ -1,0 +1,34 @@
+#include "clients/link/errors.h"
+
+Answer unreachable_error(const Endpoint *endpoint, const char *what, const char *cause)
+{
+    return answer_error(RPC_DAEMON_UNREACHABLE, "%s the daemon at %s: %s", what, endpoint->text, cause);
+}
+
+Answer no_listener_error(const Endpoint *endpoint, const char *cause)
+{
+    Answer error = unreachable_error(endpoint, "cannot reach", cause);
+    cJSON_AddFalseToObject(answer_data(&error), "connected");
+    return error;
+}
+
+bool error_is_no_listener(const Answer *error)
+{
+    return cJSON_IsFalse(error_detail(error, "connected"));
+}
+
+bool error_is_passing(const Answer *error)
+{
+    return error->code == RPC_DAEMON_UNREACHABLE || error->code == RPC_BUSY || error->code == RPC_WORKER_DIED;
+}
+
+const char *error_message(const Answer *error)
+{
+    const char *message = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(error->body, "message"));
+    return message ? message : "";
+}
+
+const cJSON *error_detail(const Answer *error, const char *name)
+{
+    return cJSON_GetObjectItemCaseSensitive(cJSON_GetObjectItemCaseSensitive(error->body, "data"), name);
+}

@@ -1,0 +1,23 @@
+/* Failures on the way to a daemon, in the form of its own errors. */
+#ifndef CLIENTS_LINK_ERRORS_H
+#define CLIENTS_LINK_ERRORS_H
+
+#include "clients/link/endpoint.h"
+#include "protocol/rpc.h"
+
+/* "WHAT the daemon at ADDRESS: CAUSE", as RPC_DAEMON_UNREACHABLE. */
+Answer unreachable_error(const Endpoint *endpoint, const char *what, const char *cause);
+
+/* The same where nothing took the call, as opposed to a connection that was made and then lost. */
+Answer no_listener_error(const Endpoint *endpoint, const char *cause);
+bool error_is_no_listener(const Answer *error);
+
+/* Whether the same request may succeed later: the daemon was not reached, was busy, or lost a worker. */
+bool error_is_passing(const Answer *error);
+
+const char *error_message(const Answer *error);
+
+/* A member of the error's "data", or NULL. */
+const cJSON *error_detail(const Answer *error, const char *name);
+
+#endif
