@@ -121,6 +121,38 @@ bool json_read_base64(Span value, const char *name, Buffer *out, Problem *proble
     return valid;
 }
 
+/* The character that an escape stands for, if that is ASCII and matters to base64. Moves `at` to its last byte. */
+static char read_escape(Span text, size_t *at)
+{
+    char kind = text.data[++*at];
+    if (kind != 'u')
+        return kind == 'n' || kind == 'r' ? '\n' : '/';
+    char digits[5] = {0};
+    memcpy(digits, text.data + *at + 1, 4);
+    *at += 4;
+    return (char)strtol(digits, NULL, 16);
+}
+
+bool json_base64_exceeds(Span value, size_t limit)
+{
+    if (json_type(value) != JSON_STRING || between_quotes(value).size / 4 * 3 + 2 <= limit)
+        return false;
+    Span text = between_quotes(value);
+    size_t digits = 0;
+    if (has_escapes(text)) {
+        for (size_t i = 0; i < text.size; i++) {
+            char c = text.data[i];
+            if (c == '\\')
+                c = read_escape(text, &i);
+            digits += c != '\n' && c != '\r' && c != '=';
+        }
+    } else {
+        for (digits = text.size; digits > 0 && text.size - digits < 2 && text.data[digits - 1] == '=';)
+            digits--;
+    }
+    return digits / 4 * 3 + digits % 4 * 3 / 4 > limit;
+}
+
 cJSON *json_create_text(const char *text)
 {
     Buffer valid = {0};

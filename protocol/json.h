@@ -28,6 +28,9 @@ char *json_read_string(Span value, const char *name, Problem *problem);
  * memory. */
 bool json_read_base64(Span value, const char *name, Buffer *out, Problem *problem);
 
+/* Whether it is a base64 string that stands for more than `limit` bytes. Nothing is decoded. */
+bool json_base64_exceeds(Span value, size_t limit);
+
 /* Both take a string that may hold any bytes, and make it well-formed UTF-8. */
 cJSON *json_create_text(const char *text);
 void json_add_text(cJSON *object, const char *name, const char *text);

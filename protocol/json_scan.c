@@ -2,6 +2,7 @@
 
 #include "protocol/text.h"
 
+#include <assert.h>
 #include <ctype.h>
 #include <stdint.h>
 #include <string.h>
@@ -11,6 +12,7 @@ typedef struct Scanner {
     const char *end;
     const char *fault;
     size_t depth;
+    size_t max_depth;
     char closers[JSON_MAX_DEPTH]; /* the bracket that will end each open container */
 } Scanner;
 
@@ -180,7 +182,7 @@ static bool check_to_first_leaf(Scanner *scanner)
         skip_space(scanner);
         if (!take(scanner, "{["))
             return check_scalar(scanner);
-        if (scanner->depth == JSON_MAX_DEPTH)
+        if (scanner->depth == scanner->max_depth)
             return fail(scanner, too_deep);
         scanner->closers[scanner->depth++] = scanner->next[-1] == '{' ? '}' : ']';
         if (take_closer(scanner))
@@ -203,7 +205,13 @@ static bool check_text(Scanner *scanner)
 
 bool json_check(Span text, JsonFault *fault)
 {
-    Scanner scanner = {.next = text.data, .end = text.data + text.size};
+    return json_check_to_depth(text, JSON_MAX_DEPTH, fault);
+}
+
+bool json_check_to_depth(Span text, size_t max_depth, JsonFault *fault)
+{
+    assert(max_depth <= JSON_MAX_DEPTH);
+    Scanner scanner = {.next = text.data, .end = text.data + text.size, .max_depth = max_depth};
     bool valid = check_text(&scanner);
     *fault = (JsonFault){scanner.fault, (size_t)(scanner.next - text.data), scanner.fault == too_deep};
     return valid;

@@ -14,12 +14,15 @@ enum {
 typedef struct JsonFault {
     const char *reason;
     size_t offset;
-    bool too_deep; /* the text may be JSON, but nests deeper than JSON_MAX_DEPTH */
+    bool too_deep; /* the text may be JSON, but nests deeper than is allowed */
 } JsonFault;
 
 /* Whether `text` is exactly one value by RFC 8259, in well-formed UTF-8. Everything below needs a value that passed
  * this check and has no space around it, or a part of one. */
 bool json_check(Span text, JsonFault *fault);
+
+/* The same, for a limit on nesting that is at most JSON_MAX_DEPTH. */
+bool json_check_to_depth(Span text, size_t max_depth, JsonFault *fault);
 
 typedef enum JsonType {
     JSON_ABSENT,

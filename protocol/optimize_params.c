@@ -123,17 +123,63 @@ bool params_read(Span object, Operation operation, Options *options, const Extra
     return true;
 }
 
+static bool read_switch(Span value, const char *name, bool *on, const Handling *handling, Problem *problem)
+{
+    *on = span_equals(value, "true");
+    if (value.data && json_type(value) != JSON_BOOLEAN)
+        return refuse(problem, "\"%s\" must be true or false", name);
+    return !*on || (handling->name && *handling->name) || refuse(problem, "\"%s\" needs a \"name\"", name);
+}
+
+static bool read_priority(Span value, Priority *priority, Problem *problem)
+{
+    *priority = json_string_equals(value, "interactive") ? PRIORITY_INTERACTIVE : PRIORITY_BATCH;
+    return !value.data || *priority == PRIORITY_INTERACTIVE || json_string_equals(value, "batch") ||
+           refuse(problem, "\"priority\" must be \"interactive\" or \"batch\"");
+}
+
+/* A script that converts from seconds sends a fraction, which is rounded up. */
+static bool read_timeout(Span value, size_t *timeout_ms, Problem *problem)
+{
+    if (!value.data)
+        return true;
+    cJSON *parsed = json_type(value) == JSON_NUMBER ? cJSON_ParseWithLength(value.data, value.size) : NULL;
+    double number = parsed ? parsed->valuedouble : 0;
+    cJSON_Delete(parsed);
+    if (number <= 0)
+        return refuse(problem, "\"timeoutMs\" must be a number above 0");
+    *timeout_ms = number < UINT32_MAX ? (size_t)number + ((double)(size_t)number < number) : UINT32_MAX;
+    return true;
+}
+
 bool optimize_params_read(Span object, Operation operation, OptimizeParams *params, Problem *problem)
 {
-    *params = (OptimizeParams){.options.pipeline = operation == OPERATION_OPTIMIZE ? "O" : NULL};
+    *params =
+        (OptimizeParams){.options.pipeline = operation == OPERATION_OPTIMIZE ? "O" : NULL, .handling.channel = ""};
     if (json_type(object) != JSON_OBJECT)
         return refuse(problem, "%s needs an object of parameters, with a \"module\"", operation_name(operation));
+    Handling *handling = &params->handling;
+    Span priority = {0};
+    Span timeout = {0};
+    Span supersede = {0};
+    Span publish = {0};
     const ExtraParam extras[] = {
         {"module", .json = &params->module},
-        {"name", .text = &params->name},
+        {"name", .text = &handling->name},
         {"buildId", .text = &params->build_id},
+        {"priority", .json = &priority},
+        {"timeoutMs", .json = &timeout},
+        {"supersede", .json = &supersede},
+        /* Only `optimize` takes the last two. */
+        {"publish", .json = &publish},
+        {"channel", .text = &handling->channel},
     };
-    if (!params_read(object, operation, &params->options, extras, COUNT_OF(extras), &params->strings, problem))
+    size_t extra_count = COUNT_OF(extras) - (operation == OPERATION_OPTIMIZE ? 0 : 2);
+    if (!params_read(object, operation, &params->options, extras, extra_count, &params->strings, problem) ||
+        !read_priority(priority, &handling->priority, problem) ||
+        !read_timeout(timeout, &handling->timeout_ms, problem) ||
+        !read_switch(supersede, "supersede", &handling->supersede, handling, problem) ||
+        !read_switch(publish, "publish", &handling->publish, handling, problem))
         return false;
     if (!params->module.data)
         return refuse(problem, "\"module\" is missing");

@@ -27,11 +27,27 @@ typedef struct ExtraParam {
 bool params_read(Span object, Operation operation, Options *options, const ExtraParam *extras, size_t extra_count,
                  StringPool *strings, Problem *problem);
 
+typedef enum Priority {
+    PRIORITY_BATCH,
+    PRIORITY_INTERACTIVE,
+    PRIORITY_COUNT,
+} Priority;
+
+/* How a daemon is to treat a request. None of it changes the result. */
+typedef struct Handling {
+    const char *name; /* or NULL; the two switches need one */
+    Priority priority;
+    size_t timeout_ms; /* 0 is none */
+    bool supersede;
+    bool publish;
+    const char *channel; /* "" is the default one */
+} Handling;
+
 typedef struct OptimizeParams {
     Options options;
     Span module;          /* a JSON string inside the request, still encoded */
-    const char *name;     /* or NULL */
     const char *build_id; /* or NULL */
+    Handling handling;
     StringPool strings;
 } OptimizeParams;
 

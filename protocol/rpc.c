@@ -2,7 +2,9 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
+static const char reply_start[] = "{\"jsonrpc\":\"2.0\",\"id\":";
 static const char result_key[] = "\"result\":";
 static const char error_key[] = "\"error\":";
 
@@ -69,12 +71,15 @@ bool rpc_check_params(Span params, const char *const *known, Problem *problem)
     Span value;
     if (json_type(params) == JSON_ARRAY && json_next_element(&cursor, &value))
         return refuse(problem, "parameters are given by name, in an object");
-    while (json_next_member(&cursor, &key, &value)) {
+    for (size_t given = 0; json_next_member(&cursor, &key, &value);) {
         const char *const *name = known;
         while (*name && !json_string_equals(key, *name))
             name++;
         if (!*name)
             return refuse(problem, "unknown parameter %.*s", json_quoted_length(key), key.data);
+        if (given >> (name - known) & 1)
+            return refuse(problem, "\"%s\" is given twice", *name);
+        given |= (size_t)1 << (name - known);
     }
     return true;
 }
@@ -86,9 +91,27 @@ void rpc_begin_request(Buffer *out, size_t id, const char *method)
 
 void rpc_begin_reply(Buffer *out, Span id)
 {
-    buffer_append_text(out, "{\"jsonrpc\":\"2.0\",\"id\":");
+    buffer_append_text(out, reply_start);
     buffer_append(out, id);
     buffer_append_text(out, ",");
+}
+
+Span rpc_id_of_reply_start(Span start)
+{
+    return (Span){start.data + strlen(reply_start), start.size - strlen(reply_start) - strlen(",")};
+}
+
+bool rpc_ids_equal(Span a, Span b)
+{
+    if (a.size == b.size && memcmp(a.data, b.data, a.size) == 0)
+        return true;
+    if (!memchr(a.data, '\\', a.size) && !memchr(b.data, '\\', b.size))
+        return false;
+    Problem problem;
+    char *text = json_read_string(a, "id", &problem);
+    bool equal = text && json_string_equals(b, text);
+    free(text);
+    return equal;
 }
 
 Answer answer_result(cJSON *result)
@@ -110,12 +133,22 @@ Answer answer_error(RpcCode code, const char *format, ...)
     return answer;
 }
 
-Answer answer_limit_passed(const char *what, const char *limit, size_t value)
+static Answer with_limit(Answer answer, const char *limit, size_t value)
 {
-    Answer answer = answer_error(RPC_LIMIT_PASSED, "%s: the daemon's %s is %zu", what, limit, value);
     cJSON_AddStringToObject(answer_data(&answer), "limit", limit);
     cJSON_AddNumberToObject(answer_data(&answer), "value", (double)value);
     return answer;
+}
+
+Answer answer_limit_passed(const char *what, const char *limit, size_t value)
+{
+    return with_limit(answer_error(RPC_LIMIT_PASSED, "%s: the daemon's %s is %zu", what, limit, value), limit, value);
+}
+
+Answer answer_timed_out(size_t timeout_ms)
+{
+    return with_limit(answer_error(RPC_LIMIT_PASSED, "the request timed out: its timeoutMs is %zu", timeout_ms),
+                      "timeoutMs", timeout_ms);
 }
 
 Answer answer_out_of_memory(void)
@@ -144,6 +177,12 @@ void answer_print(Buffer *out, const Answer *answer)
 bool printed_answer_is_error(Span printed)
 {
     return span_starts_with(printed, error_key);
+}
+
+Span printed_answer_body(Span printed)
+{
+    const char *key = printed_answer_is_error(printed) ? error_key : result_key;
+    return span_starts_with(printed, key) ? span_after(printed, strlen(key)) : (Span){"", 0};
 }
 
 static bool read_error(Span error, Answer *answer, Problem *problem)

@@ -15,6 +15,7 @@ typedef enum RpcCode {
     RPC_METHOD_NOT_FOUND = -32601,
     RPC_INVALID_PARAMS = -32602,
     RPC_INTERNAL_ERROR = -32603,
+    RPC_CANCELLED = -32800,
     RPC_MODULE_REJECTED = -32010,
     RPC_LIMIT_PASSED = -32011,
     RPC_BUSY = -32012,
@@ -45,6 +46,12 @@ bool rpc_check_params(Span params, const char *const *known, Problem *problem);
 void rpc_begin_request(Buffer *out, size_t id, const char *method);
 void rpc_begin_reply(Buffer *out, Span id);
 
+/* The id in what rpc_begin_reply wrote. */
+Span rpc_id_of_reply_start(Span start);
+
+/* Strings are equal however they are escaped, and numbers only as they are written. */
+bool rpc_ids_equal(Span a, Span b);
+
 /* What a request comes to, whoever asked and under whatever id. */
 typedef struct Answer {
     RpcCode code;
@@ -58,6 +65,7 @@ Answer answer_error(RpcCode code, const char *format, ...) __attribute__((format
 
 /* `limit` is a name from the `limits` of `initialize`. */
 Answer answer_limit_passed(const char *what, const char *limit, size_t value);
+Answer answer_timed_out(size_t timeout_ms);
 Answer answer_out_of_memory(void);
 
 /* The error's "data" object, which is added if it is missing. */
@@ -66,6 +74,9 @@ cJSON *answer_data(Answer *answer);
 /* Prints `"result":{...}` or `"error":{...}`. */
 void answer_print(Buffer *out, const Answer *answer);
 bool printed_answer_is_error(Span printed);
+
+/* The result or the error object; absent if the text starts as neither. */
+Span printed_answer_body(Span printed);
 
 /* Reads the answer in a checked reply. Its modules, if any, are decoded into the buffers. */
 bool answer_read(Span reply, Answer *answer, Buffer *module, Buffer *debug_module, Problem *problem);

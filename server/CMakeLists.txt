@@ -1,18 +1,52 @@
+find_path(SPVOPT_HIREDIS_INCLUDE_DIR hiredis/hiredis.h REQUIRED)
+find_library(SPVOPT_HIREDIS_LIBRARY hiredis REQUIRED)
+
+# The parts that need no running daemon, so that unit tests and fuzzers can link them.
+add_library(spvopt_server_parts STATIC
+  cache.c
+  cache_entry.c
+  chain.c
+  cpu_quota.c
+  digest.c
+  name_pattern.c
+  order.c
+  product.c
+  queue.c
+  redis_url.c
+  sandbox.c
+)
+target_link_libraries(spvopt_server_parts PUBLIC spvopt_protocol)
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  find_path(SPVOPT_SECCOMP_INCLUDE_DIR seccomp.h REQUIRED)
+  find_library(SPVOPT_SECCOMP_LIBRARY seccomp REQUIRED)
+  target_include_directories(spvopt_server_parts SYSTEM PRIVATE "${SPVOPT_SECCOMP_INCLUDE_DIR}")
+  target_link_libraries(spvopt_server_parts PRIVATE "${SPVOPT_SECCOMP_LIBRARY}")
+endif()
+
 add_executable(spvoptd
+  board.c
   call.c
   config.c
   config_file.c
   connection.c
+  describe.c
+  jobs.c
   listener.c
   log.c
   main.c
   methods.c
   pool.c
-  queue.c
+  publishing.c
+  redis.c
+  redis_link.c
+  redis_thread.c
   server.c
+  session.c
   settings.c
+  subscriber.c
   transport.c
   worker.c
   worker_process.c
 )
-target_link_libraries(spvoptd PRIVATE spvopt_protocol)
+target_include_directories(spvoptd SYSTEM PRIVATE "${SPVOPT_HIREDIS_INCLUDE_DIR}")
+target_link_libraries(spvoptd PRIVATE spvopt_server_parts "${SPVOPT_HIREDIS_LIBRARY}")

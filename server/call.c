@@ -32,9 +32,15 @@ static Call *open_call(Connection *connection, Batch *batch, Span id)
     return call;
 }
 
-bool call_is_abandoned(const Call *call)
+Connection *call_connection(const Call *call)
 {
-    return call->connection->dropped;
+    return call->connection;
+}
+
+bool call_has_id(const Call *call, Span id)
+{
+    return call->wants_reply && !call->head.failed &&
+           rpc_ids_equal(rpc_id_of_reply_start(buffer_span(&call->head)), id);
 }
 
 void call_hold_bytes(Call *call, size_t count)
@@ -107,7 +113,7 @@ static void start_call(Connection *connection, Batch *batch, Span value)
     Problem problem;
     bool valid = rpc_read_request(value, &request, &problem);
     Call *call = open_call(connection, batch, request.id);
-    connection->server->request_count++;
+    connection->server->counters.requests++;
     if (valid)
         methods_dispatch(connection->server, call, &request);
     else
@@ -138,18 +144,19 @@ static void start_batch(Connection *connection, Span array)
     /* NOLINTEND(clang-analyzer-unix.Malloc) */
 }
 
-static Answer fault_to_answer(const JsonFault *fault)
+static Answer fault_to_answer(const JsonFault *fault, size_t max_depth)
 {
     if (fault->too_deep)
-        return answer_limit_passed(fault->reason, "maxJsonDepth", JSON_MAX_DEPTH);
+        return answer_limit_passed(fault->reason, "maxJsonDepth", max_depth);
     return answer_error(RPC_PARSE_ERROR, "invalid JSON at byte %zu: %s", fault->offset, fault->reason);
 }
 
 void calls_start(Connection *connection, Span message)
 {
     JsonFault fault;
-    if (!json_check(message, &fault))
-        calls_refuse(connection, fault_to_answer(&fault));
+    size_t max_depth = connection->server->config->max_json_depth;
+    if (!json_check_to_depth(message, max_depth, &fault))
+        calls_refuse(connection, fault_to_answer(&fault, max_depth));
     else if (json_type(message) == JSON_ARRAY)
         start_batch(connection, message);
     else

@@ -14,8 +14,8 @@ void calls_start(Connection *connection, Span message);
 /* Answers a message in which no request could be found. It frees the error. */
 void calls_refuse(Connection *connection, Answer error);
 
-/* Whether its client has gone, so that the work would be wasted. The call must still be answered. */
-bool call_is_abandoned(const Call *call);
+Connection *call_connection(const Call *call);
+bool call_has_id(const Call *call, Span id);
 
 /* Counts memory that is kept for the call against its connection, until it is answered. */
 void call_hold_bytes(Call *call, size_t count);

@@ -92,6 +92,8 @@ static void advance(Connection *connection)
 {
     while (!connection->dropped && !is_saturated(connection) && handle_next_frame(connection)) {
     }
+    if (!connection->dropped && connection->on_written)
+        connection->on_written(connection);
     bool should_end = input_is_over(connection) || connection->server->draining;
     if (connection->dropped || (should_end && is_owed_nothing(connection)))
         close_connection(connection);

@@ -26,10 +26,11 @@ struct Connection {
     bool is_stdio;
     bool dropped; /* nothing more will be read or written */
 
-    /* These three are for the layers above. */
+    /* These four are for the layers above. */
     struct Session *session;                  /* what they remember about this client; NULL at first */
     void (*on_close)(Connection *connection); /* if set, is called once, when the client is gone and `dropped` is set */
-    bool subscribed;                          /* it then never counts as idle */
+    void (*on_written)(Connection *connection); /* if set, is called after the backlog has shrunk */
+    bool subscribed;                            /* it then never counts as idle */
 };
 
 /* Returns a libuv status. */

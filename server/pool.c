@@ -10,39 +10,58 @@ enum {
     /* A worker that dies sooner, and without a job, may be unable to start at all. It is replaced only when a job
      * needs it, or the daemon would do nothing but fork. */
     SHORTEST_HEALTHY_LIFE_MS = 1000,
+    /* Most jobs are over sooner than a worker could be replaced, so an unwanted one may run this long in all. */
+    GRACE_MS = 10,
+    NANOSECONDS_PER_MICROSECOND = 1000,
+    MICROSECONDS_PER_MS = 1000,
 };
 
 struct Slot {
     Pool *pool;
     WorkerProcess *worker; /* or NULL */
-    Job *job;              /* or NULL */
     uint64_t started_at;
+    bool killed; /* on purpose */
+
+    void *job; /* or NULL */
+    const char *job_name;
+    bool wanted;
+    uint64_t job_started_at; /* by uv_hrtime, since the loop's clock is too coarse for most jobs */
+    uv_timer_t job_deadline;
 };
 
-static void on_answered(void *owner, Buffer *printed);
+static void on_answered(void *owner, Product *product);
 static void on_exited(void *owner, const char *cause);
 
 static const WorkerEvents worker_events = {.answered = on_answered, .exited = on_exited};
 
 static int start_worker(Slot *slot)
 {
+    const Config *config = slot->pool->config;
+    WorkerSetup setup = {
+        .max_job_memory_bytes = config->max_job_memory_bytes,
+        .max_message_bytes = config->max_message_bytes,
+        .log_format = config->log_format,
+        .log_level = config->log_level,
+    };
     slot->started_at = uv_now(slot->pool->loop);
-    return worker_process_start(slot->pool->loop, &worker_events, slot, &slot->worker);
+    slot->killed = false;
+    return worker_process_start(slot->pool->loop, &setup, &worker_events, slot, &slot->worker);
 }
 
 static bool restart_worker(Slot *slot)
 {
     int status = start_worker(slot);
     if (status < 0)
-        log_line("cannot start a worker: %s", uv_strerror(status));
+        log_event(LOG_ERROR, "worker-not-started", NULL, "cannot start a worker: %s", uv_strerror(status));
     return status == 0;
 }
 
 /* Low slots come first, so that a light load stays with workers whose memory is warm. */
-static Slot *find_idle_slot(Pool *pool)
+Slot *pool_idle_slot(Pool *pool)
 {
     Slot *empty = NULL;
-    for (Slot *slot = pool->slots; slot < pool->slots + pool->size; slot++) {
+    for (size_t i = 0; i < pool->size && !pool->stopping; i++) {
+        Slot *slot = &pool->slots[i];
         if (!slot->worker)
             empty = slot;
         else if (!slot->job && worker_process_is_usable(slot->worker))
@@ -51,111 +70,119 @@ static Slot *find_idle_slot(Pool *pool)
     return empty && restart_worker(empty) ? empty : NULL;
 }
 
-static bool has_workers(const Pool *pool)
+bool pool_has_workers(const Pool *pool)
 {
-    for (size_t i = 0; i < pool->size; i++) {
+    for (size_t i = 0; i < pool->size && !pool->stopping; i++) {
         if (pool->slots[i].worker)
             return true;
     }
     return false;
 }
 
-static void fail_queued_jobs(Pool *pool, const char *message)
+static uint64_t job_microseconds(const Slot *slot)
 {
-    for (Job *job = queue_pop(&pool->queue); job; job = queue_pop(&pool->queue)) {
-        pool->failed_jobs++;
-        job_answer(job, answer_error(RPC_WORKER_DIED, "%s", message));
-    }
+    return (uv_hrtime() - slot->job_started_at) / NANOSECONDS_PER_MICROSECOND;
 }
 
-static void hand_out_jobs(Pool *pool)
+static void finish(Slot *slot, Product *product)
 {
-    while (pool->queue.length > 0 && !pool->stopping) {
-        Slot *slot = find_idle_slot(pool);
-        if (!slot)
-            break;
-        slot->job = queue_pop(&pool->queue);
-        if (slot->job) {
-            pool->running_jobs++;
-            worker_process_send(slot->worker, &slot->job->params);
-        }
-    }
-    if (!has_workers(pool))
-        fail_queued_jobs(pool, "no worker can be started");
-}
-
-static Job *take_job(Slot *slot, bool failed)
-{
-    Pool *pool = slot->pool;
-    Job *job = slot->job;
+    Counters *counters = slot->pool->counters;
+    counters->jobs_running--;
+    counters->job_microseconds += job_microseconds(slot);
+    if (product)
+        ++*(product_is_error(product) ? &counters->jobs_failed : &counters->jobs_done);
+    void *job = slot->job;
     slot->job = NULL;
-    pool->running_jobs--;
-    if (failed)
-        pool->failed_jobs++;
-    else
-        pool->done_jobs++;
-    return job;
+    uv_timer_stop(&slot->job_deadline);
+    slot->pool->events->finished(job, product);
 }
 
-static void on_answered(void *owner, Buffer *printed)
+static void on_job_deadline(uv_timer_t *timer)
 {
-    Slot *slot = owner;
-    if (!slot->job) {
-        worker_process_kill(slot->worker);
+    Slot *slot = timer->data;
+    slot->killed = true;
+    slot->pool->counters->workers_killed++;
+    worker_process_kill(slot->worker);
+    if (!slot->wanted) {
+        finish(slot, NULL);
         return;
     }
-    Job *job = take_job(slot, printed_answer_is_error(buffer_span(printed)));
-    hand_out_jobs(slot->pool); /* first, so that the worker is busy again while the reply is written */
-    job_answer_printed(job, printed);
+    size_t limit = slot->pool->config->max_job_ms;
+    int pid = worker_process_pid(slot->worker);
+    log_event(LOG_WARNING, "job-too-long", LOG_FIELDS(LOG_NUMBER("pid", pid), LOG_TEXT("name", slot->job_name)),
+              "worker %d is stopped after %zu ms of optimizing %s", pid, limit, slot->job_name);
+    finish(slot, product_of_answer(answer_limit_passed("the job took too long", "maxJobMs", limit)));
+}
+
+void pool_set_wanted(Slot *slot, bool wanted)
+{
+    uint64_t allowed = wanted ? slot->pool->config->max_job_ms : GRACE_MS;
+    uint64_t used = job_microseconds(slot) / MICROSECONDS_PER_MS;
+    slot->wanted = wanted;
+    uv_update_time(slot->pool->loop);
+    uv_timer_start(&slot->job_deadline, on_job_deadline, used < allowed ? allowed - used : 0, 0);
+}
+
+void pool_run(Slot *slot, void *job, Buffer *order, const char *name)
+{
+    slot->pool->counters->jobs_running++;
+    slot->job = job;
+    slot->job_name = name;
+    slot->job_started_at = uv_hrtime();
+    pool_set_wanted(slot, true);
+    worker_process_send(slot->worker, order);
+}
+
+static void on_answered(void *owner, Product *product)
+{
+    Slot *slot = owner;
+    if (slot->job) {
+        finish(slot, product);
+    } else {
+        product_release(product);
+        worker_process_kill(slot->worker);
+    }
 }
 
 static void log_death(const Slot *slot, const char *cause)
 {
     int pid = worker_process_pid(slot->worker);
-    if (slot->job)
-        log_line("worker %d died (%s) while optimizing %s", pid, cause, slot->job->name ? slot->job->name : "a module");
-    else
-        log_line("worker %d died (%s) while idle", pid, cause);
+    const char *name = slot->job ? slot->job_name : "";
+    log_event(LOG_WARNING, "worker-died",
+              LOG_FIELDS(LOG_NUMBER("pid", pid), LOG_TEXT("cause", cause), LOG_TEXT("name", name)),
+              "worker %d died (%s) while %s%s", pid, cause, slot->job ? "optimizing " : "idle", name);
 }
 
 static void on_exited(void *owner, const char *cause)
 {
     Slot *slot = owner;
     Pool *pool = slot->pool;
-    if (!pool->stopping) {
-        pool->deaths++;
+    if (!pool->stopping && !slot->killed) {
+        pool->counters->workers_died++;
         log_death(slot, cause);
     }
-    bool could_start = slot->job || uv_now(pool->loop) - slot->started_at >= SHORTEST_HEALTHY_LIFE_MS;
+    bool could_start = slot->job || slot->killed || uv_now(pool->loop) - slot->started_at >= SHORTEST_HEALTHY_LIFE_MS;
     slot->worker = NULL;
     if (slot->job)
-        job_answer(take_job(slot, true), answer_error(RPC_WORKER_DIED, "the worker died (%s)", cause));
-    if (could_start && !pool->stopping)
+        finish(slot, product_of_answer(answer_error(RPC_WORKER_DIED, "the worker died (%s)", cause)));
+    if (could_start && !pool->stopping && !slot->worker)
         restart_worker(slot);
-    hand_out_jobs(pool);
-}
-
-void pool_init(Pool *pool, uv_loop_t *loop, size_t size)
-{
-    *pool = (Pool){.loop = loop, .slots = allocate(size * sizeof(Slot)), .size = size};
-    for (size_t i = 0; i < size; i++)
-        pool->slots[i].pool = pool;
+    pool->events->worker_left(pool->owner);
 }
 
 bool pool_start(Pool *pool, Problem *problem)
 {
-    for (size_t i = 0; i < pool->size; i++) {
-        int status = start_worker(&pool->slots[i]);
+    pool->slots = allocate(pool->config->workers * sizeof(Slot));
+    while (pool->size < pool->config->workers) {
+        Slot *slot = &pool->slots[pool->size++];
+        slot->pool = pool;
+        uv_timer_init(pool->loop, &slot->job_deadline);
+        slot->job_deadline.data = slot;
+        int status = start_worker(slot);
         if (status < 0)
             return refuse(problem, "cannot start a worker: %s", uv_strerror(status));
     }
     return true;
-}
-
-void pool_submit(Pool *pool, Job *job)
-{
-    queue_push(&pool->queue, job);
-    hand_out_jobs(pool);
 }
 
 int pool_worker_pid(const Pool *pool, size_t slot)
@@ -166,8 +193,8 @@ int pool_worker_pid(const Pool *pool, size_t slot)
 void pool_stop(Pool *pool)
 {
     pool->stopping = true;
-    fail_queued_jobs(pool, "the daemon has stopped");
-    for (Slot *slot = pool->slots; slot < pool->slots + pool->size; slot++) {
+    for (size_t i = 0; i < pool->size; i++) {
+        Slot *slot = &pool->slots[i];
         if (slot->job)
             worker_process_kill(slot->worker);
         else if (slot->worker)
@@ -177,11 +204,17 @@ void pool_stop(Pool *pool)
 
 void pool_kill(Pool *pool)
 {
-    pool_stop(pool);
-    for (Slot *slot = pool->slots; slot < pool->slots + pool->size; slot++) {
-        if (slot->worker)
-            worker_process_kill(slot->worker);
+    pool->stopping = true;
+    for (size_t i = 0; i < pool->size; i++) {
+        if (pool->slots[i].worker)
+            worker_process_kill(pool->slots[i].worker);
     }
+}
+
+void pool_close(Pool *pool)
+{
+    for (size_t i = 0; i < pool->size; i++)
+        uv_close((uv_handle_t *)&pool->slots[i].job_deadline, NULL);
 }
 
 void pool_free(Pool *pool)

@@ -1,40 +1,54 @@
-/* Keeps the workers alive, and gives each one job at a time, so that a crash costs one request. */
+/* Keeps the workers alive, and gives each one job at a time, so that a crash or a hang costs one job. */
 #ifndef SERVER_POOL_H
 #define SERVER_POOL_H
 
-#include "server/queue.h"
+#include "server/config.h"
+#include "server/counters.h"
+#include "server/product.h"
 
 #include <uv.h>
 
 typedef struct Slot Slot;
 
+typedef struct PoolEvents {
+    /* Comes once for each job, with a hold on the product. That is NULL if the job was stopped as unwanted. */
+    void (*finished)(void *job, Product *product);
+    void (*worker_left)(void *owner); /* another may have taken its place */
+} PoolEvents;
+
+/* Set the first five, and zero the rest. */
 typedef struct Pool {
     uv_loop_t *loop;
+    const Config *config;
+    Counters *counters;
+    const PoolEvents *events;
+    void *owner;
     Slot *slots;
     size_t size;
-    Queue queue;
     bool stopping;
-
-    size_t running_jobs;
-    uint64_t done_jobs;
-    uint64_t failed_jobs;
-    uint64_t deaths;
 } Pool;
 
-void pool_init(Pool *pool, uv_loop_t *loop, size_t size);
 bool pool_start(Pool *pool, Problem *problem);
 
-/* Sees to it that the job is answered. */
-void pool_submit(Pool *pool, Job *job);
+/* A slot that can take a job now, or NULL. */
+Slot *pool_idle_slot(Pool *pool);
+bool pool_has_workers(const Pool *pool);
+
+/* Empties `order`. `name` is for the log, and lasts as long as the job. */
+void pool_run(Slot *slot, void *job, Buffer *order, const char *name);
+
+/* A job that stays unwanted is stopped, on a later turn of the loop. */
+void pool_set_wanted(Slot *slot, bool wanted);
 
 /* 0 if the slot is empty. */
 int pool_worker_pid(const Pool *pool, size_t slot);
 
-/* Both give up the jobs that remain. The first lets idle workers end by themselves. */
+/* Both give up the jobs that run. The first lets idle workers end by themselves. */
 void pool_stop(Pool *pool);
 void pool_kill(Pool *pool);
 
-/* For after the last worker has exited. */
+/* For after the last worker has exited. The loop must run between the two. */
+void pool_close(Pool *pool);
 void pool_free(Pool *pool);
 
 #endif

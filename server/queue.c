@@ -1,57 +1,35 @@
 #include "server/queue.h"
 
-#include "protocol/memory.h"
-
-#include <stdlib.h>
-
-Job *job_create(Call *call, Task task, Span params, const char *name)
+void queue_push(Queue *queue, Priority priority, Lane *lane, QueuePlace *place, void *item)
 {
-    Job *job = allocate(sizeof *job);
-    job->call = call;
-    job->name = name ? copy_string(name) : NULL;
-    buffer_reserve(&job->params, 1 + params.size);
-    buffer_append(&job->params, (Span){&(char){(char)task}, 1});
-    buffer_append(&job->params, params);
-    call_hold_bytes(call, params.size);
-    return job;
+    if (lane->places.length == 0)
+        chain_append(&queue->lanes[priority], &lane->turn, lane);
+    chain_append(&lane->places, &place->link, item);
+    place->lane = lane;
 }
 
-static void free_job(Job *job)
+bool queue_is_empty(const Queue *queue)
 {
-    buffer_free(&job->params);
-    free(job->name);
-    free(job);
+    return queue->lanes[PRIORITY_INTERACTIVE].length == 0 && queue->lanes[PRIORITY_BATCH].length == 0;
 }
 
-void job_answer(Job *job, Answer answer)
+void *queue_pop(Queue *queue)
 {
-    call_answer(job->call, answer);
-    free_job(job);
+    bool has_interactive = queue->lanes[PRIORITY_INTERACTIVE].length > 0;
+    Chain *lanes = &queue->lanes[has_interactive ? PRIORITY_INTERACTIVE : PRIORITY_BATCH];
+    Lane *lane = chain_first(lanes);
+    if (!lane)
+        return NULL;
+    chain_append(lanes, &lane->turn, lane);
+    void *item = chain_first(&lane->places);
+    queue_leave((QueuePlace *)lane->places.first);
+    return item;
 }
 
-void job_answer_printed(Job *job, Buffer *printed)
+void queue_leave(QueuePlace *place)
 {
-    call_answer_printed(job->call, printed);
-    free_job(job);
-}
-
-void queue_push(Queue *queue, Job *job)
-{
-    job->next = NULL;
-    *(queue->first ? &queue->last->next : &queue->first) = job;
-    queue->last = job;
-    queue->length++;
-}
-
-Job *queue_pop(Queue *queue)
-{
-    while (queue->first) {
-        Job *job = queue->first;
-        queue->first = job->next;
-        queue->length--;
-        if (!call_is_abandoned(job->call))
-            return job;
-        job_answer(job, answer_error(RPC_INTERNAL_ERROR, "the client has gone"));
-    }
-    return NULL;
+    chain_leave(&place->link);
+    if (place->lane && place->lane->places.length == 0)
+        chain_leave(&place->lane->turn);
+    place->lane = NULL;
 }

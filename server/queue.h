@@ -1,35 +1,34 @@
-/* Jobs, and the order in which they get a worker: first come, first served. */
+/* The order in which requests get a worker. Interactive ones go first. Within a priority, connections take turns, and
+ * each connection's requests keep their order. */
 #ifndef SERVER_QUEUE_H
 #define SERVER_QUEUE_H
 
-#include "server/call.h"
-#include "server/worker.h"
+#include "protocol/optimize_params.h"
+#include "server/chain.h"
 
-typedef struct Job Job;
+/* One connection's requests of one priority. All zeroes is empty. */
+typedef struct Lane {
+    Chain places;
+    Link turn;
+} Lane;
 
-struct Job {
-    Job *next;
-    Call *call;
-    Buffer params; /* the message for a worker, until it goes to one; failed if there was no memory for it */
-    char *name;    /* for the log; or NULL */
-};
-
-Job *job_create(Call *call, Task task, Span params, const char *name);
-
-/* Both answer the job's call, and free the job. */
-void job_answer(Job *job, Answer answer);
-void job_answer_printed(Job *job, Buffer *printed);
+typedef struct QueuePlace {
+    Link link;  /* first, so that it leads to the place */
+    Lane *lane; /* NULL while it is not in the queue */
+} QueuePlace;
 
 /* All zeroes is empty. */
 typedef struct Queue {
-    Job *first;
-    Job *last;
-    size_t length;
+    Chain lanes[PRIORITY_COUNT]; /* those that are not empty */
 } Queue;
 
-void queue_push(Queue *queue, Job *job);
+void queue_push(Queue *queue, Priority priority, Lane *lane, QueuePlace *place, void *item);
+bool queue_is_empty(const Queue *queue);
 
-/* Returns NULL if there is none. Jobs whose clients have gone are disposed of on the way. */
-Job *queue_pop(Queue *queue);
+/* The item whose turn it is, or NULL. */
+void *queue_pop(Queue *queue);
+
+/* Does nothing to a place that is not in the queue. */
+void queue_leave(QueuePlace *place);
 
 #endif

@@ -12,7 +12,7 @@ static void stop_now(Server *server)
 {
     for (Connection *connection = server->connections; connection; connection = connection->next)
         connection_drop(connection);
-    pool_kill(&server->pool);
+    jobs_kill(&server->jobs);
 }
 
 static void on_drain_deadline(uv_timer_t *timer)
@@ -24,7 +24,7 @@ static void on_drain_deadline(uv_timer_t *timer)
 void server_connection_closed(Server *server)
 {
     if (server->draining && server->connection_count == 0)
-        pool_stop(&server->pool);
+        jobs_stop(&server->jobs);
 }
 
 static void begin_drain(Server *server)
@@ -35,7 +35,7 @@ static void begin_drain(Server *server)
     for (Connection *connection = server->connections; connection; connection = connection->next)
         connection_wake(connection);
     if (server->connection_count == 0)
-        pool_stop(&server->pool);
+        jobs_stop(&server->jobs);
 }
 
 void server_drain(Server *server, const char *reason)
@@ -78,7 +78,7 @@ static bool start(Server *server, Problem *problem)
         if (!listener_open(server, &config->addresses[i], problem))
             return false;
     }
-    if (!pool_start(&server->pool, problem) || (config->stdio && !connection_open_stdio(server, problem)))
+    if (!jobs_start(&server->jobs, problem) || (config->stdio && !connection_open_stdio(server, problem)))
         return false;
 
     /* Scripts wait for these lines, so they come only once nothing can fail any more. */
@@ -94,9 +94,11 @@ static void release(Server *server)
     for (size_t i = 0; i < COUNT_OF(server->stop_signals); i++)
         uv_close((uv_handle_t *)&server->stop_signals[i], NULL);
     uv_close((uv_handle_t *)&server->drain_deadline, NULL);
+    jobs_close(&server->jobs);
     uv_run(&server->loop, UV_RUN_DEFAULT);
     uv_loop_close(&server->loop);
-    pool_free(&server->pool);
+    jobs_free(&server->jobs);
+    board_clear(&server->board);
 }
 
 bool server_run(const Config *config, Problem *problem)
@@ -107,7 +109,8 @@ bool server_run(const Config *config, Problem *problem)
     if (status < 0)
         return refuse(problem, "cannot start the event loop: %s", uv_strerror(status));
     server.started_at = uv_now(&server.loop);
-    pool_init(&server.pool, &server.loop, config->workers);
+    jobs_init(&server.jobs, &server.loop, config, &server.counters);
+    server.board = (Board){.capacity = config->max_published_bytes, .counters = &server.counters};
     watch_for_stop(&server);
 
     bool started = start(&server, problem);

@@ -1,11 +1,12 @@
 /* The daemon as a whole: one loop that owns the listeners, the connections and the pool, and never optimizes.
  *
- * A request's way: listener -> transport -> connection -> call -> methods -> queue -> pool -> worker. */
+ * A request's way: listener -> transport -> connection -> call -> methods -> session -> jobs -> pool -> worker. */
 #ifndef SERVER_SERVER_H
 #define SERVER_SERVER_H
 
+#include "server/board.h"
 #include "server/config.h"
-#include "server/pool.h"
+#include "server/jobs.h"
 
 #include <uv.h>
 
@@ -20,10 +21,11 @@ typedef struct Server {
     Listener *listeners;
     Connection *connections;
     size_t connection_count;
-    Pool pool;
+    Jobs jobs;
+    Board board;
     bool draining;
     uint64_t started_at; /* in the loop's milliseconds */
-    uint64_t request_count;
+    Counters counters;
 } Server;
 
 /* Serves until told to stop. Returns false if it cannot start. */

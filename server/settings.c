@@ -1,13 +1,13 @@
 #include "server/settings.h"
 
 #include "protocol/memory.h"
+#include "server/cpu_quota.h"
 #include "server/log.h"
 
 #include <assert.h>
 #include <ctype.h>
 #include <stdio.h>
 #include <string.h>
-#include <uv.h>
 
 #define FIELD(name) offsetof(Config, name)
 #define GIB ((size_t)1 << 30)
@@ -33,7 +33,7 @@ static const Setting settings[] = {
     /* A module of 64 MiB is 86 MiB of base64, and more if that is escaped. */
     {"max-message-bytes", "SIZE", SETTING_BYTES, FIELD(max_message_bytes), "128MiB", "Refuse longer messages", 1, GIB,
      .heading = "Limits"},
-    {"max-module-bytes", "SIZE", SETTING_BYTES, FIELD(max_module_bytes), "64MiB", "Refuse larger modules", 1,
+    {"max-module-bytes", "SIZE", SETTING_BYTES, FIELD(max_module_bytes), "80MiB", "Refuse larger modules", 1,
      .most = GIB},
     {"max-json-depth", "N", SETTING_NUMBER, FIELD(max_json_depth), "64", "Refuse JSON that nests deeper", 5,
      .most = 64},
@@ -181,7 +181,7 @@ bool setting_apply(const Setting *setting, const char *value, Config *config, Pr
 
 void settings_apply_defaults(Config *config)
 {
-    config->workers = uv_available_parallelism();
+    config->workers = default_worker_count();
     for (const Setting *setting = settings; setting < settings + COUNT_OF(settings); setting++) {
         Problem problem;
         bool is_valid = !setting->initial || setting_apply(setting, setting->initial, config, &problem);

@@ -2,98 +2,135 @@
 
 #include "protocol/file_io.h"
 #include "protocol/optimize_answer.h"
-#include "protocol/optimize_params.h"
 #include "protocol/os.h"
 #include "protocol/symbolize.h"
+#include "server/log.h"
+#include "server/order.h"
+#include "server/sandbox.h"
 
 #include <string.h>
 
 enum {
     /* An optimizer keeps its memory for the next job. After a rare large module that would only be waste. */
     FRESH_OPTIMIZER_AFTER_BYTES = 8 << 20,
+    /* Beside the optimizer's memory there are the order, the decoded module, and a reply with two modules. */
+    MESSAGES_IN_HAND = 4,
+    SPARE_HEAP_BYTES = 256 << 20,
 };
 
 typedef struct Workspace {
+    WorkerSetup setup;
     Optimizer *optimizer;
-    Buffer request;
+    Buffer order;
     Buffer module;
     Buffer reply;
 } Workspace;
 
-static int read_request(Buffer *request)
+static int set_up(WorkerSetup *setup)
 {
-    MessageSize size = 0;
-    int status = file_read_exactly(STANDARD_INPUT, (char *)&size, sizeof size);
+    int status = file_read_exactly(STANDARD_INPUT, (char *)setup, sizeof *setup);
     if (status < 0)
         return status;
-    char *room = buffer_reserve(request, size);
+    log_configure((LogFormat)setup->log_format, (LogLevel)setup->log_level);
+    size_t heap_bytes = setup->max_job_memory_bytes + MESSAGES_IN_HAND * setup->max_message_bytes + SPARE_HEAP_BYTES;
+    Problem problem;
+    if (!sandbox_enter(setup->max_job_memory_bytes > 0 ? heap_bytes : SIZE_MAX, &problem))
+        log_event(LOG_WARNING, "no-sandbox", NULL, "a worker runs without its sandbox: %s", problem.text);
+    return 0;
+}
+
+static int read_order(Buffer *order)
+{
+    OrderHeader header;
+    int status = file_read_exactly(STANDARD_INPUT, (char *)&header, sizeof header);
+    if (status < 0)
+        return status;
+    char *room = buffer_reserve(order, header.size);
     if (!room)
         return UV_ENOMEM;
-    request->size = size;
-    return file_read_exactly(STANDARD_INPUT, room, size);
+    order->size = header.size;
+    return file_read_exactly(STANDARD_INPUT, room, header.size);
 }
 
-static Answer operate(Workspace *workspace, Operation operation, Span json, OptimizeParams *params)
-{
-    Problem problem;
-    if (!optimize_params_read(json, operation, params, &problem) ||
-        !json_read_base64(params->module, "module", &workspace->module, &problem))
-        return workspace->module.failed ? answer_out_of_memory() : answer_error(RPC_INVALID_PARAMS, "%s", problem.text);
-    buffer_clear(&workspace->request);
-    return operation_to_answer(workspace->optimizer, operation, buffer_span(&workspace->module), &params->options,
-                               WITH_CODE_HASH);
-}
-
-/* The answer may point into `params`. */
-static Answer carry_out(Workspace *workspace, OptimizeParams *params)
+static Answer carry_out(Workspace *workspace)
 {
     if (!workspace->optimizer)
-        workspace->optimizer = optimizer_create(0);
+        workspace->optimizer = optimizer_create(workspace->setup.max_job_memory_bytes);
     if (!workspace->optimizer)
         return answer_out_of_memory();
-    Span request = buffer_span(&workspace->request);
-    if (*request.data == TASK_SYMBOLIZE)
-        return symbolize_params_to_answer(workspace->optimizer, span_after(request, 1), &workspace->module);
-    return operate(workspace, (Operation)*request.data, span_after(request, 1), params);
+    Order order = order_read(buffer_span(&workspace->order));
+    if (order.task == TASK_SYMBOLIZE)
+        return symbolize_params_to_answer(workspace->optimizer, order.json, &workspace->module);
+
+    Problem problem;
+    if (!json_read_base64(order.json, "module", &workspace->module, &problem))
+        return workspace->module.failed ? answer_out_of_memory() : answer_error(RPC_INVALID_PARAMS, "%s", problem.text);
+    Answer answer = operation_to_answer(workspace->optimizer, (Operation)order.task, buffer_span(&workspace->module),
+                                        &order.options, WITH_CODE_HASH);
+    cJSON_DeleteItemFromObjectCaseSensitive(answer.body, "cached"); /* it differs between requests that share this */
+    return answer;
 }
 
-/* The size goes in the same buffer, so that the daemon is woken once. */
+static bool has_text(const cJSON *object, const char *name, const char *text)
+{
+    const char *value = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(object, name));
+    return value && strcmp(value, text) == 0;
+}
+
+/* The layers below know that memory ran out, but not what the daemon calls its limit. */
+static Answer name_memory_limit(Answer answer, size_t limit)
+{
+    if (answer.code != RPC_LIMIT_PASSED || limit == 0 || !has_text(answer_data(&answer), "limit", "memory"))
+        return answer;
+    const cJSON *diagnostic = NULL;
+    cJSON_ArrayForEach(diagnostic, cJSON_GetObjectItemCaseSensitive(answer_data(&answer), "diagnostics"))
+    {
+        if (has_text(diagnostic, "code", "out-of-memory"))
+            return answer; /* the system ran out first */
+    }
+    answer_free(&answer);
+    return answer_limit_passed("the job needs too much memory", "maxJobMemoryBytes", limit);
+}
+
+/* The header goes in the same buffer, so that the daemon is woken once. */
 static bool print_reply(Buffer *reply, Answer answer)
 {
-    MessageSize size = 0;
+    AnswerHeader header;
+    memset(&header, 0, sizeof header); /* its padding is sent too */
+    if (answer.module.data)
+        header.module_digest = digest_of(answer.module);
     buffer_clear(reply);
-    buffer_append(reply, (Span){(const char *)&size, sizeof size});
+    buffer_append(reply, (Span){(const char *)&header, sizeof header});
     answer_print(reply, &answer);
     answer_free(&answer);
     if (reply->failed)
         return false;
-    size = reply->size - sizeof size;
-    memcpy(reply->data, &size, sizeof size);
+    header.size = reply->size - sizeof header;
+    memcpy(reply->data, &header, sizeof header);
     return true;
 }
 
-static void tidy(Workspace *workspace)
+static void tidy(Workspace *workspace, bool passed_limit)
 {
-    if (workspace->optimizer && workspace->module.size > FRESH_OPTIMIZER_AFTER_BYTES) {
+    if (passed_limit || workspace->module.size > FRESH_OPTIMIZER_AFTER_BYTES) {
         optimizer_destroy(workspace->optimizer);
         workspace->optimizer = NULL;
     }
-    buffer_clear(&workspace->request);
+    buffer_clear(&workspace->order);
     buffer_clear(&workspace->module);
     buffer_clear(&workspace->reply);
 }
 
 static int serve_one(Workspace *workspace)
 {
-    int status = read_request(&workspace->request);
+    int status = read_order(&workspace->order);
     if (status < 0)
         return status;
-    OptimizeParams params = {0};
     Buffer *reply = &workspace->reply;
-    bool printed = print_reply(reply, carry_out(workspace, &params)) || print_reply(reply, answer_out_of_memory());
-    optimize_params_free(&params);
+    Answer answer = name_memory_limit(carry_out(workspace), workspace->setup.max_job_memory_bytes);
+    bool printed = print_reply(reply, answer) || print_reply(reply, answer_out_of_memory());
     status = printed ? file_write_all(STANDARD_OUTPUT, buffer_span(reply)) : UV_ENOMEM;
-    tidy(workspace);
+    tidy(workspace, answer.code == RPC_LIMIT_PASSED);
     return status;
 }
 
@@ -101,13 +138,12 @@ bool worker_run(Problem *problem)
 {
     os_become_worker();
     Workspace workspace = {0};
-    int status = 0;
+    int status = set_up(&workspace.setup);
     while (status == 0)
         status = serve_one(&workspace);
 
-    if (workspace.optimizer)
-        optimizer_destroy(workspace.optimizer);
-    buffer_free(&workspace.request);
+    optimizer_destroy(workspace.optimizer);
+    buffer_free(&workspace.order);
     buffer_free(&workspace.module);
     buffer_free(&workspace.reply);
     return status == UV_EOF || refuse(problem, "a worker cannot go on: %s", uv_strerror(status));

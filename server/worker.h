@@ -1,27 +1,33 @@
 /* A worker process, seen from inside.
  *
- * It reads a Task's byte and the request's parameters from stdin, writes the printed answer to stdout, and goes on so
- * until stdin ends. Each message is a MessageSize and then that many bytes. All the work that grows with a module,
- * base64 included, is thus done here, and the daemon passes the answer on without looking into it. */
+ * It reads a WorkerSetup from stdin and enters its sandbox. Then, until stdin ends, it reads an OrderHeader and an
+ * order, and writes an AnswerHeader and a printed answer to stdout. All the work that grows with a module, base64
+ * included, is thus done here. Both ends are the same program on the same machine, so native structs will do. */
 #ifndef SERVER_WORKER_H
 #define SERVER_WORKER_H
 
-#include "opt/options.h"
 #include "protocol/problem.h"
+#include "server/digest.h"
 
 #include <stddef.h>
 
 #define WORKER_FLAG "--internal-worker"
 
-/* Both ends are the same program on the same machine, so the native form will do. */
-typedef size_t MessageSize;
+typedef struct WorkerSetup {
+    size_t max_job_memory_bytes;
+    size_t max_message_bytes;
+    size_t log_format;
+    size_t log_level;
+} WorkerSetup;
 
-typedef enum Task {
-    TASK_VALIDATE = OPERATION_VALIDATE,
-    TASK_LINT = OPERATION_LINT,
-    TASK_OPTIMIZE = OPERATION_OPTIMIZE,
-    TASK_SYMBOLIZE,
-} Task;
+typedef struct OrderHeader {
+    size_t size;
+} OrderHeader;
+
+typedef struct AnswerHeader {
+    size_t size;
+    Digest module_digest;
+} AnswerHeader;
 
 bool worker_run(Problem *problem);
 

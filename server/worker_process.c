@@ -4,14 +4,9 @@
 #include "protocol/memory.h"
 #include "protocol/os.h"
 #include "protocol/stream_write.h"
-#include "server/worker.h"
 
 #include <signal.h>
 #include <stdlib.h>
-
-enum {
-    ROOM_AFTER_ANSWER = 2, /* for the reply's closing brace and line end, which would otherwise move it */
-};
 
 struct WorkerProcess {
     const WorkerEvents *events;
@@ -22,8 +17,8 @@ struct WorkerProcess {
     size_t open_handles;
     bool usable;
 
-    MessageSize answer_size;
-    size_t size_bytes_read;
+    AnswerHeader header;
+    size_t header_bytes_read;
     Buffer answer;
 };
 
@@ -61,22 +56,22 @@ static void on_process_exit(uv_process_t *process, int64_t status, int signal_nu
     free(cause);
 }
 
-static bool has_answer_size(const WorkerProcess *worker)
+static bool has_header(const WorkerProcess *worker)
 {
-    return worker->size_bytes_read == sizeof worker->answer_size;
+    return worker->header_bytes_read == sizeof worker->header;
 }
 
-/* An answer is read straight into the buffer that will be written to the client. */
+/* An answer is read straight into the buffer that will be cached, or written to the client. */
 static void on_room_needed(uv_handle_t *handle, size_t suggested, uv_buf_t *room)
 {
     (void)suggested;
     WorkerProcess *worker = handle->data;
-    if (has_answer_size(worker)) {
-        room->len = worker->answer_size - worker->answer.size;
-        room->base = buffer_reserve(&worker->answer, room->len + ROOM_AFTER_ANSWER);
+    if (has_header(worker)) {
+        room->len = worker->header.size - worker->answer.size;
+        room->base = room->len < SIZE_MAX / 2 ? buffer_reserve(&worker->answer, room->len + ROOM_AFTER_ANSWER) : NULL;
     } else {
-        room->len = sizeof worker->answer_size - worker->size_bytes_read;
-        room->base = (char *)&worker->answer_size + worker->size_bytes_read;
+        room->len = sizeof worker->header - worker->header_bytes_read;
+        room->base = (char *)&worker->header + worker->header_bytes_read;
     }
 }
 
@@ -90,17 +85,31 @@ static void on_read(uv_stream_t *stream, ssize_t count, const uv_buf_t *room)
             worker_process_kill(worker);
         return;
     }
-    if (!has_answer_size(worker)) {
-        worker->size_bytes_read += (size_t)count;
+    if (!has_header(worker)) {
+        worker->header_bytes_read += (size_t)count;
         return;
     }
     worker->answer.size += (size_t)count;
-    if (worker->answer.size == worker->answer_size) {
-        Buffer printed = buffer_take(&worker->answer);
-        worker->size_bytes_read = 0;
-        worker->events->answered(worker->owner, &printed);
-        buffer_free(&printed);
+    if (worker->answer.size == worker->header.size) {
+        worker->header_bytes_read = 0;
+        worker->events->answered(worker->owner, product_create(&worker->answer, &worker->header.module_digest));
     }
+}
+
+static void on_sent(uv_stream_t *stream, size_t cost, int status)
+{
+    (void)cost;
+    /* A write is cancelled only when the worker is on its way out anyway. */
+    if (status < 0 && status != UV_ECANCELED)
+        worker_process_kill(stream->data);
+}
+
+static void send_message(WorkerProcess *worker, Span header, Buffer *body)
+{
+    Buffer parts[] = {{0}, buffer_take(body)};
+    buffer_append(&parts[0], header);
+    if (stream_write((uv_stream_t *)&worker->requests, parts, COUNT_OF(parts), on_sent) < 0)
+        worker_process_kill(worker);
 }
 
 static int spawn(WorkerProcess *worker, uv_loop_t *loop)
@@ -124,7 +133,8 @@ static int spawn(WorkerProcess *worker, uv_loop_t *loop)
     return status;
 }
 
-int worker_process_start(uv_loop_t *loop, const WorkerEvents *events, void *owner, WorkerProcess **started)
+int worker_process_start(uv_loop_t *loop, const WorkerSetup *setup, const WorkerEvents *events, void *owner,
+                         WorkerProcess **started)
 {
     WorkerProcess *worker = allocate(sizeof *worker);
     *worker = (WorkerProcess){.events = events, .owner = owner, .open_handles = 3, .usable = true};
@@ -138,6 +148,7 @@ int worker_process_start(uv_loop_t *loop, const WorkerEvents *events, void *owne
     }
     if (uv_read_start((uv_stream_t *)&worker->answers, on_room_needed, on_read) < 0)
         worker_process_kill(worker);
+    send_message(worker, (Span){(const char *)setup, sizeof *setup}, &(Buffer){0});
     *started = worker;
     return 0;
 }
@@ -152,20 +163,10 @@ bool worker_process_is_usable(const WorkerProcess *worker)
     return worker->usable;
 }
 
-static void on_sent(uv_stream_t *stream, size_t cost, int status)
+void worker_process_send(WorkerProcess *worker, Buffer *order)
 {
-    (void)cost;
-    if (status < 0)
-        worker_process_kill(stream->data);
-}
-
-void worker_process_send(WorkerProcess *worker, Buffer *params)
-{
-    MessageSize size = params->size;
-    Buffer parts[] = {{0}, buffer_take(params)};
-    buffer_append(&parts[0], (Span){(const char *)&size, sizeof size});
-    if (stream_write((uv_stream_t *)&worker->requests, parts, COUNT_OF(parts), on_sent) < 0)
-        worker_process_kill(worker);
+    OrderHeader header = {order->size};
+    send_message(worker, (Span){(const char *)&header, sizeof header}, order);
 }
 
 void worker_process_dismiss(WorkerProcess *worker)

@@ -2,26 +2,28 @@
 #ifndef SERVER_WORKER_PROCESS_H
 #define SERVER_WORKER_PROCESS_H
 
-#include "protocol/buffer.h"
+#include "server/product.h"
+#include "server/worker.h"
 
 #include <uv.h>
 
 typedef struct WorkerProcess WorkerProcess;
 
 typedef struct WorkerEvents {
-    void (*answered)(void *owner, Buffer *printed);
-    void (*exited)(void *owner, const char *cause); /* the last event; the WorkerProcess then frees itself */
+    void (*answered)(void *owner, Product *product); /* with a hold on it */
+    void (*exited)(void *owner, const char *cause);  /* the last event; the WorkerProcess then frees itself */
 } WorkerEvents;
 
 /* Returns a libuv status. */
-int worker_process_start(uv_loop_t *loop, const WorkerEvents *events, void *owner, WorkerProcess **started);
+int worker_process_start(uv_loop_t *loop, const WorkerSetup *setup, const WorkerEvents *events, void *owner,
+                         WorkerProcess **started);
 int worker_process_pid(const WorkerProcess *worker);
 
 /* False from the moment that it is known to be on its way out. */
 bool worker_process_is_usable(const WorkerProcess *worker);
 
-/* Empties `params`. One of the two events follows. */
-void worker_process_send(WorkerProcess *worker, Buffer *params);
+/* Empties `order`. One of the two events follows. */
+void worker_process_send(WorkerProcess *worker, Buffer *order);
 
 /* Lets an idle worker end by itself. */
 void worker_process_dismiss(WorkerProcess *worker);

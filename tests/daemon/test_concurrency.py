@@ -54,10 +54,11 @@ class Load(ScratchTest):
         leaver, observer = daemon.connect(), daemon.connect()
         leaver.socket.shutdown(socket.SHUT_RD)
         leaver.send(*jobs(10), request("status"))  # the reply to `status` is what finds it gone
-        wait_until(lambda: (status := observer.status())["jobs"]["queued"] == 9 and status["connections"] == 1)
-        os.kill(frozen, signal.SIGCONT)
+        wait_until(lambda: (status := observer.status())["workers"]["killed"] == 1 and status["connections"] == 1)
         self.assertIn("result", observer.ask(jobs(1)[0]))
-        self.assertEqual(observer.status()["jobs"], {"queued": 0, "running": 0, "done": 2, "failed": 0})
+        status = observer.status()
+        self.assertEqual(status["jobs"], {"queued": 0, "running": 0, "done": 1, "failed": 0})
+        self.assertNotIn(frozen, status["workers"]["pids"])
 
     def test_a_client_that_does_not_read_is_not_read_from(self):
         daemon = self.start_daemon()
@@ -86,7 +87,7 @@ class Workers(ScratchTest):
         daemon = self.start_daemon()
         frozen = daemon.freeze_worker()
         client = daemon.connect()
-        client.send(optimize_request(samples.module(), "doomed", name="sky\x1b[2J.frag"), *jobs(2))
+        client.send(optimize_request(samples.module(9), "doomed", name="sky\x1b[2J.frag"), *jobs(2))
         self.assertEqual(client.status()["jobs"], {"queued": 2, "running": 1, "done": 0, "failed": 0})
         os.kill(frozen, signal.SIGKILL)
 

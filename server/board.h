@@ -1,0 +1,62 @@
+/* What has been published: for each name in each channel, its last good module and how its newest build went. */
+#ifndef SERVER_BOARD_H
+#define SERVER_BOARD_H
+
+#include "server/chain.h"
+#include "server/counters.h"
+#include "server/product.h"
+
+typedef struct Topic {
+    IndexEntry entry;
+    Link in_board;
+    Link in_forgettable;
+    char *channel;
+    char *name;
+    size_t open_tickets;
+    size_t cost;
+    Chain deliveries; /* one for each subscriber that it matches */
+
+    uint64_t revision;
+    uint64_t newest_arrival; /* of the request that the next two come from; 0 until something is published */
+    bool ok;
+    Buffer diagnostics; /* JSON */
+
+    uint64_t good_arrival;
+    Product *good; /* or NULL */
+    Span module;   /* these two are JSON strings inside it */
+    Span code_hash;
+} Topic;
+
+/* Set the first two, and zero the rest. */
+typedef struct Board {
+    size_t capacity; /* in bytes, bookkeeping included */
+    Counters *counters;
+    DigestIndex index;
+    Chain topics;
+    Chain forgettable; /* those without an open ticket, oldest first */
+    Chain subscribers;
+    uint64_t arrivals;
+    uint64_t highest_forgotten_revision; /* where new topics start, so that no name's revision ever falls */
+} Board;
+
+/* A place in the order of publication, taken when the request arrives. */
+typedef struct Ticket {
+    Topic *topic;
+    uint64_t arrival;
+} Ticket;
+
+Ticket board_take_ticket(Board *board, const char *channel, const char *name);
+
+/* Each ticket goes to one of these three. The product is a result of `optimize`, or an error. `diagnostics` is a JSON
+ * array on one line, and is emptied. */
+void board_publish(Board *board, Ticket ticket, Product *product);
+void board_publish_failure(Board *board, Ticket ticket, Buffer *diagnostics);
+void board_return_ticket(Board *board, Ticket ticket);
+
+/* Forgets the oldest names until the rest fit. The newest always stays. */
+void board_trim(Board *board);
+
+/* For when no ticket is open. */
+void board_clear(Board *board);
+
+#endif

@@ -1,0 +1,234 @@
+#include "server/redis.h"
+
+#include "protocol/memory.h"
+#include "server/log.h"
+#include "server/redis_thread.h"
+
+#include <stdlib.h>
+
+enum {
+    PROBE_INTERVAL_MS = 500,
+    MOST_UNSTORED_BYTES = 64 << 20,
+    COMPLAINT_INTERVAL_MS = 60 * 1000,
+};
+
+typedef struct Trip {
+    Errand errand; /* first, so that it leads to the trip; the thread touches nothing else */
+    void *owner;   /* NULL unless somebody waits */
+    Link in_awaited;
+    uint64_t deadline;
+} Trip;
+
+struct Redis {
+    RedisThread thread;
+    Counters *counters;
+    RedisFetched *fetched;
+    uv_async_t has_news;
+    uv_timer_t first_deadline;
+    uv_timer_t next_probe;
+    Chain awaited; /* oldest first */
+    Trip *probe;   /* or NULL */
+    size_t unstored_bytes;
+    uint64_t quiet_until;
+};
+
+static Trip *start_trip(Redis *redis, const Digest *key, Product *to_store)
+{
+    Trip *trip = allocate(sizeof *trip);
+    trip->errand = (Errand){.key = *key, .product = to_store, .is_store = to_store != NULL};
+    redis_thread_give(&redis->thread, &trip->errand);
+    return trip;
+}
+
+static void free_trip(Trip *trip)
+{
+    product_release(trip->errand.product);
+    free(trip->errand.cause);
+    free(trip);
+}
+
+static void probe(uv_timer_t *timer)
+{
+    Redis *redis = timer->data;
+    Digest no_order = digest_of(span_of(""));
+    if (!redis->probe)
+        redis->probe = start_trip(redis, &no_order, NULL);
+}
+
+static void note_failure(Redis *redis, const char *cause)
+{
+    redis->counters->redis_errors++;
+    if (!redis->counters->redis_up)
+        return;
+    redis->counters->redis_up = false;
+    log_event(LOG_WARNING, "redis-down", LOG_FIELDS(LOG_TEXT("cause", cause)), "going on without Redis: %s", cause);
+    uv_timer_start(&redis->next_probe, probe, PROBE_INTERVAL_MS, PROBE_INTERVAL_MS);
+}
+
+static void note_answer(Redis *redis)
+{
+    if (redis->counters->redis_up)
+        return;
+    redis->counters->redis_up = true;
+    log_event(LOG_INFO, "redis-up", NULL, "Redis answers again");
+    uv_timer_stop(&redis->next_probe);
+}
+
+/* A full or read-only Redis refuses every store, and is still good for fetching. */
+static void complain(Redis *redis, const char *what, const char *detail)
+{
+    uint64_t now = uv_now(redis->has_news.loop);
+    if (now < redis->quiet_until)
+        return;
+    redis->quiet_until = now + COMPLAINT_INTERVAL_MS;
+    log_event(LOG_WARNING, "redis-fault", NULL, "Redis %s: %s", what, detail);
+}
+
+static void count_outcome(Redis *redis, const Trip *trip)
+{
+    const Errand *errand = &trip->errand;
+    Counters *counters = redis->counters;
+    switch (errand->outcome) {
+    case ERRAND_UNREACHABLE:
+        note_failure(redis, errand->cause);
+        return;
+    case ERRAND_REFUSED:
+        counters->redis_errors++;
+        complain(redis, "refused a command", errand->cause);
+        break;
+    case ERRAND_CORRUPT:
+        counters->redis_corrupt++;
+        complain(redis, "holds a corrupt entry, which will be replaced", errand->key.hex);
+        break;
+    case ERRAND_STORED:
+        counters->redis_stores++;
+        break;
+    case ERRAND_FOUND:
+        counters->redis_hits += trip->owner != NULL;
+        break;
+    case ERRAND_MISSING:
+        counters->redis_misses += trip->owner != NULL;
+        break;
+    }
+    /* An answer that came too late is no sign of health. */
+    if (trip->owner || trip == redis->probe || errand->is_store)
+        note_answer(redis);
+}
+
+static void stop_waiting(Redis *redis, Trip *trip, Product *product)
+{
+    void *owner = trip->owner;
+    trip->owner = NULL;
+    chain_leave(&trip->in_awaited);
+    if (redis->awaited.length == 0)
+        uv_timer_stop(&redis->first_deadline);
+    redis->fetched(owner, product);
+}
+
+static void collect(uv_async_t *has_news)
+{
+    Redis *redis = has_news->data;
+    for (Trip *trip = NULL; (trip = (Trip *)redis_thread_collect(&redis->thread));) {
+        count_outcome(redis, trip);
+        Product *product = trip->errand.product;
+        if (trip == redis->probe)
+            redis->probe = NULL;
+        else if (trip->errand.is_store)
+            redis->unstored_bytes -= product->printed.size;
+        else if (trip->owner)
+            stop_waiting(redis, trip, product ? product_hold(product) : NULL);
+        free_trip(trip);
+    }
+}
+
+static void on_first_deadline(uv_timer_t *timer)
+{
+    Redis *redis = timer->data;
+    collect(&redis->has_news); /* it may be the loop that was slow */
+    const Trip *oldest = chain_first(&redis->awaited);
+    uint64_t now = uv_now(timer->loop);
+    if (oldest && oldest->deadline > now) {
+        uv_timer_start(timer, on_first_deadline, oldest->deadline - now, 0);
+    } else if (oldest) {
+        note_failure(redis, "it is too slow");
+        for_each_in_chain(Trip, trip, &redis->awaited, in_awaited)
+            stop_waiting(redis, trip, NULL);
+    }
+}
+
+bool redis_fetch(Redis *redis, const Digest *key, void *owner)
+{
+    if (!redis->counters->redis_up)
+        return false;
+    uv_loop_t *loop = redis->has_news.loop;
+    size_t timeout_ms = redis->thread.link.timeout_ms;
+    uv_update_time(loop);
+    if (redis->awaited.length == 0)
+        uv_timer_start(&redis->first_deadline, on_first_deadline, timeout_ms, 0);
+    Trip *trip = start_trip(redis, key, NULL);
+    trip->owner = owner;
+    trip->deadline = uv_now(loop) + timeout_ms;
+    chain_append(&redis->awaited, &trip->in_awaited, trip);
+    return true;
+}
+
+/* Nobody waits for a store, so it is tried even while Redis seems to be away. */
+void redis_store(Redis *redis, const Digest *key, Product *product)
+{
+    size_t size = product->printed.size;
+    if (size > LARGEST_REDIS_VALUE || redis->unstored_bytes + size > MOST_UNSTORED_BYTES)
+        return;
+    redis->unstored_bytes += size;
+    start_trip(redis, key, product_hold(product));
+}
+
+/* Only an awaited fetch keeps the loop running. */
+static void watch(Redis *redis, uv_loop_t *loop)
+{
+    uv_async_init(loop, &redis->has_news, collect);
+    uv_timer_init(loop, &redis->first_deadline);
+    uv_timer_init(loop, &redis->next_probe);
+    redis->has_news.data = redis->first_deadline.data = redis->next_probe.data = redis;
+    uv_unref((uv_handle_t *)&redis->has_news);
+    uv_unref((uv_handle_t *)&redis->next_probe);
+}
+
+static bool start_thread(Redis *redis, const char *url, Problem *problem)
+{
+    if (!redis_url_parse(url, &redis->thread.link.url, problem))
+        return false;
+    int status = redis_thread_start(&redis->thread);
+    return status == 0 || refuse(problem, "cannot start a thread for Redis: %s", uv_strerror(status));
+}
+
+Redis *redis_open(uv_loop_t *loop, const Config *config, Counters *counters, RedisFetched *fetched, Problem *problem)
+{
+    Redis *redis = allocate(sizeof *redis);
+    *redis = (Redis){
+        .thread = {.link.timeout_ms = config->redis_timeout_ms,
+                   .expiry_seconds = config->redis_expiry_seconds,
+                   .has_news = &redis->has_news},
+        .counters = counters,
+        .fetched = fetched,
+    };
+    if (!start_thread(redis, config->redis_url, problem)) {
+        redis_url_free(&redis->thread.link.url);
+        free(redis);
+        return NULL;
+    }
+    watch(redis, loop);
+    counters->redis_up = true;
+    probe(&redis->next_probe); /* so that a wrong address or password is logged now */
+    return redis;
+}
+
+void redis_close(Redis *redis)
+{
+    redis_thread_stop(&redis->thread);
+    for_each_in_chain(Errand, errand, &redis->thread.done, link)
+        free_trip((Trip *)errand);
+    redis_url_free(&redis->thread.link.url);
+    uv_close((uv_handle_t *)&redis->has_news, NULL);
+    uv_close((uv_handle_t *)&redis->first_deadline, NULL);
+    uv_close((uv_handle_t *)&redis->next_probe, NULL);
+}
