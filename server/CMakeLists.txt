@@ -50,3 +50,23 @@ add_executable(spvoptd
 )
 target_include_directories(spvoptd SYSTEM PRIVATE "${SPVOPT_HIREDIS_INCLUDE_DIR}")
 target_link_libraries(spvoptd PRIVATE spvopt_server_parts "${SPVOPT_HIREDIS_LIBRARY}")
+
+# The daemon's outside: TLS, HTTP and who is let in.
+find_package(OpenSSL 3 REQUIRED)
+find_path(SPVOPT_HTTP_PARSER_INCLUDE_DIR http_parser.h REQUIRED)
+find_library(SPVOPT_HTTP_PARSER_LIBRARY http_parser REQUIRED)
+target_sources(spvoptd PRIVATE
+  gate.c
+  http.c
+  http_reader.c
+  metrics.c
+  os_service_posix.c
+  peer.c
+  secrets.c
+  stream.c
+  tls.c
+  tokens.c
+  traffic.c
+)
+target_include_directories(spvoptd SYSTEM PRIVATE "${SPVOPT_HTTP_PARSER_INCLUDE_DIR}")
+target_link_libraries(spvoptd PRIVATE OpenSSL::SSL "${SPVOPT_HTTP_PARSER_LIBRARY}")

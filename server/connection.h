@@ -1,30 +1,23 @@
-/* One client: its messages in, its replies out, and how much it may make the daemon hold. */
+/* One client, as calls see it: where its replies go, and how much it makes the daemon hold. A stream has one for as
+ * long as it lasts. HTTP has one for each POST, because a proxy sends many clients' requests down one socket. */
 #ifndef SERVER_CONNECTION_H
 #define SERVER_CONNECTION_H
 
-#include "protocol/framing.h"
 #include "server/server.h"
-#include "server/transport.h"
 
 typedef enum PeerKind {
     PEER_LOCAL,   /* on a Unix socket or stdio: trusted with everything, `shutdown` included */
-    PEER_NETWORK, /* on TCP or TLS; no call starts until it has shown the token */
+    PEER_NETWORK, /* on TCP or TLS, and has shown the token */
     PEER_POST,    /* one HTTP POST with the token. It gets one message at most, and cannot subscribe */
 } PeerKind;
 
 struct Connection {
     Server *server;
-    Connection *next;
-    Connection *previous;
-    Transport transport; /* this and `reader` are private to connection.c */
-    FrameReader reader;
-    uv_idle_t wake;
-    size_t open_handles; /* the transport and `wake`; the connection outlives them until its last call is over */
+    Peer *peer; /* NULL once it is closed; it stays in memory until its last call is over */
+    PeerKind kind;
     size_t open_calls;
     size_t held_bytes; /* by open calls and unfinished batches */
-    PeerKind kind;
-    bool is_stdio;
-    bool dropped; /* nothing more will be read or written */
+    bool dropped;      /* nothing more will be read or written */
 
     /* These four are for the layers above. */
     struct Session *session;                  /* what they remember about this client; NULL at first */
@@ -33,9 +26,9 @@ struct Connection {
     bool subscribed;                            /* it then never counts as idle */
 };
 
-/* Returns a libuv status. */
-int connection_accept(Server *server, uv_stream_t *listener);
-bool connection_open_stdio(Server *server, Problem *problem);
+/* Both set `peer->connection`. The second does nothing if there is none. */
+void connection_open(Peer *peer, PeerKind kind);
+void connection_close(Peer *peer);
 
 /* Sends the message that the two make together, and empties them. They are apart so that a module is not copied. */
 void connection_send(Connection *connection, Buffer *head, Buffer *body);
@@ -47,8 +40,7 @@ size_t connection_backlog(const Connection *connection);
 void connection_call_opened(Connection *connection);
 void connection_call_closed(Connection *connection);
 
-/* Has the connection look again, on the loop's next turn, at whether to read or to close. Doing that later keeps
- * the handling of one message from starting inside the handling of another. */
+/* Has the connection look again, on the loop's next turn, at whether to read or to close. */
 void connection_wake(Connection *connection);
 
 /* Gives the client up, with whatever it is owed. */

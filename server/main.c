@@ -13,7 +13,7 @@ enum {
     EXIT_CANNOT_START = 2,
 };
 
-static bool play_role(const Config *config, Problem *problem)
+static bool play_role(Config *config, Problem *problem)
 {
     switch (config->role) {
     case ROLE_DAEMON:
@@ -21,7 +21,7 @@ static bool play_role(const Config *config, Problem *problem)
     case ROLE_WORKER:
         return worker_run(problem);
     case ROLE_CHECK_CONFIG:
-        break;
+        return server_check(config, problem);
     case ROLE_SHOW_HELP:
         settings_print_help();
         break;

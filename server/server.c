@@ -2,16 +2,24 @@
 
 #include "protocol/memory.h"
 #include "protocol/os.h"
-#include "server/connection.h"
 #include "server/listener.h"
 #include "server/log.h"
+#include "server/os_service.h"
+#include "server/peer.h"
 
 #include <signal.h>
+#include <stdlib.h>
+
+static void drop_everyone(Server *server)
+{
+    listeners_close(server);
+    for (Peer *peer = server->peers; peer; peer = peer->next)
+        peer_drop(peer);
+}
 
 static void stop_now(Server *server)
 {
-    for (Connection *connection = server->connections; connection; connection = connection->next)
-        connection_drop(connection);
+    drop_everyone(server);
     jobs_kill(&server->jobs);
 }
 
@@ -21,21 +29,25 @@ static void on_drain_deadline(uv_timer_t *timer)
     stop_now(timer->data);
 }
 
-void server_connection_closed(Server *server)
+static void end_drain(Server *server)
 {
-    if (server->draining && server->connection_count == 0)
-        jobs_stop(&server->jobs);
+    drop_everyone(server);
+    jobs_stop(&server->jobs);
 }
 
+/* HTTP peers that are owed nothing, and those yet to come, are served while the drain lasts but do not prolong it. */
 static void begin_drain(Server *server)
 {
     server->draining = true;
-    listeners_close(server);
+    listeners_close_streams(server);
     uv_timer_start(&server->drain_deadline, on_drain_deadline, server->config->drain_seconds * 1000, 0);
-    for (Connection *connection = server->connections; connection; connection = connection->next)
-        connection_wake(connection);
-    if (server->connection_count == 0)
-        jobs_stop(&server->jobs);
+    for (Peer *peer = server->peers; peer; peer = peer->next) {
+        peer->holds_drain = peer->is_admitted && !(peer->dialect->serves_while_draining && peer_is_owed_nothing(peer));
+        server->drain_holders += peer->holds_drain;
+        peer_wake(peer);
+    }
+    if (server->drain_holders == 0)
+        end_drain(server);
 }
 
 void server_drain(Server *server, const char *reason)
@@ -43,67 +55,149 @@ void server_drain(Server *server, const char *reason)
     if (server->draining)
         return;
     begin_drain(server);
+    os_notify_service_manager("STOPPING=1");
     log_event(LOG_INFO, "stopping", LOG_FIELDS(LOG_TEXT("reason", reason)), "stopping: %s", reason);
 }
 
-static void on_stop_signal(uv_signal_t *handle, int signal_number)
+static void on_idle_deadline(uv_timer_t *timer)
+{
+    Server *server = timer->data;
+    if (!server->peers)
+        server_drain(server, "no client has come for the time that --exit-when-idle allows");
+}
+
+static void start_idle_time(Server *server)
+{
+    size_t seconds = server->config->exit_when_idle_seconds;
+    if (seconds > 0 && !server->draining)
+        uv_timer_start(&server->idle_deadline, on_idle_deadline, seconds * 1000, 0);
+}
+
+void server_peer_closed(Server *server, const Peer *peer)
+{
+    if (peer->holds_drain && --server->drain_holders == 0)
+        end_drain(server);
+    if (peer->is_stdio)
+        server_drain(server, "the client on stdio is done");
+    if (!server->peers)
+        start_idle_time(server);
+}
+
+static void reload_secrets(Server *server)
+{
+    Problem problem;
+    if (secrets_load(&server->secrets, server->config, &problem))
+        log_event(LOG_INFO, "reloaded", NULL, "reloaded the token and certificate files");
+    else
+        log_event(LOG_ERROR, "reload-failed", NULL, "keeping the old tokens and certificate: %s", problem.text);
+}
+
+static void on_signal(uv_signal_t *handle, int signal_number)
 {
     Server *server = handle->data;
-    if (server->draining && signal_number == SIGINT)
+    if (signal_number == SIGHUP && server->config->stdio)
+        server_drain(server, "SIGHUP");
+    else if (signal_number == SIGHUP)
+        reload_secrets(server);
+    else if (server->draining && signal_number == SIGINT)
         stop_now(server);
     else
         server_drain(server, signal_number == SIGINT ? "SIGINT" : "SIGTERM");
 }
 
-/* These handles are unreferenced: the loop ends when the last listener, connection and worker has gone. */
+static void init_deadline(Server *server, uv_timer_t *timer)
+{
+    uv_timer_init(&server->loop, timer);
+    timer->data = server;
+    uv_unref((uv_handle_t *)timer);
+}
+
+/* These handles are unreferenced: the loop ends when the last listener, peer and worker has gone. */
 static void watch_for_stop(Server *server)
 {
-    static const int signal_numbers[COUNT_OF(server->stop_signals)] = {SIGTERM, SIGINT};
+    static const int signal_numbers[COUNT_OF(server->signals)] = {SIGTERM, SIGINT, SIGHUP};
     for (size_t i = 0; i < COUNT_OF(signal_numbers); i++) {
-        uv_signal_t *handle = &server->stop_signals[i];
+        uv_signal_t *handle = &server->signals[i];
         uv_signal_init(&server->loop, handle);
         handle->data = server;
-        uv_signal_start(handle, on_stop_signal, signal_numbers[i]);
+        uv_signal_start(handle, on_signal, signal_numbers[i]);
         uv_unref((uv_handle_t *)handle);
     }
-    uv_timer_init(&server->loop, &server->drain_deadline);
-    server->drain_deadline.data = server;
-    uv_unref((uv_handle_t *)&server->drain_deadline);
+    init_deadline(server, &server->drain_deadline);
+    init_deadline(server, &server->idle_deadline);
+}
+
+static void log_listening(const char *address)
+{
+    log_event(LOG_INFO, "listening", LOG_FIELDS(LOG_TEXT("address", address)), "listening on %s", address);
+}
+
+/* Scripts wait for this, so it comes only once nothing can fail any more. */
+static void announce_readiness(const Config *config)
+{
+    for (size_t i = 0; i < config->address_count; i++) {
+        char *address = address_format(&config->addresses[i]);
+        log_listening(address);
+        free(address);
+    }
+    if (config->stdio)
+        log_listening("stdio");
+    os_notify_service_manager("READY=1");
 }
 
 static bool start(Server *server, Problem *problem)
 {
     const Config *config = server->config;
+    if (!secrets_load(&server->secrets, config, problem))
+        return false;
     for (size_t i = 0; i < config->address_count; i++) {
         if (!listener_open(server, &config->addresses[i], problem))
             return false;
     }
-    if (!jobs_start(&server->jobs, problem) || (config->stdio && !connection_open_stdio(server, problem)))
+    if (!jobs_start(&server->jobs, problem) || (config->stdio && !peer_open_stdio(server, problem)))
         return false;
-
-    /* Scripts wait for these lines, so they come only once nothing can fail any more. */
-    for (size_t i = 0; i < config->address_count; i++)
-        log_event(LOG_INFO, "listening", NULL, "listening on %s", config->addresses[i].text);
-    if (config->stdio)
-        log_event(LOG_INFO, "listening", NULL, "listening on stdio");
+    announce_readiness(config);
+    uv_update_time(&server->loop);
+    start_idle_time(server);
     return true;
 }
 
 static void release(Server *server)
 {
-    for (size_t i = 0; i < COUNT_OF(server->stop_signals); i++)
-        uv_close((uv_handle_t *)&server->stop_signals[i], NULL);
+    for (size_t i = 0; i < COUNT_OF(server->signals); i++)
+        uv_close((uv_handle_t *)&server->signals[i], NULL);
     uv_close((uv_handle_t *)&server->drain_deadline, NULL);
+    uv_close((uv_handle_t *)&server->idle_deadline, NULL);
     jobs_close(&server->jobs);
     uv_run(&server->loop, UV_RUN_DEFAULT);
     uv_loop_close(&server->loop);
     jobs_free(&server->jobs);
     board_clear(&server->board);
+    secrets_free(&server->secrets);
 }
 
-bool server_run(const Config *config, Problem *problem)
+bool server_check(const Config *config, Problem *problem)
 {
+    Secrets secrets = {0};
+    bool good = secrets_load(&secrets, config, problem);
+    secrets_free(&secrets);
+    for (size_t i = 0; good && i < config->address_count; i++)
+        good = listener_check(uv_default_loop(), config, &config->addresses[i], problem);
+    return good;
+}
+
+/* A worker starts afresh from the executable, so all that it could inherit is descriptors and the environment. */
+static void keep_secrets_from_workers(void)
+{
+    uv_disable_stdio_inheritance();
+    uv_os_unsetenv("SPVOPT_TOKEN");
+}
+
+bool server_run(Config *config, Problem *problem)
+{
+    keep_secrets_from_workers();
     os_raise_descriptor_limit();
+    listeners_fit_descriptor_limit(config);
     Server server = {.config = config};
     int status = uv_loop_init(&server.loop);
     if (status < 0)

@@ -1,26 +1,35 @@
 /* The daemon as a whole: one loop that owns the listeners, the connections and the pool, and never optimizes.
  *
- * A request's way: listener -> transport -> connection -> call -> methods -> session -> jobs -> pool -> worker. */
+ * A request's way: listener -> transport -> peer -> stream or http -> connection -> call -> methods -> session -> jobs
+ * -> pool -> worker. */
 #ifndef SERVER_SERVER_H
 #define SERVER_SERVER_H
 
 #include "server/board.h"
 #include "server/config.h"
 #include "server/jobs.h"
+#include "server/secrets.h"
+#include "server/traffic.h"
 
 #include <uv.h>
 
 typedef struct Connection Connection;
 typedef struct Listener Listener;
+typedef struct Peer Peer;
 
 typedef struct Server {
     const Config *config;
     uv_loop_t loop;
-    uv_signal_t stop_signals[2];
+    uv_signal_t signals[3];
     uv_timer_t drain_deadline;
+    uv_timer_t idle_deadline;
+    Secrets secrets;
     Listener *listeners;
-    Connection *connections;
-    size_t connection_count;
+    Peer *peers;
+    size_t connection_count; /* the peers, less the surplus ones */
+    size_t surplus_count;
+    size_t drain_holders; /* the peers that a drain still waits for */
+    Traffic traffic;
     Jobs jobs;
     Board board;
     bool draining;
@@ -28,13 +37,16 @@ typedef struct Server {
     Counters counters;
 } Server;
 
-/* Serves until told to stop. Returns false if it cannot start. */
-bool server_run(const Config *config, Problem *problem);
+/* Serves until told to stop. Returns false if it cannot start. The configuration gets the real ports and limits. */
+bool server_run(Config *config, Problem *problem);
+
+/* Makes the checks of a start that need no socket, so that they can be made beside a running daemon. */
+bool server_check(const Config *config, Problem *problem);
 
 /* Takes no more connections or jobs, answers the requests in hand, and then stops. */
 void server_drain(Server *server, const char *reason);
 
-/* For a connection that has just left the list. */
-void server_connection_closed(Server *server);
+/* For a peer that has just left the list. */
+void server_peer_closed(Server *server, const Peer *peer);
 
 #endif

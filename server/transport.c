@@ -2,6 +2,15 @@
 
 #include "protocol/file_io.h"
 #include "protocol/stream_write.h"
+#include "server/os_service.h"
+
+#include <stdio.h>
+
+enum {
+    KEEPALIVE_SECONDS = 60,
+};
+
+static int write_to_stream(Transport *transport, Buffer *parts, size_t count);
 
 static TransportHandle *next_handle(Transport *transport)
 {
@@ -21,11 +30,41 @@ static bool is_plain_file(const TransportHandle *end)
     return end->handle.type == UV_IDLE;
 }
 
-int transport_accept(Transport *transport, uv_stream_t *listener)
+static void name_network_peer(Transport *transport)
 {
-    uv_pipe_init(listener->loop, &next_handle(transport)->pipe, 0);
+    struct sockaddr_storage peer;
+    int size = sizeof peer;
+    char host[INET6_ADDRSTRLEN];
+    char *name = transport->peer_name;
+    if (uv_tcp_getpeername(&transport->input->tcp, (struct sockaddr *)&peer, &size) < 0 ||
+        uv_ip_name((struct sockaddr *)&peer, host, sizeof host) < 0)
+        (void)snprintf(name, sizeof transport->peer_name, "a network client");
+    else if (peer.ss_family == AF_INET)
+        (void)snprintf(name, sizeof transport->peer_name, "%s:%u", host,
+                       ntohs(((struct sockaddr_in *)&peer)->sin_port));
+    else
+        (void)snprintf(name, sizeof transport->peer_name, "[%s]:%u", host,
+                       ntohs(((struct sockaddr_in6 *)&peer)->sin6_port));
+}
+
+int transport_accept(Transport *transport, uv_stream_t *listener, TlsIdentity *identity)
+{
+    if (listener->type == UV_TCP)
+        uv_tcp_init(listener->loop, &next_handle(transport)->tcp);
+    else
+        uv_pipe_init(listener->loop, &next_handle(transport)->pipe, 0);
     transport->input = transport->output = adopt_handle(transport);
-    return uv_accept(listener, &transport->input->stream);
+    (void)snprintf(transport->peer_name, sizeof transport->peer_name, "a local client");
+    int status = uv_accept(listener, &transport->input->stream);
+    if (status < 0 || !transport_is_network(transport))
+        return status;
+
+    name_network_peer(transport);
+    uv_tcp_nodelay(&transport->input->tcp, 1);
+    /* A subscriber never counts as idle, so nothing else would find that its machine has gone. */
+    uv_tcp_keepalive(&transport->input->tcp, 1, KEEPALIVE_SECONDS);
+    transport->tls = identity ? tls_create(identity) : NULL;
+    return identity && !transport->tls ? UV_ENOMEM : 0;
 }
 
 static int open_standard_stream(Transport *transport, uv_loop_t *loop, uv_file file, TransportHandle **end)
@@ -47,8 +86,30 @@ static int open_standard_stream(Transport *transport, uv_loop_t *loop, uv_file f
 
 int transport_open_stdio(Transport *transport, uv_loop_t *loop)
 {
+    (void)snprintf(transport->peer_name, sizeof transport->peer_name, "the client on stdio");
     int status = open_standard_stream(transport, loop, STANDARD_INPUT, &transport->input);
     return status < 0 ? status : open_standard_stream(transport, loop, STANDARD_OUTPUT, &transport->output);
+}
+
+bool transport_is_network(const Transport *transport)
+{
+    return transport->input->handle.type == UV_TCP;
+}
+
+bool transport_peer_has_gone(const Transport *transport)
+{
+    uv_os_fd_t file;
+    return uv_fileno(&transport->output->handle, &file) == 0 && os_has_hung_up(file);
+}
+
+size_t transport_unwritten_bytes(const Transport *transport)
+{
+    return transport->backlog > 0 ? uv_stream_get_write_queue_size(&transport->output->stream) : 0;
+}
+
+const char *transport_tls_fault(const Transport *transport)
+{
+    return transport->tls ? tls_fault(transport->tls) : NULL;
 }
 
 static void report_read(Transport *transport, ssize_t count)
@@ -63,19 +124,60 @@ static void report_read(Transport *transport, ssize_t count)
         transport->events->failed(transport->owner, (int)count);
 }
 
+static int write_encrypted(Transport *transport, Buffer *wire)
+{
+    if (wire->size > 0 || wire->failed)
+        return write_to_stream(transport, wire, 1);
+    buffer_free(wire);
+    return 0;
+}
+
+/* Returns what report_read takes, where 0 means that more input is needed. */
+static ssize_t decrypt_some(Transport *transport)
+{
+    size_t size = 0;
+    size_t count = 0;
+    char *room = transport->events->room(transport->owner, &size);
+    if (!room)
+        return UV_ENOBUFS;
+    TlsStatus status = tls_read(transport->tls, room, size, &count);
+    Buffer wire = {0};
+    tls_take_output(transport->tls, &wire);
+    int write_status = write_encrypted(transport, &wire);
+    if (status == TLS_FAILED)
+        return UV_EPROTO;
+    if (write_status < 0)
+        return write_status;
+    return status == TLS_ENDED ? UV_EOF : (ssize_t)count;
+}
+
+static void decrypt(Transport *transport, Span encrypted)
+{
+    tls_feed(transport->tls, encrypted);
+    ssize_t count = 0;
+    do {
+        count = decrypt_some(transport);
+        report_read(transport, count);
+    } while (count > 0 && !uv_is_closing(&transport->input->handle));
+}
+
 static void on_room_needed(uv_handle_t *handle, size_t suggested, uv_buf_t *room)
 {
     (void)suggested;
     Transport *transport = handle->data;
-    size_t size = 0;
-    char *base = transport->events->room(transport->owner, &size);
+    static char encrypted[32 * 1024]; /* is handed to OpenSSL before the next read */
+    size_t size = sizeof encrypted;
+    char *base = transport->tls ? encrypted : transport->events->room(transport->owner, &size);
     *room = (uv_buf_t){.base = base, .len = size};
 }
 
 static void on_stream_read(uv_stream_t *stream, ssize_t count, const uv_buf_t *room)
 {
-    (void)room;
-    report_read(stream->data, count);
+    Transport *transport = stream->data;
+    if (transport->tls && count > 0)
+        decrypt(transport, (Span){room->base, (size_t)count});
+    else
+        report_read(transport, count);
 }
 
 static void on_file_turn(uv_idle_t *idle)
@@ -137,19 +239,47 @@ static int write_to_stream(Transport *transport, Buffer *parts, size_t count)
     return status;
 }
 
+static int write_through_tls(Transport *transport, Buffer *parts, size_t count)
+{
+    Buffer wire = {0};
+    tls_write(transport->tls, parts, count, &wire);
+    for (size_t i = 0; i < count; i++)
+        buffer_free(&parts[i]);
+    return write_encrypted(transport, &wire);
+}
+
 void transport_write(Transport *transport, Buffer *parts, size_t count)
 {
-    int status =
-        is_plain_file(transport->output) ? write_to_file(parts, count) : write_to_stream(transport, parts, count);
+    int status = 0;
+    if (transport->tls)
+        status = write_through_tls(transport, parts, count);
+    else if (is_plain_file(transport->output))
+        status = write_to_file(parts, count);
+    else
+        status = write_to_stream(transport, parts, count);
     if (status < 0)
         transport->events->failed(transport->owner, status);
+}
+
+/* A failure is of no interest here: the transport is about to be closed. */
+void transport_end_writing(Transport *transport)
+{
+    if (transport->tls) {
+        Buffer wire = {0};
+        tls_end_writing(transport->tls, &wire);
+        write_encrypted(transport, &wire);
+    }
+    if (transport->input == transport->output)
+        uv_shutdown(&transport->shutdown, &transport->output->stream, NULL);
 }
 
 static void on_handle_closed(uv_handle_t *handle)
 {
     Transport *transport = handle->data;
-    if (--transport->open_handles == 0)
-        transport->events->closed(transport->owner);
+    if (--transport->open_handles > 0)
+        return;
+    tls_free(transport->tls);
+    transport->events->closed(transport->owner);
 }
 
 void transport_close(Transport *transport)

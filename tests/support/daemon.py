@@ -3,10 +3,14 @@
 from __future__ import annotations
 
 import base64
+import functools
+import http.client
 import json
 import os
+import re
 import signal
 import socket
+import ssl
 import subprocess
 import tempfile
 import time
@@ -14,11 +18,13 @@ import unittest
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, BinaryIO
+from urllib.parse import urlsplit
 
 from support import tools
 
 Json = Any
 POLL_SECONDS = 0.005
+TOKEN = "a-token-for-tests-0123456789"
 
 
 def request(method: str, params: Json = None, id: Json = 1) -> Json:
@@ -61,12 +67,57 @@ def wait_until(condition: Callable[[], object]) -> None:
         time.sleep(POLL_SECONDS)
 
 
+@functools.cache
+def certificate(names: str = "DNS:localhost,IP:127.0.0.1,IP:::1") -> tuple[bytes, bytes]:
+    """A new self-signed certificate and its key, in PEM."""
+    both = tools.run(tools.tool("openssl"), "req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256",
+                     "-nodes", "-keyout", "-", "-subj", "/CN=spvopt test", "-addext", f"subjectAltName={names}").stdout
+    start = both.index(b"-----BEGIN CERTIFICATE")
+    return both[start:], both[:start]
+
+
+def trusting(pem: bytes) -> ssl.SSLContext:
+    return ssl.create_default_context(cadata=pem.decode())
+
+
+def open_socket(address: str, context: ssl.SSLContext | None = None) -> socket.socket:
+    """Connects to any kind of address. For TLS, the default is to trust `certificate()`."""
+    url = urlsplit(address)
+    if url.scheme == "unix":
+        local = socket.socket(socket.AF_UNIX)
+        local.connect(address.removeprefix("unix:"))
+        local.settimeout(tools.HANG_SECONDS)
+        return local
+    plain = socket.create_connection((url.hostname, url.port or 0), tools.HANG_SECONDS)
+    plain.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    if url.scheme in ("tcp", "http"):
+        return plain
+    return (context or trusting(certificate()[0])).wrap_socket(plain, server_hostname=url.hostname)
+
+
+class HttpClient(http.client.HTTPConnection):
+    """Keeps to one socket, so that a test sees when the daemon closes it."""
+
+    auto_open = 0
+
+    def __init__(self, address: str) -> None:
+        super().__init__(urlsplit(address).netloc)
+        self.sock = open_socket(address)
+
+    def fetch(self, method: str, path: str, body: Any = None, token: str | None = TOKEN,
+              headers: Mapping[str, str] | None = None) -> tuple[http.client.HTTPResponse, bytes]:
+        self.request(method, path, body, ({"Authorization": f"Bearer {token}"} if token else {}) | dict(headers or {}))
+        response = self.getresponse()
+        return response, response.read()
+
+    def ask(self, message: Json) -> Json:
+        return json.loads(self.fetch("POST", "/rpc", json.dumps(message))[1])
+
+
 class Client:
-    def __init__(self, path: Path, headers: bool) -> None:
+    def __init__(self, address: Path | str, headers: bool, context: ssl.SSLContext | None = None) -> None:
         self.headers = headers
-        self.socket = socket.socket(socket.AF_UNIX)
-        self.socket.connect(str(path))
-        self.socket.settimeout(tools.HANG_SECONDS)
+        self.socket = open_socket(f"unix:{address}" if isinstance(address, Path) else address, context)
         self.stream = self.socket.makefile("rb")
 
     def send(self, *messages: Json) -> None:
@@ -100,13 +151,35 @@ class Daemon:
             self.process = subprocess.Popen([tools.built("spvoptd"), *flags], stdin=subprocess.DEVNULL, stderr=log,
                                             env={**os.environ, **env})
         test.addCleanup(self._clean_up)
-        wait_until(lambda: "listening on " in self.log() or self.process.poll() is not None)
+        listeners = max(1, sum(flag.startswith("--listen") for flag in flags))
+        wait_until(lambda: len(self.addresses()) >= listeners or self.process.poll() is not None)
         test.assertIsNone(self.process.poll(), self.log())
-        self.address = self.log().splitlines()[0].partition("listening on ")[2]
+        self.address = self.addresses()[0]
         self.path = Path(self.address.removeprefix("unix:"))
 
     def log(self) -> str:
         return self.log_path.read_text()
+
+    def addresses(self) -> list[str]:
+        return re.findall(r'listening on ([^"\n]+)["\n]', self.log())
+
+    def address_of(self, scheme: str) -> str:
+        return next(address for address in self.addresses() if address.startswith(f"{scheme}:"))
+
+    def connect_as_stranger(self, scheme: str, headers: bool = False, context: ssl.SSLContext | None = None) -> Client:
+        client = Client(self.address_of(scheme), headers, context)
+        self.test.addCleanup(client.close)
+        return client
+
+    def connect_with_token(self, scheme: str, headers: bool = False) -> Client:
+        client = self.connect_as_stranger(scheme, headers)
+        self.test.assertIn("result", client.ask(request("initialize", {"token": TOKEN})))
+        return client
+
+    def connect_http(self, scheme: str = "http") -> HttpClient:
+        client = HttpClient(self.address_of(scheme))
+        self.test.addCleanup(client.close)
+        return client
 
     def connect(self, headers: bool = False) -> Client:
         client = Client(self.path, headers)
@@ -148,6 +221,17 @@ class ScratchTest(unittest.TestCase):
         address = [f"--listen=unix:{self.folder}/daemon.sock"] if listen else []
         return Daemon(self, self.folder / f"daemon-{self.daemons_started}.log",
                       [*address, f"--workers={workers}", *flags], env or {})
+
+    def start_network_daemon(self, schemes: str, *flags: str, workers: int = 1,
+                             env: Mapping[str, str] | None = None) -> Daemon:
+        """It has a Unix socket, and a free loopback port for each scheme. See `token`, `cert.pem` and `key.pem`."""
+        (self.folder / "token").write_text(TOKEN + "\n")
+        network = [f"--token-file={self.folder}/token", *(f"--listen={name}://127.0.0.1:0" for name in schemes.split())]
+        if {"tls", "https"} & set(schemes.split()):
+            for name, pem in zip(["cert", "key"], certificate()):
+                (self.folder / f"{name}.pem").write_bytes(pem)
+                network.append(f"--tls-{name}={self.folder}/{name}.pem")
+        return self.start_daemon(*network, *flags, workers=workers, env=env)
 
     def assert_error(self, reply: Json, code: int, mentions: str = "") -> None:
         self.assertEqual(sorted(reply), ["error", "id", "jsonrpc"])

@@ -1,0 +1,46 @@
+#include "server/gate.h"
+
+bool gate_read_request(Span message, RpcRequest *request)
+{
+    JsonFault fault;
+    Problem problem;
+    *request = (RpcRequest){.id = span_of("null")};
+    return json_check(message, &fault) && rpc_read_request(message, request, &problem);
+}
+
+Answer gate_bad_token(Peer *peer, const char *cause)
+{
+    peer_note_refusal(peer, REFUSAL_TOKEN, cause);
+    return answer_error(RPC_BAD_TOKEN, "%s", cause);
+}
+
+static Answer with_retry_time(Answer answer)
+{
+    cJSON_AddNumberToObject(answer_data(&answer), "retryAfterMs", GATE_RETRY_SECONDS * 1000);
+    return answer;
+}
+
+Answer gate_full(Peer *peer)
+{
+    size_t most = peer->server->config->max_connections;
+    peer_note_refusal(peer, REFUSAL_FULL, "there are too many connections");
+    Answer answer = answer_error(RPC_BUSY, "too many connections: the daemon's maxConnections is %zu", most);
+    cJSON_AddStringToObject(answer_data(&answer), "limit", "maxConnections");
+    cJSON_AddNumberToObject(answer_data(&answer), "value", (double)most);
+    return with_retry_time(answer);
+}
+
+Answer gate_draining(void)
+{
+    return with_retry_time(answer_error(RPC_BUSY, "the daemon is stopping"));
+}
+
+Buffer gate_print_reply(Span id, Answer error)
+{
+    Buffer reply = {0};
+    rpc_begin_reply(&reply, id.data ? id : span_of("null"));
+    answer_print(&reply, &error);
+    buffer_append_text(&reply, "}");
+    answer_free(&error);
+    return reply;
+}

@@ -1,0 +1,21 @@
+/* What only a daemon needs from the operating system, and libuv does not offer. */
+#ifndef SERVER_OS_SERVICE_H
+#define SERVER_OS_SERVICE_H
+
+#include <stdbool.h>
+#include <uv.h>
+
+size_t os_descriptor_limit(void);
+
+/* Whether writing to it is known to be useless. One that has only stopped sending has not hung up. */
+bool os_has_hung_up(uv_os_fd_t file);
+
+/* Keeps other daemons from making or removing sockets in the folder. Gives a negative number if it cannot be locked,
+ * which os_unlock_folder accepts. The lock ends with the process, and leaves no file behind. */
+uv_file os_lock_folder(const char *folder);
+void os_unlock_folder(uv_file lock);
+
+/* Tells a service manager that asked for it through $NOTIFY_SOCKET, as systemd does, of a state such as "READY=1". */
+void os_notify_service_manager(const char *state);
+
+#endif
