@@ -7,7 +7,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from support import spirv, tools
+from fuzz import toolchain
+from support import spirv
 
 PREAMBLE = ("OpCapability", "OpExtension", "OpExtInstImport", "OpMemoryModel", "OpEntryPoint", "OpExecutionMode",
             "OpExecutionModeId")
@@ -122,8 +123,7 @@ class Assembly:
         self.globals: list[Inst] = []
         self.functions: list[Function] = []
         self._bound = spirv.read_words(binary)[3]
-        text = tools.run(tools.tool("spirv-dis"), "--raw-id", "--no-header", "--no-color", "-", stdin=binary).stdout
-        for line in text.decode().splitlines():
+        for line in toolchain.disassemble(binary, target_env).splitlines():
             self._add(re.findall(r'"[^"]*"|\S+', line))
         self.void, self.bool, self.uint, self.int = scalars = [self.declare(*each) for each in SCALARS]
         self.globals.sort(key=lambda inst: inst.result not in scalars)
@@ -163,8 +163,7 @@ class Assembly:
         return "".join(f"{line}\n" for line in lines)
 
     def binary(self) -> bytes:
-        return tools.run(tools.tool("spirv-as"), "--preserve-numeric-ids", "--target-env", self.target_env, "-", "-o",
-                         "-", stdin=self.text().encode()).stdout
+        return toolchain.assemble(self.text(), self.target_env)
 
     def new_id(self) -> str:
         self._bound += 1

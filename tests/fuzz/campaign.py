@@ -7,16 +7,19 @@ The status is 1 if anything failed. docs/fuzzing.md describes the checks.
 from __future__ import annotations
 
 import argparse
+import contextlib
 import functools
+import gc
 import itertools
 import math
 import os
 import random
+import signal
 import sys
 import time
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterator
-from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
+from concurrent.futures import Future, ProcessPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -29,6 +32,8 @@ from fuzz.subject import BadInput, Pipeline, flags_of, pipelines_of, subjects_of
 from support import tools
 
 DEFAULT_ORDERS = 3
+SEEDS_AHEAD = 4  # for each process, so that one slow seed leaves no process idle
+SEEDS_PER_REPORT = 250
 
 
 @dataclass
@@ -51,7 +56,8 @@ class Outcome:
 
 def try_seed(seed: int, orders: int = DEFAULT_ORDERS) -> Outcome:
     outcome = Outcome()
-    for form, subject in subjects_of(seed).items():
+    subjects = subjects_of(seed)
+    for form, subject in subjects.items():
         try:
             judge = Judge(subject.module(), subject.target_env)
         except (BadInput, Fault) as error:
@@ -59,8 +65,9 @@ def try_seed(seed: int, orders: int = DEFAULT_ORDERS) -> Outcome:
             break
         outcome.counts[f"{form}s"] += 1
         # A variant is only as sound as the passes that opened it, so the program goes through those too.
-        openings = [subjects_of(seed)["variant"].opening] if form == "program" else []
-        for pipeline in pipelines_of(seed, form, orders) + openings:
+        pipelines = pipelines_of(seed, form, orders) + [subjects["variant"].opening] * (form == "program")
+        judge.prepare([",".join(pipeline) for pipeline in pipelines])
+        for pipeline in pipelines:
             outcome.counts["pipelines"] += 1
             if fault := judge.first_fault(flags_of(pipeline)):
                 outcome.failures.append(Failure(seed, form, pipeline, fault))
@@ -77,15 +84,24 @@ def shrink(failure: Failure, folder: Path) -> str:
     return f"{path}: {reproducer.fault.kind} in {reproducer.culprit}"
 
 
+def try_seed_in_bulk(seed: int, orders: int) -> Outcome:
+    """The oracle makes millions of short-lived objects, and looking for cycles among them once is enough."""
+    gc.disable()
+    try:
+        return try_seed(seed, orders)
+    finally:
+        gc.collect(0)
+
+
 def outcomes(pool: ProcessPoolExecutor, arguments: argparse.Namespace) -> Iterator[Outcome]:
+    """In the order of the seeds, so that those seen are always a range."""
     deadline = time.monotonic() + (arguments.seconds or (math.inf if arguments.count else 60))
     seeds = itertools.islice(itertools.count(arguments.seed), arguments.count)
-    running: set[Future[Outcome]] = set()
+    running: deque[Future[Outcome]] = deque()
     for seed in itertools.takewhile(lambda _: time.monotonic() < deadline, seeds):
-        running.add(pool.submit(try_seed, seed, arguments.orders))
-        if len(running) == arguments.jobs:
-            finished, running = wait(running, return_when=FIRST_COMPLETED)
-            yield from (each.result() for each in finished)
+        running.append(pool.submit(try_seed_in_bulk, seed, arguments.orders))
+        if len(running) > SEEDS_AHEAD * arguments.jobs:
+            yield running.popleft().result()
     yield from (each.result() for each in running)
 
 
@@ -114,26 +130,35 @@ def parse_arguments() -> argparse.Namespace:
     return parser.parse_args()
 
 
+def totals(first_seed: int, counts: Counter[str]) -> str:
+    names = ("programs", "variants", "pipelines", "unusable", "failed")
+    figures = ", ".join(f"{counts[name]} {name}" for name in names)
+    return f"{counts['seeds']} seeds from {first_seed}: {figures}; go on with --seed {first_seed + counts['seeds']}"
+
+
 def main() -> int:
     arguments = parse_arguments()
     say = functools.partial(print, flush=True)
     say(f"starting at seed {arguments.seed}")
     counts: Counter[str] = Counter()
     failures: list[Failure] = []
-    with ProcessPoolExecutor(arguments.jobs) as pool:
-        for outcome in outcomes(pool, arguments):
-            counts += outcome.counts + Counter(unusable=len(outcome.bad_inputs))
-            failures += outcome.failures
-            for message in outcome.bad_inputs:
-                say(f"UNUSABLE {message}")
-            for failure in outcome.failures:
-                say(f"FAILED {failure}")
+    ignore_interrupts = functools.partial(signal.signal, signal.SIGINT, signal.SIG_IGN)
+    with ProcessPoolExecutor(arguments.jobs, initializer=ignore_interrupts) as pool:
+        with contextlib.suppress(KeyboardInterrupt):
+            for outcome in outcomes(pool, arguments):
+                counts.update(outcome.counts, seeds=1, unusable=len(outcome.bad_inputs), failed=len(outcome.failures))
+                failures += outcome.failures
+                for message in outcome.bad_inputs:
+                    say(f"UNUSABLE {message}")
+                for failure in outcome.failures:
+                    say(f"FAILED {failure}")
+                if counts["seeds"] % SEEDS_PER_REPORT == 0:
+                    say(totals(arguments.seed, counts))
         for line in pool.map(shrink, most_varied(failures, arguments.shrink), itertools.repeat(arguments.out)):
             say(line)
     for kind, count in Counter(failure.fault.kind for failure in failures).most_common():
         say(f"{count} {kind}")
-    say(*(f"{counts[name]} {name}," for name in ("programs", "variants", "pipelines", "unusable")),
-        f"{len(failures)} failed")
+    say(totals(arguments.seed, counts))
     return 0 if counts["programs"] and not failures else 1
 
 

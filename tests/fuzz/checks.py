@@ -8,11 +8,14 @@ import subprocess
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
+from fuzz import toolchain
+from oracle.report import Report
 from oracle.verdict import Reference
-from support import debug_rules, promises, tools
+from support import debug_rules, promises, spvopt, tools
+from support.spvopt import Job
 
 BEHAVIOUR_RUNS = 5  # one for each of the oracle's ranges of inputs
-TRUTH_RUNS = 2  # a run that watches the variables costs ten times as much
+TRUTH_RUNS = 2  # a run that watches the variables costs several times as much
 HANG_SECONDS = 60
 
 # Takes a module and flags. Tests put a faulty one in the place of `run_spvopt`.
@@ -51,8 +54,24 @@ class Judge:
     """`module` must be valid in `target_env`."""
 
     def __init__(self, module: bytes, target_env: str, optimize: Optimizer = run_spvopt) -> None:
-        self.module, self.target_env, self._optimize = module, target_env, optimize
+        self.module, self.target_env, self._run = module, target_env, optimize
         self.conclusive_runs = 0
+        self._ready: dict[tuple[object, ...], bytes] = {}
+        self._broken_rules = functools.cache(functools.partial(debug_rules.check, original=module))
+
+    def prepare(self, pipelines: list[str]) -> None:
+        """Makes all that `first_fault` will want of spvopt in two processes, rather than four for each pipeline.
+
+        If either fails, the jobs are left to run one by one, which names the one at fault.
+        """
+        flags = [f"--passes={pipeline}" if pipeline else spvopt.NO_PASS for pipeline in pipelines]
+        try:
+            stripped, *outputs = self._run_batch([Job(self.module, strip=True),
+                                                  *(Job(self.module, flag, validate=True) for flag in flags)])
+            self._run_batch([*(Job(module, flag) for flag in flags for module in (self.module, stripped)),
+                             *(Job(output, strip=True) for output in outputs)])
+        except (AssertionError, subprocess.TimeoutExpired):
+            pass
 
     def first_fault(self, flags: list[str], like: Fault | None = None) -> Fault | None:
         """Given `like`, looks only for a fault of that kind, and skips the checks that cannot find one."""
@@ -69,20 +88,24 @@ class Judge:
             return fault if like is None or fault.kind == like.kind else None
         return None
 
-    @functools.cached_property
-    def _reference(self) -> Reference:
-        return Reference(self.module, runs=TRUTH_RUNS)
+    def _run_batch(self, jobs: list[Job]) -> list[bytes]:
+        outputs = spvopt.optimize_all(dict.fromkeys(jobs))
+        self._ready.update(((job.module, *job.flags()), output) for job, output in outputs.items())
+        return list(outputs.values())
+
+    def _optimize(self, module: bytes, *flags: str) -> bytes:
+        return self._ready.get((module, *flags)) or self._run(module, *flags)
 
     @functools.cached_property
-    def _stripped_reference(self) -> Reference:
-        return Reference(self._stripped, runs=BEHAVIOUR_RUNS)
+    def _reference(self) -> Reference:
+        return Reference(self.module, runs=BEHAVIOUR_RUNS, watched_runs=TRUTH_RUNS)
 
     @functools.cached_property
     def _stripped(self) -> bytes:
         return self._optimize(self.module, "--debug-info=strip")
 
     def _validity(self, output: bytes, flags: list[str]) -> Iterator[Fault]:
-        if error := tools.validation_error(output, self.target_env):
+        if error := toolchain.validation_error(output, self.target_env):
             yield Fault(f"invalid ({gist(error)})", error.strip())
 
     def _same_bytes(self, output: bytes, flags: list[str]) -> Iterator[Fault]:
@@ -96,16 +119,17 @@ class Judge:
                 yield Fault(f"bytes ({name})", str(error))
 
     def _debug_rules(self, output: bytes, flags: list[str]) -> Iterator[Fault]:
-        for violation in debug_rules.check(output, original=self.module):
+        for violation in self._broken_rules(output):
             yield Fault(f"rule ({violation.rule})", debug_rules.format_violation(violation))
 
+    def _report(self, output: bytes) -> Report:
+        return Report() if toolchain.validation_error(output, self.target_env) else self._reference.check(output)
+
     def _behaviour(self, output: bytes, flags: list[str]) -> Iterator[Fault]:
-        if not tools.validation_error(output, self.target_env):
-            report = self._stripped_reference.check(self._optimize(output, "--debug-info=strip"))
-            self.conclusive_runs += report.runs
-            yield from (Fault("behaviour", finding.message) for finding in report.findings)
+        report = self._report(output)
+        self.conclusive_runs += report.runs
+        yield from (Fault("behaviour", finding.message) for finding in report.findings if finding.model is None)
 
     def _truth(self, output: bytes, flags: list[str]) -> Iterator[Fault]:
-        if not tools.validation_error(output, self.target_env):
-            yield from (Fault(f"lie ({finding.kind})", str(finding))
-                        for finding in self._reference.check(output).findings)
+        yield from (Fault(f"lie ({finding.kind})", str(finding))
+                    for finding in self._report(output).findings if finding.model)

@@ -5,11 +5,9 @@ from __future__ import annotations
 import functools
 import random
 import re
-import tempfile
 from dataclasses import dataclass, replace
-from pathlib import Path
 
-from fuzz import programs, transformations
+from fuzz import programs, toolchain, transformations
 from fuzz.assembly import Assembly
 from fuzz.checks import run_spvopt
 from fuzz.syntax import Node, render
@@ -37,18 +35,14 @@ def flags_of(pipeline: Pipeline) -> list[str]:
 
 @functools.lru_cache(maxsize=4)
 def compile_glsl(source: str, target_env: str, debug_flag: str) -> bytes:
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        (folder / "program.comp").write_text(source)
-        result = tools.run(tools.tool("glslang"), "-V", debug_flag, "--target-env", target_env, "program.comp",
-                           cwd=folder, check=False)
-        if result.returncode:
-            raise BadInput(f"glslang: {result.stdout.decode(errors='replace')}")
-        return validated((folder / "comp.spv").read_bytes(), target_env)
+    try:
+        return validated(toolchain.compile_glsl(source, target_env, debug_flag), target_env)
+    except toolchain.CompileError as error:
+        raise BadInput(str(error)) from None
 
 
 def validated(module: bytes, target_env: str) -> bytes:
-    if error := tools.validation_error(module, target_env):
+    if error := toolchain.validation_error(module, target_env):
         raise BadInput(error)
     return module
 

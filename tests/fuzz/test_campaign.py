@@ -7,7 +7,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from fuzz import campaign, programs
+from fuzz import campaign, programs, toolchain
 from fuzz.checks import Fault, Judge, Optimizer, run_spvopt
 from fuzz.shrink import Reproducer, Shrinker, without_needless
 from fuzz.subject import Subject, flags_of, passes_of, presets
@@ -73,6 +73,17 @@ class Slice(unittest.TestCase):
         sources = [render(programs.generate(seed)) for seed in (1, 2, 1)]
         self.assertEqual(sources[0], sources[2])
         self.assertNotEqual(sources[0], sources[1])
+
+
+class Toolchain(unittest.TestCase):
+    def test_glslang_as_a_library_does_what_the_program_does(self) -> None:
+        source = render(programs.generate(1))
+        by_library = toolchain.compile_by_library(source, "vulkan1.2")
+        if by_library is None:
+            self.skipTest("needs conda-forge's glslang 16.6")
+        by_program = toolchain.compile_by_program(source, "vulkan1.2", "-gVS")
+        self.assertEqual(spvopt.strip(by_library), spvopt.strip(by_program))
+        self.assertEqual(*([inst.op for inst in spirv.Module(each).instructions] for each in (by_library, by_program)))
 
 
 class Checks(unittest.TestCase):

@@ -1,4 +1,5 @@
 """Decodes a module's words into instructions."""
+import functools
 import struct
 
 from . import grammar
@@ -15,14 +16,18 @@ class Id(int):
     __slots__ = ()
 
 
+_id = functools.cache(Id)  # looking one up is much faster than making it
+
+
 class Instruction:
     """`name` has no "Op". An extended instruction takes its own name: "GLSL.Sin", "DebugValue"."""
     __slots__ = ("name", "type", "result", "operands", "words")
 
-    def __init__(self, name, words):
+    def __init__(self, name, result_type, result, operands, words):
         self.name = name
-        self.type = self.result = None
-        self.operands = []
+        self.type = result_type
+        self.result = result
+        self.operands = operands
         self.words = words
 
     def __repr__(self):
@@ -40,7 +45,7 @@ def _decode_operand(kind, words, at, out):
     category, details = grammar.operand_kinds()[kind]
     word = words[at]
     if category == "Id":
-        out.append(Id(word))
+        out.append(_id(word))
     elif kind == "LiteralString":
         return _decode_string(words, at, out)
     elif category == "Composite":
@@ -67,6 +72,7 @@ def _decode_operands(layout, words, at, out):
     return at
 
 
+@functools.cache
 def _extended_name(set_name, number):
     if set_name == "GLSL.std.450":
         return "GLSL." + grammar.extended_names("glsl.std.450").get(number, str(number))
@@ -81,31 +87,38 @@ def _extended_name(set_name, number):
     return "NonSemantic" if set_name.startswith("NonSemantic.") else f"{set_name}.{number}"
 
 
-def _decode_instruction(words, imports):
-    opcode = words[0] & 0xFFFF
+@functools.cache
+def _shape(opcode):
+    """The name, whether there are a type and a result, the other operands' layout, and whether those are all ids."""
     name, layout = grammar.instructions().get(opcode, (f"Unknown{opcode}", ()))
-    inst = Instruction(name, words)
-    at = 1
-    if layout and layout[0][0] == "IdResultType":
-        inst.type, at, layout = words[at], at + 1, layout[1:]
-    if layout and layout[0][0] == "IdResult":
-        inst.result, at, layout = words[at], at + 1, layout[1:]
+    kinds = [kind for kind, _ in layout]
+    has_type, has_result = "IdResultType" in kinds, "IdResult" in kinds
+    layout = layout[has_type + has_result:]
+    only_ids = bool(layout) and all(grammar.operand_kinds()[kind][0] == "Id" for kind, _ in layout)
+    return name, has_type, has_result, layout, only_ids
 
+
+def _decode_instruction(words, imports):
+    name, has_type, has_result, layout, only_ids = _shape(words[0] & 0xFFFF)
+    at = 1 + has_type + has_result
+    result = words[at - 1] if has_result else None
+    operands = []
     if name in ("ExtInst", "ExtInstWithForwardRefsKHR"):
-        inst.name = _extended_name(imports[words[at]], words[at + 1])
-        inst.operands = [Id(word) for word in words[at + 2:]]
+        name, operands = _extended_name(imports[words[at]], words[at + 1]), [*map(_id, words[at + 2:])]
+    elif only_ids:
+        operands += map(_id, words[at:])
     elif name in ("Constant", "SpecConstant"):
-        inst.operands = [join_words(words[at:])]
+        operands.append(words[at] if len(words) == at + 1 else join_words(words[at:]))
     elif name == "Switch":  # the width of its literals depends on the selector's type
-        inst.operands = [Id(words[at]), *words[at + 1:]]
+        operands += _id(words[at]), *words[at + 1:]
     elif name == "SpecConstantOp":
-        inst.name, layout = grammar.instructions()[words[at]]
-        _decode_operands(layout[2:], words, at + 1, inst.operands)
+        name, layout = grammar.instructions()[words[at]]
+        _decode_operands(layout[2:], words, at + 1, operands)
     else:
-        _decode_operands(layout, words, at, inst.operands)
-    if name == "ExtInstImport":
-        imports[inst.result] = inst.operands[0]
-    return inst
+        _decode_operands(layout, words, at, operands)
+        if name == "ExtInstImport":
+            imports[result] = operands[0]
+    return Instruction(name, words[1] if has_type else None, result, operands, words)
 
 
 def join_words(words):

@@ -56,7 +56,7 @@ class DebugInfo:
         self.is_nonsemantic = any(name.startswith(SHADER_DEBUG_INFO) for name in module.imports)
         self.has_scopes = any(inst.name == "DebugScope" for inst in module.instructions)
         self._literals = OPENCL_DEBUG_INFO in module.imports and not self.is_nonsemantic
-        self._scopes, self._inlined = {}, {}
+        self._scopes, self._inlined, self._expressions = {}, {}, {}
         self._variables = {inst.result: self._local_variable(inst) for inst in module.named("DebugLocalVariable")}
         self.variables = list(self._variables.values())
         self.globals = dict(self._global_variables())  # Variable to the id of its OpVariable
@@ -136,12 +136,18 @@ class DebugInfo:
     def _record(self, inst):
         variable, source, expression, *indexes = inst.operands
         path = tuple(map(self._constant, indexes))
-        expression = self._definition(expression, "DebugExpression")
-        operations = [self._definition(name, "DebugOperation") for name in expression.operands] if expression else []
-        codes = [operation and self._number(operation.operands[0]) for operation in operations]
+        if expression not in self._expressions:
+            self._expressions[expression] = self._expression(expression)
+        has_deref, is_computed = self._expressions[expression]
         return Record(self._variables.get(variable), None if None in path else path, source,
-                      is_address=inst.name == "DebugDeclare" or OPERATION_DEREF in codes,
-                      is_computed=any(code != OPERATION_DEREF for code in codes))
+                      inst.name == "DebugDeclare" or has_deref, is_computed)
+
+    def _expression(self, name):
+        """Whether it has a Deref, and whether it has any other operation."""
+        expression = self._definition(name, "DebugExpression")
+        operations = [self._definition(each, "DebugOperation") for each in expression.operands] if expression else []
+        codes = [operation and self._number(operation.operands[0]) for operation in operations]
+        return OPERATION_DEREF in codes, any(code != OPERATION_DEREF for code in codes)
 
     def _line(self, inst):
         if inst.name == "Line":
@@ -156,16 +162,20 @@ class DebugInfo:
             leaked = (None, 0)
             for block in function.blocks.values():
                 scope, line = (None, None), (None, 0)
+                location = None
                 for inst in block.instructions:
                     if inst.name == "DebugScope":
                         inlined_at = self._inlined_at(inst.operands[1], function) if inst.operands[1:] else None
-                        scope = (self.scope(inst.operands[0]), inlined_at)
+                        scope, location = (self.scope(inst.operands[0]), inlined_at), None
                     elif inst.name == "DebugNoScope":
-                        scope = (None, None)
+                        scope, location = (None, None), None
                     elif inst.name in ("Line", "NoLine", "DebugLine", "DebugNoLine"):
-                        line = self._line(inst)
+                        line, location = self._line(inst), None
                         leaked = line if inst.name.startswith("Debug") else leaked
                     elif inst.name in RECORDS:
                         self.records[inst] = self._record(inst)
-                    self.locations[inst] = intern(*scope, *line)
-                    self.leaked_locations[inst] = intern(*scope, *(leaked if self.is_nonsemantic else line))
+                    if location is None:
+                        location = intern(*scope, *line)
+                        leaked_location = intern(*scope, *leaked) if self.is_nonsemantic else location
+                    self.locations[inst] = location
+                    self.leaked_locations[inst] = leaked_location

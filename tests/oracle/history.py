@@ -9,7 +9,7 @@ import math
 
 from .debuginfo import Call
 from .memory import comparable
-from .path_model import PathFollower, read_binding
+from .path_model import PathFollower
 from .stops import NOTHING, piece
 from .values import POISON, leaves
 
@@ -20,6 +20,8 @@ def flatten(pieces):
     for path, value, in_memory in pieces:
         if value is NOTHING:
             shown = {leaf: entry for leaf, entry in shown.items() if leaf[:len(path)] != path}
+        elif type(value) is not tuple:
+            shown[path] = value, in_memory
         else:
             shown.update((leaf, (scalar, in_memory)) for leaf, scalar in leaves(value, path))
     return shown
@@ -107,7 +109,7 @@ class History(PathFollower):
         timeline = self.timelines[self.calls_at(inlined_at), variable.key]
         for region in self._watched[-1].get(timeline, ()):
             region.watchers.pop(timeline, None)
-        regions = [value.region for _, (value, is_address) in binding if is_address and value.region]
+        regions = [value.region for _, (value, is_address) in binding.entries if is_address and value.region]
         self._watched[-1][timeline] = regions
         for region in regions:
             region.watchers[timeline] = functools.partial(self._note_binding, timeline, binding)
@@ -117,7 +119,7 @@ class History(PathFollower):
         timeline.note(len(self.places) - 1, [piece((), pointer, True)])
 
     def _note_binding(self, timeline, binding):
-        timeline.note(len(self.places) - 1, read_binding(binding))
+        timeline.note(len(self.places) - 1, binding.read())
 
     @functools.cached_property
     def stops_at(self):

@@ -110,14 +110,20 @@ class Machine:
         pointer.write(value)
 
     def _declare_globals(self):
-        for inst in self.module.globals:
+        known = self.module.plain_constants
+        self.globals.update(known)
+        for inst in self.module.declarations:
+            if inst.result in known:
+                continue
             try:
                 if inst.name.startswith("Type"):
                     declarations.declare_type(self, inst)
                 elif inst.name.startswith("Unknown"):
                     raise Unsupported(f"Op{inst.name}, which the grammar lacks")
-                elif (inst.type or inst.name == "String") and not inst.name.startswith(("Debug", "NonSemantic")):
+                else:
                     self._execute(inst, self.globals)
+                    if inst.name in ("Constant", "String"):
+                        known[inst.result] = self.globals[inst.result]
             except Unsupported as failure:
                 self._failures[inst.result] = failure
 

@@ -198,7 +198,7 @@ class CellPointer(Pointer):
         return CellPointer(self.region, self.path + (index,), self.type.child(index), self._child_is_volatile(index))
 
     def read(self):
-        return extract(self.region.value, self.path)
+        return extract(self.region.value, self.path) if self.path else self.region.value
 
     def write(self, value):
         self.region.value = insert(self.region.value, self.path, value)

@@ -26,6 +26,12 @@ class Function:
     blocks: dict = dataclasses.field(default_factory=dict)  # by label, in binary order
 
 
+def _declares(inst):
+    if inst.type or inst.name == "String":
+        return not inst.name.startswith(("Debug", "NonSemantic"))
+    return inst.name.startswith(("Type", "Unknown"))
+
+
 class Module:
     def __init__(self, data):
         self.header, self.instructions = binary.decode(data)
@@ -35,6 +41,8 @@ class Module:
         self.functions = {}
         self._decorations = collections.defaultdict(dict)
         self._split_into_functions()
+        self.declarations = [inst for inst in self.globals if _declares(inst)]  # what a machine has to evaluate
+        self.plain_constants = {}  # the values of those that are the same in every run, once a machine has met them
         self._collect_decorations()
         self.imports = [inst.operands[0] for inst in self.named("ExtInstImport")]
         self.capabilities = {inst.operands[0] for inst in self.named("Capability")}

@@ -20,7 +20,7 @@ class StaticMappings:
                     record = info.records[inst]
                     if record.variable and not self._add(scope, record):
                         deferred.append(record)
-                elif scope:
+                elif scope and not inst.name.startswith("Debug"):
                     self._seen_by[inst] = [self._lists[each] for each in scope.ancestors if each in self._lists]
 
     def _add(self, scope, record):
@@ -36,8 +36,10 @@ class StaticMappings:
         """Maps each variable to its (path, record) entries."""
         merged = {}
         for entries_by_variable in self._seen_by.get(inst, ()):
-            for variable, entries in entries_by_variable.items():
-                merged[variable] = merged.get(variable, ()) + entries
+            outer = {variable: merged[variable] for variable in merged.keys() & entries_by_variable.keys()}
+            merged.update(entries_by_variable)
+            for variable, entries in outer.items():
+                merged[variable] = entries + merged[variable]
         return merged
 
 

@@ -23,6 +23,8 @@ NOTHING = object()  # the value of a piece that hides what it covers
 
 def overlay(entries, path, entry):
     """Adds to a tuple of (path, entry), dropping those that the new one covers."""
+    if not (entries and path):
+        return ((path, entry),)
     return (*(each for each in entries if each[0][:len(path)] != path), (path, entry))
 
 
@@ -36,6 +38,7 @@ class Follower:
         self._locations = locations
         self._calls = []  # for each live frame, the calls that led to it
         self._place = functools.cache(Place)
+        self._last_location = self._last_frame = self._last_place = None
 
     def start(self, machine):
         self.machine = machine
@@ -79,9 +82,12 @@ class Follower:
         return (location.scope and location.scope.function) or self.info.function_keys.get(frame.function.id)
 
     def place_at(self, frame, location):
-        if not location.line or (self.info.has_scopes and not location.scope):
-            return None
-        return self._place(self.calls_at(location.inlined_at), self.function_at(frame, location), *location[2:])
+        if location is not self._last_location or frame is not self._last_frame:
+            self._last_location, self._last_frame, self._last_place = location, frame, None
+            if location.line and (location.scope or not self.info.has_scopes):
+                self._last_place = self._place(self.calls_at(location.inlined_at), self.function_at(frame, location),
+                                               location.file, location.line)
+        return self._last_place
 
     def look_up(self, frame, record):
         """What a record's id holds now, and whether that is the address of the variable rather than its value."""

@@ -29,15 +29,12 @@ class _Track:
         self.key = key
         self.available = self.missing = 0
         self._timeline = timeline
-        self._pieces = None
+        self.pieces = None  # what was shown when `counts` were made, which hold between `since` and `until`
 
     def remember(self, pieces, spans, counts):
         self.counts = counts
-        self._since, self._until = self._timeline.steady_around(spans[0][0])
-        self._pieces = pieces if spans[-1][1] < self._until else None
-
-    def is_unchanged(self, pieces, spans):
-        return pieces == self._pieces and self._since < spans[0][0] and spans[-1][1] < self._until
+        self.since, self.until = self._timeline.steady_around(spans[0][0])
+        self.pieces = pieces if spans[-1][1] < self.until else None
 
 
 class Judge:
@@ -54,6 +51,7 @@ class Judge:
         self._jittered = jittered
         self._tracks = {}
         self._tracks_under = functools.cache(self._make_tracks)
+        self._expected_tracks = functools.cache(self._make_expected_tracks)
         self._judge_stops()
 
     def _judge_stops(self):
@@ -69,7 +67,8 @@ class Judge:
 
         for track in self._tracks.values():
             kind = "global_" if track.key[1].function is None else ""
-            self.counts.update({kind + "available": track.available, kind + "missing": track.missing})
+            self.counts[kind + "available"] += track.available
+            self.counts[kind + "missing"] += track.missing
         real_places = history.real_places - {None}
         self.counts.update(
             stops=len(viewer.places), unjudged_stops=len(viewer.places) - len(viewer.views),
@@ -94,23 +93,23 @@ class Judge:
         else:
             spans = list(dict.fromkeys(tuple(visits[stop]) for stop in candidates))
         tracks = self._tracks_under(place.calls)
-        shown = {tracks[variable]: pieces for variable, pieces in view.items()}
-        expected = dict.fromkeys(tracks[variable] for variable in self._expected(place, candidates[0]))
-        for track in expected | shown:
-            if track is None:
-                continue
-            pieces = shown.get(track, [])
-            if not track.is_unchanged(pieces, spans):
+        shown = dict(zip(map(tracks.__getitem__, view), view.values()))
+        expected = self._expected_tracks(place, self._history.scopes[candidates[0]])
+        first, last = spans[0][0], spans[-1][1]
+        for track, pieces in (expected | shown).items():
+            if track is not None and not (pieces == track.pieces and track.since < first and last < track.until):
                 track.remember(pieces, spans, self._judge_leaves(track.key, flatten(pieces), place, spans))
-            if track in expected:
-                track.available += track.counts[0]
-                track.missing += track.counts[1]
+        for track in expected:
+            available, missing = track.counts
+            track.available += available
+            track.missing += missing
 
-    def _expected(self, place, stop):
-        """The variables that the original shows at a stop, once they have been declared."""
-        scope = self._history.scopes[stop]
-        return [*self._history.globals, *(variable for variable in (scope.visible if scope else ())
-                                          if variable.is_parameter or variable.key.line < place.line)]
+    def _make_expected_tracks(self, place, scope):
+        """The variables that the original shows at a stop, once they have been declared, each with no pieces."""
+        declared = [variable for variable in (scope.visible if scope else ())
+                    if variable.is_parameter or variable.key.line < place.line]
+        tracks = map(self._tracks_under(place.calls).__getitem__, [*self._history.globals, *declared])
+        return dict.fromkeys(filter(None, tracks), ())
 
     def _make_tracks(self, calls):
         return _Lookup(lambda variable: self._track(variable, calls))
@@ -135,7 +134,7 @@ class Judge:
             scalar, in_memory = shown.get(path, (POISON, False))
             if scalar is POISON and not (in_memory or (path in shown and self._viewer.shows_undefined)):
                 missing += 1
-            elif any(agrees(truth, comparable(scalar)) for truth in truths):
+            elif scalar in truths or any(agrees(truth, comparable(scalar)) for truth in truths):
                 available += 1
             elif not self._is_rounding(key, path, scalar, truths, spans):
                 name = key[1].name + "".join(f"[{index}]" for index in path)

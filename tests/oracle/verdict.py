@@ -1,5 +1,6 @@
 """Compares optimized modules with their original."""
 import functools
+import math
 
 from . import behaviour, static_model
 from .debuginfo import DebugInfo
@@ -23,9 +24,9 @@ STEP_BUDGET = 2500
 class _Baseline:
     """One run of the original. Raises Undefined if the run is inconclusive."""
 
-    def __init__(self, info, entry, world, jitter=None):
+    def __init__(self, info, entry, world, is_watched, jitter=None):
         self.info, self.entry, self.world = info, entry, world
-        self.history = History(info) if info.has_lines else None
+        self.history = History(info) if is_watched and info.has_lines else None
         machine = Machine(info.module, entry, world, observers=[self.history] if self.history else [], jitter=jitter)
         self.events = machine.run()
         self.steps, self.route = machine.steps, machine.route
@@ -34,7 +35,8 @@ class _Baseline:
     def jittered(self):
         """The same run under jitter, or None if rounding alone can change its route."""
         try:
-            runs = [_Baseline(self.info, self.entry, self.world, jitter) for jitter in range(JITTERED_RUNS)]
+            runs = [_Baseline(self.info, self.entry, self.world, self.history is not None, jitter)
+                    for jitter in range(JITTERED_RUNS)]
         except Undefined:
             return None
         return runs if all(run.route == self.route for run in runs) else None
@@ -43,12 +45,14 @@ class _Baseline:
 class Reference:
     """An original module. Its runs are made once, however many optimized versions are checked.
 
-    `spec_constants` and `vary_spec_constants` are as for World.
+    `spec_constants` and `vary_spec_constants` are as for World. A run that watches the variables costs several times as
+    much as one that compares behaviour alone, and `watched_runs` limits how many do.
     """
 
-    def __init__(self, data, *, runs=DEFAULT_RUNS, spec_constants=None, vary_spec_constants=True):
+    def __init__(self, data, *, runs=DEFAULT_RUNS, watched_runs=math.inf, spec_constants=None,
+                 vary_spec_constants=True):
         self.info = DebugInfo(Module(data))
-        self._runs = runs
+        self._runs, self._watched_runs = runs, watched_runs
         self._world = functools.partial(World, spec_constants=spec_constants or {},
                                         vary_spec_constants=vary_spec_constants)
         self._baseline = functools.cache(self._make_baseline)
@@ -59,11 +63,12 @@ class Reference:
             self._reports[data] = self._check(_Candidate(data))
         return self._reports[data]
 
-    def _make_baseline(self, entry, seed):
+    def _make_baseline(self, entry, seed, is_watched):
         """Returns the run, or the error that ended it."""
         try:
             declared = Machine(self.info.module, entry, self._world(seed, unsplittable=()))
-            return _Baseline(self.info, entry, self._world(seed, unsplittable=unsplittable_descriptors(declared)))
+            world = self._world(seed, unsplittable=unsplittable_descriptors(declared))
+            return _Baseline(self.info, entry, world, is_watched)
         except (Undefined, Unsupported) as error:
             return error
 
@@ -88,7 +93,7 @@ class Reference:
         """Tries seed after seed. Raises the last one's error if no run is conclusive."""
         runs = steps = wasted_steps = 0
         for seed in range(self._runs * SEEDS_PER_RUN):
-            baseline = self._baseline(entry, seed)
+            baseline = self._baseline(entry, seed, runs < self._watched_runs)
             if isinstance(baseline, Unsupported):
                 raise baseline
             if isinstance(baseline, Undefined):

@@ -10,6 +10,7 @@ from .stops import Follower, piece
 NOVEL_MOVES = 3
 VIEWS_AFTER_NOVELTY = 6
 MAX_VIEWS = 2000
+_PLAIN_DATA = frozenset((int, bool, float, tuple))
 
 
 class _Viewer:
@@ -25,7 +26,7 @@ class _Viewer:
         if len(self.views) < MAX_VIEWS and self._is_worth_viewing():
             view = {variable: [piece((), pointer, True)] for variable, pointer in self.globals.items()}
             if location.scope:
-                view.update(self.locals(frame, location))
+                self.add_locals(view, frame, location)
             self.views[len(self.places) - 1] = view
 
     def _is_worth_viewing(self):
@@ -40,10 +41,8 @@ class PathViewer(_Viewer, PathFollower):
     model = "path"
     shows_undefined = False
 
-    def locals(self, frame, location):
-        for variable in location.scope.visible:
-            if pieces := self.pieces(variable, location.inlined_at):
-                yield variable, pieces
+    def add_locals(self, view, frame, location):
+        self.show_locals(view, location.scope.visible, location.inlined_at)
 
 
 class StaticViewer(_Viewer, Follower):
@@ -61,6 +60,12 @@ class StaticViewer(_Viewer, Follower):
         self._next = inst
         super().step(frame, inst)
 
-    def locals(self, frame, location):
+    def add_locals(self, view, frame, location):
         for variable, entries in self._mappings.at(self._next).items():
-            yield variable, [piece(path, *self.look_up(frame, record)) for path, record in entries]
+            view[variable] = pieces = []
+            for path, record in entries:
+                value = frame.get(record.source)
+                if type(value) in _PLAIN_DATA and not record.is_address:  # by far the most common
+                    pieces.append((path, value, False))
+                else:
+                    pieces.append(piece(path, *self.look_up(frame, record)))

@@ -7,6 +7,7 @@ docs/testing.md lists the rules. The input must be valid SPIR-V.
 from __future__ import annotations
 
 import argparse
+import functools
 import sys
 from collections import Counter
 from collections.abc import Iterator
@@ -39,8 +40,14 @@ def check(binary: bytes, original: bytes | None = None) -> list[Violation]:
             found += [*check_prologue(function), *check_block_starts(function, flow),
                       *check_entries(module, function, flow), *state.check(function, flow)]
     if original is not None:
-        found += check_sources_kept(module, Module(original))
+        found += check_sources_kept(module, read_original(original))
     return sorted(found, key=lambda violation: violation.position)
+
+
+@functools.lru_cache(maxsize=2)
+def read_original(binary: bytes) -> Module:
+    """Many outputs in a row come from one input."""
+    return Module(binary)
 
 
 def format_violation(violation: Violation) -> str:
