@@ -1,0 +1,82 @@
+"""Where a daemon is, and what is needed to be let in."""
+
+from __future__ import annotations
+
+import os
+import ssl
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Union
+from urllib.parse import urlsplit
+
+from ._errors import Unreachable, Unusable
+
+PathLike = Union[str, "os.PathLike[str]"]
+CONNECT_SECONDS = 10
+DEFAULT_PORTS = {"tcp": None, "tls": None, "http": 80, "https": 443}
+
+
+@dataclass
+class Endpoint:
+    text: str
+    scheme: str  # an address's, or "private" for a daemon that the client starts
+    place: str  # the host, the socket's path, or the program
+    port: int = 0
+    token: str | None = field(default=None, repr=False)
+    tls: ssl.SSLContext | None = None
+
+    @property
+    def is_http(self) -> bool:
+        return self.scheme in ("http", "https")
+
+    def failure(self, cause: Exception) -> Unreachable:
+        is_lasting = isinstance(cause, PermissionError) or (
+            isinstance(cause, ssl.SSLError) and not isinstance(cause, (ssl.SSLEOFError, ssl.SSLZeroReturnError)))
+        hint = "; tls_ca names the certificate to trust" if isinstance(cause, ssl.SSLCertVerificationError) else ""
+        return (Unusable if is_lasting else Unreachable)(f"cannot reach the daemon at {self.text}: {cause}{hint}")
+
+
+def parse_address(address: str) -> Endpoint:
+    if address.startswith("unix:") and address != "unix:":
+        return Endpoint(address, "unix", address.removeprefix("unix:"))
+    try:
+        parts = urlsplit(address)
+        port = parts.port or DEFAULT_PORTS[parts.scheme]
+        paths = ("", "/", "/rpc") if parts.scheme.startswith("http") else ("",)
+        if parts.scheme in DEFAULT_PORTS and parts.hostname and port and parts.path in paths and not parts.username:
+            return Endpoint(address, parts.scheme, parts.hostname, port)
+    except (KeyError, ValueError):
+        pass
+    raise ValueError(f"the address {address!r} is not unix:PATH, or tcp://, tls://, http:// or https:// with HOST:PORT")
+
+
+def read_token_file(path: PathLike) -> str:
+    lines = (line.strip() for line in Path(path).read_text(encoding="utf-8-sig").splitlines())
+    token = next((line for line in lines if line and not line.startswith("#")), None)
+    if token is None:
+        raise ValueError(f"the token file {path} has no token in it")
+    return token
+
+
+def choose_token(token: str | None, token_file: PathLike | None) -> str | None:
+    if token is not None and token_file is not None:
+        raise ValueError("give token or token_file, not both")
+    if token is None:
+        token = os.environ.get("SPVOPT_TOKEN", "") if token_file is None else read_token_file(token_file)
+    if not token.strip().isprintable():
+        raise ValueError("the token has a line break or another control character in it")
+    return token.strip() or None
+
+
+def make_endpoint(address: str | None, token: str | None, token_file: PathLike | None, tls_ca: PathLike | None,
+                  daemon: PathLike) -> Endpoint:
+    address = (os.environ.get("SPVOPT_SERVER", "") if address is None else address).strip()
+    if address in ("", "auto"):
+        return Endpoint(f"{daemon} --stdio", "private", os.fspath(daemon))
+    endpoint = parse_address(address)
+    endpoint.token = choose_token(token, token_file)
+    if endpoint.scheme in ("tls", "https"):
+        endpoint.tls = ssl.create_default_context(cafile=tls_ca or os.environ.get("SPVOPT_TLS_CA") or None)
+    elif tls_ca is not None:
+        raise ValueError(f"tls_ca is given, but {address} is not encrypted; use tls:// or https://")
+    return endpoint
