@@ -63,7 +63,8 @@ class Methods(ClientTest):
         self.assertIn(str(2**64 - 3), tools.disassemble(result.module))
 
     def test_a_diagnostic_is_safe_to_print(self):
-        self.assertEqual(str(spvopt.Diagnostic("warning", "c", "a\x1b[0m\né", "f", 3)), r"f:3: warning: a\x1b[0m\né [c]")
+        diagnostic = spvopt.Diagnostic("warning", "c", "a\x1b[0m\né", "f", 3)
+        self.assertEqual(str(diagnostic), r"f:3: warning: a\x1b[0m\né [c]")
 
 
 class Batches(ClientTest):
@@ -108,7 +109,8 @@ class Retries(ClientTest):
         self.assertEqual(self.client(address, retries=2).call("status"), "done")
 
     def test_retries_end_and_lasting_faults_get_none(self):
-        for steps, retries, kind in [([error(-32014)] * 3, 2, spvopt.WorkerDied), ([HANG_UP] * 2, 1, spvopt.Unreachable),
+        for steps, retries, kind in [([error(-32014)] * 3, 2, spvopt.WorkerDied),
+                                     ([HANG_UP] * 2, 1, spvopt.Unreachable),
                                      ([error(-32012)], 0, spvopt.Busy), ([error(-32013)], 5, spvopt.Unauthorized),
                                      ([error(-32012, retryAfterMs=10**9)], 5, spvopt.Busy),
                                      ([error(-32011)], 5, spvopt.LimitPassed)]:

@@ -1,0 +1,1 @@
+vec4 tint(vec4 light) { return light * GAIN; }
