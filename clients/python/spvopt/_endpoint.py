@@ -52,7 +52,7 @@ def parse_address(address: str) -> Endpoint:
 
 def read_token_file(path: PathLike) -> str:
     lines = (line.strip() for line in Path(path).read_text(encoding="utf-8-sig").splitlines())
-    token = next((line for line in lines if line and not line.startswith("#")), None)
+    token = next((line for line in lines if line), None)
     if token is None:
         raise ValueError(f"the token file {path} has no token in it")
     return token
@@ -63,9 +63,10 @@ def choose_token(token: str | None, token_file: PathLike | None) -> str | None:
         raise ValueError("give token or token_file, not both")
     if token is None:
         token = os.environ.get("SPVOPT_TOKEN", "") if token_file is None else read_token_file(token_file)
-    if not token.strip().isprintable():
-        raise ValueError("the token has a line break or another control character in it")
-    return token.strip() or None
+    token = token.strip()
+    if not all("!" <= character <= "~" for character in token):
+        raise ValueError("a token is one word of printable ASCII")
+    return token or None
 
 
 def make_endpoint(address: str | None, token: str | None, token_file: PathLike | None, tls_ca: PathLike | None,
@@ -74,7 +75,8 @@ def make_endpoint(address: str | None, token: str | None, token_file: PathLike |
     if address in ("", "auto"):
         return Endpoint(f"{daemon} --stdio", "private", os.fspath(daemon))
     endpoint = parse_address(address)
-    endpoint.token = choose_token(token, token_file)
+    if endpoint.scheme != "unix":
+        endpoint.token = choose_token(token, token_file)
     if endpoint.scheme in ("tls", "https"):
         endpoint.tls = ssl.create_default_context(cafile=tls_ca or os.environ.get("SPVOPT_TLS_CA") or None)
     elif tls_ca is not None:

@@ -26,7 +26,7 @@ class Http:
         self._timeout = timeout
         self._headers = {"Content-Type": "application/json"}
         if endpoint.token:
-            self._headers["Authorization"] = f"Bearer {endpoint.token}".encode().decode("latin-1")  # sent as UTF-8
+            self._headers["Authorization"] = f"Bearer {endpoint.token}"
         self._requests: queue.SimpleQueue[tuple[int, bytes] | None] = queue.SimpleQueue()
         self._replies: queue.SimpleQueue[Json] = queue.SimpleQueue()
         self._threads = 0

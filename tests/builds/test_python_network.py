@@ -1,0 +1,87 @@
+"""The Python client on each kind of address, and as a publisher and subscriber."""
+
+import os
+
+from builds.python_client import ClientTest, spvopt
+from support import samples, tools
+from support.daemon import TOKEN, wait_until
+
+SCHEMES = ["tcp", "tls", "http", "https"]
+
+
+class Addresses(ClientTest):
+    def client_of(self, daemon, scheme, **settings):
+        trust = {"tls_ca": self.folder / "cert.pem"} if scheme in ("tls", "https") else {}
+        return self.client(daemon.address_of(scheme), **trust, **settings)
+
+    def test_every_kind_carries_a_batch_larger_than_a_sockets_buffers(self):
+        daemon = self.start_network_daemon(" ".join(SCHEMES))
+        token_file = self.write("typed token", f"\ufeff\r\n {TOKEN} \r\n".encode())
+        modules = [samples.module(tag, 3 << 20 if tag in (1, 2) else 0) for tag in range(1, 41)]
+        wanted = [each.module for each in self.client(daemon.address).optimize_many(modules)]
+        self.assertEqual(list(map(samples.tag_of, wanted)), list(range(1, 41)))
+        for scheme in SCHEMES:
+            with self.subTest(scheme):
+                client = self.client_of(daemon, scheme, token_file=token_file)
+                self.assertTrue([each.module for each in client.optimize_many(modules)] == wanted)
+                self.assertRaises(spvopt.Rejected, client.optimize, samples.NOT_A_MODULE)
+
+    def test_a_token_and_a_trusted_certificate_are_needed(self):
+        daemon = self.start_network_daemon(" ".join(SCHEMES))
+        for scheme in SCHEMES:
+            for token in (None, "not-the-token"):
+                with self.subTest(scheme, token=token):
+                    self.assertRaises(spvopt.Unauthorized, self.client_of(daemon, scheme, token=token).status)
+        os.environ.update(SPVOPT_SERVER=daemon.address_of("tcp"), SPVOPT_TOKEN=TOKEN)
+        self.assertEqual(self.client().status()["pid"], daemon.process.pid)
+        for scheme in ("tls", "https"):
+            self.assertRaisesRegex(spvopt.Unreachable, "tls_ca", self.client(daemon.address_of(scheme)).status)
+        self.assertRaisesRegex(spvopt.Unreachable, "scheme",
+                               self.client(daemon.address_of("http").replace("http", "tcp")).status)
+        self.assertRaisesRegex(ValueError, "not encrypted", self.client, tls_ca=self.folder / "cert.pem")
+        self.assertRaisesRegex(ValueError, "subscribing", self.client_of(daemon, "http").subscribe)
+
+    def test_a_connection_closed_while_idle_costs_no_retry(self):
+        first = self.start_daemon()
+        client = self.client(first.address, retries=0)
+        client.status()
+        first.process.terminate()
+        first.wait()
+        self.assertEqual(self.start_daemon().process.pid, client.status()["pid"])
+
+
+class Subscriptions(ClientTest):
+    def test_changes_arrive_and_a_failed_build_keeps_the_last_module(self):
+        daemon = self.start_network_daemon("tls")
+        client = self.client(daemon.address_of("tls"), token=TOKEN, tls_ca=self.folder / "cert.pem")
+        changes = self.enterContext(client.subscribe("sky/*", channel="ana"))
+        self.assertIsNone(changes.poll())
+        client.optimize(samples.module(1), name="sky/a", publish=True, channel="other")
+        client.optimize(samples.module(1), name="sea/a", publish=True, channel="ana")
+        result = client.optimize(samples.module(2), name="sky/a", publish=True, channel="ana")
+        change = next(iter(changes))
+        self.assertEqual((change.name, change.ok, change.code_changed, change.module),
+                         ("sky/a", True, True, result.module))
+
+        fault = spvopt.Diagnostic("error", "compiler", "undeclared", "a.frag", 3, 5)
+        client.publish_failure("sky/a", [fault], channel="ana")
+        change = changes.poll(tools.HANG_SECONDS)
+        self.assertEqual((change.ok, change.code_changed, change.module, change.diagnostics),
+                         (False, False, result.module, (fault,)))
+
+    def test_it_follows_the_daemon_across_a_restart(self):
+        first = self.start_daemon()
+        client = self.client(first.address)
+        client.optimize(samples.module(1), name="a", publish=True)
+        changes = self.enterContext(client.subscribe())
+        self.assertTrue(changes.poll(tools.HANG_SECONDS).code_changed)
+        first.process.kill()
+        first.wait()
+        self.assertIsNone(changes.poll(0.02))
+
+        self.start_daemon()
+        for tag, is_new in [(1, False), (2, True)]:
+            client.optimize(samples.module(tag), name="a", publish=True)
+            seen = []
+            wait_until(lambda: seen.append(changes.poll()) or seen[-1])
+            self.assertEqual((samples.tag_of(seen[-1].module), seen[-1].code_changed), (tag, is_new))
