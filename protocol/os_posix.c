@@ -72,6 +72,7 @@ void os_become_worker(void)
     /* A terminal or a service manager signals the whole group, and the daemon needs its workers in order to drain. */
     (void)signal(SIGINT, SIG_IGN);
     (void)signal(SIGTERM, SIG_IGN);
+    (void)signal(SIGHUP, SIG_IGN);
 #ifdef __linux__
     (void)prctl(PR_SET_PDEATHSIG, SIGKILL);
     (void)prctl(PR_SET_NAME, "spvoptd-worker");

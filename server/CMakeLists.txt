@@ -57,6 +57,7 @@ find_path(SPVOPT_HTTP_PARSER_INCLUDE_DIR http_parser.h REQUIRED)
 find_library(SPVOPT_HTTP_PARSER_LIBRARY http_parser REQUIRED)
 target_sources(spvoptd PRIVATE
   gate.c
+  histogram.c
   http.c
   http_reader.c
   metrics.c

@@ -2,6 +2,8 @@
 #ifndef SERVER_COUNTERS_H
 #define SERVER_COUNTERS_H
 
+#include "server/histogram.h"
+
 #include <stdint.h>
 
 /* Those marked "now" are gauges. The others only grow. */
@@ -16,6 +18,7 @@ typedef struct Counters {
     uint64_t jobs_done;
     uint64_t jobs_failed;
     uint64_t job_microseconds; /* that workers have spent on jobs */
+    Histogram job_durations;
 
     uint64_t workers_died;
     uint64_t workers_killed; /* to stop a job that nobody wanted, or that passed its time */

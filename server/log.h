@@ -41,6 +41,4 @@ void log_configure(LogFormat format, LogLevel most_detailed);
 void log_event(LogLevel level, const char *event, const LogField *fields, const char *format, ...)
     __attribute__((format(printf, 4, 5)));
 
-#define log_line(...) log_event(LOG_WARNING, "worker", NULL, __VA_ARGS__)
-
 #endif

@@ -89,6 +89,7 @@ static void finish(Slot *slot, Product *product)
     Counters *counters = slot->pool->counters;
     counters->jobs_running--;
     counters->job_microseconds += job_microseconds(slot);
+    histogram_add(&counters->job_durations, job_microseconds(slot));
     if (product)
         ++*(product_is_error(product) ? &counters->jobs_failed : &counters->jobs_done);
     void *job = slot->job;

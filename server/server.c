@@ -6,6 +6,7 @@
 #include "server/log.h"
 #include "server/os_service.h"
 #include "server/peer.h"
+#include "server/redis_url.h"
 
 #include <signal.h>
 #include <stdlib.h>
@@ -176,6 +177,14 @@ static void release(Server *server)
     secrets_free(&server->secrets);
 }
 
+static bool check_redis_url(const char *text, Problem *problem)
+{
+    RedisUrl url;
+    bool good = redis_url_parse(text, &url, problem);
+    redis_url_free(&url);
+    return good;
+}
+
 bool server_check(const Config *config, Problem *problem)
 {
     Secrets secrets = {0};
@@ -183,7 +192,7 @@ bool server_check(const Config *config, Problem *problem)
     secrets_free(&secrets);
     for (size_t i = 0; good && i < config->address_count; i++)
         good = listener_check(uv_default_loop(), config, &config->addresses[i], problem);
-    return good;
+    return good && (!config->redis_url || check_redis_url(config->redis_url, problem));
 }
 
 /* A worker starts afresh from the executable, so all that it could inherit is descriptors and the environment. */

@@ -7,7 +7,7 @@ import signal
 import socket
 
 from support import samples
-from support.daemon import (TOKEN, ScratchTest, module_of, notification, optimize_request, request, wait_until)
+from support.daemon import TOKEN, ScratchTest, module_of, notification, optimize_request, request, wait_until
 
 JOB = optimize_request(samples.module(), "job")
 AUTHORIZATION = f"Authorization: Bearer {TOKEN}"
@@ -61,7 +61,8 @@ class Requests(ScratchTest):
     def test_pipelined_requests_are_answered_in_order(self):
         client = self.start_network_daemon("http").connect_as_stranger("http")
         client.socket.sendall(post(JOB) + post(request("status", id=2), "Connection: Upgrade", "Upgrade: h2c") +
-                              head(line="GET /healthz?from=proxy HTTP/1.1") + post(JOB | {"id": 4}, "Connection: close"))
+                              head(line="GET /healthz?from=proxy HTTP/1.1") +
+                              post(JOB | {"id": 4}, "Connection: close"))
         bodies = [read_response(client)[2] for _ in range(4)]
         self.assertEqual(bodies.pop(2), b"ok\n")
         self.assertEqual([json.loads(body)["id"] for body in bodies], ["job", 2, 4])
@@ -183,6 +184,7 @@ class Draining(ScratchTest):
         silent = daemon.connect_as_stranger("http")
         os.kill(frozen, signal.SIGCONT)
         status, headers, body = read_response(waiting)
-        self.assertEqual((status, headers["Connection"], samples.tag_of(module_of(json.loads(body)))), (200, "close", 1))
+        self.assertEqual((status, headers["Connection"]), (200, "close"))
+        self.assertEqual(samples.tag_of(module_of(json.loads(body))), 1)
         waiting.close()
         self.assertEqual((daemon.wait(), silent.receive_text()), (0, b""))

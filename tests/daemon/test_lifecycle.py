@@ -115,7 +115,7 @@ class Stopping(ScratchTest):
     def test_workers_outlast_a_signal_to_the_whole_group(self):
         client = self.start_daemon().connect()
         client.ask(JOB)
-        for number in [signal.SIGTERM, signal.SIGINT]:
+        for number in [signal.SIGTERM, signal.SIGINT, signal.SIGHUP]:
             os.kill(client.status()["workers"]["pids"][0], number)
         self.assertIn("result", client.ask(JOB))
         self.assertEqual(client.status()["workers"]["died"], 0)

@@ -15,7 +15,7 @@ import subprocess
 import tempfile
 import time
 import unittest
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, BinaryIO
 from urllib.parse import urlsplit
@@ -144,12 +144,13 @@ class Client:
 class Daemon:
     """It is stopped when the test ends, and must then exit cleanly unless the test has waited for it."""
 
-    def __init__(self, test: unittest.TestCase, log_path: Path, flags: list[str], env: Mapping[str, str]) -> None:
+    def __init__(self, test: unittest.TestCase, log_path: Path, flags: list[str], env: Mapping[str, str],
+                 launcher: Sequence[str] = ()) -> None:
         self.test = test
         self.log_path = log_path
         with log_path.open("wb") as log:
-            self.process = subprocess.Popen([tools.built("spvoptd"), *flags], stdin=subprocess.DEVNULL, stderr=log,
-                                            env={**os.environ, **env})
+            self.process = subprocess.Popen([*launcher, tools.built("spvoptd"), *flags], stdin=subprocess.DEVNULL,
+                                            stderr=log, env={**os.environ, **env})
         test.addCleanup(self._clean_up)
         listeners = max(1, sum(flag.startswith("--listen") for flag in flags))
         wait_until(lambda: len(self.addresses()) >= listeners or self.process.poll() is not None)
@@ -216,11 +217,11 @@ class ScratchTest(unittest.TestCase):
         self.daemons_started = 0
 
     def start_daemon(self, *flags: str, workers: int = 1, env: Mapping[str, str] | None = None,
-                     listen: bool = True) -> Daemon:
+                     listen: bool = True, launcher: Sequence[str] = ()) -> Daemon:
         self.daemons_started += 1
         address = [f"--listen=unix:{self.folder}/daemon.sock"] if listen else []
         return Daemon(self, self.folder / f"daemon-{self.daemons_started}.log",
-                      [*address, f"--workers={workers}", *flags], env or {})
+                      [*address, f"--workers={workers}", *flags], env or {}, launcher)
 
     def start_network_daemon(self, schemes: str, *flags: str, workers: int = 1,
                              env: Mapping[str, str] | None = None) -> Daemon:
