@@ -39,6 +39,8 @@ void print_help(void)
     for (size_t i = 0; option_at(i); i++)
         print_row(option_at(i)->flag, option_at(i)->value, option_at(i)->help);
     print_row("-Oconfig", "FILE", "Take more flags from a file");
+    print_row("@FILE", NULL, "Take more arguments from a response file");
+    print_row("--flagfile", "FILE", "The same, with one argument a line and no quoting");
 
     puts("\nDiagnostics (report takes only the -W flags):");
     print_row("-WCODE, -Wno-CODE", NULL, "Switch a code, or 'all', on or off");
@@ -57,6 +59,7 @@ void print_help(void)
     print_row("--print-all", NULL, "Print the module before each pass and after the last on stderr");
     print_row("--list-passes", NULL, "Show the passes with their settings, and the presets");
     print_row("--list-spirv-opt-flags", NULL, "Show what becomes of each flag of spirv-opt");
+    print_row("--persistent_worker", NULL, "Serve Bazel's JSON work requests on stdin and stdout");
     print_row("--version", NULL, "Show the version and the build id");
     print_row("-h, --help", NULL, "Show this text");
 
