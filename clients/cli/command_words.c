@@ -9,7 +9,7 @@ enum {
     LONGEST_WITH_ONE_SLIP = 5, /* two slips would turn a short command into too many other words */
 };
 
-static const char *const commands[] = {"validate", "lint", "report", "symbolize", "status", "help"};
+static const char *const commands[] = {"validate", "lint", "report", "symbolize", "status", "watch", "lsp", "help"};
 
 /* A slip is a letter added, left out, replaced, or swapped with the next. */
 static bool is_within_slips(const char *word, const char *command, unsigned slips)

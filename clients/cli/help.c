@@ -28,6 +28,8 @@ void print_help(void)
          "                                           the source of each %ID, index:INSTRUCTION or offset:WORD\n"
          "       spvopt status [--connect=unix:PATH] [--json]\n"
          "                                           what a daemon is doing\n"
+         "       spvopt watch [options] DIR          compile, optimize and publish on each save; see watch --help\n"
+         "       spvopt lsp [options]                a language server for editors; see lsp --help\n"
          "       spvopt help                         this text\n"
          "\n"
          "Optimizes SPIR-V, and keeps its debug info true. Without -O or --passes it runs no pass.\n"

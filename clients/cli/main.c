@@ -8,6 +8,8 @@
 #include "clients/cli/response_files.h"
 #include "clients/cli/status.h"
 #include "clients/cli/symbolize.h"
+#include "clients/lsp/lsp.h"
+#include "clients/watch/watch.h"
 #include "opt/optimize.h"
 #include "protocol/memory.h"
 #include "protocol/os.h"
@@ -75,6 +77,10 @@ static int run_command(int argc, char **argv)
         return (int)symbolize_command(argc - 1, argv + 1);
     if (argc > 1 && strcmp(argv[1], "status") == 0)
         return (int)status_command(argv + 1);
+    if (argc > 1 && strcmp(argv[1], "watch") == 0)
+        return (int)watch_command(argv + 1);
+    if (argc > 1 && strcmp(argv[1], "lsp") == 0)
+        return (int)lsp_command(argv + 1);
     if (argc > 1 && strcmp(argv[1], "help") == 0)
         return (int)act(&(Arguments){.action = ACTION_SHOW_HELP});
 

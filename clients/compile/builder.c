@@ -1,0 +1,301 @@
+#include "clients/compile/builder.h"
+
+#include "clients/cli/diagnostics.h"
+#include "clients/cli/files.h"
+#include "clients/cli/members.h"
+#include "clients/compile/compilation.h"
+#include "clients/compile/paths.h"
+#include "clients/compile/tokens.h"
+#include "protocol/memory.h"
+#include "protocol/optimize_answer.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    LONGEST_SCRATCH_PATH = 4096,
+};
+
+struct Build {
+    Builder *builder;
+    BuildOrder order; /* its `done` is NULL once cancelled, and then its sources are gone */
+    uint64_t serial;
+    char *folder;
+    char *prefix_map;
+    Publication *publication; /* or NULL */
+    Compilation *compilation; /* while that lasts */
+    Compiled compiled;
+    uint64_t optimizing_since;
+
+    bool is_on_daemon;
+    size_t request_id;
+    uv_work_t work;
+    Optimizer *optimizer;
+    Answer answer; /* of the work in this process */
+};
+
+static bool is_module(const Sources *sources)
+{
+    return path_ends_with(sources->files[0].path, ".spv");
+}
+
+static void free_build(Build *build)
+{
+    if (build->publication)
+        publication_release(build->publication);
+    if (build->optimizer)
+        optimizer_destroy(build->optimizer);
+    buffer_free(&build->compiled.module);
+    cJSON_Delete(build->compiled.diagnostics);
+    free(build->folder);
+    free(build->prefix_map);
+    free(build);
+}
+
+/* glslang gives no column, but starts with the token at fault, in quotes. */
+static Span quoted_token(const cJSON *place)
+{
+    const char *message = text_member(place, "message", "");
+    const char *end = message[0] == '\'' ? strstr(message + 1, "' :") : NULL;
+    return end ? (Span){message + 1, (size_t)(end - message) - 1} : (Span){0};
+}
+
+static void resolve_place(const Build *build, cJSON *place)
+{
+    const char *name = text_member(place, "file", NULL);
+    if (!name)
+        return;
+    char *path = compiled_source_path(name, build->order.sources, build->folder);
+    const SourceFile *file = sources_find(build->order.sources, path);
+    if (file || path_exists(path))
+        cJSON_ReplaceItemInObjectCaseSensitive(place, "file", cJSON_CreateString(path));
+    free(path);
+
+    Span line = source_line(file, number_member(place, "line"));
+    Span token = find_word(line, quoted_token(place));
+    if (token.data && !member(place, "column"))
+        cJSON_AddNumberToObject(place, "column", (double)(token.data - line.data) + 1);
+    if (line.data && !member(place, "sourceLine")) {
+        char *text = copy_span(line);
+        json_add_text(place, "sourceLine", text);
+        free(text);
+    }
+}
+
+static void resolve_places(const Build *build)
+{
+    static const char *const lists[] = {"notes", "inlinedAt"};
+    for (cJSON *diagnostic = build->compiled.diagnostics->child; diagnostic; diagnostic = diagnostic->next) {
+        resolve_place(build, diagnostic);
+        for (size_t i = 0; i < COUNT_OF(lists); i++) {
+            for (cJSON *place = (cJSON *)first_element(diagnostic, lists[i]); place; place = place->next)
+                resolve_place(build, place);
+        }
+    }
+}
+
+static void add_optimizer_diagnostics(Build *build, const Answer *answer)
+{
+    collect_diagnostics(build->compiled.diagnostics, "", answer);
+    for (cJSON *diagnostic = build->compiled.diagnostics->child; diagnostic; diagnostic = diagnostic->next)
+        cJSON_DeleteItemFromObjectCaseSensitive(diagnostic, "input");
+}
+
+/* `answer` is NULL if the compiler failed. */
+static void finish(Build *build, const Answer *answer)
+{
+    bool succeeded = answer && answer->code == RPC_OK;
+    bool is_wanted = build->order.done != NULL;
+    Built built = {build, succeeded ? answer : NULL, build->compiled.diagnostics, build->compiled.milliseconds,
+                   answer ? (double)(uv_hrtime() - build->optimizing_since) / 1e6 : 0};
+    if (answer)
+        add_optimizer_diagnostics(build, answer);
+    if (is_wanted && !is_module(build->order.sources))
+        resolve_places(build);
+
+    /* A module that the daemon has published is the last good one, even if its build was cancelled meanwhile. */
+    if (build->publication && succeeded && (is_wanted || build->is_on_daemon)) {
+        Buffer params =
+            interactive_params(buffer_span(&build->compiled.module), &build->order.options, build->publication);
+        publication_succeeded(build->publication, build->serial, &params, build->is_on_daemon);
+    } else if (build->publication && is_wanted) {
+        bool is_sent = answer && build->is_on_daemon && answer->code == RPC_MODULE_REJECTED;
+        publication_failed(build->publication, build->serial, built.diagnostics, is_sent);
+    }
+    if (is_wanted)
+        build->order.done(build->order.context, &built);
+    free_build(build);
+}
+
+static void optimize_on_thread(uv_work_t *work)
+{
+    Build *build = work->data;
+    build->optimizer = optimizer_create(0);
+    build->answer = build->optimizer ? optimize_to_answer(build->optimizer, buffer_span(&build->compiled.module),
+                                                          &build->order.options, WITH_CODE_HASH)
+                                     : answer_out_of_memory();
+}
+
+static void on_optimized_here(uv_work_t *work, int status)
+{
+    Build *build = work->data;
+    Answer answer = build->answer;
+    finish(build, status == 0 ? &answer : NULL);
+    answer_free(&answer);
+}
+
+static void optimize_here(Build *build)
+{
+    build->is_on_daemon = false;
+    build->work.data = build;
+    uv_queue_work(build->builder->loop, &build->work, optimize_on_thread, on_optimized_here);
+}
+
+static void on_answered(void *context, Answer answer)
+{
+    Build *build = context;
+    if (answer.code == RPC_OK && !answer.module.data) {
+        answer_free(&answer);
+        answer = answer_error(RPC_INTERNAL_ERROR, "the daemon's result has no module");
+    }
+    /* A module that killed a worker is not tried here. */
+    if (build->order.done &&
+        (answer.code == RPC_DAEMON_UNREACHABLE || answer.code == RPC_BUSY || answer.code == RPC_BAD_TOKEN))
+        optimize_here(build);
+    else
+        finish(build, &answer);
+    answer_free(&answer);
+}
+
+static void optimize(Build *build)
+{
+    Builder *builder = build->builder;
+    build->optimizing_since = uv_hrtime();
+    if (!builder->link || builder->daemon_fault != RPC_OK) {
+        optimize_here(build);
+        return;
+    }
+    Buffer params = interactive_params(buffer_span(&build->compiled.module), &build->order.options, build->publication);
+    build->is_on_daemon = true;
+    build->request_id = link_request(builder->link, "optimize", &params, on_answered, build);
+}
+
+static void on_compiled(void *context, Compiled compiled)
+{
+    Build *build = context;
+    build->compilation = NULL;
+    build->compiled = compiled;
+    if (compiled.succeeded)
+        optimize(build);
+    else
+        finish(build, NULL);
+}
+
+static void compile(Build *build)
+{
+    Builder *builder = build->builder;
+    build->folder = format_string("%s/%llu", builder->scratch, (unsigned long long)build->serial);
+    /* Compilers record their command line, and the same sources should give the same bytes. */
+    const char *rules = build->order.options.source_prefix_map;
+    build->prefix_map = format_string("%s%s%s/" COMPILED_MODULE_NAME "=" COMPILED_MODULE_NAME, rules ? rules : "",
+                                      rules ? "\n" : "", build->folder);
+    build->order.options.source_prefix_map = build->prefix_map;
+    build->compilation = compilation_start(builder->loop, &builder->settings->compiler, build->order.sources,
+                                           build->folder, on_compiled, build);
+}
+
+Build *build_start(Builder *builder, const BuildOrder *order)
+{
+    Build *build = allocate(sizeof *build);
+    *build = (Build){.builder = builder, .order = *order, .serial = ++builder->build_count};
+    if (order->name && builder->link)
+        build->publication = publication_hold(&builder->publisher, order->name);
+    if (!is_module(order->sources)) {
+        compile(build);
+        return build;
+    }
+    build->compiled = (Compiled){.succeeded = true, .diagnostics = cJSON_CreateArray()};
+    buffer_append(&build->compiled.module, buffer_span(&order->sources->files[0].text));
+    optimize(build);
+    return build;
+}
+
+void build_cancel(Build *build)
+{
+    build->order.done = NULL;
+    if (build->compilation) {
+        compilation_cancel(build->compilation);
+        free_build(build);
+    } else if (build->is_on_daemon) {
+        link_cancel(build->builder->link, build->request_id);
+    } else {
+        uv_cancel((uv_req_t *)&build->work);
+    }
+}
+
+char *built_source_path(const Built *built, const char *name)
+{
+    return compiled_source_path(name, built->build->order.sources, built->build->folder);
+}
+
+static void on_link_up(void *context)
+{
+    Builder *builder = context;
+    builder->daemon_fault = RPC_OK;
+    publisher_catch_up(&builder->publisher);
+    builder->daemon_changed(builder->context, NULL);
+}
+
+static void on_link_down(void *context, const Answer *error)
+{
+    Builder *builder = context;
+    bool is_news = builder->daemon_fault != error->code;
+    builder->daemon_fault = error->code;
+    publisher_lose_daemon(&builder->publisher);
+    if (is_news)
+        builder->daemon_changed(builder->context, error);
+}
+
+static bool make_scratch_folder(Builder *builder, Problem *problem)
+{
+    char temporary[LONGEST_SCRATCH_PATH];
+    size_t size = sizeof temporary;
+    int status = uv_os_tmpdir(temporary, &size);
+    if (status < 0)
+        return refuse(problem, "cannot find the temporary folder: %s", uv_strerror(status));
+    /* The dot keeps it out of sight, should it be inside a folder that is watched. */
+    char *pattern = path_join(temporary, ".spvopt-XXXXXX");
+    uv_fs_t request;
+    status = uv_fs_mkdtemp(NULL, &request, pattern, NULL);
+    builder->scratch = status == 0 ? path_canonical(request.path) : NULL;
+    uv_fs_req_cleanup(&request);
+    free(pattern);
+    return status == 0 || refuse(problem, "cannot make a folder in %s: %s", temporary, uv_strerror(status));
+}
+
+bool builder_begin(Builder *builder, const char *client_name, Problem *problem)
+{
+    if (!make_scratch_folder(builder, problem))
+        return false;
+    const BuildSettings *settings = builder->settings;
+    LinkEvents events = {.context = builder, .up = on_link_up, .down = on_link_down};
+    builder->link = settings->endpoint.text ? link_open(builder->loop, &settings->endpoint, client_name, events) : NULL;
+    builder->publisher = (Publisher){.link = builder->link, .channel = settings->channel};
+    publisher_begin(&builder->publisher, builder->loop);
+    return true;
+}
+
+void builder_close(Builder *builder)
+{
+    if (builder->link)
+        link_close(builder->link);
+    builder->link = NULL;
+    publisher_close(&builder->publisher);
+}
+
+void builder_free(Builder *builder)
+{
+    publisher_free(&builder->publisher);
+    remove_tree(builder->scratch);
+    free(builder->scratch);
+}

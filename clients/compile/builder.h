@@ -1,0 +1,57 @@
+/* From sources to an optimized module, on a libuv loop: compile, then optimize on the daemon if there is one in reach
+ * and otherwise on a thread of this process, and publish. */
+#ifndef CLIENTS_COMPILE_BUILDER_H
+#define CLIENTS_COMPILE_BUILDER_H
+
+#include "clients/compile/publisher.h"
+#include "clients/compile/settings.h"
+#include "clients/compile/sources.h"
+
+typedef struct Build Build;
+
+/* Set the first four, and zero the rest. */
+typedef struct Builder {
+    uv_loop_t *loop;
+    const BuildSettings *settings;
+    void *context;
+
+    /* Says why the daemon is out of reach, or gives NULL once it is reached. Does not repeat itself. */
+    void (*daemon_changed)(void *context, const Answer *error);
+
+    char *scratch;
+    uint64_t build_count;
+    Link *link;           /* NULL without a daemon */
+    RpcCode daemon_fault; /* RPC_OK unless it is known to be out of reach */
+    Publisher publisher;
+} Builder;
+
+/* If this succeeds, call builder_close() once all builds are done or cancelled, and builder_free() after the loop. */
+bool builder_begin(Builder *builder, const char *client_name, Problem *problem);
+void builder_close(Builder *builder);
+void builder_free(Builder *builder);
+
+/* Lasts until the callback returns. */
+typedef struct Built {
+    const Build *build;
+    const Answer *answer; /* the optimizer's result, or NULL if the build failed */
+    cJSON *diagnostics;   /* the compiler's and the optimizer's; each file has its canonical path */
+    double compiler_ms;
+    double optimizer_ms; /* with the way to the daemon and back */
+} Built;
+
+typedef struct BuildOrder {
+    const Sources *sources; /* must last until the build is done or cancelled. A *.spv file needs no compiler */
+    Options options;
+    const char *name; /* to publish under, or NULL */
+    void (*done)(void *context, const Built *built);
+    void *context;
+} BuildOrder;
+
+/* `done` is called later, unless the build is cancelled. */
+Build *build_start(Builder *builder, const BuildOrder *order);
+void build_cancel(Build *build);
+
+/* The canonical path of a file that the build's module names. The caller frees it. */
+char *built_source_path(const Built *built, const char *name);
+
+#endif

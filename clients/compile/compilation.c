@@ -1,0 +1,210 @@
+#include "clients/compile/compilation.h"
+
+#include "clients/cli/files.h"
+#include "clients/compile/messages.h"
+#include "clients/compile/paths.h"
+#include "protocol/memory.h"
+#include "protocol/os.h"
+
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    LONGEST_QUOTED_OUTPUT = 600,
+    PRIVATE_FILE_MODE = 0600,
+};
+
+#define MIRROR_NAME "unsaved"
+
+struct Compilation {
+    uv_process_t process;
+    uv_timer_t ending; /* only ever closed, which reports from the loop even if no process was started */
+    bool is_running;
+    char *folder;
+    char *output;
+    char *log; /* a file, since a pipe would stay open in whatever a wrapper script leaves behind */
+    char *program;
+    uint64_t started;
+    Compiled compiled;
+    CompilationDone *done; /* NULL once cancelled */
+    void *context;
+};
+
+static void on_ended(uv_handle_t *ending)
+{
+    Compilation *compilation = ending->data;
+    if (compilation->done) {
+        compilation->done(compilation->context, compilation->compiled);
+    } else {
+        buffer_free(&compilation->compiled.module);
+        cJSON_Delete(compilation->compiled.diagnostics);
+    }
+    remove_tree(compilation->folder);
+    free(compilation->folder);
+    free(compilation->output);
+    free(compilation->log);
+    free(compilation->program);
+    free(compilation);
+}
+
+static void on_process_closed(uv_handle_t *process)
+{
+    Compilation *compilation = process->data;
+    uv_close((uv_handle_t *)&compilation->ending, on_ended);
+}
+
+static void explain_failure(Compilation *compilation, int64_t status, int signal_number, Span log)
+{
+    char *how = signal_number ? format_string("was ended by %s", os_signal_name(signal_number))
+                : status      ? format_string("failed with status %d", (int)status)
+                              : copy_string("wrote no module");
+    log = span_trim(log);
+    char *message = format_string("%s %s%s%.*s", compilation->program, how, log.size > 0 ? ": " : "",
+                                  log.size < LONGEST_QUOTED_OUTPUT ? (int)log.size : LONGEST_QUOTED_OUTPUT,
+                                  log.size ? log.data : "");
+    add_error(compilation->compiled.diagnostics, "compiler-failed", message);
+    free(message);
+    free(how);
+}
+
+static void on_compiler_exit(uv_process_t *process, int64_t status, int signal_number)
+{
+    Compilation *compilation = process->data;
+    Compiled *compiled = &compilation->compiled;
+    compilation->is_running = false;
+    compiled->milliseconds = (double)(uv_hrtime() - compilation->started) / 1e6;
+    Buffer log = {0};
+    read_file(compilation->log, &log);
+    bool has_error = read_compiler_messages(buffer_span(&log), compiled->diagnostics);
+    compiled->succeeded = status == 0 && signal_number == 0 && read_file(compilation->output, &compiled->module) == 0 &&
+                          compiled->module.size > 0;
+    if (!compiled->succeeded && (!has_error || signal_number))
+        explain_failure(compilation, status, signal_number, buffer_span(&log));
+    buffer_free(&log);
+    uv_close((uv_handle_t *)process, on_process_closed);
+}
+
+static bool is_any_unsaved(const Sources *sources)
+{
+    for (size_t i = 0; i < sources->count; i++) {
+        if (sources->files[i].is_unsaved)
+            return true;
+    }
+    return false;
+}
+
+static int write_mirror(const Sources *sources, const char *mirror)
+{
+    int status = 0;
+    for (const SourceFile *file = sources->files; status == 0 && file < sources->files + sources->count; file++) {
+        /* Dots that climb above the root would lead out of the mirror, and on to a real file. */
+        char *plain = path_without_dots(file->path);
+        char *copy = format_string("%s%s", mirror, file->path);
+        if (plain && file->exists) {
+            status = make_parent_folders(copy);
+            status = status < 0 ? status : write_file(copy, buffer_span(&file->text));
+        }
+        free(copy);
+        free(plain);
+    }
+    return status;
+}
+
+static int open_log(const char *path)
+{
+    int status = make_parent_folders(path);
+    if (status < 0)
+        return status;
+    uv_fs_t request;
+    status = uv_fs_open(NULL, &request, path, UV_FS_O_WRONLY | UV_FS_O_CREAT | UV_FS_O_APPEND, PRIVATE_FILE_MODE, NULL);
+    uv_fs_req_cleanup(&request);
+    return status;
+}
+
+static void spawn(Compilation *compilation, char **words, uv_file log)
+{
+    uv_stdio_container_t streams[] = {
+        {.flags = UV_IGNORE}, {.flags = UV_INHERIT_FD, .data.fd = log}, {.flags = UV_INHERIT_FD, .data.fd = log}};
+    uv_process_options_t options = {.exit_cb = on_compiler_exit,
+                                    .file = words[0],
+                                    .args = words,
+                                    .flags = UV_PROCESS_DETACHED | UV_PROCESS_WINDOWS_HIDE,
+                                    .stdio_count = COUNT_OF(streams),
+                                    .stdio = streams};
+    compilation->program = copy_string(words[0]);
+    compilation->started = uv_hrtime();
+    int status = uv_spawn(compilation->ending.loop, &compilation->process, &options);
+    compilation->process.data = compilation;
+    compilation->is_running = status == 0;
+    if (status == 0)
+        return;
+    char *message = format_string("cannot run %s: %s; install it, or name another compiler with --compiler", words[0],
+                                  uv_strerror(status));
+    add_error(compilation->compiled.diagnostics, "compiler-failed", message);
+    free(message);
+    uv_close((uv_handle_t *)&compilation->process, on_process_closed);
+}
+
+static bool prepare_and_spawn(Compilation *compilation, const Compiler *compiler, const Sources *sources,
+                              Problem *problem)
+{
+    char *mirror = is_any_unsaved(sources) ? path_join(compilation->folder, MIRROR_NAME) : copy_string("");
+    int status = *mirror ? write_mirror(sources, mirror) : 0;
+    uv_file log = status < 0 ? status : open_log(compilation->log);
+    StringPool words = {0};
+    bool is_ready =
+        log < 0 ? refuse(problem, "cannot write in %s: %s", compilation->folder, uv_strerror(log))
+                : compiler_command(compiler, (CompilerFiles){sources->files[0].path, compilation->output, mirror},
+                                   &words, problem);
+    if (is_ready)
+        spawn(compilation, words.strings, log);
+    if (log >= 0) {
+        uv_fs_t request;
+        uv_fs_close(NULL, &request, log, NULL);
+        uv_fs_req_cleanup(&request);
+    }
+    string_pool_free(&words);
+    free(mirror);
+    return is_ready;
+}
+
+Compilation *compilation_start(uv_loop_t *loop, const Compiler *compiler, const Sources *sources, const char *folder,
+                               CompilationDone *done, void *context)
+{
+    Compilation *compilation = allocate(sizeof *compilation);
+    *compilation = (Compilation){.folder = copy_string(folder),
+                                 .output = path_join(folder, COMPILED_MODULE_NAME),
+                                 .log = path_join(folder, "log"),
+                                 .compiled.diagnostics = cJSON_CreateArray(),
+                                 .done = done,
+                                 .context = context};
+    uv_timer_init(loop, &compilation->ending);
+    compilation->ending.data = compilation;
+    Problem problem;
+    if (!prepare_and_spawn(compilation, compiler, sources, &problem)) {
+        add_error(compilation->compiled.diagnostics, "compiler-failed", problem.text);
+        uv_close((uv_handle_t *)&compilation->ending, on_ended);
+    }
+    return compilation;
+}
+
+void compilation_cancel(Compilation *compilation)
+{
+    compilation->done = NULL;
+    /* Being detached, it leads a process group, where there are such things. */
+    if (compilation->is_running && uv_kill(-compilation->process.pid, SIGKILL) < 0)
+        uv_process_kill(&compilation->process, SIGKILL);
+}
+
+char *compiled_source_path(const char *name, const Sources *sources, const char *folder)
+{
+    /* After a #line without a name, glslang gives the number of a string. */
+    if (!name[strspn(name, "0123456789")])
+        return copy_string(sources->files[0].canonical);
+    char *mirror = path_join(folder, MIRROR_NAME);
+    bool is_copy = path_within(name, mirror) != NULL;
+    char *path = path_canonical(is_copy ? name + strlen(mirror) : name);
+    free(mirror);
+    return path;
+}

@@ -1,0 +1,32 @@
+/* Which files are shaders, and the command that compiles one. It is a list of words, and no shell sees it. */
+#ifndef CLIENTS_COMPILE_COMPILER_H
+#define CLIENTS_COMPILE_COMPILER_H
+
+#include "protocol/optimize_params.h"
+
+/* All zeroes is the default: each language's usual compiler. */
+typedef struct Compiler {
+    StringPool words;           /* the template */
+    StringPool include_folders; /* canonical; those of the template are among them */
+    StringPool defines;         /* NAME or NAME=VALUE */
+    StringPool suffixes;        /* if there are any, they alone say which files are shaders */
+    const char *target_env;     /* or NULL */
+} Compiler;
+
+/* `text` is a template, or the name of a built-in one. */
+bool compiler_choose(Compiler *compiler, const char *text, Problem *problem);
+void compiler_free(Compiler *compiler);
+
+/* Whether the file is compiled on its own, rather than only included. If `text` is absent and needed, it is read. */
+bool compiler_takes(const Compiler *compiler, const char *path, Span text);
+
+typedef struct CompilerFiles {
+    const char *input;
+    const char *output;
+    const char *mirror; /* "", or a folder that stands for the root and holds copies of all the sources */
+} CompilerFiles;
+
+/* Fills `words`, which end with NULL. The caller frees them whether or not this succeeds. */
+bool compiler_command(const Compiler *compiler, CompilerFiles files, StringPool *words, Problem *problem);
+
+#endif

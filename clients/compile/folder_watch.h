@@ -1,0 +1,35 @@
+/* Reports changes in folders. A watch on a file would go silent once an editor saved it by renaming. */
+#ifndef CLIENTS_COMPILE_FOLDER_WATCH_H
+#define CLIENTS_COMPILE_FOLDER_WATCH_H
+
+#include "clients/compile/sources.h"
+
+#include <uv.h>
+
+typedef struct WatchedFolder WatchedFolder;
+
+/* Set the first four, and zero the rest. */
+typedef struct FolderWatch {
+    uv_loop_t *loop;
+    void *context;
+
+    /* If `path` is or was a folder, it and all below it are no longer watched, and must be added again. */
+    void (*changed)(void *context, const char *path);
+
+    /* Called once, for the first folder that cannot be watched. */
+    void (*failed)(void *context, const char *message);
+
+    WatchedFolder *folders;
+    bool has_failed;
+} FolderWatch;
+
+/* Watches a canonical folder or, until there is one, the nearest above it. Says whether that is a new watch. */
+bool folder_watch_add(FolderWatch *watch, const char *folder);
+
+/* As sources_collect(), and any later change to them will be reported. */
+void folder_watch_collect(FolderWatch *watch, Sources *sources, const char *shader, const StringPool *include_folders,
+                          const OpenFiles *open_files);
+
+void folder_watch_close(FolderWatch *watch);
+
+#endif

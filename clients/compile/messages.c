@@ -1,0 +1,217 @@
+#include "clients/compile/messages.h"
+
+#include "clients/cli/text_file.h"
+#include "clients/compile/paths.h"
+#include "clients/compile/tokens.h"
+#include "protocol/memory.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    MOST_MESSAGES = 200,
+    LONGEST_MESSAGE = 2000,
+    LARGEST_LINE = 1 << 30,
+};
+
+typedef enum Level {
+    LEVEL_ERROR,
+    LEVEL_WARNING,
+    LEVEL_NOTE,
+} Level;
+
+typedef struct Position {
+    Span file;
+    size_t line;
+    size_t column;
+} Position;
+
+typedef struct Message {
+    Level level;
+    Position position;
+    Span text;
+} Message;
+
+static const struct {
+    const char *word;
+    Level level;
+} level_words[] = {
+    {"error", LEVEL_ERROR},          {"fatal error", LEVEL_ERROR}, {"internal error", LEVEL_ERROR},
+    {"Error", LEVEL_ERROR},          {"warning", LEVEL_WARNING},   {"note", LEVEL_NOTE},
+    {"ERROR", LEVEL_ERROR},          {"WARNING", LEVEL_WARNING},   {"UNIMPLEMENTED", LEVEL_ERROR},
+    {"INTERNAL ERROR", LEVEL_ERROR},
+};
+
+/* Takes `separator` and a number off the end of `text`. */
+static bool take_last_number(Span *text, char separator, size_t *number)
+{
+    size_t start = text->size;
+    while (start > 0 && isdigit((uint8_t)text->data[start - 1]))
+        start--;
+    size_t value = 0;
+    if (!span_to_size(span_after(*text, start), &value))
+        return false;
+    start -= separator == ',' && start > 0 && text->data[start - 1] == ' ';
+    if (start == 0 || text->data[start - 1] != separator)
+        return false;
+    text->size = start - 1;
+    *number = value < LARGEST_LINE ? value : 0;
+    return true;
+}
+
+/* From the end, because a file's name may hold colons and brackets. No file if there is no line. */
+static Position read_position(Span text)
+{
+    Position position = {text, 0, 0};
+    if (text.size > 0 && text.data[text.size - 1] == ')') {
+        position.file.size--;
+        take_last_number(&position.file, ',', &position.column);
+        return take_last_number(&position.file, '(', &position.line) ? position : (Position){0};
+    }
+    if (!take_last_number(&position.file, ':', &position.line))
+        return (Position){0};
+    size_t last = position.line;
+    if (take_last_number(&position.file, ':', &position.line))
+        position.column = last;
+    return position;
+}
+
+/* Reads "error: TEXT", "error 30015: TEXT" or "error[E30015]: TEXT". */
+static bool read_level(Span text, Message *message)
+{
+    for (size_t i = 0; i < COUNT_OF(level_words); i++) {
+        if (!span_starts_with(text, level_words[i].word))
+            continue;
+        size_t end = strlen(level_words[i].word);
+        if (end < text.size && (text.data[end] == ' ' || text.data[end] == '[')) {
+            for (end++; end < text.size && (is_word_byte(text.data[end]) || text.data[end] == ']'); end++)
+                continue;
+        }
+        if (end < text.size && text.data[end] == ':') {
+            message->level = level_words[i].level;
+            message->text = span_trim(span_after(text, end + 1));
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool is_at_separator(Span text, size_t offset)
+{
+    return span_starts_with(span_after(text, offset), ": ");
+}
+
+static bool read_message(Span line, Message *message)
+{
+    *message = (Message){0};
+    if (read_level(line, message)) {
+        Span text = message->text;
+        for (size_t i = 0; isupper((uint8_t)*line.data) && i < text.size && !message->position.file.data; i++) {
+            if (is_at_separator(text, i) && i > 0 && isdigit((uint8_t)text.data[i - 1]))
+                message->position = read_position((Span){text.data, i});
+            if (message->position.file.data)
+                message->text = span_trim(span_after(text, i + 1));
+        }
+        return true;
+    }
+    for (size_t i = 0; i < line.size; i++) {
+        if (is_at_separator(line, i) && read_level(span_after(line, i + 2), message)) {
+            message->position = read_position((Span){line.data, i});
+            return true;
+        }
+    }
+    return false;
+}
+
+/* The line under a headline, where an arrow points at the position. */
+static Position read_arrow(Span line)
+{
+    static const char *const arrows[] = {"--> ", "--- ", "\xE2\x95\xAD\xE2\x95\xBC "};
+    line = span_trim(line);
+    for (size_t i = 0; i < COUNT_OF(arrows); i++) {
+        if (span_starts_with(line, arrows[i]))
+            return read_position(span_after(line, strlen(arrows[i])));
+    }
+    return (Position){0};
+}
+
+static bool mentions(Span text, const char *words)
+{
+    return find_word(text, span_of(words)).data != NULL;
+}
+
+/* glslang follows an error with others that only say that there was one. */
+static bool is_aftermath(const Message *message)
+{
+    return mentions(message->text, "compilation terminated") || mentions(message->text, "No code generated") ||
+           (!message->position.file.data && mentions(message->text, "Missing entry point"));
+}
+
+static void fill_in(cJSON *object, const Message *message)
+{
+    Span text = message->text;
+    if (span_starts_with(text, "'' : "))
+        text = span_trim(span_after(text, strlen("'' : ")));
+    char *copy = copy_span((Span){text.data, text.size < LONGEST_MESSAGE ? text.size : LONGEST_MESSAGE});
+    json_add_text(object, "message", copy);
+    free(copy);
+    if (message->position.file.size == 0)
+        return;
+    copy = copy_span(message->position.file);
+    cJSON_AddStringToObject(object, "file", copy);
+    free(copy);
+    if (message->position.line > 0)
+        cJSON_AddNumberToObject(object, "line", (double)message->position.line);
+    if (message->position.column > 0)
+        cJSON_AddNumberToObject(object, "column", (double)message->position.column);
+}
+
+static cJSON *add_diagnostic(cJSON *diagnostics, const char *severity, const char *code)
+{
+    cJSON *diagnostic = cJSON_CreateObject();
+    cJSON_AddItemToArray(diagnostics, diagnostic);
+    cJSON_AddStringToObject(diagnostic, "severity", severity);
+    cJSON_AddStringToObject(diagnostic, "code", code);
+    return diagnostic;
+}
+
+cJSON *add_error(cJSON *diagnostics, const char *code, const char *message)
+{
+    cJSON *error = add_diagnostic(diagnostics, "error", code);
+    json_add_text(error, "message", message);
+    return error;
+}
+
+static cJSON *add_note(cJSON *diagnostic)
+{
+    cJSON *notes = cJSON_GetObjectItemCaseSensitive(diagnostic, "notes");
+    cJSON *note = cJSON_CreateObject();
+    cJSON_AddItemToArray(notes ? notes : cJSON_AddArrayToObject(diagnostic, "notes"), note);
+    return note;
+}
+
+bool read_compiler_messages(Span output, cJSON *diagnostics)
+{
+    bool has_error = false;
+    cJSON *last = NULL;
+    for (size_t count = 0; output.size > 0 && (count < MOST_MESSAGES || !has_error);) {
+        Message message;
+        if (!read_message(text_take_line(&output), &message) || (has_error && is_aftermath(&message)))
+            continue;
+        Span rest = output;
+        if (!message.position.file.data && rest.size > 0)
+            message.position = read_arrow(text_take_line(&rest));
+        /* Warnings may not crowd out the error that explains a failure. */
+        if (count++ >= MOST_MESSAGES && message.level != LEVEL_ERROR)
+            continue;
+        if (message.level == LEVEL_ERROR)
+            fill_in(last = add_diagnostic(diagnostics, "error", "compile-error"), &message);
+        else if (message.level == LEVEL_WARNING)
+            fill_in(last = add_diagnostic(diagnostics, "warning", "compile-warning"), &message);
+        else if (last)
+            fill_in(add_note(last), &message);
+        has_error |= message.level == LEVEL_ERROR;
+    }
+    return has_error;
+}

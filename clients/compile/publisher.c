@@ -1,0 +1,183 @@
+#include "clients/compile/publisher.h"
+
+#include "protocol/memory.h"
+#include "protocol/optimize_params.h"
+#include "protocol/text.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    RETRY_MS = 250,
+};
+
+/* The parameters of a request, ready to be sent again. */
+typedef struct Record {
+    Buffer params; /* empty if there is none */
+    uint64_t serial;
+    bool is_unsent;
+} Record;
+
+struct Publication {
+    Publisher *publisher;
+    Publication *next;
+    char *name;
+    size_t holders;
+    Record good;
+    Record failure; /* counts only if it is the later of the two */
+};
+
+static void on_retry(uv_timer_t *retry)
+{
+    publisher_catch_up(retry->data);
+}
+
+static void on_answered(void *context, Answer answer)
+{
+    Publication *publication = context;
+    if (answer.code == RPC_BUSY) {
+        publication->good.is_unsent = true;
+        uv_timer_start(&publication->publisher->retry, on_retry, RETRY_MS, 0);
+    }
+    answer_free(&answer);
+}
+
+static void send_record(Publication *publication, const char *method, const Record *record)
+{
+    Buffer params = {0};
+    buffer_append(&params, buffer_span(&record->params));
+    link_request(publication->publisher->link, method, &params, on_answered, publication);
+}
+
+static void send_unsent(Publication *publication)
+{
+    Link *link = publication->publisher->link;
+    if (publication->holders > 0 || !link || !link_is_up(link))
+        return;
+    bool sends_good = publication->good.is_unsent && publication->good.params.size > 0;
+    if (sends_good)
+        send_record(publication, "optimize", &publication->good);
+    if (publication->failure.serial > publication->good.serial && (sends_good || publication->failure.is_unsent))
+        send_record(publication, "publishFailure", &publication->failure);
+    publication->good.is_unsent = publication->failure.is_unsent = false;
+}
+
+void publisher_begin(Publisher *publisher, uv_loop_t *loop)
+{
+    uv_timer_init(loop, &publisher->retry);
+    publisher->retry.data = publisher;
+}
+
+void publisher_close(Publisher *publisher)
+{
+    publisher->link = NULL;
+    uv_close((uv_handle_t *)&publisher->retry, NULL);
+}
+
+void publisher_free(Publisher *publisher)
+{
+    while (publisher->publications) {
+        Publication *publication = publisher->publications;
+        publisher->publications = publication->next;
+        buffer_free(&publication->good.params);
+        buffer_free(&publication->failure.params);
+        free(publication->name);
+        free(publication);
+    }
+}
+
+void publisher_lose_daemon(Publisher *publisher)
+{
+    for (Publication *publication = publisher->publications; publication; publication = publication->next)
+        publication->good.is_unsent = publication->failure.is_unsent = true;
+}
+
+void publisher_catch_up(Publisher *publisher)
+{
+    for (Publication *publication = publisher->publications; publication; publication = publication->next)
+        send_unsent(publication);
+}
+
+/* Adds the members of `object`, which it deletes, to the object that `params` holds. */
+static void add_members(Buffer *params, cJSON *object)
+{
+    Buffer text = {0};
+    json_print(&text, object);
+    cJSON_Delete(object);
+    params->failed |= text.failed;
+    if (!params->failed) {
+        params->data[params->size - 1] = ',';
+        buffer_append(params, span_after(buffer_span(&text), 1));
+    }
+    buffer_free(&text);
+}
+
+static void add_destination(cJSON *object, const Publication *publication)
+{
+    json_add_text(object, "name", publication->name);
+    if (publication->publisher->channel)
+        json_add_text(object, "channel", publication->publisher->channel);
+}
+
+Buffer interactive_params(Span module, const Options *options, const Publication *publication)
+{
+    Buffer params = {0};
+    optimize_params_print(&params, OPERATION_OPTIMIZE, module, options, NULL, NULL);
+    cJSON *more = cJSON_CreateObject();
+    cJSON_AddStringToObject(more, "priority", "interactive");
+    if (publication) {
+        cJSON_AddTrueToObject(more, "publish");
+        add_destination(more, publication);
+    }
+    add_members(&params, more);
+    return params;
+}
+
+Publication *publication_hold(Publisher *publisher, const char *name)
+{
+    Publication *publication = publisher->publications;
+    while (publication && strcmp(publication->name, name) != 0)
+        publication = publication->next;
+    if (!publication) {
+        publication = allocate(sizeof *publication);
+        *publication =
+            (Publication){.publisher = publisher, .next = publisher->publications, .name = copy_string(name)};
+        publisher->publications = publication;
+    }
+    publication->holders++;
+    return publication;
+}
+
+void publication_release(Publication *publication)
+{
+    publication->holders--;
+    send_unsent(publication);
+}
+
+static void replace_record(Record *record, uint64_t serial, Buffer *params, bool is_sent)
+{
+    if (serial > record->serial) {
+        buffer_free(&record->params);
+        *record = (Record){buffer_take(params), serial, !is_sent};
+    }
+    buffer_free(params);
+}
+
+void publication_succeeded(Publication *publication, uint64_t serial, Buffer *params, bool is_sent)
+{
+    replace_record(&publication->good, serial, params, is_sent);
+}
+
+void publication_failed(Publication *publication, uint64_t serial, const cJSON *diagnostics, bool is_sent)
+{
+    cJSON *object = cJSON_CreateObject();
+    add_destination(object, publication);
+    cJSON_AddItemToObject(object, "diagnostics", cJSON_Duplicate(diagnostics, true));
+    Buffer printed = {0};
+    Buffer params = {0};
+    json_print(&printed, object);
+    append_valid_utf8(&params, buffer_span(&printed)); /* a file's name keeps its own bytes until here */
+    replace_record(&publication->failure, serial, &params, is_sent);
+    buffer_free(&printed);
+    cJSON_Delete(object);
+}

@@ -1,0 +1,40 @@
+/* Remembers what was published under each name, because a daemon forgets it when it restarts, and misses it while it
+ * cannot be reached. */
+#ifndef CLIENTS_COMPILE_PUBLISHER_H
+#define CLIENTS_COMPILE_PUBLISHER_H
+
+#include "clients/link/link.h"
+#include "opt/options.h"
+
+typedef struct Publication Publication;
+
+/* Set the first two, and zero the rest. */
+typedef struct Publisher {
+    Link *link;
+    const char *channel; /* or NULL */
+    Publication *publications;
+    uv_timer_t retry;
+} Publisher;
+
+void publisher_begin(Publisher *publisher, uv_loop_t *loop);
+
+/* Once the link is closed. The publisher must outlast the loop's run, and publisher_free() follows that. */
+void publisher_close(Publisher *publisher);
+void publisher_free(Publisher *publisher);
+
+/* For the link's `down` and `up`. */
+void publisher_lose_daemon(Publisher *publisher);
+void publisher_catch_up(Publisher *publisher);
+
+/* The parameters of an `optimize` that somebody is waiting for. It publishes if `publication` is not NULL. */
+Buffer interactive_params(Span module, const Options *options, const Publication *publication);
+
+/* A build holds its name from start to end. Meanwhile nothing is sent again, which might be older than that build. */
+Publication *publication_hold(Publisher *publisher, const char *name);
+void publication_release(Publication *publication);
+
+/* `serial` orders the builds. `is_sent` says that the daemon knows already. The first takes over `params`. */
+void publication_succeeded(Publication *publication, uint64_t serial, Buffer *params, bool is_sent);
+void publication_failed(Publication *publication, uint64_t serial, const cJSON *diagnostics, bool is_sent);
+
+#endif

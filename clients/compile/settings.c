@@ -1,0 +1,86 @@
+#include "clients/compile/settings.h"
+
+#include "clients/cli/files.h"
+#include "clients/cli/optimizer_flags.h"
+#include "opt/optimize.h"
+#include "protocol/memory.h"
+
+#include <string.h>
+
+const char build_settings_help[] =
+    "  --compiler=NAME|TEMPLATE      glslang, glslc, dxc, slang, or a command with {input} and {output}, and perhaps\n"
+    "                                {stage}, {profile}, {target} and {options}. No shell runs it. The default is\n"
+    "                                dxc for *.hlsl, slang for *.slang, and otherwise glslang\n"
+    "  -I DIR, -D NAME[=VALUE]       Passed to the compiler\n"
+    "  --shaders=SUFFIX,...          Which files are shaders (default: those that name a stage, as x.frag does)\n"
+    "  --connect=ADDRESS             Optimize on this daemon, and publish there (default: $SPVOPT_SERVER)\n"
+    "  --token-file=F, --tls-ca=F    As for spvopt itself\n"
+    "  --channel=NAME                Publish in this channel\n"
+    "  -h, --help                    Show this text\n"
+    "\n"
+    "It also takes the presets, passes, options and -W flags of spvopt --help. The default is -O.";
+
+static bool read_value(CommandLine *line, const char *flag, const char **value, Problem *problem)
+{
+    return command_line_text(line, flag, value, problem) && (**value || refuse(problem, "%s needs a value", flag));
+}
+
+static bool add_suffixes(StringPool *suffixes, const char *list, Problem *problem)
+{
+    for (list += strspn(list, ", "); *list; list += strspn(list, ", ")) {
+        list += *list == '*';
+        int length = (int)strcspn(list, ", *");
+        if (length == 0 || list[length] == '*')
+            return refuse(problem, "--shaders takes the ends of names, such as .fs,.vs");
+        string_pool_keep(suffixes, format_string("%.*s", length, list));
+        list += length;
+    }
+    return true;
+}
+
+bool build_settings_read_flag(BuildSettings *settings, CommandLine *line, Problem *problem)
+{
+    Compiler *compiler = &settings->compiler;
+    const char *value = NULL;
+    if (command_line_has(line, "--compiler"))
+        return read_value(line, "--compiler", &value, problem) && compiler_choose(compiler, value, problem);
+    if (command_line_has(line, "-I"))
+        return read_value(line, "-I", &value, problem) &&
+               string_pool_keep(&compiler->include_folders, path_canonical(value));
+    if (command_line_has(line, "-D"))
+        return read_value(line, "-D", &value, problem) && string_pool_keep(&compiler->defines, copy_string(value));
+    if (command_line_has(line, "--shaders"))
+        return read_value(line, "--shaders", &value, problem) && add_suffixes(&compiler->suffixes, value, problem);
+    if (is_connect_flag(line))
+        return read_connect_flag(&settings->connect, line, problem);
+    if (command_line_has(line, "--channel"))
+        return read_value(line, "--channel", &settings->channel, problem);
+    if (!command_line_is(line, "--help") && !command_line_is(line, "-h"))
+        return read_optimizer_flag(line, &settings->options, &settings->strings, problem);
+    settings->wants_help = true;
+    return true;
+}
+
+bool build_settings_finish(BuildSettings *settings, Problem *problem)
+{
+    Options *options = &settings->options;
+    if (!options->pipeline)
+        options->pipeline = "O";
+    /* Older compilers would bring this on with every save, and the shader's author can do nothing about it. */
+    const char *levels = options->warnings;
+    options->warnings = string_pool_keep(
+        &settings->strings, format_string("debug-info-repaired=off%s%s", levels ? "," : "", levels ? levels : ""));
+    settings->compiler.target_env = options->target_env;
+    if (!optimizer_check_options(options, problem->text, sizeof problem->text))
+        return false;
+    return connect_flags_resolve(&settings->connect, &settings->endpoint, problem) &&
+           (!settings->channel || settings->endpoint.text ||
+            refuse(problem, "--channel is for publishing, which needs a daemon: add --connect"));
+}
+
+void build_settings_free(BuildSettings *settings)
+{
+    compiler_free(&settings->compiler);
+    endpoint_free(&settings->endpoint);
+    string_pool_free(&settings->strings);
+}

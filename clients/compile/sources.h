@@ -1,0 +1,51 @@
+/* A shader and all that it includes, as they were at one moment.
+ *
+ * The includes are found by reading, since a compiler lists them only when it succeeds, and each in its own way.
+ * Conditions are not evaluated, so there may be more than the compiler reads. */
+#ifndef CLIENTS_COMPILE_SOURCES_H
+#define CLIENTS_COMPILE_SOURCES_H
+
+#include "protocol/optimize_params.h"
+
+#include <stdint.h>
+
+typedef struct SourceFile {
+    char *path;      /* absolute, and put together as the compiler will */
+    char *canonical; /* the same for every way to reach the file */
+    char *entry;     /* differs from `canonical` if the file is a link */
+    bool exists;     /* if not, this is a place where an include was looked for */
+    bool is_unsaved; /* `text` is an editor's, and differs from the file */
+    Buffer text;
+    Span *lines;
+    uint32_t line_count;
+    size_t includer; /* the index of the first file that includes it */
+    uint32_t include_line;
+} SourceFile;
+
+/* All zeroes is empty. */
+typedef struct Sources {
+    SourceFile *files; /* the shader comes first */
+    size_t count;
+} Sources;
+
+/* An editor's buffers. `find` gives an absent span for a file that is not open. */
+typedef struct OpenFiles {
+    void *context;
+    Span (*find)(void *context, const char *canonical);
+} OpenFiles;
+
+/* Replaces what `sources` held. The paths are absolute. `open_files` may be NULL. */
+void sources_collect(Sources *sources, const char *shader, const StringPool *include_folders,
+                     const OpenFiles *open_files);
+void sources_free(Sources *sources);
+
+/* Whether a change to this file or folder could change what the shader compiles to. */
+bool sources_depend_on(const Sources *sources, const char *changed);
+
+/* NULL if it is not one of those that exist. */
+const SourceFile *sources_find(const Sources *sources, const char *canonical);
+
+/* The text of a line, counted from 1, without its end. Absent if there is no such line. */
+Span source_line(const SourceFile *file, uint32_t line);
+
+#endif

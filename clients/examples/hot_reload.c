@@ -1,0 +1,125 @@
+/* The engine's side of hot reload. It subscribes to two shaders, swaps its pipeline when either changes, and draws a
+ * frame into a PPM file. All that concerns spvopt is in this file.
+ *
+ *   hot_reload FRAME.ppm [ADDRESS [CHANNEL]]
+ */
+#include "renderer.h"
+
+#include <signal.h>
+#include <spvopt.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    FRAME_MS = 16,
+    MESSAGE_SIZE = 512,
+};
+
+static const char *const shader_names[STAGE_COUNT] = {[STAGE_VERTEX] = "screen.vert", [STAGE_FRAGMENT] = "screen.frag"};
+
+static volatile sig_atomic_t should_stop;
+
+static void ask_to_stop(int signal_number)
+{
+    (void)signal_number;
+    should_stop = 1;
+}
+
+static void report_connection(spvopt_client *client, char last[MESSAGE_SIZE])
+{
+    char message[MESSAGE_SIZE];
+    if (spvopt_client_status(client, message, sizeof message) == SPVOPT_OK)
+        (void)snprintf(message, sizeof message, "connected");
+    if (strcmp(message, last) != 0)
+        (void)fprintf(stderr, "%s\n", message);
+    memcpy(last, message, sizeof message);
+}
+
+/* Says whether the pipeline must be made again. */
+static bool take_update(Renderer *renderer, const spvopt_result *update)
+{
+    const char *name = spvopt_result_name(update);
+    const spvopt_diagnostic *diagnostic = NULL;
+    for (size_t i = 0; (diagnostic = spvopt_result_diagnostic(update, i)); i++)
+        (void)fprintf(stderr, "%s:%u: %s\n", diagnostic->file ? diagnostic->file : name, diagnostic->line,
+                      diagnostic->message);
+
+    /* A build that failed can still bring a module: the last good one, for a subscriber that came late. */
+    size_t size = 0;
+    const uint32_t *code = spvopt_result_code(update, &size);
+    if (!code || !spvopt_result_code_changed(update)) {
+        bool has_failed = spvopt_result_status(update) != SPVOPT_OK;
+        printf("%s %s, so the pipeline stays\n", name, has_failed ? "failed to build" : "has the same code");
+        return false;
+    }
+    for (Stage stage = 0; stage < STAGE_COUNT; stage++) {
+        if (strcmp(name, shader_names[stage]) == 0)
+            renderer_set_shader(renderer, stage, code, size);
+    }
+    return true;
+}
+
+/* The picture appears whole, so a viewer may read it at any time. */
+static bool save_frame(const char *path, const uint8_t *pixels)
+{
+    char partial[FILENAME_MAX];
+    FILE *file = snprintf(partial, sizeof partial, "%s.part", path) < FILENAME_MAX ? fopen(partial, "wb") : NULL;
+    if (!file)
+        return false;
+    bool written = fprintf(file, "P6\n%d %d\n255\n", FRAME_SIDE, FRAME_SIDE) > 0;
+    for (size_t i = 0; written && i < (size_t)FRAME_SIDE * FRAME_SIDE; i++)
+        written = fwrite(pixels + i * PIXEL_BYTES, 3, 1, file) == 1;
+    return fclose(file) == 0 && written && rename(partial, path) == 0;
+}
+
+static bool run(spvopt_client *client, Renderer *renderer, const char *path)
+{
+    char connection[MESSAGE_SIZE] = "";
+    for (unsigned frame = 0; !should_stop; (void)fflush(stdout)) {
+        /* A game passes 0 and never waits. This program has no swapchain to pace it. */
+        bool has_new_code = false;
+        for (spvopt_result *update = spvopt_client_poll(client, FRAME_MS); update;
+             update = spvopt_client_poll(client, 0)) {
+            has_new_code |= take_update(renderer, update);
+            spvopt_result_destroy(update);
+        }
+        report_connection(client, connection);
+        if (!has_new_code || !renderer_swap_pipeline(renderer))
+            continue;
+        if (!save_frame(path, renderer_draw(renderer))) {
+            perror(path);
+            return false;
+        }
+        printf("drew frame %u into %s\n", ++frame, path);
+    }
+    return true;
+}
+
+int main(int argc, char **argv)
+{
+    if (argc < 2 || argc > 4 || argv[1][0] == '-') {
+        (void)fputs("usage: hot_reload FRAME.ppm [ADDRESS [CHANNEL]]\n", stderr);
+        return 2;
+    }
+    (void)signal(SIGINT, ask_to_stop);
+    (void)signal(SIGTERM, ask_to_stop);
+
+    spvopt_client *client = spvopt_client_create(argc > 2 ? argv[2] : NULL, NULL, NULL);
+    bool is_subscribed = client != NULL;
+    for (Stage stage = 0; is_subscribed && stage < STAGE_COUNT; stage++)
+        is_subscribed = spvopt_client_subscribe(client, shader_names[stage], argc > 3 ? argv[3] : NULL) == SPVOPT_OK;
+    if (!is_subscribed) {
+        char message[MESSAGE_SIZE] = "out of memory";
+        if (client)
+            spvopt_client_status(client, message, sizeof message);
+        (void)fprintf(stderr, "cannot subscribe: %s\n", message);
+        spvopt_client_destroy(client);
+        return 2;
+    }
+    Renderer *renderer = renderer_create();
+    bool succeeded = run(client, renderer, argv[1]);
+    renderer_destroy(renderer);
+    spvopt_client_destroy(client);
+    return succeeded ? EXIT_SUCCESS : EXIT_FAILURE;
+}

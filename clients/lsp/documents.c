@@ -1,0 +1,134 @@
+#include "clients/lsp/documents.h"
+
+#include "clients/cli/files.h"
+#include "clients/compile/paths.h"
+#include "clients/lsp/places.h"
+#include "protocol/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    MOST_SEARCHED_FOLDERS = 5000, /* the root may be a whole home folder, and the editor is waiting */
+};
+
+Document *document_by_uri(const Documents *documents, const char *uri)
+{
+    Document *document = documents->first;
+    while (document && strcmp(document->uri, uri) != 0)
+        document = document->next;
+    return document;
+}
+
+Document *document_by_path(const Documents *documents, const char *canonical)
+{
+    Document *document = documents->first;
+    while (document && strcmp(document->canonical, canonical) != 0)
+        document = document->next;
+    return document;
+}
+
+Document *documents_open(Documents *documents, const char *uri)
+{
+    Document *document = document_by_uri(documents, uri);
+    char *path = document ? NULL : uri_to_path(uri);
+    if (!path)
+        return document;
+    document = allocate(sizeof *document);
+    *document = (Document){.next = documents->first,
+                           .uri = copy_string(uri),
+                           .entry = path_entry(path),
+                           .canonical = path_canonical(path),
+                           .text = copy_string("")};
+    free(path);
+    return documents->first = document;
+}
+
+void documents_close(Documents *documents, Document *document)
+{
+    Document **link = &documents->first;
+    while (*link != document)
+        link = &(*link)->next;
+    *link = document->next;
+    free(document->uri);
+    free(document->entry);
+    free(document->canonical);
+    free(document->text);
+    free(document);
+}
+
+void documents_free(Documents *documents)
+{
+    while (documents->first)
+        documents_close(documents, documents->first);
+    string_pool_free(&documents->roots);
+}
+
+static Span find_open_text(void *documents, const char *canonical)
+{
+    const Document *document = document_by_path(documents, canonical);
+    return document ? span_of(document->text) : (Span){0};
+}
+
+OpenFiles documents_as_open_files(Documents *documents)
+{
+    return (OpenFiles){documents, find_open_text};
+}
+
+static const char *root_of(const Documents *documents, const char *path)
+{
+    const char *innermost = NULL;
+    for (size_t i = 0; i < documents->roots.count; i++) {
+        const char *root = documents->roots.strings[i];
+        if (path_within(path, root) && (!innermost || strlen(root) > strlen(innermost)))
+            innermost = root;
+    }
+    return innermost;
+}
+
+const char *published_name(const Documents *documents, const char *shader)
+{
+    const char *root = root_of(documents, shader);
+    return root ? path_within(shader, root) : path_last_part(shader);
+}
+
+typedef struct Search {
+    const Compiler *compiler;
+    const char *included;
+    size_t most;
+    size_t folder_count;
+    StringPool *found;
+} Search;
+
+static bool enter_folder(void *context, const char *path)
+{
+    (void)path;
+    Search *search = context;
+    return search->found->count < search->most && search->folder_count++ < MOST_SEARCHED_FOLDERS;
+}
+
+static void visit_file(void *context, const char *path)
+{
+    Search *search = context;
+    if (search->found->count == search->most || !compiler_takes(search->compiler, path, (Span){0}))
+        return;
+    Sources sources = {0};
+    sources_collect(&sources, path, &search->compiler->include_folders, NULL);
+    if (sources_find(&sources, search->included))
+        string_pool_keep(search->found, copy_string(path));
+    sources_free(&sources);
+}
+
+void find_includers(const Documents *documents, const Compiler *compiler, const Document *included, size_t most,
+                    StringPool *found)
+{
+    Search search = {compiler, included->canonical, most, 0, found};
+    TreeVisitor visitor = {&search, enter_folder, visit_file};
+    for (size_t i = 0; i < documents->roots.count; i++)
+        visit_tree(documents->roots.strings[i], &visitor);
+    if (!root_of(documents, included->entry)) {
+        char *folder = path_folder(included->entry);
+        visit_tree(folder, &visitor);
+        free(folder);
+    }
+}

@@ -1,0 +1,71 @@
+#include "clients/lsp/places.h"
+
+#include "clients/compile/paths.h"
+#include "protocol/memory.h"
+#include "protocol/text.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+char *uri_to_path(const char *uri)
+{
+    static const char *const starts[] = {"file:///", "file://localhost/", "file:/"};
+    size_t form = 0;
+    while (form < COUNT_OF(starts) && !span_starts_with(span_of(uri), starts[form]))
+        form++;
+    const char *rest = form < COUNT_OF(starts) ? uri + strlen(starts[form]) - 1 : NULL;
+    if (!rest || rest[1] == '/')
+        return NULL;
+    char *path = allocate(strlen(rest) + 1);
+    for (size_t length = 0; *rest; length++) {
+        bool is_escape = rest[0] == '%' && isxdigit((uint8_t)rest[1]) && isxdigit((uint8_t)rest[2]);
+        path[length] = (char)(is_escape ? strtol((char[]){rest[1], rest[2], '\0'}, NULL, 16) : *rest);
+        rest += is_escape ? 3 : 1;
+        if (!path[length]) {
+            free(path);
+            return NULL;
+        }
+    }
+    return path;
+}
+
+char *path_to_uri(const char *path)
+{
+    Buffer uri = {0};
+    buffer_append_text(&uri, "file://");
+    for (const uint8_t *byte = (const uint8_t *)path; *byte; byte++)
+        buffer_printf(&uri, isalnum(*byte) || strchr("/-._~", *byte) ? "%c" : "%%%02X", *byte);
+    char *text = copy_span(buffer_span(&uri));
+    buffer_free(&uri);
+    return text;
+}
+
+static size_t utf16_length(Span text)
+{
+    size_t units = 0;
+    while (text.size > 0) {
+        size_t size = utf8_character_length(text);
+        units += size == 4 ? 2 : 1;
+        text = span_after(text, size > 0 ? size : 1);
+    }
+    return units;
+}
+
+cJSON *position_to_json(const SourceFile *file, uint32_t line, const char *byte)
+{
+    Span text = source_line(file, line);
+    cJSON *position = cJSON_CreateObject();
+    cJSON_AddNumberToObject(position, "line", line > 0 ? line - 1 : 0);
+    cJSON_AddNumberToObject(position, "character",
+                            byte ? (double)utf16_length((Span){text.data, (size_t)(byte - text.data)}) : 0);
+    return position;
+}
+
+cJSON *range_to_json(const SourceFile *file, uint32_t line, Span part)
+{
+    cJSON *range = cJSON_CreateObject();
+    cJSON_AddItemToObject(range, "start", position_to_json(file, line, part.data));
+    cJSON_AddItemToObject(range, "end", position_to_json(file, line, part.data ? part.data + part.size : NULL));
+    return range;
+}

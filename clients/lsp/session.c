@@ -1,0 +1,306 @@
+#include "clients/lsp/session.h"
+
+#include "clients/cli/describe.h"
+#include "clients/cli/files.h"
+#include "clients/cli/members.h"
+#include "clients/compile/paths.h"
+#include "clients/compile/stop_signals.h"
+#include "clients/lsp/places.h"
+#include "clients/lsp/workspace.h"
+#include "opt/optimize.h"
+#include "protocol/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    LSP_NOT_INITIALIZED = -32002,
+    LSP_CANCELLED = -32800,
+    LSP_CONTENT_MODIFIED = -32801,
+};
+
+typedef enum Phase {
+    PHASE_NEW,
+    PHASE_SERVING,
+    PHASE_SHUT_DOWN,
+} Phase;
+
+/* A request that waits for its document's build, since the last one's counts would be on the wrong lines. */
+typedef struct Question {
+    struct Question *next;
+    char *id;
+    View *view;
+    cJSON *params;
+} Question;
+
+typedef struct Session {
+    uv_loop_t loop;
+    StopSignals signals;
+    Channel channel;
+    Builder builder;
+    Workspace workspace;
+    Phase phase;
+    bool refreshes_hints;
+    bool refreshes_lenses;
+    char *daemon_warning; /* kept, since LSP lets a server speak only once it is spoken to */
+    Question *questions;
+    ExitStatus status;
+} Session;
+
+static const char *uri_in(const cJSON *params)
+{
+    return text_member(member(params, "textDocument"), "uri", "");
+}
+
+static Document *document_in(const Session *session, const cJSON *params)
+{
+    return document_by_uri(&session->workspace.documents, uri_in(params));
+}
+
+static void conclude(Session *session, Question **link, Answer answer)
+{
+    Question *question = *link;
+    *link = question->next;
+    channel_reply(&session->channel, span_of(question->id), answer);
+    cJSON_Delete(question->params);
+    free(question->id);
+    free(question);
+}
+
+static void answer_questions(Session *session)
+{
+    for (Question **link = &session->questions; *link;) {
+        const Document *document = document_in(session, (*link)->params);
+        FileView view = {0};
+        if (!document || workspace_view(&session->workspace, document, &view))
+            conclude(session, link, answer_result((*link)->view(view, (*link)->params)));
+        else
+            link = &(*link)->next;
+    }
+}
+
+static void ask(Session *session, Span id, View *view, const cJSON *params)
+{
+    Question *question = allocate(sizeof *question);
+    *question = (Question){session->questions, copy_span(id), view, cJSON_Duplicate(params, true)};
+    session->questions = question;
+    answer_questions(session);
+}
+
+/* An edit to one file changes the counts in others, which the editor cannot know. */
+static void on_settled(void *context)
+{
+    Session *session = context;
+    answer_questions(session);
+    if (session->refreshes_hints)
+        channel_request(&session->channel, "workspace/inlayHint/refresh");
+    if (session->refreshes_lenses)
+        channel_request(&session->channel, "workspace/codeLens/refresh");
+}
+
+static void stop(Session *session, ExitStatus status)
+{
+    session->status = status;
+    while (session->questions)
+        conclude(session, &session->questions, answer_error((RpcCode)LSP_CANCELLED, "the server is stopping"));
+    channel_close(&session->channel);
+    workspace_close(&session->workspace);
+    builder_close(&session->builder);
+    stop_signals_close(&session->signals);
+}
+
+static void add_root(Session *session, const char *uri)
+{
+    char *path = uri_to_path(uri);
+    if (path)
+        string_pool_keep(&session->workspace.documents.roots, path_canonical(path));
+    free(path);
+}
+
+/* `initializationOptions` is not read: editors fill it from the project's own settings. */
+static Answer initialize(Session *session, const cJSON *params)
+{
+    const StringPool *roots = &session->workspace.documents.roots;
+    const cJSON *folder = roots->count == 0 ? first_element(params, "workspaceFolders") : NULL;
+    for (; folder; folder = folder->next)
+        add_root(session, text_member(folder, "uri", ""));
+    if (roots->count == 0)
+        add_root(session, text_member(params, "rootUri", ""));
+    const cJSON *abilities = member(member(params, "capabilities"), "workspace");
+    session->refreshes_hints = cJSON_IsTrue(member(member(abilities, "inlayHint"), "refreshSupport"));
+    session->refreshes_lenses = cJSON_IsTrue(member(member(abilities, "codeLens"), "refreshSupport"));
+    session->phase = PHASE_SERVING;
+    if (session->daemon_warning)
+        workspace_tell(&session->workspace, MESSAGE_WARNING, "%s", session->daemon_warning);
+
+    cJSON *result =
+        cJSON_Parse("{\"capabilities\":{\"positionEncoding\":\"utf-16\","
+                    "\"textDocumentSync\":{\"openClose\":true,\"change\":1,\"save\":{\"includeText\":false}},"
+                    "\"hoverProvider\":true,\"inlayHintProvider\":true,"
+                    "\"codeLensProvider\":{\"resolveProvider\":false}}}");
+    cJSON *server = cJSON_AddObjectToObject(result, "serverInfo");
+    cJSON_AddStringToObject(server, "name", "spvopt");
+    cJSON_AddStringToObject(server, "version", optimizer_version());
+    return answer_result(result);
+}
+
+static void replace_text(Document *document, const char *text, const cJSON *params)
+{
+    free(document->text);
+    document->text = copy_string(text);
+    const cJSON *version = member(member(params, "textDocument"), "version");
+    document->version = cJSON_IsNumber(version) ? version->valuedouble : 0;
+}
+
+static void did_open(Session *session, const cJSON *params)
+{
+    Document *document = documents_open(&session->workspace.documents, uri_in(params));
+    if (!document)
+        return;
+    replace_text(document, text_member(member(params, "textDocument"), "text", ""), params);
+    workspace_opened(&session->workspace, document);
+}
+
+static void did_change(Session *session, const cJSON *params)
+{
+    Document *document = document_in(session, params);
+    const cJSON *change = first_element(params, "contentChanges");
+    while (change && change->next)
+        change = change->next;
+    /* Only whole texts were asked for. */
+    if (!document || !text_member(change, "text", NULL) || cJSON_IsObject(member(change, "range")))
+        return;
+    replace_text(document, text_member(change, "text", ""), params);
+    for (Question **link = &session->questions; *link;) {
+        if (document_in(session, (*link)->params) == document)
+            conclude(session, link, answer_error((RpcCode)LSP_CONTENT_MODIFIED, "the document has changed"));
+        else
+            link = &(*link)->next;
+    }
+    workspace_edited(&session->workspace, document);
+}
+
+static void cancel_request(Session *session, Span id)
+{
+    Question **link = &session->questions;
+    while (*link && !span_equals(id, (*link)->id))
+        link = &(*link)->next;
+    if (*link)
+        conclude(session, link, answer_error((RpcCode)LSP_CANCELLED, "the request was cancelled"));
+}
+
+static void handle_notification(Session *session, const RpcRequest *request, const cJSON *params)
+{
+    Document *document = document_in(session, params);
+    if (json_string_equals(request->method, "exit"))
+        stop(session, session->phase == PHASE_SHUT_DOWN ? STATUS_DONE : STATUS_REJECTED);
+    else if (session->phase != PHASE_SERVING)
+        return;
+    else if (json_string_equals(request->method, "$/cancelRequest"))
+        cancel_request(session, json_member(request->params, "id"));
+    else if (json_string_equals(request->method, "textDocument/didOpen"))
+        did_open(session, params);
+    else if (json_string_equals(request->method, "textDocument/didChange"))
+        did_change(session, params);
+    else if (document && json_string_equals(request->method, "textDocument/didSave"))
+        workspace_saved(&session->workspace, document);
+    else if (document && json_string_equals(request->method, "textDocument/didClose"))
+        workspace_close_document(&session->workspace, document);
+}
+
+static View *view_for(Span method)
+{
+    if (json_string_equals(method, "textDocument/inlayHint"))
+        return view_inlay_hints;
+    if (json_string_equals(method, "textDocument/codeLens"))
+        return view_code_lenses;
+    return json_string_equals(method, "textDocument/hover") ? view_hover : NULL;
+}
+
+static Answer answer_at_once(Session *session, Span method, const cJSON *params)
+{
+    bool is_initialize = json_string_equals(method, "initialize");
+    if (session->phase == PHASE_NEW)
+        return is_initialize ? initialize(session, params)
+                             : answer_error((RpcCode)LSP_NOT_INITIALIZED, "initialize must come first");
+    if (session->phase == PHASE_SHUT_DOWN || is_initialize)
+        return answer_error(RPC_INVALID_REQUEST, "the server has been %s", is_initialize ? "initialized" : "shut down");
+    if (view_for(method))
+        return answer_error(RPC_INVALID_PARAMS, "\"textDocument\" must have a \"uri\"");
+    if (!json_string_equals(method, "shutdown"))
+        return answer_error(RPC_METHOD_NOT_FOUND, "unknown method %.*s", json_quoted_length(method), method.data);
+    session->phase = PHASE_SHUT_DOWN;
+    return answer_result(cJSON_CreateNull());
+}
+
+static void on_received(void *context, const RpcRequest *request)
+{
+    Session *session = context;
+    cJSON *params = request->params.data ? cJSON_ParseWithLength(request->params.data, request->params.size) : NULL;
+    if (request->params.data && !params && session->phase == PHASE_SERVING)
+        workspace_tell(&session->workspace, MESSAGE_WARNING, "%.*s is ignored: its text has half of a surrogate pair",
+                       json_quoted_length(request->method), request->method.data);
+    if (!request->id.data)
+        handle_notification(session, request, params);
+    else if (session->phase == PHASE_SERVING && view_for(request->method) && *uri_in(params))
+        ask(session, request->id, view_for(request->method), params);
+    else
+        channel_reply(&session->channel, request->id, answer_at_once(session, request->method, params));
+    cJSON_Delete(params);
+}
+
+static void on_ended(void *context, const char *fault)
+{
+    Session *session = context;
+    if (fault)
+        print_error("cannot read the editor's messages: %s", fault);
+    stop(session, fault ? STATUS_USAGE_OR_IO : STATUS_DONE);
+}
+
+static void on_signal(uv_signal_t *signal, int number)
+{
+    (void)number;
+    stop(signal->data, STATUS_DONE);
+}
+
+static void on_daemon_changed(void *context, const Answer *error)
+{
+    Session *session = context;
+    free(session->daemon_warning);
+    session->daemon_warning =
+        error ? format_string("spvopt: %s; working without it, and publishing once it is back", error_message(error))
+              : NULL;
+    if (session->phase == PHASE_SERVING && error)
+        workspace_tell(&session->workspace, MESSAGE_WARNING, "%s", session->daemon_warning);
+    else if (session->phase == PHASE_SERVING)
+        workspace_tell(&session->workspace, MESSAGE_INFORMATION, "publishing to %s",
+                       session->builder.settings->endpoint.text);
+}
+
+ExitStatus serve_editor(const BuildSettings *settings, const char *root)
+{
+    Session session = {.status = STATUS_USAGE_OR_IO};
+    session.channel = (Channel){&session, on_received, .ended = on_ended};
+    session.builder = (Builder){&session.loop, settings, &session, .daemon_changed = on_daemon_changed};
+    session.workspace = (Workspace){&session.builder, &session.channel, &session, .settled = on_settled};
+    int status = uv_loop_init(&session.loop);
+    if (status < 0) {
+        print_error("cannot start the event loop: %s", uv_strerror(status));
+        return STATUS_USAGE_OR_IO;
+    }
+    Problem problem;
+    if (builder_begin(&session.builder, "spvopt lsp", &problem)) {
+        if (root)
+            string_pool_keep(&session.workspace.documents.roots, path_canonical(root));
+        workspace_begin(&session.workspace);
+        stop_signals_begin(&session.signals, &session.loop, on_signal, &session);
+        channel_open(&session.channel, &session.loop);
+        uv_run(&session.loop, UV_RUN_DEFAULT);
+        builder_free(&session.builder);
+    } else {
+        print_error("%s", problem.text);
+    }
+    free(session.daemon_warning);
+    uv_loop_close(&session.loop);
+    return session.status;
+}

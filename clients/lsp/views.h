@@ -1,0 +1,20 @@
+/* A file's costs, as the results of LSP's requests. */
+#ifndef CLIENTS_LSP_VIEWS_H
+#define CLIENTS_LSP_VIEWS_H
+
+#include "clients/lsp/costs.h"
+
+/* A file as part of one shader. `file` is NULL if nothing is known, and then the results are empty. */
+typedef struct FileView {
+    const SourceFile *file;
+    const FileCosts *costs;
+    const char *shader; /* its name, if the file is only included in it; otherwise NULL */
+} FileView;
+
+typedef cJSON *View(FileView view, const cJSON *params);
+
+View view_inlay_hints;
+View view_code_lenses;
+View view_hover;
+
+#endif

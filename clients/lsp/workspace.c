@@ -1,0 +1,419 @@
+#include "clients/lsp/workspace.h"
+
+#include "clients/cli/files.h"
+#include "clients/cli/members.h"
+#include "clients/lsp/findings.h"
+#include "clients/lsp/places.h"
+#include "protocol/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    TYPING_PAUSE_MS = 80,
+};
+
+/* A build that is wanted, or under way. */
+typedef struct Errand {
+    bool is_waiting;
+    Build *build; /* or NULL */
+    Sources sources;
+} Errand;
+
+struct Shader {
+    Workspace *workspace;
+    Shader *next;
+    char *path;
+    bool is_shown;      /* if not, it is here only to be published */
+    uint64_t due;       /* of the analysis, by the loop's clock */
+    Errand analysis;    /* of the editor's text, with all its debug info */
+    Errand publication; /* of the saved text, with the user's options */
+    cJSON *findings;    /* the last analysis's, by file */
+    Costs costs;
+};
+
+static void on_timer(uv_timer_t *timer);
+
+static void wake(Workspace *workspace)
+{
+    uv_timer_start(&workspace->timer, on_timer, 0, 0);
+}
+
+static const BuildSettings *settings_of(const Workspace *workspace)
+{
+    return workspace->builder->settings;
+}
+
+void workspace_tell(Workspace *workspace, MessageKind kind, const char *format, ...)
+{
+    Buffer text = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_vprintf(&text, format, arguments);
+    va_end(arguments);
+    cJSON *params = cJSON_CreateObject();
+    cJSON_AddNumberToObject(params, "type", kind);
+    cJSON_AddStringToObject(params, "message", text.failed ? format : text.data);
+    channel_notify(workspace->channel, kind == MESSAGE_WARNING ? "window/showMessage" : "window/logMessage", params);
+    buffer_free(&text);
+}
+
+static char *uri_of(void *context, const char *path)
+{
+    const Workspace *workspace = context;
+    const Document *document = document_by_path(&workspace->documents, path);
+    return document ? copy_string(document->uri) : path_to_uri(path);
+}
+
+static bool is_settled(const Shader *shader)
+{
+    return !shader->analysis.is_waiting && !shader->analysis.build;
+}
+
+/* A shader that is being built again has nothing to say until it is done, and then it sends its files again. */
+static void send_findings(Workspace *workspace, const char *path)
+{
+    cJSON *params = cJSON_CreateObject();
+    char *uri = uri_of(workspace, path);
+    cJSON_AddStringToObject(params, "uri", uri);
+    free(uri);
+    const Document *document = document_by_path(&workspace->documents, path);
+    if (document)
+        cJSON_AddNumberToObject(params, "version", document->version);
+    cJSON *all = cJSON_AddArrayToObject(params, "diagnostics");
+    for (const Shader *shader = workspace->shaders; shader; shader = shader->next) {
+        const cJSON *finding = is_settled(shader) ? first_element(shader->findings, path) : NULL;
+        for (; finding; finding = finding->next)
+            add_distinct(all, cJSON_Duplicate(finding, true));
+    }
+    channel_notify(workspace->channel, "textDocument/publishDiagnostics", params);
+}
+
+/* Takes over `findings`, which may be NULL. */
+static void replace_findings(Shader *shader, cJSON *findings)
+{
+    cJSON *old = shader->findings;
+    shader->findings = findings;
+    for (const cJSON *file = old ? old->child : NULL; file; file = file->next) {
+        if (!member(findings, file->string))
+            send_findings(shader->workspace, file->string);
+    }
+    for (const cJSON *file = findings ? findings->child : NULL; file; file = file->next)
+        send_findings(shader->workspace, file->string);
+    cJSON_Delete(old);
+}
+
+static void cancel(Workspace *workspace, Errand *errand)
+{
+    if (errand->build) {
+        build_cancel(errand->build);
+        workspace->running--;
+    }
+    errand->build = NULL;
+    errand->is_waiting = false;
+}
+
+static void stop_showing(Shader *shader)
+{
+    shader->is_shown = false;
+    cancel(shader->workspace, &shader->analysis);
+    costs_free(&shader->costs);
+    sources_free(&shader->analysis.sources);
+    replace_findings(shader, NULL);
+}
+
+static void free_shader(Shader *shader)
+{
+    stop_showing(shader);
+    cancel(shader->workspace, &shader->publication);
+    sources_free(&shader->publication.sources);
+    free(shader->path);
+    free(shader);
+}
+
+static Shader *shader_at(Workspace *workspace, const char *path)
+{
+    Shader **link = &workspace->shaders;
+    while (*link && strcmp((*link)->path, path) != 0)
+        link = &(*link)->next;
+    if (!*link) {
+        *link = allocate(sizeof **link);
+        **link = (Shader){.workspace = workspace, .path = copy_string(path)};
+    }
+    return *link;
+}
+
+static void collect_open_sources(Shader *shader)
+{
+    Workspace *workspace = shader->workspace;
+    OpenFiles open_files = documents_as_open_files(&workspace->documents);
+    costs_free(&shader->costs);
+    folder_watch_collect(&workspace->folders, &shader->analysis.sources, shader->path,
+                         &settings_of(workspace)->compiler.include_folders, &open_files);
+}
+
+static void analyze_in(Shader *shader, uint64_t milliseconds)
+{
+    Workspace *workspace = shader->workspace;
+    cancel(workspace, &shader->analysis);
+    if (!shader->is_shown)
+        collect_open_sources(shader); /* until its build starts, these say which documents wait for it */
+    shader->is_shown = shader->analysis.is_waiting = true;
+    shader->due = uv_now(workspace->builder->loop) + milliseconds;
+    wake(workspace);
+}
+
+static void analyze_dependents(Workspace *workspace, const char *changed, uint64_t milliseconds)
+{
+    for (Shader *shader = workspace->shaders; shader; shader = shader->next) {
+        if (sources_depend_on(&shader->analysis.sources, changed))
+            analyze_in(shader, milliseconds);
+    }
+}
+
+static bool is_shader(const Workspace *workspace, const Document *document)
+{
+    return compiler_takes(&settings_of(workspace)->compiler, document->entry, span_of(document->text));
+}
+
+/* The document's own shader, or else the first that includes it. */
+static Shader *shader_behind(const Workspace *workspace, const Document *document)
+{
+    Shader *first = NULL;
+    for (Shader *shader = workspace->shaders; shader; shader = shader->next) {
+        if (shader->is_shown && strcmp(shader->path, document->entry) == 0)
+            return shader;
+        if (!first && sources_find(&shader->analysis.sources, document->canonical))
+            first = shader;
+    }
+    return first;
+}
+
+/* An include cannot be compiled alone, so one shader that includes it stands in. */
+static void provide_shader(Workspace *workspace, const Document *document)
+{
+    if (shader_behind(workspace, document))
+        return;
+    StringPool found = {0};
+    find_includers(&workspace->documents, &settings_of(workspace)->compiler, document, 1, &found);
+    if (found.count > 0)
+        analyze_in(shader_at(workspace, found.strings[0]), 0);
+    else
+        workspace_tell(workspace, MESSAGE_INFORMATION, "%s is not checked: it is no shader, and none includes it",
+                       document->entry);
+    string_pool_free(&found);
+}
+
+static void drop_unneeded_shaders(Workspace *workspace)
+{
+    for (Shader *shader = workspace->shaders; shader; shader = shader->next) {
+        const Document *document = workspace->documents.first;
+        while (document && shader_behind(workspace, document) != shader)
+            document = document->next;
+        if (!document)
+            stop_showing(shader);
+    }
+    workspace->settled(workspace->context);
+}
+
+static void on_analyzed(void *context, const Built *built)
+{
+    Shader *shader = context;
+    Workspace *workspace = shader->workspace;
+    const Sources *sources = &shader->analysis.sources;
+    shader->analysis.build = NULL;
+    workspace->running--;
+    if (built->answer)
+        shader->costs = count_costs(sources, built);
+    FindingRules rules = {settings_of(workspace)->options.remarks, uri_of, workspace};
+    cJSON *findings = findings_by_file(built->diagnostics, sources, &rules);
+    /* An open file is told that it is clean, too. */
+    for (const Document *document = workspace->documents.first; document; document = document->next) {
+        if (sources_find(sources, document->canonical) && !member(findings, document->canonical))
+            cJSON_AddArrayToObject(findings, document->canonical);
+    }
+    replace_findings(shader, findings);
+    drop_unneeded_shaders(workspace);
+    wake(workspace);
+}
+
+static void begin_analysis(Shader *shader)
+{
+    Workspace *workspace = shader->workspace;
+    shader->analysis.is_waiting = false;
+    collect_open_sources(shader);
+    const SourceFile *file = &shader->analysis.sources.files[0];
+    if (!file->exists || !compiler_takes(&settings_of(workspace)->compiler, file->path, buffer_span(&file->text))) {
+        stop_showing(shader);
+        workspace->settled(workspace->context);
+        return;
+    }
+    /* None of these changes the code. */
+    Options options = settings_of(workspace)->options;
+    options.debug_info = DEBUG_INFO_KEEP;
+    options.drop_shader_debug_info = false;
+    options.source_prefix_map = NULL;
+    options.remarks = true;
+    workspace->running++;
+    shader->analysis.build =
+        build_start(workspace->builder, &(BuildOrder){&shader->analysis.sources, options, NULL, on_analyzed, shader});
+}
+
+static void on_published(void *context, const Built *built)
+{
+    Shader *shader = context;
+    Workspace *workspace = shader->workspace;
+    shader->publication.build = NULL;
+    workspace->running--;
+    workspace_tell(workspace, MESSAGE_INFORMATION, "%s %s", built->answer ? "built" : "failed",
+                   published_name(&workspace->documents, shader->path));
+    wake(workspace);
+}
+
+static void begin_publication(Shader *shader)
+{
+    Workspace *workspace = shader->workspace;
+    const BuildSettings *settings = settings_of(workspace);
+    Errand *errand = &shader->publication;
+    errand->is_waiting = false;
+    sources_collect(&errand->sources, shader->path, &settings->compiler.include_folders, NULL);
+    const char *name = published_name(&workspace->documents, shader->path);
+    workspace->running++;
+    errand->build =
+        build_start(workspace->builder, &(BuildOrder){&errand->sources, settings->options, name, on_published, shader});
+}
+
+static void on_timer(uv_timer_t *timer)
+{
+    Workspace *workspace = timer->data;
+    size_t most = uv_available_parallelism();
+    for (Shader *shader = workspace->shaders; shader && workspace->running < most; shader = shader->next) {
+        if (shader->publication.is_waiting)
+            begin_publication(shader);
+    }
+    uint64_t now = uv_now(timer->loop);
+    uint64_t next = UINT64_MAX;
+    for (Shader **link = &workspace->shaders; *link;) {
+        Shader *shader = *link;
+        if (shader->analysis.is_waiting && shader->due > now)
+            next = shader->due < next ? shader->due : next;
+        else if (shader->analysis.is_waiting && workspace->running < most)
+            begin_analysis(shader);
+        if (shader->is_shown || shader->publication.is_waiting || shader->publication.build) {
+            link = &shader->next;
+        } else {
+            *link = shader->next;
+            free_shader(shader);
+        }
+    }
+    if (next != UINT64_MAX)
+        uv_timer_start(timer, on_timer, next - now, 0);
+}
+
+void workspace_opened(Workspace *workspace, const Document *document)
+{
+    /* Until now its diagnostics went to a URI of our own spelling, which the editor may take for another file. */
+    analyze_dependents(workspace, document->canonical, 0);
+    if (is_shader(workspace, document))
+        analyze_in(shader_at(workspace, document->entry), 0);
+    else
+        provide_shader(workspace, document);
+}
+
+void workspace_edited(Workspace *workspace, const Document *document)
+{
+    analyze_dependents(workspace, document->canonical, TYPING_PAUSE_MS);
+    if (is_shader(workspace, document))
+        analyze_in(shader_at(workspace, document->entry), TYPING_PAUSE_MS);
+}
+
+static void publish_soon(Workspace *workspace, const char *path)
+{
+    Shader *shader = shader_at(workspace, path);
+    cancel(workspace, &shader->publication);
+    shader->publication.is_waiting = true;
+    wake(workspace);
+}
+
+void workspace_saved(Workspace *workspace, const Document *document)
+{
+    bool is_include = !is_shader(workspace, document);
+    if (is_include)
+        provide_shader(workspace, document);
+    if (!workspace->builder->link)
+        return;
+    if (!is_include) {
+        publish_soon(workspace, document->entry);
+        return;
+    }
+    for (const Shader *shader = workspace->shaders; shader; shader = shader->next) {
+        if (sources_find(&shader->analysis.sources, document->canonical) && path_exists(shader->path))
+            publish_soon(workspace, shader->path);
+    }
+    StringPool found = {0};
+    find_includers(&workspace->documents, &settings_of(workspace)->compiler, document, SIZE_MAX, &found);
+    for (size_t i = 0; i < found.count; i++)
+        publish_soon(workspace, found.strings[i]);
+    string_pool_free(&found);
+}
+
+void workspace_close_document(Workspace *workspace, Document *document)
+{
+    /* The editor's spelling of the URI goes with the document, so its diagnostics are taken back first. */
+    cJSON *params = cJSON_CreateObject();
+    cJSON_AddStringToObject(params, "uri", document->uri);
+    cJSON_AddArrayToObject(params, "diagnostics");
+    channel_notify(workspace->channel, "textDocument/publishDiagnostics", params);
+    for (Shader *shader = workspace->shaders; shader; shader = shader->next)
+        cJSON_DeleteItemFromObjectCaseSensitive(shader->findings, document->canonical);
+    analyze_dependents(workspace, document->canonical, 0);
+    documents_close(&workspace->documents, document);
+    drop_unneeded_shaders(workspace);
+}
+
+bool workspace_view(const Workspace *workspace, const Document *document, FileView *view)
+{
+    *view = (FileView){0};
+    const Shader *shader = shader_behind(workspace, document);
+    if (!shader)
+        return true;
+    const Sources *sources = &shader->analysis.sources;
+    const SourceFile *file = sources_find(sources, document->canonical);
+    if (file && shader->costs.count > 0)
+        *view = (FileView){file, &shader->costs.files[file - sources->files],
+                           file == sources->files ? NULL : path_last_part(shader->path)};
+    return is_settled(shader);
+}
+
+/* The editor speaks for a file that it has open. */
+static void on_changed_on_disk(void *context, const char *path)
+{
+    Workspace *workspace = context;
+    if (!document_by_path(&workspace->documents, path))
+        analyze_dependents(workspace, path, TYPING_PAUSE_MS);
+}
+
+static void on_watch_failed(void *context, const char *message)
+{
+    workspace_tell(context, MESSAGE_INFORMATION, "%s", message);
+}
+
+void workspace_begin(Workspace *workspace)
+{
+    uv_loop_t *loop = workspace->builder->loop;
+    workspace->folders = (FolderWatch){loop, workspace, .changed = on_changed_on_disk, .failed = on_watch_failed};
+    uv_timer_init(loop, &workspace->timer);
+    workspace->timer.data = workspace;
+}
+
+void workspace_close(Workspace *workspace)
+{
+    while (workspace->shaders) {
+        Shader *shader = workspace->shaders;
+        workspace->shaders = shader->next;
+        free_shader(shader);
+    }
+    documents_free(&workspace->documents);
+    folder_watch_close(&workspace->folders);
+    uv_close((uv_handle_t *)&workspace->timer, NULL);
+}

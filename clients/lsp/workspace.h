@@ -1,0 +1,49 @@
+/* Keeps the shaders behind the open documents built, and the editor's diagnostics in step with them.
+ *
+ * Any change to a shader's sources cancels its build at once, so no result is ever of text that is out of date. */
+#ifndef CLIENTS_LSP_WORKSPACE_H
+#define CLIENTS_LSP_WORKSPACE_H
+
+#include "clients/compile/folder_watch.h"
+#include "clients/lsp/documents.h"
+#include "clients/lsp/stdio_channel.h"
+#include "clients/lsp/views.h"
+
+typedef struct Shader Shader;
+
+/* Set the first four, and zero the rest. */
+typedef struct Workspace {
+    Builder *builder;
+    Channel *channel;
+    void *context;
+    void (*settled)(void *context); /* a shader's results have changed, or it was dropped */
+
+    Documents documents;
+    Shader *shaders;
+    FolderWatch folders;
+    uv_timer_t timer;
+    size_t running;
+} Workspace;
+
+void workspace_begin(Workspace *workspace);
+void workspace_close(Workspace *workspace);
+
+/* These follow a change to the document, except the last, which also closes it. */
+void workspace_opened(Workspace *workspace, const Document *document);
+void workspace_edited(Workspace *workspace, const Document *document);
+void workspace_saved(Workspace *workspace, const Document *document);
+void workspace_close_document(Workspace *workspace, Document *document);
+
+/* Returns false while the document's build is still to come. The view lasts until the workspace next changes. */
+bool workspace_view(const Workspace *workspace, const Document *document, FileView *view);
+
+typedef enum MessageKind {
+    MESSAGE_WARNING = 2,
+    MESSAGE_INFORMATION = 3,
+} MessageKind;
+
+/* A warning is shown to the user, and information goes to the editor's log. */
+void workspace_tell(Workspace *workspace, MessageKind kind, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+#endif

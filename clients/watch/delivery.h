@@ -1,0 +1,14 @@
+/* What becomes of a finished build: its files, and its lines for the user. */
+#ifndef CLIENTS_WATCH_DELIVERY_H
+#define CLIENTS_WATCH_DELIVERY_H
+
+#include "clients/compile/builder.h"
+#include "clients/watch/watch_arguments.h"
+
+/* `name` is the shader's path in the watched folder. Returns false if stdout can no longer be written. */
+bool deliver(const WatchArguments *arguments, const char *name, const Built *built);
+
+/* A line of progress on stderr. */
+void print_progress(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+#endif

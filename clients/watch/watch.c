@@ -1,0 +1,315 @@
+/* There is next to no waiting for a burst of changes to end. A build starts at once, and the next change cancels it. */
+#include "clients/watch/watch.h"
+
+#include "clients/cli/describe.h"
+#include "clients/cli/files.h"
+#include "clients/cli/twins.h"
+#include "clients/compile/folder_watch.h"
+#include "clients/compile/paths.h"
+#include "clients/compile/stop_signals.h"
+#include "clients/watch/delivery.h"
+#include "protocol/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    SETTLE_MS = 2,  /* the several events of one save */
+    GRACE_MS = 100, /* for a file that looks as if it were caught in the middle of a save */
+};
+
+typedef struct Watch Watch;
+
+typedef struct Target {
+    Watch *watch;
+    struct Target *next;
+    char *path;
+    Sources sources;
+    Build *build;       /* or NULL */
+    uint64_t change;    /* the serial of the last change, or 0 if its build has started */
+    uint64_t due;       /* by the loop's clock */
+    bool has_had_grace; /* since that change */
+} Target;
+
+struct Watch {
+    const WatchArguments *arguments;
+    uv_loop_t loop;
+    uv_timer_t timer;
+    StopSignals signals;
+    FolderWatch folders;
+    Builder builder;
+    Target *targets;
+    size_t running;
+    uint64_t change_count;
+    ExitStatus status;
+};
+
+static void on_timer(uv_timer_t *timer);
+
+static void wake_in(Watch *watch, uint64_t milliseconds)
+{
+    if (!uv_is_active((uv_handle_t *)&watch->timer) || uv_timer_get_due_in(&watch->timer) > milliseconds)
+        uv_timer_start(&watch->timer, on_timer, milliseconds, 0);
+}
+
+static const char *name_of(const Target *target)
+{
+    return path_within(target->path, target->watch->arguments->root);
+}
+
+static void cancel(Target *target)
+{
+    if (target->build) {
+        build_cancel(target->build);
+        target->watch->running--;
+    }
+    target->build = NULL;
+}
+
+static void remove_target(Watch *watch, Target *target)
+{
+    Target **link = &watch->targets;
+    while (*link != target)
+        link = &(*link)->next;
+    *link = target->next;
+    cancel(target);
+    sources_free(&target->sources);
+    free(target->path);
+    free(target);
+}
+
+static void stop(Watch *watch, ExitStatus status)
+{
+    watch->status = status;
+    while (watch->targets)
+        remove_target(watch, watch->targets);
+    uv_close((uv_handle_t *)&watch->timer, NULL);
+    stop_signals_close(&watch->signals);
+    folder_watch_close(&watch->folders);
+    builder_close(&watch->builder);
+}
+
+static void mark_changed(Watch *watch, Target *target)
+{
+    cancel(target);
+    target->change = ++watch->change_count;
+    target->due = uv_now(&watch->loop) + SETTLE_MS;
+    target->has_had_grace = false;
+    wake_in(watch, SETTLE_MS);
+}
+
+static bool writes_beside_sources(const WatchArguments *arguments)
+{
+    return arguments->output_root && strcmp(arguments->output_root, arguments->root) == 0;
+}
+
+/* x.frag.spv beside x.frag is what an earlier build left, and would take the same output. */
+static bool is_wanted(const WatchArguments *arguments, const char *path)
+{
+    const Compiler *compiler = &arguments->build.compiler;
+    if (!path_ends_with(path, ".spv"))
+        return compiler_takes(compiler, path, (Span){0});
+    char *source = copy_span((Span){path, strlen(path) - strlen(".spv")});
+    bool has_source = path_exists(source) && compiler_takes(compiler, source, (Span){0});
+    free(source);
+    return !has_source && !is_twin_name(path) && !writes_beside_sources(arguments);
+}
+
+static void visit_file(void *context, const char *path)
+{
+    Watch *watch = context;
+    if (!is_wanted(watch->arguments, path) || !path_exists(path) || path_is_folder(path) || path_is_special(path))
+        return;
+    Target *target = watch->targets;
+    while (target && strcmp(target->path, path) != 0)
+        target = target->next;
+    if (!target) {
+        target = allocate(sizeof *target);
+        *target = (Target){.watch = watch, .next = watch->targets, .path = copy_string(path)};
+        watch->targets = target;
+    }
+    mark_changed(watch, target);
+}
+
+/* Folders outside the tree are watched too, for the includes in them. */
+static bool is_in_tree(const WatchArguments *arguments, const char *path)
+{
+    const char *name = path_within(path, arguments->root);
+    bool output_is_below = arguments->output_root && !writes_beside_sources(arguments) &&
+                           path_within(arguments->output_root, arguments->root);
+    return name && name[0] != '.' && !strstr(name, "/.") &&
+           !(output_is_below && path_within(path, arguments->output_root));
+}
+
+static bool enter_folder(void *context, const char *path)
+{
+    Watch *watch = context;
+    if (!is_in_tree(watch->arguments, path))
+        return false;
+    folder_watch_add(&watch->folders, path);
+    return true;
+}
+
+static void scan(Watch *watch, const char *folder)
+{
+    visit_tree(folder, &(TreeVisitor){watch, enter_folder, visit_file});
+}
+
+static void on_changed(void *context, const char *path)
+{
+    Watch *watch = context;
+    for (Target *target = watch->targets; target; target = target->next) {
+        if (sources_depend_on(&target->sources, path))
+            mark_changed(watch, target);
+    }
+    if (path_within(watch->arguments->root, path))
+        scan(watch, watch->arguments->root);
+    else if (path_is_real_folder(path))
+        scan(watch, path);
+    else if (is_in_tree(watch->arguments, path))
+        visit_file(watch, path);
+}
+
+static void on_built(void *context, const Built *built)
+{
+    Target *target = context;
+    Watch *watch = target->watch;
+    target->build = NULL;
+    watch->running--;
+    if (deliver(watch->arguments, name_of(target), built))
+        wake_in(watch, 0);
+    else
+        stop(watch, STATUS_USAGE_OR_IO);
+}
+
+/* Editors empty a file or move it away before they write it, and a compiler writes a module in pieces. */
+static bool looks_whole(const SourceFile *file)
+{
+    static const char function_end[] = {56, 0, 1, 0};
+    Span text = buffer_span(&file->text);
+    if (!path_ends_with(file->path, ".spv"))
+        return text.size > 0;
+    return text.size >= sizeof function_end &&
+           memcmp(text.data + text.size - sizeof function_end, function_end, sizeof function_end) == 0;
+}
+
+static void begin_build(Watch *watch, Target *target)
+{
+    const BuildSettings *settings = &watch->arguments->build;
+    folder_watch_collect(&watch->folders, &target->sources, target->path, &settings->compiler.include_folders, NULL);
+    const SourceFile *file = &target->sources.files[0];
+    if (!looks_whole(file) && !target->has_had_grace) {
+        target->has_had_grace = true;
+        target->due = uv_now(&watch->loop) + GRACE_MS;
+    } else if (!file->exists || !is_wanted(watch->arguments, target->path)) {
+        print_progress("dropped %s: it %s", name_of(target),
+                       file->exists              ? "is no longer a shader of its own"
+                       : path_exists(file->path) ? "cannot be read"
+                                                 : "is gone");
+        remove_target(watch, target);
+    } else {
+        target->change = 0;
+        watch->running++;
+        target->build = build_start(
+            &watch->builder, &(BuildOrder){&target->sources, settings->options, name_of(target), on_built, target});
+    }
+}
+
+/* The latest change goes first, so that a save does not wait for the first build of a whole tree. */
+static void on_timer(uv_timer_t *timer)
+{
+    Watch *watch = timer->data;
+    while (watch->running < watch->arguments->parallelism) {
+        uint64_t now = uv_now(&watch->loop);
+        Target *latest = NULL;
+        for (Target *target = watch->targets; target; target = target->next) {
+            if (target->change && target->due > now)
+                wake_in(watch, target->due - now);
+            else if (target->change > (latest ? latest->change : 0))
+                latest = target;
+        }
+        if (!latest)
+            return;
+        begin_build(watch, latest);
+    }
+}
+
+static void on_signal(uv_signal_t *signal, int number)
+{
+    (void)number;
+    stop(signal->data, STATUS_DONE);
+}
+
+static void on_watch_failed(void *context, const char *message)
+{
+    (void)context;
+    print_error("%s", message);
+}
+
+static void on_daemon_changed(void *context, const Answer *error)
+{
+    Watch *watch = context;
+    if (!error) {
+        print_progress("publishing to %s", watch->arguments->build.endpoint.text);
+    } else if (error_is_passing(error)) {
+        print_progress("%s; building here, and publishing once it is back", error_message(error));
+    } else {
+        print_error("%s", error_message(error));
+        stop(watch, STATUS_USAGE_OR_IO);
+    }
+}
+
+static void announce(const Watch *watch)
+{
+    const WatchArguments *arguments = watch->arguments;
+    size_t count = 0;
+    for (const Target *target = watch->targets; target; target = target->next)
+        count++;
+    print_progress("watching %s: %zu shader%s%s", arguments->folder, count, count == 1 ? "" : "s",
+                   count == 0 ? " so far; --shaders says which files count" : "");
+    if (!arguments->output && !arguments->build.endpoint.text)
+        print_progress("only checking them: -o DIR writes the modules, and --connect publishes them");
+}
+
+static ExitStatus run(const WatchArguments *arguments)
+{
+    Watch watch = {.arguments = arguments, .status = STATUS_USAGE_OR_IO};
+    watch.folders = (FolderWatch){&watch.loop, &watch, .changed = on_changed, .failed = on_watch_failed};
+    watch.builder = (Builder){&watch.loop, &arguments->build, &watch, .daemon_changed = on_daemon_changed};
+    int status = uv_loop_init(&watch.loop);
+    if (status < 0) {
+        print_error("cannot start the event loop: %s", uv_strerror(status));
+        return STATUS_USAGE_OR_IO;
+    }
+    Problem problem;
+    if (builder_begin(&watch.builder, "spvopt watch", &problem)) {
+        uv_timer_init(&watch.loop, &watch.timer);
+        watch.timer.data = &watch;
+        stop_signals_begin(&watch.signals, &watch.loop, on_signal, &watch);
+        scan(&watch, arguments->root);
+        announce(&watch);
+        uv_run(&watch.loop, UV_RUN_DEFAULT);
+        builder_free(&watch.builder);
+    } else {
+        print_error("%s", problem.text);
+    }
+    uv_loop_close(&watch.loop);
+    return watch.status;
+}
+
+ExitStatus watch_command(char **argv)
+{
+    WatchArguments arguments;
+    Problem problem;
+    ExitStatus status = STATUS_DONE;
+    if (!watch_arguments_read(&arguments, argv, &problem)) {
+        print_error("%s", problem.text);
+        status = STATUS_USAGE_OR_IO;
+    } else if (arguments.build.wants_help) {
+        print_watch_help();
+    } else {
+        status = run(&arguments);
+    }
+    watch_arguments_free(&arguments);
+    return status;
+}
