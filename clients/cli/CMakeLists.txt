@@ -10,6 +10,7 @@ add_executable(spvopt
   files.c
   flag_file.c
   help.c
+  job_request.c
   jobs_file.c
   local.c
   main.c
@@ -17,6 +18,7 @@ add_executable(spvopt
   plan.c
   progress.c
   remote.c
+  remote_settings.c
   response_files.c
   run.c
   sarif.c

@@ -75,8 +75,8 @@ static bool read_flag(Arguments *arguments, CommandLine *line, Problem *problem)
         return read_path(line, "--symbols", &arguments->symbols, problem);
     if (command_line_has(line, "-j"))
         return command_line_count(line, "-j", MOST_PARALLELISM, &arguments->parallelism, problem);
-    if (command_line_has(line, "--connect"))
-        return command_line_text(line, "--connect", &arguments->server, problem);
+    if (is_remote_flag(line))
+        return read_remote_flag(&arguments->remote, line, problem);
     if (command_line_has(line, "--diagnostics-format"))
         return read_format(line, &arguments->log, problem);
     if (command_line_has(line, "--diagnostics-output"))
@@ -186,27 +186,14 @@ static bool check_paths(Arguments *arguments, Problem *problem)
     return arguments->output || refuse(problem, "no output is given: add -o FILE, -o FOLDER/, or -o - for stdout");
 }
 
-/* An empty address means no daemon, so that --connect= can override the environment. */
-bool read_server_address(const char **server, Address *address, Problem *problem)
-{
-    const char *origin = *server ? "--connect" : "$SPVOPT_SERVER";
-    if (!*server)
-        *server = getenv("SPVOPT_SERVER");
-    if (*server && !**server)
-        *server = NULL;
-    Problem cause;
-    return !*server || address_parse(*server, address, &cause) || refuse(problem, "%s: %s", origin, cause.text);
-}
-
 static bool choose_server(Arguments *arguments, Problem *problem)
 {
-    bool must_stay_here = arguments->time_report || arguments->print_all;
-    if (must_stay_here && arguments->server && *arguments->server)
-        return refuse(problem, "%s watches this process, so it cannot be used with --connect",
-                      arguments->time_report ? "--time-report" : "--print-all");
-    if (must_stay_here)
-        arguments->server = "";
-    return read_server_address(&arguments->server, &arguments->address, problem);
+    const ConnectFlags *flags = &arguments->remote.connect;
+    if (!arguments->time_report && !arguments->print_all)
+        return connect_flags_resolve(flags, &arguments->endpoint, problem);
+    return !flags->address || !*flags->address ||
+           refuse(problem, "%s watches this process, so it cannot be used with --connect",
+                  arguments->time_report ? "--time-report" : "--print-all");
 }
 
 /* Optimizing has no command word, as in spirv-opt. */
@@ -241,5 +228,6 @@ bool arguments_read(Arguments *arguments, int argc, char **argv, Problem *proble
 void arguments_free(Arguments *arguments)
 {
     string_pool_free(&arguments->strings);
+    endpoint_free(&arguments->endpoint);
     free(arguments->inputs);
 }

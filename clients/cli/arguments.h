@@ -3,7 +3,7 @@
 #define CLIENTS_CLI_ARGUMENTS_H
 
 #include "clients/cli/diagnostic_log.h"
-#include "protocol/address.h"
+#include "clients/cli/remote_settings.h"
 #include "protocol/optimize_params.h"
 
 typedef enum Action {
@@ -25,8 +25,8 @@ typedef struct Arguments {
     const char *output;    /* or NULL */
     const char *jobs_file; /* or NULL */
     const char *symbols;   /* the folder for debug twins, or NULL to put each beside its module */
-    const char *server;    /* the text of `address`, or NULL to work in this process */
-    Address address;
+    RemoteSettings remote;
+    Endpoint endpoint; /* its text is NULL to work in this process */
     size_t parallelism; /* 0 if not given */
     LogSettings log;
     DebugInfoMode chosen_debug_info; /* by the last --debug-info, if `chose_debug_info` */
@@ -40,8 +40,5 @@ typedef struct Arguments {
 /* Call arguments_free whether or not this succeeds. */
 bool arguments_read(Arguments *arguments, int argc, char **argv, Problem *problem);
 void arguments_free(Arguments *arguments);
-
-/* `*server` is the value of --connect, or NULL to ask the environment. It becomes NULL if no daemon is named. */
-bool read_server_address(const char **server, Address *address, Problem *problem);
 
 #endif

@@ -20,6 +20,8 @@ static const char *error_code_name(RpcCode code)
         return "worker-died";
     case RPC_WRONG_BUILD:
         return "wrong-build";
+    case RPC_DAEMON_UNREACHABLE:
+        return "daemon-unreachable";
     case RPC_FILE_ERROR:
         return "io-error";
     default:

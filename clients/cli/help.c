@@ -26,7 +26,7 @@ void print_help(void)
          "       spvopt report [options] IN -o PAGE  an HTML page on what -O, or the given passes, did\n"
          "       spvopt symbolize SHIPPED|HASH --symbols=DIR [--json] LOCATION...\n"
          "                                           the source of each %ID, index:INSTRUCTION or offset:WORD\n"
-         "       spvopt status [--connect=unix:PATH] [--json]\n"
+         "       spvopt status [--connect=ADDRESS] [--json]\n"
          "                                           what a daemon is doing\n"
          "       spvopt watch [options] DIR          compile, optimize and publish on each save; see watch --help\n"
          "       spvopt lsp [options]                a language server for editors; see lsp --help\n"
@@ -55,7 +55,6 @@ void print_help(void)
     puts("\nHow to do it (not for report):");
     print_row("--symbols", "DIR", "Put debug twins in this folder, instead of beside their modules");
     print_row("-j N", NULL, "Work on N modules at once (default: one for each CPU)");
-    print_row("--connect", "unix:PATH", "Use the daemon at this address (default: $SPVOPT_SERVER)");
     print_row("--json", NULL, "Print one JSON object for each input on stdout");
     print_row("--time-report", NULL, "Print the time that each pass takes on stderr");
     print_row("--print-all", NULL, "Print the module before each pass and after the last on stderr");
@@ -64,6 +63,15 @@ void print_help(void)
     print_row("--persistent_worker", NULL, "Serve Bazel's JSON work requests on stdin and stdout");
     print_row("--version", NULL, "Show the version and the build id");
     print_row("-h, --help", NULL, "Show this text");
+
+    puts("\nThrough a daemon:");
+    print_row("--connect", "ADDRESS", "auto, unix:PATH, or tcp, tls, http or https://HOST:PORT (default: $SPVOPT_SERVER)");
+    print_row("--token-file", "FILE", "Holds the token for a network address (default: $SPVOPT_TOKEN)");
+    print_row("--tls-ca", "FILE", "Trust these authorities, not the system's (default: $SPVOPT_TLS_CA)");
+    print_row("--priority", "interactive|batch", "The default is batch for more than one job");
+    print_row("--timeout", "SECONDS", "Stop a job that takes longer, and leave a daemon that is silent for longer");
+    print_row("--retries", "N", "Try again so often when it is busy or lost (default: 10)");
+    print_row("--fallback", NULL, "Then do the remaining jobs in this process");
 
     puts("\nExit status: 0 done; 1 an input was rejected; 2 usage or I/O error; 3 worth retrying.");
 }

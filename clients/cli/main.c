@@ -29,8 +29,8 @@ static ExitStatus carry_out(const Plan *plan, const Arguments *arguments)
     run_begin(&run, plan, arguments);
     if (plan->job_count == 0)
         return run_end(&run);
-    if (arguments->server)
-        run_remotely(&run, &arguments->address, arguments->parallelism);
+    if (arguments->endpoint.text)
+        run_remotely(&run, arguments);
     else
         run_locally(&run, arguments->parallelism);
     return run_end(&run);

@@ -12,6 +12,7 @@ typedef struct Job {
     Options options;
     const char *name;     /* what a daemon is told that it is called; NULL for the input's path */
     const char *build_id; /* the only build that may run it, or NULL */
+    Terms terms;
 } Job;
 
 typedef struct Plan {

@@ -1,245 +1,359 @@
+/* Keeps a window of jobs in flight, and sends a job again when its failure may pass. A job is the same bytes wherever
+ * it runs, as long as the build is the same, so repeating one is always safe. */
 #include "clients/cli/remote.h"
 
-#include "clients/cli/members.h"
-#include "protocol/framing.h"
+#include "clients/cli/job_request.h"
+#include "clients/cli/local.h"
+#include "clients/link/backoff.h"
+#include "clients/link/link.h"
+#include "opt/optimize.h"
+#include "protocol/members.h"
 #include "protocol/memory.h"
 #include "protocol/os.h"
-#include "protocol/stream_write.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum {
-    DEFAULT_WINDOW = 256,
-    MOST_UNSENT_BYTES = 1 << 20, /* inputs are read only as fast as the daemon takes them */
-    LARGEST_REPLY = 1 << 30,
-    INITIALIZE_ID = 0, /* a job's id is its index plus one */
+    STREAM_WINDOW = 256,
+    HTTP_WINDOW = 64,            /* each takes a connection */
+    MOST_HELD_BYTES = 256 << 20, /* of inputs, which are kept until their jobs are done */
+    MOST_UNSENT_BYTES = 4 << 20, /* inputs are read only as fast as the daemon takes them */
+    DEFAULT_RETRIES = 10,        /* about eight seconds */
+    MOST_WORKER_RETRIES = 2,     /* beyond which the module is the likely cause */
+    ANSWERS_PER_WIDENING = 4,
+    LONGEST_ASKED_WAIT_MS = 30000,
+    SILENCE_GRACE_MS = 2000, /* for the daemon to report a time-out itself */
 };
 
-typedef struct Exchange {
+typedef struct Exchange Exchange;
+
+/* A job that has been read and is not done: in flight, or resting before another try. */
+typedef struct Task {
+    Exchange *exchange;
+    size_t job;
+    Buffer input;
+    size_t failures;
+    size_t worker_deaths;
+    size_t done_at_first_failure;
+    uint64_t due; /* by the loop's clock */
+    struct Task *next_resting;
+} Task;
+
+struct Exchange {
     Run *run;
-    const Address *address;
-    size_t window;
-    uv_pipe_t socket;
-    FrameReader reader;
-    Buffer module; /* on its way out or in */
-    Buffer debug_module;
+    const Endpoint *endpoint;
+    const RemoteSettings *settings;
+    size_t retries;
+    size_t patience_ms; /* with a daemon that does no job; 0 for no limit */
+    Link *link; /* NULL once the exchange is over */
+    uv_timer_t rest_timer;
+    uv_timer_t silence_timer;
+    char *build_id; /* of the run; NULL until a daemon has been reached */
 
-    char *build_id; /* the daemon's; NULL until `initialize` is answered */
-    size_t max_message_bytes;
     size_t next_job;
-    bool *awaited; /* for each job */
-    size_t awaited_count;
-    size_t unsent_bytes;
-    bool cannot_send;
-} Exchange;
+    size_t done_count; /* by a daemon */
+    size_t task_count;
+    size_t in_flight;
+    size_t held_bytes;
+    Task *resting; /* the one that is due first comes first */
+    size_t widest;
+    size_t window; /* narrows when the daemon is busy */
+    size_t losses; /* of the connection, since a job was last done */
+    Answer failure; /* why jobs are left undone; it has no body if none are */
+};
 
-static bool is_over(const Exchange *exchange)
+static void free_task(Task *task)
 {
-    return uv_is_closing((const uv_handle_t *)&exchange->socket);
+    task->exchange->task_count--;
+    task->exchange->held_bytes -= task->input.size;
+    buffer_free(&task->input);
+    free(task);
+}
+
+static void rest(Task *task, uint64_t wait_ms)
+{
+    Exchange *exchange = task->exchange;
+    task->due = uv_now(exchange->rest_timer.loop) + wait_ms;
+    Task **place = &exchange->resting;
+    while (*place && (*place)->due <= task->due)
+        place = &(*place)->next_resting;
+    task->next_resting = *place;
+    *place = task;
 }
 
 static void hang_up(Exchange *exchange)
 {
-    uv_close((uv_handle_t *)&exchange->socket, NULL);
+    Link *link = exchange->link;
+    exchange->link = NULL;
+    link_close(link);
+    uv_close((uv_handle_t *)&exchange->rest_timer, NULL);
+    uv_close((uv_handle_t *)&exchange->silence_timer, NULL);
 }
 
-static void give_up(Exchange *exchange, Answer error)
+static void give_up(Exchange *exchange, const Answer *error)
 {
-    run_abandon(exchange->run, error);
+    exchange->failure = (Answer){.code = error->code, .body = cJSON_Duplicate(error->body, true)};
     hang_up(exchange);
 }
 
-static void fail(Exchange *exchange, const char *what, const char *cause)
+static void on_silence(uv_timer_t *timer)
 {
-    give_up(exchange,
-            answer_error(RPC_DAEMON_UNREACHABLE, "%s the daemon at %s: %s", what, exchange->address->text, cause));
+    Exchange *exchange = timer->data;
+    Answer error = unreachable_error(exchange->endpoint, "no answer from", "--timeout has passed");
+    give_up(exchange, &error);
+    answer_free(&error);
 }
 
-static void send_jobs(Exchange *exchange);
-
-/* When a write fails, replies may still be waiting to be read. It is left to reading to find the connection's end. */
-static void on_sent(uv_stream_t *socket, size_t cost, int status)
+static void expect_answer(Exchange *exchange)
 {
-    Exchange *exchange = socket->data;
-    exchange->unsent_bytes -= cost;
-    exchange->cannot_send |= status < 0;
-    send_jobs(exchange);
-}
-
-static void send_request(Exchange *exchange, Buffer *request)
-{
-    Buffer parts[] = {{0}, buffer_take(request)};
-    frame_append_header(&parts[0], FRAMING_HEADERS, parts[1].size);
-    size_t cost = stream_write_cost(parts, COUNT_OF(parts));
-    int status = stream_write((uv_stream_t *)&exchange->socket, parts, COUNT_OF(parts), on_sent);
-    if (status < 0)
-        fail(exchange, "cannot write to", uv_strerror(status));
-    else
-        exchange->unsent_bytes += cost;
-}
-
-static void send_job(Exchange *exchange, size_t index)
-{
-    const Job *job = &exchange->run->plan->jobs[index];
-    if (!run_read_input(exchange->run, index, &exchange->module))
+    if (exchange->patience_ms == 0)
         return;
-    Buffer request = {0};
-    Operation operation = exchange->run->plan->operation;
-    rpc_begin_request(&request, index + 1, operation_name(operation));
-    optimize_params_print(&request, operation, buffer_span(&exchange->module), &job->options,
-                          job->name ? job->name : job->input, job->build_id ? job->build_id : exchange->build_id);
-    buffer_append_text(&request, "}");
+    uv_update_time(exchange->silence_timer.loop); /* reading an input may have taken a while */
+    uv_timer_start(&exchange->silence_timer, on_silence, exchange->patience_ms + SILENCE_GRACE_MS, 0);
+}
 
-    /* The daemon would refuse a message of this size unread, and so could not say which one it was. */
-    if (request.size > exchange->max_message_bytes) {
-        run_finish_job(
-            exchange->run, index,
-            answer_limit_passed("the module is too large to send", "maxMessageBytes", exchange->max_message_bytes));
-    } else if (request.failed) {
-        run_finish_job(exchange->run, index, answer_out_of_memory());
-    } else {
-        exchange->awaited[index] = true;
-        exchange->awaited_count++;
-        send_request(exchange, &request);
+static void finish(Task *task, Answer answer)
+{
+    run_finish_job(task->exchange->run, task->job, answer);
+    free_task(task);
+}
+
+static uint64_t wait_after(const Answer *error, size_t failures)
+{
+    double asked = cJSON_GetNumberValue(error_detail(error, "retryAfterMs"));
+    return backoff_ms(failures) + (asked > 0 ? (uint64_t)(asked < LONGEST_ASKED_WAIT_MS ? asked : LONGEST_ASKED_WAIT_MS) : 0);
+}
+
+/* Being turned away is no mark against a job while the daemon is doing the run's others. */
+static bool count_failure(Task *task, const Answer *error)
+{
+    Exchange *exchange = task->exchange;
+    if (error->code == RPC_WORKER_DIED)
+        return ++task->worker_deaths <= MOST_WORKER_RETRIES && task->worker_deaths <= exchange->retries;
+    if (error->code == RPC_BUSY)
+        exchange->window = exchange->in_flight > 0 ? exchange->in_flight : 1;
+    bool was_turned_away = error->code == RPC_BUSY || error->code == RPC_WRONG_BUILD;
+    if (was_turned_away && (exchange->done_count > task->done_at_first_failure ||
+                            (error->code == RPC_BUSY && exchange->in_flight > 0)))
+        task->failures = 0;
+    if (task->failures++ == 0)
+        task->done_at_first_failure = exchange->done_count;
+    return task->failures <= exchange->retries;
+}
+
+static void handle_setback(Task *task, Answer error)
+{
+    Exchange *exchange = task->exchange;
+    bool may_retry = count_failure(task, &error);
+    if (error.code == RPC_WRONG_BUILD) {
+        Answer explained = answer_error(RPC_DAEMON_UNREACHABLE, "no daemon at %s has the build that this run began with: %s",
+                                        exchange->endpoint->text, error_message(&error));
+        answer_free(&error);
+        error = explained;
     }
-    buffer_free(&request);
+    bool is_alone = exchange->task_count == 1 && exchange->next_job == exchange->run->plan->job_count;
+    bool is_own_fault = error.code == RPC_WORKER_DIED ||
+                        (!exchange->settings->falls_back && (is_alone || exchange->done_count > task->done_at_first_failure));
+    if (!may_retry && is_own_fault) {
+        finish(task, error);
+        return;
+    }
+    rest(task, wait_after(&error, task->failures));
+    if (!may_retry)
+        give_up(exchange, &error);
+    answer_free(&error);
 }
 
-static bool can_send(const Exchange *exchange)
+static void advance(Exchange *exchange);
+
+static void on_answered(void *context, Answer answer)
 {
-    return exchange->build_id && !exchange->cannot_send && !is_over(exchange) &&
-           exchange->awaited_count < exchange->window && exchange->unsent_bytes < MOST_UNSENT_BYTES;
+    Task *task = context;
+    Exchange *exchange = task->exchange;
+    exchange->in_flight--;
+    const char *fault = answer.code == RPC_OK ? job_result_fault(exchange->run->plan, &answer) : NULL;
+    if (fault) {
+        answer_free(&answer);
+        answer = unreachable_error(exchange->endpoint, "bad reply from", fault);
+    }
+    if (!exchange->link || !link_is_up(exchange->link)) {
+        rest(task, 0); /* what became of the connection is dealt with once, for all its jobs */
+        answer_free(&answer);
+    } else if (error_is_passing(&answer) || answer.code == RPC_WRONG_BUILD) {
+        handle_setback(task, answer);
+    } else if (answer.code == RPC_BAD_TOKEN || answer.code == RPC_DAEMON_UNTRUSTED) {
+        rest(task, 0);
+        give_up(exchange, &answer);
+        answer_free(&answer);
+    } else {
+        exchange->losses = 0;
+        if (++exchange->done_count % ANSWERS_PER_WIDENING == 0 && exchange->window < exchange->widest)
+            exchange->window++;
+        expect_answer(exchange);
+        finish(task, answer);
+    }
+    advance(exchange);
 }
 
-static void send_jobs(Exchange *exchange)
+static void send_task(Task *task)
 {
+    Exchange *exchange = task->exchange;
+    const Plan *plan = exchange->run->plan;
+    const Job *job = &plan->jobs[task->job];
+    if (job->build_id && strcmp(job->build_id, exchange->build_id) != 0) {
+        Answer refusal =
+            answer_error(RPC_WRONG_BUILD, "the optimizer's build is %s, not %s", exchange->build_id, job->build_id);
+        cJSON_AddStringToObject(answer_data(&refusal), "buildId", exchange->build_id);
+        finish(task, refusal);
+        return;
+    }
+    Buffer params = {0};
+    job_request_print(&params, plan, job, buffer_span(&task->input), &exchange->settings->terms, exchange->build_id);
+    if (exchange->in_flight++ == 0)
+        expect_answer(exchange);
+    link_request(exchange->link, operation_name(plan->operation), &params, on_answered, task);
+}
+
+static void start_next_job(Exchange *exchange)
+{
+    Buffer input = {0};
+    size_t job = exchange->next_job++;
+    if (!run_read_input(exchange->run, job, &input)) {
+        buffer_free(&input);
+        return;
+    }
+    Task *task = allocate(sizeof *task);
+    *task = (Task){.exchange = exchange, .job = job, .input = input};
+    exchange->task_count++;
+    exchange->held_bytes += input.size;
+    send_task(task);
+}
+
+static void on_rested(uv_timer_t *timer)
+{
+    advance(timer->data);
+}
+
+static void advance(Exchange *exchange)
+{
+    if (!exchange->link)
+        return;
     size_t job_count = exchange->run->plan->job_count;
-    while (exchange->next_job < job_count && can_send(exchange))
-        send_job(exchange, exchange->next_job++);
-    if (exchange->next_job == job_count && exchange->awaited_count == 0 && !is_over(exchange))
+    uint64_t now = uv_now(exchange->rest_timer.loop);
+    while (link_is_up(exchange->link) && exchange->in_flight < exchange->window &&
+           link_unsent_bytes(exchange->link) < MOST_UNSENT_BYTES) {
+        Task *task = exchange->resting;
+        if (task && task->due <= now) {
+            exchange->resting = task->next_resting;
+            send_task(task);
+        } else if (exchange->next_job < job_count && exchange->task_count < exchange->widest &&
+                   exchange->held_bytes < MOST_HELD_BYTES) {
+            start_next_job(exchange);
+        } else {
+            break;
+        }
+    }
+    if (exchange->resting && exchange->resting->due > now)
+        uv_timer_start(&exchange->rest_timer, on_rested, exchange->resting->due - now, 0);
+    if (exchange->next_job == job_count && exchange->task_count == 0)
         hang_up(exchange);
 }
 
-static bool learn_about_daemon(Exchange *exchange, Span result, Problem *problem)
+static void on_sent(void *context)
 {
-    size_t protocol = 0;
-    if (!span_to_size(json_member(result, "protocol"), &protocol) || protocol != RPC_PROTOCOL_VERSION)
-        return refuse(problem, "it does not speak version %d of the protocol", RPC_PROTOCOL_VERSION);
-    if (!span_to_size(json_member(json_member(result, "limits"), "maxMessageBytes"), &exchange->max_message_bytes))
-        exchange->max_message_bytes = SIZE_MAX;
-    exchange->build_id = json_read_string(json_member(result, "buildId"), "buildId", problem);
-    return exchange->build_id != NULL;
+    advance(context);
 }
 
-static bool handle_reply(Exchange *exchange, Span reply, Problem *problem)
+static void on_up(void *context)
 {
-    JsonFault fault;
-    if (!json_check(reply, &fault))
-        return refuse(problem, "it is not JSON (%s)", fault.reason);
-    Answer answer;
-    if (!answer_read(reply, &answer, &exchange->module, &exchange->debug_module, problem))
-        return false;
-    size_t id = 0;
-    bool has_id = span_to_size(json_member(reply, "id"), &id);
-    bool is_for_job = has_id && id != INITIALIZE_ID && id <= exchange->next_job && exchange->awaited[id - 1];
-    bool wants_module = exchange->run->plan->operation == OPERATION_OPTIMIZE;
-    bool is_whole = wants_module ? answer.module.data != NULL : cJSON_IsBool(member(answer.body, "valid"));
-
-    if (is_for_job && (answer.code != RPC_OK || is_whole)) {
-        exchange->awaited[id - 1] = false;
-        exchange->awaited_count--;
-        run_finish_job(exchange->run, id - 1, answer);
-        return true;
+    Exchange *exchange = context;
+    const char *build_id = link_build_id(exchange->link);
+    if (exchange->done_count == 0) {
+        free(exchange->build_id);
+        exchange->build_id = copy_string(build_id);
     }
-    if (answer.code != RPC_OK) {
-        give_up(exchange, answer);
-        return true;
-    }
-    answer_free(&answer);
-    if (has_id && id == INITIALIZE_ID && !exchange->build_id)
-        return learn_about_daemon(exchange, json_member(reply, "result"), problem);
-    if (!is_for_job)
-        return refuse(problem, "it answers no request");
-    return refuse(problem, "the result has no %s", wants_module ? "module" : "verdict");
-}
-
-static void handle_replies(Exchange *exchange)
-{
-    while (!is_over(exchange)) {
-        Span reply;
+    if (strcmp(build_id, exchange->build_id) != 0) {
         Problem problem;
-        FrameStatus status = frame_reader_next(&exchange->reader, &reply);
-        if (status == FRAME_NONE)
-            return;
-        if (status != FRAME_READY)
-            fail(exchange, "bad reply from", status == FRAME_BROKEN ? exchange->reader.fault : "it is too large");
-        else if (!handle_reply(exchange, reply, &problem))
-            fail(exchange, "bad reply from", problem.text);
-        else
-            send_jobs(exchange);
+        refuse(&problem, "its build is now %s, and this run began with %s", build_id, exchange->build_id);
+        link_reset(exchange->link, problem.text);
     }
+    advance(exchange);
 }
 
-static void on_room_needed(uv_handle_t *socket, size_t suggested, uv_buf_t *room)
+/* An address where nothing has ever listened is more often a mistake than a restart, so by default that ends the run
+ * at once. */
+static void on_down(void *context, const Answer *error)
 {
-    (void)suggested;
-    Exchange *exchange = socket->data;
-    size_t size = 0;
-    char *base = frame_reader_room(&exchange->reader, &size);
-    *room = (uv_buf_t){.base = base, .len = size};
+    Exchange *exchange = context;
+    bool is_absent = !exchange->build_id && error_is_no_listener(error) && !exchange->settings->has_retries;
+    if (!error_is_passing(error) || is_absent || ++exchange->losses > exchange->retries)
+        give_up(exchange, error);
 }
 
-static void on_read(uv_stream_t *socket, ssize_t count, const uv_buf_t *room)
-{
-    (void)room;
-    Exchange *exchange = socket->data;
-    if (count < 0) {
-        fail(exchange, "lost the connection to", count == UV_EOF ? "it hung up" : uv_strerror((int)count));
-        return;
-    }
-    frame_reader_received(&exchange->reader, (size_t)count);
-    handle_replies(exchange);
-}
-
-static void begin(Exchange *exchange)
-{
-    int status = os_connect(&exchange->socket, exchange->address->path);
-    if (status == 0)
-        status = uv_read_start((uv_stream_t *)&exchange->socket, on_room_needed, on_read);
-    if (status < 0) {
-        fail(exchange, "cannot reach", uv_strerror(status));
-        return;
-    }
-    Buffer request = {0};
-    rpc_begin_request(&request, INITIALIZE_ID, "initialize");
-    buffer_append_text(&request, "{\"client\":\"spvopt\"}}");
-    send_request(exchange, &request);
-}
-
-void run_remotely(Run *run, const Address *address, size_t window)
+static void converse(Exchange *exchange)
 {
     uv_loop_t loop;
     int status = uv_loop_init(&loop);
     if (status < 0) {
-        run_abandon(run, answer_error(RPC_DAEMON_UNREACHABLE, "cannot start the event loop: %s", uv_strerror(status)));
+        exchange->failure = no_listener_error(exchange->endpoint, uv_strerror(status));
         return;
     }
+    uv_timer_init(&loop, &exchange->rest_timer);
+    uv_timer_init(&loop, &exchange->silence_timer);
+    exchange->rest_timer.data = exchange->silence_timer.data = exchange;
+    exchange->link = link_open(&loop, exchange->endpoint, "spvopt",
+                               (LinkEvents){exchange, .up = on_up, .down = on_down, .sent = on_sent});
+    expect_answer(exchange);
+    uv_run(&loop, UV_RUN_DEFAULT);
+    uv_loop_close(&loop);
+}
+
+static void fall_back(Exchange *exchange, size_t parallelism)
+{
+    const char *cause = error_message(&exchange->failure);
+    if (exchange->done_count > 0 && strcmp(exchange->build_id, optimizer_build_id()) != 0) {
+        run_abandon(exchange->run, answer_error(exchange->failure.code,
+                                                "%s; --fallback would mix its build, %s, with this command's, %s", cause,
+                                                exchange->build_id, optimizer_build_id()));
+    } else {
+        run_warn(exchange->run, "%s; going on in this process", cause);
+        run_locally(exchange->run, parallelism < uv_available_parallelism() ? parallelism : 0);
+    }
+    answer_free(&exchange->failure);
+}
+
+static size_t longest_timeout(const Plan *plan, const Terms *defaults)
+{
+    size_t longest = defaults->timeout_ms;
+    for (size_t i = 0; longest > 0 && i < plan->job_count; i++)
+        longest = plan->jobs[i].terms.timeout_ms > longest ? plan->jobs[i].terms.timeout_ms : longest;
+    return longest;
+}
+
+void run_remotely(Run *run, const Arguments *arguments)
+{
+    size_t usual_window = address_uses_http(&arguments->endpoint.address) ? HTTP_WINDOW : STREAM_WINDOW;
     Exchange exchange = {
         .run = run,
-        .address = address,
-        .window = window > 0 ? window : DEFAULT_WINDOW,
-        .reader.max_message_bytes = LARGEST_REPLY,
-        .awaited = allocate(run->plan->job_count * sizeof(bool)),
+        .endpoint = &arguments->endpoint,
+        .settings = &arguments->remote,
+        .retries = arguments->remote.has_retries ? arguments->remote.retries : DEFAULT_RETRIES,
+        .patience_ms = longest_timeout(run->plan, &arguments->remote.terms),
+        .widest = arguments->parallelism > 0 ? arguments->parallelism : usual_window,
     };
-    uv_pipe_init(&loop, &exchange.socket, 0);
-    exchange.socket.data = &exchange;
-    begin(&exchange);
-    uv_run(&loop, UV_RUN_DEFAULT);
+    exchange.window = exchange.widest;
+    os_raise_descriptor_limit();
+    converse(&exchange);
 
-    uv_loop_close(&loop);
-    frame_reader_free(&exchange.reader);
-    buffer_free(&exchange.module);
-    buffer_free(&exchange.debug_module);
+    for (Task *task = exchange.resting, *next; task; task = next) {
+        next = task->next_resting;
+        run_put_back_input(run, task->job, &task->input);
+        free(task);
+    }
+    if (exchange.failure.body && arguments->remote.falls_back && error_is_passing(&exchange.failure))
+        fall_back(&exchange, arguments->parallelism);
+    else if (exchange.failure.body)
+        run_abandon(run, exchange.failure);
     free(exchange.build_id);
-    free(exchange.awaited);
 }

@@ -5,8 +5,10 @@
 #include "clients/cli/files.h"
 #include "clients/cli/members.h"
 #include "clients/cli/twins.h"
+#include "clients/link/errors.h"
 #include "protocol/file_io.h"
 #include "protocol/memory.h"
+#include "protocol/text.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -16,6 +18,7 @@ struct Report {
     bool finished;
     cJSON *diagnostics;
     Buffer json;
+    Buffer input; /* one that was put back */
 };
 
 static ExitStatus exit_status_for(const Answer *answer)
@@ -23,8 +26,9 @@ static ExitStatus exit_status_for(const Answer *answer)
     switch (answer->code) {
     case RPC_OK:
         return cJSON_IsFalse(member(answer->body, "valid")) ? STATUS_REJECTED : STATUS_DONE;
-    case RPC_MODULE_REJECTED:
     case RPC_LIMIT_PASSED:
+        return error_is_timeout(answer) ? STATUS_RETRY : STATUS_REJECTED;
+    case RPC_MODULE_REJECTED:
     case RPC_INTERNAL_ERROR:
         return STATUS_REJECTED;
     case RPC_BUSY:
@@ -76,6 +80,7 @@ static void print_report(Run *run, Report *report)
 static void record(Run *run, size_t job, const Answer *answer, cJSON *diagnostics)
 {
     uv_mutex_lock(&run->lock);
+    buffer_free(&run->reports[job].input);
     run->reports[job] = (Report){.finished = true, .diagnostics = diagnostics};
     if (run->json)
         describe_as_json(&run->reports[job].json, &run->plan->jobs[job], answer);
@@ -91,10 +96,40 @@ static void record(Run *run, size_t job, const Answer *answer, cJSON *diagnostic
 
 bool run_read_input(Run *run, size_t job, Buffer *input)
 {
+    Report *report = &run->reports[job];
+    if (report->finished)
+        return false;
+    if (report->input.data) {
+        buffer_free(input);
+        *input = buffer_take(&report->input);
+        return true;
+    }
     int status = read_file(run->plan->jobs[job].input, input);
     if (status < 0)
         run_finish_job(run, job, answer_error(RPC_FILE_ERROR, "cannot read it: %s", uv_strerror(status)));
     return status == 0;
+}
+
+void run_put_back_input(Run *run, size_t job, Buffer *input)
+{
+    run->reports[job].input = buffer_take(input);
+}
+
+void run_warn(Run *run, const char *format, ...)
+{
+    Buffer text = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_vprintf(&text, format, arguments);
+    va_end(arguments);
+    Buffer line = {0};
+    buffer_append_text(&line, "spvopt: warning: ");
+    append_printable(&line, buffer_span(&text));
+    buffer_append_text(&line, "\n");
+    progress_hide(&run->progress);
+    (void)file_write_all(STANDARD_ERROR, buffer_span(&line));
+    buffer_free(&line);
+    buffer_free(&text);
 }
 
 /* Folders are made only once a write has shown that they are missing, which is rare. */

@@ -32,8 +32,14 @@ typedef struct Run {
 
 void run_begin(Run *run, const Plan *plan, const Arguments *arguments);
 
-/* If the input cannot be read, this finishes the job and returns false. */
+/* Returns false if the job is finished already, or is now because its input cannot be read. */
 bool run_read_input(Run *run, size_t job, Buffer *input);
+
+/* Empties `input`, and keeps it for the next run_read_input(), since a pipe cannot be read twice. */
+void run_put_back_input(Run *run, size_t job, Buffer *input);
+
+/* Says something about the run as a whole. No job may be in progress. */
+void run_warn(Run *run, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
 /* Writes the answer's modules, reports, and frees the answer. */
 void run_finish_job(Run *run, size_t job, Answer answer);

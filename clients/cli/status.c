@@ -1,25 +1,32 @@
 #include "clients/cli/status.h"
 
+#include "clients/cli/connect_flags.h"
 #include "clients/cli/describe.h"
 #include "clients/cli/help.h"
-#include "clients/cli/members.h"
-#include "protocol/command_line.h"
+#include "clients/link/link.h"
 #include "protocol/file_io.h"
-#include "protocol/framing.h"
-#include "protocol/os.h"
+#include "protocol/members.h"
 #include "protocol/text.h"
 
+#include <stdlib.h>
+
 enum {
-    LARGEST_REPLY = 1 << 20,
+    PATIENCE_MS = 20000,
     MILLISECONDS_PER_SECOND = 1000,
 };
 
 typedef struct Request {
-    const char *server;
-    Address address;
+    ConnectFlags connect;
+    Endpoint endpoint;
     bool json;
     bool wants_help;
 } Request;
+
+typedef struct Inquiry {
+    Link *link;
+    uv_timer_t timer;
+    Answer answer;
+} Inquiry;
 
 static bool read_request(Request *request, char **argv, Problem *problem)
 {
@@ -28,73 +35,52 @@ static bool read_request(Request *request, char **argv, Problem *problem)
             request->json = true;
         else if (command_line_is(&line, "--help") || command_line_is(&line, "-h"))
             request->wants_help = true;
-        else if (!command_line_has(&line, "--connect"))
-            return refuse(problem, "status takes only --connect and --json, not '%s'", line.current);
-        else if (!command_line_text(&line, "--connect", &request->server, problem))
+        else if (!is_connect_flag(&line))
+            return refuse(problem, "status takes only --connect, --token-file, --tls-ca and --json, not '%s'",
+                          line.current);
+        else if (!read_connect_flag(&request->connect, &line, problem))
             return false;
     }
     if (request->wants_help)
         return true;
-    return read_server_address(&request->server, &request->address, problem) &&
-           (request->server ||
-            refuse(problem, "status needs a daemon: add --connect=unix:PATH, or set $SPVOPT_SERVER"));
+    if (!connect_flags_resolve(&request->connect, &request->endpoint, problem))
+        return false;
+    /* Asking about the "auto" daemon is no reason to start it. */
+    free(request->endpoint.auto_build_id);
+    request->endpoint.auto_build_id = NULL;
+    return request->endpoint.text ||
+           refuse(problem, "status needs a daemon: add --connect=ADDRESS, or set $SPVOPT_SERVER");
 }
 
-static bool receive(uv_file socket, FrameReader *reader, Span *reply, Problem *problem)
+static void on_answered(void *context, Answer answer)
 {
-    FrameStatus status;
-    while ((status = frame_reader_next(reader, reply)) == FRAME_NONE) {
-        size_t size = 0;
-        char *room = frame_reader_room(reader, &size);
-        ssize_t count = room ? file_read_some(socket, room, size) : UV_ENOMEM;
-        if (count <= 0)
-            return refuse(problem, "%s", count == 0 ? "it hung up" : uv_strerror((int)count));
-        frame_reader_received(reader, (size_t)count);
-    }
-    return status == FRAME_READY ||
-           refuse(problem, "%s", status == FRAME_BROKEN ? reader->fault : "its reply is too large");
+    Inquiry *inquiry = context;
+    inquiry->answer = answer;
+    link_close(inquiry->link);
+    uv_close((uv_handle_t *)&inquiry->timer, NULL);
 }
 
-static bool read_reply(Span reply, Answer *answer, Problem *problem)
+static void on_patience_lost(uv_timer_t *timer)
 {
-    JsonFault fault;
-    if (!json_check(reply, &fault))
-        return refuse(problem, "its reply is not JSON (%s)", fault.reason);
-    Buffer module = {0};
-    Buffer debug_module = {0};
-    bool is_answer = answer_read(reply, answer, &module, &debug_module, problem);
-    buffer_free(&module);
-    buffer_free(&debug_module);
-    return is_answer;
+    const Inquiry *inquiry = timer->data;
+    link_reset(inquiry->link, "it does not answer");
 }
 
-static bool ask(uv_file socket, Answer *answer, Problem *problem)
+static Answer fetch_status(const Endpoint *endpoint)
 {
-    int status = file_write_all(socket, span_of("{\"jsonrpc\":\"2.0\",\"id\":1,\"method\":\"status\"}\n"));
+    uv_loop_t loop;
+    int status = uv_loop_init(&loop);
     if (status < 0)
-        return refuse(problem, "%s", uv_strerror(status));
-    FrameReader reader = {.max_message_bytes = LARGEST_REPLY};
-    Span reply;
-    bool answered = receive(socket, &reader, &reply, problem) && read_reply(reply, answer, problem);
-    frame_reader_free(&reader);
-    return answered;
-}
-
-static Answer fetch_status(const Address *address)
-{
-    uv_file socket = os_connect_blocking(address->path);
-    if (socket < 0)
-        return answer_error(RPC_DAEMON_UNREACHABLE, "cannot reach the daemon at %s: %s", address->text,
-                            uv_strerror(socket));
-    Answer answer;
-    Problem problem;
-    if (!ask(socket, &answer, &problem))
-        answer =
-            answer_error(RPC_DAEMON_UNREACHABLE, "no status from the daemon at %s: %s", address->text, problem.text);
-    uv_fs_t closing;
-    uv_fs_close(NULL, &closing, socket, NULL);
-    uv_fs_req_cleanup(&closing);
-    return answer;
+        return no_listener_error(endpoint, uv_strerror(status));
+    Inquiry inquiry = {.link = link_open(&loop, endpoint, "spvopt", (LinkEvents){0}), .timer.data = &inquiry};
+    uv_timer_init(&loop, &inquiry.timer);
+    uv_timer_start(&inquiry.timer, on_patience_lost, PATIENCE_MS, PATIENCE_MS);
+    Buffer params = {0};
+    buffer_append_text(&params, "{}");
+    link_request(inquiry.link, "status", &params, on_answered, &inquiry);
+    uv_run(&loop, UV_RUN_DEFAULT);
+    uv_loop_close(&loop);
+    return inquiry.answer;
 }
 
 /* A daemon's totals can outgrow number_member(). */
@@ -138,24 +124,31 @@ static ExitStatus print_status(const cJSON *result, bool as_json)
     return status < 0 ? STATUS_USAGE_OR_IO : STATUS_DONE;
 }
 
+static ExitStatus show_status(const Request *request)
+{
+    Answer answer = fetch_status(&request->endpoint);
+    ExitStatus status = error_is_passing(&answer) ? STATUS_RETRY : STATUS_USAGE_OR_IO;
+    if (answer.code == RPC_OK)
+        status = print_status(answer.body, request->json);
+    else
+        print_error("%s", error_message(&answer));
+    answer_free(&answer);
+    return status;
+}
+
 ExitStatus status_command(char **argv)
 {
     Request request = {0};
     Problem problem;
+    ExitStatus status = STATUS_DONE;
     if (!read_request(&request, argv, &problem)) {
         print_error("%s", problem.text);
-        return STATUS_USAGE_OR_IO;
-    }
-    if (request.wants_help) {
+        status = STATUS_USAGE_OR_IO;
+    } else if (request.wants_help) {
         print_help();
-        return STATUS_DONE;
+    } else {
+        status = show_status(&request);
     }
-    Answer answer = fetch_status(&request.address);
-    ExitStatus status = STATUS_RETRY;
-    if (answer.code == RPC_OK)
-        status = print_status(answer.body, request.json);
-    else
-        print_error("%s", text_member(answer.body, "message", ""));
-    answer_free(&answer);
+    endpoint_free(&request.endpoint);
     return status;
 }

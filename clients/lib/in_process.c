@@ -1,3 +1,4 @@
+#include "clients/lib/host_state.h"
 #include "clients/lib/options.h"
 #include "clients/lib/result.h"
 
@@ -71,7 +72,9 @@ static spvopt_result *work_once(Work *work, const void *spirv, size_t size, cons
     if (!optimizer)
         return result_out_of_memory();
     Options values = options_values(options);
+    HostState host = host_state_set_aside();
     spvopt_result *result = copy_result(optimizer, work(optimizer, (Bytes){spirv, spirv ? size : 0}, &values), options);
+    host_state_restore(&host);
     optimizer_destroy(optimizer);
     return result;
 }
@@ -88,7 +91,10 @@ spvopt_result *spvopt_validate(const void *spirv, size_t size, const spvopt_opti
 
 static const Result *read_into(Optimizer *optimizer, const spvopt_module *module)
 {
-    return optimizer_prepare(optimizer, (Bytes){module->input, module->size}, &module->options->values);
+    HostState host = host_state_set_aside();
+    const Result *result = optimizer_prepare(optimizer, (Bytes){module->input, module->size}, &module->options->values);
+    host_state_restore(&host);
+    return result;
 }
 
 static spvopt_result *fill_module(spvopt_module *module, const void *spirv, size_t size, const spvopt_options *options)
@@ -144,8 +150,10 @@ spvopt_result *spvopt_module_specialize(const spvopt_module *module, const char 
     Optimizer *optimizer = borrow_reading(shared);
     if (!optimizer)
         return result_out_of_memory();
+    HostState host = host_state_set_aside();
     const Result *variant = optimizer_run_variant(optimizer, constants && *constants ? constants : NULL);
     spvopt_result *result = copy_result(optimizer, variant, module->options);
+    host_state_restore(&host);
     return_reading(shared, optimizer);
     return result;
 }

@@ -1,5 +1,7 @@
 #include "clients/link/errors.h"
 
+#include <string.h>
+
 Answer unreachable_error(const Endpoint *endpoint, const char *what, const char *cause)
 {
     return answer_error(RPC_DAEMON_UNREACHABLE, "%s the daemon at %s: %s", what, endpoint->text, cause);
@@ -20,6 +22,12 @@ bool error_is_no_listener(const Answer *error)
 bool error_is_passing(const Answer *error)
 {
     return error->code == RPC_DAEMON_UNREACHABLE || error->code == RPC_BUSY || error->code == RPC_WORKER_DIED;
+}
+
+bool error_is_timeout(const Answer *error)
+{
+    const char *limit = cJSON_GetStringValue(error_detail(error, "limit"));
+    return error->code == RPC_LIMIT_PASSED && limit && (strcmp(limit, "timeoutMs") == 0 || strcmp(limit, "maxJobMs") == 0);
 }
 
 const char *error_message(const Answer *error)

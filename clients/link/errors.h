@@ -15,6 +15,8 @@ bool error_is_no_listener(const Answer *error);
 /* Whether the same request may succeed later: the daemon was not reached, was busy, or lost a worker. */
 bool error_is_passing(const Answer *error);
 
+bool error_is_timeout(const Answer *error);
+
 const char *error_message(const Answer *error);
 
 /* A member of the error's "data", or NULL. */

@@ -1,0 +1,33 @@
+/* How a run uses a daemon. In the command's own process these have no effect. */
+#ifndef CLIENTS_CLI_REMOTE_SETTINGS_H
+#define CLIENTS_CLI_REMOTE_SETTINGS_H
+
+#include "clients/cli/connect_flags.h"
+
+/* What a job asks of a daemon, apart from the optimizer's options. All zeroes asks nothing. */
+typedef struct Terms {
+    const char *priority;
+    size_t timeout_ms;
+    bool publish;
+    const char *channel;
+} Terms;
+
+typedef struct RemoteSettings {
+    ConnectFlags connect;
+    Terms terms; /* for a job that gives none of its own */
+    size_t retries;
+    bool has_retries;
+    bool falls_back;
+} RemoteSettings;
+
+enum {
+    LONGEST_TIMEOUT_MS = 24 * 60 * 60 * 1000,
+};
+
+bool is_remote_flag(const CommandLine *line);
+bool read_remote_flag(RemoteSettings *settings, CommandLine *line, Problem *problem);
+
+/* `name` is what a message calls it. */
+bool check_priority(const char *priority, const char *name, Problem *problem);
+
+#endif
