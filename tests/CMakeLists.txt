@@ -23,3 +23,7 @@ target_link_libraries(run_compute PRIVATE Vulkan::Vulkan)
 
 add_executable(validate_files validate/validate_files.c)
 target_link_libraries(validate_files PRIVATE spvopt_core)
+
+add_executable(library_driver library/driver.c)
+target_link_libraries(library_driver PRIVATE spvopt_static)
+target_link_options(library_driver PRIVATE "LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=strdup")

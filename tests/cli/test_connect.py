@@ -66,7 +66,7 @@ class RealDaemon(CommandTest):
         daemon = self.start_daemon()
         frozen, observer = daemon.freeze_worker(), daemon.connect()
         with ThreadPoolExecutor() as pool:
-            run = pool.submit(self.spvopt, f"--connect={daemon.address}", "in", "-o", "out/", status=3)
+            run = pool.submit(self.spvopt, f"--connect={daemon.address}", "--retries=0", "in", "-o", "out/", status=3)
             wait_until(lambda: observer.status()["jobs"]["queued"] == 2)
             os.kill(frozen, signal.SIGKILL)
         self.assertRegex(run.result().stderr.decode(), r"in/a.spv: error: .*\[worker-died\]")
@@ -83,7 +83,8 @@ class ScriptedDaemon(CommandTest):
             listener.bind(str(path))
             listener.listen()
             listener.settimeout(tools.HANG_SECONDS)
-            run = pool.submit(self.spvopt, f"--connect=unix:{path}", "in.spv", "-o", "out.spv", status=status)
+            run = pool.submit(self.spvopt, f"--connect=unix:{path}", "--retries=0", "in.spv", "-o", "out.spv",
+                              status=status)
             with listener.accept()[0] as connection, connection.makefile("rb") as stream:
                 hello = json.loads(read_frame(stream, headers=True))
                 connection.sendall(frame({"id": hello["id"], "result": {"protocol": 1, "buildId": "b1"}}, headers=True))
