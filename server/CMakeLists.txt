@@ -35,6 +35,7 @@ add_executable(spvoptd
   log.c
   main.c
   methods.c
+  openrpc.c
   pool.c
   publishing.c
   redis.c
@@ -50,6 +51,12 @@ add_executable(spvoptd
 )
 target_include_directories(spvoptd SYSTEM PRIVATE "${SPVOPT_HIREDIS_INCLUDE_DIR}")
 target_link_libraries(spvoptd PRIVATE spvopt_server_parts "${SPVOPT_HIREDIS_LIBRARY}")
+
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS openrpc.json)
+file(READ openrpc.json openrpc_bytes HEX)
+string(REGEX REPLACE "(..)" "0x\\1," openrpc_bytes "${openrpc_bytes}")
+file(CONFIGURE OUTPUT openrpc.inc CONTENT "${openrpc_bytes}\n")
+target_include_directories(spvoptd PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 
 # The daemon's outside: TLS, HTTP and who is let in.
 find_package(OpenSSL 3 REQUIRED)

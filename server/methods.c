@@ -4,8 +4,11 @@
 #include "protocol/optimize_answer.h"
 #include "server/connection.h"
 #include "server/describe.h"
+#include "server/openrpc.h"
 #include "server/publishing.h"
 #include "server/session.h"
+
+#include <assert.h>
 
 /* A token has been dealt with before any call starts. */
 static void handle_initialize(Server *server, Call *call, Span params)
@@ -88,6 +91,8 @@ static void handle_symbolize(Server *server, Call *call, Span params)
         call_answer(call, refusal);
 }
 
+static void handle_discover(Server *server, Call *call, Span params);
+
 typedef enum Reach {
     REACH_ANY,
     REACH_STREAMS,
@@ -116,7 +121,18 @@ static const Method methods[] = {
     {"initialize", handle_initialize, PARAMS("token", "client"), REACH_ANY},
     {"status", handle_status, NO_PARAMS, REACH_ANY},
     {"shutdown", handle_shutdown, NO_PARAMS, REACH_LOCAL},
+    {"rpc.discover", handle_discover, NO_PARAMS, REACH_ANY},
 };
+
+static void handle_discover(Server *server, Call *call, Span params)
+{
+    (void)server;
+    (void)params;
+    cJSON *document = openrpc_document();
+    for (size_t i = 0; i < COUNT_OF(methods); i++)
+        assert(openrpc_method(document, methods[i].name) && "openrpc.json lacks a method");
+    call_answer(call, answer_result(document));
+}
 
 static const Method *find_method(Span name)
 {
