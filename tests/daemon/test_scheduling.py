@@ -1,0 +1,204 @@
+"""Which request gets a worker, and what stops one. A frozen worker stands for a job that takes for ever."""
+
+import base64
+import json
+import os
+import signal
+from pathlib import Path
+
+from support import samples, tools
+from support.daemon import ScratchTest, module_of, notification, optimize_request, request, wait_until
+
+
+def job(tag, **params):
+    return optimize_request(samples.module(tag), tag, **params)
+
+
+def cancel(id):
+    return notification(request("$/cancelRequest", {"id": id}))
+
+
+def is_gone(pid):
+    return not Path(f"/proc/{pid}").exists()
+
+
+class FrozenTest(ScratchTest):
+    def start(self, *flags):
+        self.daemon = self.start_daemon(*flags)
+        self.frozen = self.daemon.freeze_worker()
+        self.client = self.daemon.connect()
+
+    def submit(self, client, *messages):
+        """Returns once the daemon has taken them, none having been answered."""
+        client.send(*messages)
+        return client.status()
+
+    def thaw(self):
+        os.kill(self.frozen, signal.SIGCONT)
+
+    def assert_serves_with_another_worker(self):
+        self.assertEqual(samples.tag_of(module_of(self.client.ask(job(99)))), 99)
+        self.assertTrue(is_gone(self.frozen))
+        workers = self.client.status()["workers"]
+        self.assertEqual((workers["killed"], workers["died"], len(workers["pids"])), (1, 0, 1))
+
+
+class Order(FrozenTest):
+    def order_of(self, *submissions):
+        """The order in which the jobs finish, as one subscriber sees it. Each list comes on its own connection."""
+        self.client.ask(request("subscribe", {"pattern": "*"}))
+        for messages in submissions:
+            for message in messages:
+                message["params"] |= {"name": str(message["id"]), "publish": True}
+            self.submit(self.daemon.connect(), *messages)
+        self.thaw()
+        return [int(self.client.receive()["params"]["name"]) for messages in submissions for _ in messages]
+
+    def test_an_interactive_request_waits_only_for_the_job_in_hand(self):
+        self.start()
+        self.assertEqual(self.order_of([job(1), job(2), job(3, priority="batch"), job(4, priority="interactive")],
+                                       [job(5, priority="interactive")]), [1, 4, 5, 2, 3])
+
+    def test_connections_take_turns(self):
+        self.start()
+        self.assertEqual(self.order_of(list(map(job, range(1, 6))), [job(11), job(12)], [job(21)]),
+                         [1, 2, 11, 21, 3, 12, 4, 5])
+
+    def test_a_shared_job_runs_at_its_best_priority(self):
+        self.start()
+        self.assertEqual(self.order_of([job(1), job(2), job(3)], [job(3, priority="interactive") | {"id": 33}]),
+                         [1, 3, 33, 2])
+
+    def test_a_full_queue_refuses_batch_work_but_not_an_editor(self):
+        self.start("--max-queued-jobs=2")
+        self.submit(self.client, job(1), job(2), job(3))
+        refusal = self.client.ask(job(4))
+        self.assert_error(refusal, -32012, "busy")
+        self.assertGreater(refusal["error"]["data"]["retryAfterMs"], 0)
+        self.assertEqual(self.submit(self.client, job(5, priority="interactive"))["unserved"]["busy"], 1)
+        self.thaw()
+        self.assertEqual([samples.tag_of(module_of(self.client.receive())) for _ in range(4)], [1, 5, 2, 3])
+        self.assertIn("result", self.client.ask(job(4)))
+
+
+class Stopping(FrozenTest):
+    def test_cancelling_removes_a_queued_job_and_kills_a_running_one(self):
+        self.start()
+        self.submit(self.client, job(1), job(2) | {"id": "é"}, cancel("1"), cancel(404))
+        self.submit(self.daemon.connect(), cancel(1))
+        self.assert_error(self.client.ask(json.dumps(cancel("é"), ensure_ascii=False).encode()), -32800)
+        self.assertEqual(self.client.status()["jobs"], {"queued": 0, "running": 1, "done": 0, "failed": 0})
+        reply = self.client.ask(cancel(1))
+        self.assert_error(reply, -32800)
+        self.assertEqual(reply["id"], 1)
+        self.assert_serves_with_another_worker()
+
+    def test_a_request_in_a_batch_can_be_cancelled(self):
+        self.start()
+        [reply] = self.client.ask([job(1), cancel(1)])
+        self.assert_error(reply, -32800)
+        self.assert_serves_with_another_worker()
+
+    def test_a_large_request_can_be_cancelled_while_it_is_hashed(self):
+        self.start()
+        [reply] = self.client.ask([optimize_request(samples.module(source_bytes=1 << 20)), cancel(1)])
+        self.assert_error(reply, -32800)
+        wait_until(lambda: self.client.status()["jobs"] == {"queued": 0, "running": 0, "done": 0, "failed": 0})
+
+    def test_supersede_takes_only_this_connections_requests_of_that_name(self):
+        self.start()
+        other = self.daemon.connect()
+        self.submit(self.client, job(1, name="a"), job(2, name="b"), job(3, name="a"))
+        self.submit(other, job(4, name="a"))
+        self.client.send(job(5, name="a", supersede=True))
+        replies = [self.client.receive() for _ in range(4)]
+        self.assertEqual([(reply["id"], reply.get("error", {}).get("code")) for reply in replies],
+                         [(1, -32800), (3, -32800), (2, None), (5, None)])
+        self.assertIn("result", other.receive())
+        self.assert_serves_with_another_worker()
+
+    def test_a_timeout_counts_waiting_as_well_as_running(self):
+        self.start()
+        self.submit(self.client, job(1))
+        self.assertEqual(self.client.ask(job(2, timeoutMs=0.5))["error"]["data"], {"limit": "timeoutMs", "value": 1})
+        self.assertEqual(self.client.status()["jobs"]["queued"], 0)
+        self.thaw()
+        self.assertIn("result", self.client.receive())
+        os.kill(self.frozen, signal.SIGSTOP)
+        self.assert_error(self.client.ask(job(3, timeoutMs=20)), -32011, "timeoutMs")
+        self.assert_serves_with_another_worker()
+
+    def test_bad_parameters(self):
+        client = self.start_daemon().connect()
+        for params, cause in [({"priority": "high"}, '"interactive" or "batch"'), ({"timeoutMs": 0}, "above 0"),
+                              ({"timeoutMs": "5"}, "timeoutMs"), ({"supersede": True}, 'needs a "name"'),
+                              ({"publish": True, "name": ""}, 'needs a "name"'), ({"publish": 1}, "true or false")]:
+            with self.subTest(params=params):
+                self.assert_error(client.ask(job(1, **params)), -32602, cause)
+
+
+class Isolation(FrozenTest):
+    def assert_passed(self, reply, limit, value):
+        self.assert_error(reply, -32011, limit)
+        self.assertEqual(reply["error"]["data"], {"limit": limit, "value": value})
+        self.assertEqual(self.client.ask(request("initialize"))["result"]["limits"][limit], value)
+
+    def test_a_hung_worker_is_replaced(self):
+        self.start("--max-job-ms=30")
+        self.assert_passed(self.client.ask(job(1, name="slow.frag")), "maxJobMs", 30)
+        self.assertIn("slow.frag", self.daemon.log())
+        wait_until(lambda: is_gone(self.frozen))
+        wait_until(lambda: "result" in self.client.ask(job(2)))  # on a loaded machine even this may take too long
+
+    def test_every_crash_costs_one_request(self):
+        self.client = self.start_daemon().connect()
+        for tag, number in enumerate([signal.SIGKILL, signal.SIGHUP, signal.SIGUSR1], 1):
+            self.assertIn("result", self.client.ask(job(100 + tag)))
+            [pid] = self.client.status()["workers"]["pids"]
+            os.kill(pid, signal.SIGSTOP)
+            self.submit(self.client, optimize_request(samples.module(tag, source_bytes=2 << 20)))
+            wait_until(lambda: self.client.status()["jobs"]["running"])  # with most of the module still unsent
+            os.kill(pid, number)
+            if number != signal.SIGKILL:
+                os.kill(pid, signal.SIGCONT)
+            self.assert_error(self.client.receive(), -32014, f"signal {number.value}")
+        self.assertIn("result", self.client.ask(job(1)))
+        self.assertEqual(self.client.status()["workers"]["died"], 3)
+
+    def test_a_job_that_needs_too_much_memory(self):
+        self.client = self.start_daemon("--max-job-memory-bytes=4MiB").connect()
+        self.assert_passed(self.client.ask(optimize_request(samples.module(source_bytes=6 << 20))),
+                           "maxJobMemoryBytes", 4 << 20)
+        self.assertIn("result", self.client.ask(job(1)))
+
+    def test_the_module_limit_is_exact_however_the_base64_is_written(self):
+        for limit in [300, 301, 302]:
+            daemon = self.start_daemon(f"--max-module-bytes={limit}")
+            self.client = daemon.connect()
+            for encode in [base64.b64encode, base64.encodebytes, lambda data: base64.b64encode(data).rstrip(b"=")]:
+                fits, too_large = (request("optimize", {"module": encode(bytes(size)).decode()})
+                                   for size in [limit, limit + 1])
+                self.assert_error(self.client.ask(fits), -32010)
+                for method in ["optimize", "lint", "symbolize"]:
+                    self.assert_passed(self.client.ask(too_large | {"method": method}), "maxModuleBytes", limit)
+            self.client.ask(request("shutdown"))
+            self.assertEqual(daemon.wait(), 0)
+
+    def test_nesting_can_be_limited(self):
+        self.client = self.start_daemon("--max-json-depth=5").connect()
+        self.assertIn("result", self.client.ask(request("initialize", {"client": [[[]]]})))
+        self.assert_passed(self.client.ask(request("initialize", {"client": [[[[]]]]})), "maxJsonDepth", 5)
+
+    def test_workers_are_confined(self):
+        self.client = self.start_daemon().connect()
+        self.client.ask(job(1))
+        status = self.client.status()
+        daemon, worker = (Path(f"/proc/{pid}") for pid in [status["pid"], *status["workers"]["pids"]])
+
+        def filters(process):
+            return int((process / "status").read_text().partition("Seccomp_filters:")[2].split()[0])
+
+        # The sandbox would silence AddressSanitizer, so that build has none.
+        is_sanitized = b"__asan_init" in tools.built("spvoptd").read_bytes()
+        self.assertEqual(filters(worker) - filters(daemon), 0 if is_sanitized else 1)
+        self.assertEqual(sorted(path.name for path in (worker / "fd").iterdir()), ["0", "1", "2"])
