@@ -80,8 +80,8 @@ Answer optimize_to_answer(Optimizer *optimizer, Span input, const Options *optio
     }
     json_add_diagnostics(answer.body, result);
     add_stats(answer.body, &result->stats);
-    cJSON_AddFalseToObject(answer.body, "cached");
     cJSON_AddStringToObject(answer.body, "buildId", optimizer_build_id());
+    cJSON_AddFalseToObject(answer.body, "cached");
     return answer;
 }
 

@@ -26,7 +26,7 @@ typedef struct Arguments {
     const char *jobs_file; /* or NULL */
     const char *symbols;   /* the folder for debug twins, or NULL to put each beside its module */
     RemoteSettings remote;
-    Endpoint endpoint; /* its text is NULL to work in this process */
+    Endpoint endpoint;  /* its text is NULL to work in this process */
     size_t parallelism; /* 0 if not given */
     LogSettings log;
     DebugInfoMode chosen_debug_info; /* by the last --debug-info, if `chose_debug_info` */

@@ -1,8 +1,8 @@
 #include "clients/cli/describe.h"
 
 #include "clients/cli/diagnostics.h"
-#include "clients/cli/members.h"
 #include "protocol/file_io.h"
+#include "protocol/members.h"
 #include "protocol/text.h"
 
 static void end_line(Buffer *out, Buffer *line)

@@ -2,7 +2,7 @@
 
 #include "clients/cli/excerpt.h"
 #include "clients/cli/files.h"
-#include "clients/cli/members.h"
+#include "protocol/members.h"
 #include "protocol/text.h"
 
 #include <string.h>

@@ -65,7 +65,8 @@ void print_help(void)
     print_row("-h, --help", NULL, "Show this text");
 
     puts("\nThrough a daemon:");
-    print_row("--connect", "ADDRESS", "auto, unix:PATH, or tcp, tls, http or https://HOST:PORT (default: $SPVOPT_SERVER)");
+    print_row("--connect", "ADDRESS",
+              "auto, unix:PATH, or tcp, tls, http or https://HOST:PORT (default: $SPVOPT_SERVER)");
     print_row("--token-file", "FILE", "Holds the token for a network address (default: $SPVOPT_TOKEN)");
     print_row("--tls-ca", "FILE", "Trust these authorities, not the system's (default: $SPVOPT_TLS_CA)");
     print_row("--priority", "interactive|batch", "The default is batch for more than one job");

@@ -37,19 +37,14 @@ static bool read_job(Plan *plan, const Arguments *arguments, Span object, Proble
     Span timeout = {0};
     Span publish = {0};
     const ExtraParam extras[] = {
-        {"input", .text = &job.input},
-        {"name", .text = &job.name},
-        {"buildId", .text = &job.build_id},
-        {"priority", .text = &job.terms.priority},
-        {"timeoutMs", .json = &timeout},
-        {"output", .text = &job.output},
-        {"publish", .json = &publish},
-        {"channel", .text = &job.terms.channel},
+        {"input", .text = &job.input},      {"name", .text = &job.name},
+        {"buildId", .text = &job.build_id}, {"priority", .text = &job.terms.priority},
+        {"timeoutMs", .json = &timeout},    {"output", .text = &job.output},
+        {"publish", .json = &publish},      {"channel", .text = &job.terms.channel},
     };
     bool has_output = plan->operation == OPERATION_OPTIMIZE;
     size_t extra_count = COUNT_OF(extras) - (has_output ? 0 : OUTPUT_PARAMS);
-    if (!params_read(object, plan->operation, &job.options, extras, extra_count, &plan->strings,
-                     problem) ||
+    if (!params_read(object, plan->operation, &job.options, extras, extra_count, &plan->strings, problem) ||
         !check_path(job.input, "input", problem) || (has_output && !check_path(job.output, "output", problem)) ||
         !read_terms(&job.terms, timeout, publish, arguments, problem) ||
         !optimizer_check_options(&job.options, problem->text, sizeof problem->text))

@@ -19,8 +19,8 @@ enum {
     HTTP_WINDOW = 64,            /* each takes a connection */
     MOST_HELD_BYTES = 256 << 20, /* of inputs, which are kept until their jobs are done */
     MOST_UNSENT_BYTES = 4 << 20, /* inputs are read only as fast as the daemon takes them */
-    DEFAULT_RETRIES = 10,        /* about eight seconds */
-    MOST_WORKER_RETRIES = 2,     /* beyond which the module is the likely cause */
+    DEFAULT_RETRIES = 10,
+    MOST_WORKER_RETRIES = 2, /* beyond which the module is the likely cause */
     ANSWERS_PER_WIDENING = 4,
     LONGEST_ASKED_WAIT_MS = 30000,
     SILENCE_GRACE_MS = 2000, /* for the daemon to report a time-out itself */
@@ -46,7 +46,7 @@ struct Exchange {
     const RemoteSettings *settings;
     size_t retries;
     size_t patience_ms; /* with a daemon that does no job; 0 for no limit */
-    Link *link; /* NULL once the exchange is over */
+    Link *link;         /* NULL once the exchange is over */
     uv_timer_t rest_timer;
     uv_timer_t silence_timer;
     char *build_id; /* of the run; NULL until a daemon has been reached */
@@ -58,8 +58,8 @@ struct Exchange {
     size_t held_bytes;
     Task *resting; /* the one that is due first comes first */
     size_t widest;
-    size_t window; /* narrows when the daemon is busy */
-    size_t losses; /* of the connection, since a job was last done */
+    size_t window;  /* narrows when the daemon is busy */
+    size_t losses;  /* of the connection, since a job was last done */
     Answer failure; /* why jobs are left undone; it has no body if none are */
 };
 
@@ -121,41 +121,56 @@ static void finish(Task *task, Answer answer)
 
 static uint64_t wait_after(const Answer *error, size_t failures)
 {
-    double asked = cJSON_GetNumberValue(error_detail(error, "retryAfterMs"));
-    return backoff_ms(failures) + (asked > 0 ? (uint64_t)(asked < LONGEST_ASKED_WAIT_MS ? asked : LONGEST_ASKED_WAIT_MS) : 0);
+    uint64_t asked_ms = number_member(member(error->body, "data"), "retryAfterMs");
+    return backoff_ms(failures) + (asked_ms < LONGEST_ASKED_WAIT_MS ? asked_ms : LONGEST_ASKED_WAIT_MS);
 }
 
-/* Being turned away is no mark against a job while the daemon is doing the run's others. */
-static bool count_failure(Task *task, const Answer *error)
+static bool others_were_done(const Task *task)
 {
-    Exchange *exchange = task->exchange;
-    if (error->code == RPC_WORKER_DIED)
+    return task->exchange->done_count > task->done_at_first_failure;
+}
+
+/* Returns whether the job may be tried again. Being turned away is no mark against it while the daemon is doing the
+ * run's other jobs. */
+static bool count_failure(Task *task, RpcCode code)
+{
+    const Exchange *exchange = task->exchange;
+    if (code == RPC_WORKER_DIED)
         return ++task->worker_deaths <= MOST_WORKER_RETRIES && task->worker_deaths <= exchange->retries;
-    if (error->code == RPC_BUSY)
-        exchange->window = exchange->in_flight > 0 ? exchange->in_flight : 1;
-    bool was_turned_away = error->code == RPC_BUSY || error->code == RPC_WRONG_BUILD;
-    if (was_turned_away && (exchange->done_count > task->done_at_first_failure ||
-                            (error->code == RPC_BUSY && exchange->in_flight > 0)))
+    bool was_turned_away = code == RPC_BUSY || code == RPC_WRONG_BUILD;
+    if ((was_turned_away && others_were_done(task)) || (code == RPC_BUSY && exchange->in_flight > 0))
         task->failures = 0;
     if (task->failures++ == 0)
         task->done_at_first_failure = exchange->done_count;
     return task->failures <= exchange->retries;
 }
 
+/* Whether a job that is out of tries fails by itself, or ends the exchange. One that kills workers is never left to
+ * --fallback, since it could take this process too. */
+static bool fails_alone(const Task *task, RpcCode code)
+{
+    const Exchange *exchange = task->exchange;
+    bool is_last = exchange->task_count == 1 && exchange->next_job == exchange->run->plan->job_count;
+    return code == RPC_WORKER_DIED || (!exchange->settings->falls_back && (is_last || others_were_done(task)));
+}
+
+static Answer explain_wrong_build(const Exchange *exchange, Answer refusal)
+{
+    Answer error = answer_error(RPC_DAEMON_UNREACHABLE, "no daemon at %s has the build that this run began with: %s",
+                                exchange->endpoint->text, error_message(&refusal));
+    answer_free(&refusal);
+    return error;
+}
+
 static void handle_setback(Task *task, Answer error)
 {
     Exchange *exchange = task->exchange;
-    bool may_retry = count_failure(task, &error);
-    if (error.code == RPC_WRONG_BUILD) {
-        Answer explained = answer_error(RPC_DAEMON_UNREACHABLE, "no daemon at %s has the build that this run began with: %s",
-                                        exchange->endpoint->text, error_message(&error));
-        answer_free(&error);
-        error = explained;
-    }
-    bool is_alone = exchange->task_count == 1 && exchange->next_job == exchange->run->plan->job_count;
-    bool is_own_fault = error.code == RPC_WORKER_DIED ||
-                        (!exchange->settings->falls_back && (is_alone || exchange->done_count > task->done_at_first_failure));
-    if (!may_retry && is_own_fault) {
+    if (error.code == RPC_BUSY)
+        exchange->window = exchange->in_flight > 0 ? exchange->in_flight : 1;
+    bool may_retry = count_failure(task, error.code);
+    if (error.code == RPC_WRONG_BUILD)
+        error = explain_wrong_build(exchange, error);
+    if (!may_retry && fails_alone(task, error.code)) {
         finish(task, error);
         return;
     }
@@ -314,8 +329,8 @@ static void fall_back(Exchange *exchange, size_t parallelism)
     const char *cause = error_message(&exchange->failure);
     if (exchange->done_count > 0 && strcmp(exchange->build_id, optimizer_build_id()) != 0) {
         run_abandon(exchange->run, answer_error(exchange->failure.code,
-                                                "%s; --fallback would mix its build, %s, with this command's, %s", cause,
-                                                exchange->build_id, optimizer_build_id()));
+                                                "%s; --fallback would mix its build, %s, with this command's, %s",
+                                                cause, exchange->build_id, optimizer_build_id()));
     } else {
         run_warn(exchange->run, "%s; going on in this process", cause);
         run_locally(exchange->run, parallelism < uv_available_parallelism() ? parallelism : 0);

@@ -3,9 +3,9 @@
 #include "clients/cli/describe.h"
 #include "clients/cli/excerpt.h"
 #include "clients/cli/files.h"
-#include "clients/cli/members.h"
 #include "opt/optimize.h"
 #include "protocol/diagnostics.h"
+#include "protocol/members.h"
 
 #include <string.h>
 

@@ -2,10 +2,10 @@
 
 #include "clients/cli/diagnostics.h"
 #include "clients/cli/files.h"
-#include "clients/cli/members.h"
 #include "clients/compile/compilation.h"
 #include "clients/compile/paths.h"
 #include "clients/compile/tokens.h"
+#include "protocol/members.h"
 #include "protocol/memory.h"
 #include "protocol/optimize_answer.h"
 

@@ -45,7 +45,11 @@ static void settle_code(Slot *slot, spvopt_result *result)
     }
     result->code = (Words){0};
     if (slot->code.data && (result->status == SPVOPT_OK || !slot->code_was_taken))
-        result->code = (Words){memcpy(allocate(slot->code.size), slot->code.data, slot->code.size), slot->code.size};
+        result->code = result_copy_words(result, (Bytes){(const uint8_t *)slot->code.data, slot->code.size});
+    if (result->lacked_memory) {
+        result->status = SPVOPT_LIMIT_PASSED;
+        result->code.size = 0;
+    }
 }
 
 void inbox_put(Inbox *inbox, spvopt_result *result)

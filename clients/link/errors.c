@@ -27,7 +27,8 @@ bool error_is_passing(const Answer *error)
 bool error_is_timeout(const Answer *error)
 {
     const char *limit = cJSON_GetStringValue(error_detail(error, "limit"));
-    return error->code == RPC_LIMIT_PASSED && limit && (strcmp(limit, "timeoutMs") == 0 || strcmp(limit, "maxJobMs") == 0);
+    return error->code == RPC_LIMIT_PASSED && limit &&
+           (strcmp(limit, "timeoutMs") == 0 || strcmp(limit, "maxJobMs") == 0);
 }
 
 const char *error_message(const Answer *error)

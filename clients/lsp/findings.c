@@ -1,9 +1,9 @@
 #include "clients/lsp/findings.h"
 
 #include "clients/cli/files.h"
-#include "clients/cli/members.h"
 #include "clients/compile/tokens.h"
 #include "clients/lsp/places.h"
+#include "protocol/members.h"
 #include "protocol/memory.h"
 
 #include <stdlib.h>

@@ -2,12 +2,12 @@
 
 #include "clients/cli/describe.h"
 #include "clients/cli/files.h"
-#include "clients/cli/members.h"
 #include "clients/compile/paths.h"
 #include "clients/compile/stop_signals.h"
 #include "clients/lsp/places.h"
 #include "clients/lsp/workspace.h"
 #include "opt/optimize.h"
+#include "protocol/members.h"
 #include "protocol/memory.h"
 
 #include <stdlib.h>

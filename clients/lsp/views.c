@@ -1,7 +1,7 @@
 #include "clients/lsp/views.h"
 
-#include "clients/cli/members.h"
 #include "clients/lsp/places.h"
+#include "protocol/members.h"
 
 static void append_count(Buffer *text, uint32_t count)
 {

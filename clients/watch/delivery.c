@@ -3,10 +3,10 @@
 #include "clients/cli/describe.h"
 #include "clients/cli/diagnostics.h"
 #include "clients/cli/files.h"
-#include "clients/cli/members.h"
 #include "clients/cli/twins.h"
 #include "clients/compile/messages.h"
 #include "protocol/file_io.h"
+#include "protocol/members.h"
 #include "protocol/memory.h"
 #include "protocol/text.h"
 

@@ -1,1 +1,0 @@
-#include "protocol/members.h"
