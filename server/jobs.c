@@ -186,7 +186,8 @@ static void fetch(SharedJob *job)
     counters_of(jobs)->cache_misses++;
     index_add(&jobs->in_flight, &job->entry, job);
     job->stage = STAGE_FETCHING;
-    if (!jobs->redis || !redis_fetch(jobs->redis, &job->entry.key, job))
+    bool is_urgent = job->backlog == &jobs->backlogs[PRIORITY_INTERACTIVE];
+    if (!jobs->redis || !redis_fetch(jobs->redis, &job->entry.key, is_urgent, job))
         enqueue(job);
 }
 

@@ -16,7 +16,6 @@ typedef struct Trip {
     Errand errand; /* first, so that it leads to the trip; the thread touches nothing else */
     void *owner;   /* NULL unless somebody waits */
     Link in_awaited;
-    uint64_t deadline;
 } Trip;
 
 struct Redis {
@@ -29,13 +28,14 @@ struct Redis {
     Chain awaited; /* oldest first */
     Trip *probe;   /* or NULL */
     size_t unstored_bytes;
+    uint64_t answered_at; /* by redis_clock_ms */
     uint64_t quiet_until;
 };
 
-static Trip *start_trip(Redis *redis, const Digest *key, Product *to_store)
+static Trip *start_trip(Redis *redis, Errand errand)
 {
     Trip *trip = allocate(sizeof *trip);
-    trip->errand = (Errand){.key = *key, .product = to_store, .is_store = to_store != NULL};
+    trip->errand = errand;
     redis_thread_give(&redis->thread, &trip->errand);
     return trip;
 }
@@ -50,9 +50,8 @@ static void free_trip(Trip *trip)
 static void probe(uv_timer_t *timer)
 {
     Redis *redis = timer->data;
-    Digest no_order = digest_of(span_of(""));
     if (!redis->probe)
-        redis->probe = start_trip(redis, &no_order, NULL);
+        redis->probe = start_trip(redis, (Errand){.key = digest_of(span_of("no order"))});
 }
 
 static void note_failure(Redis *redis, const char *cause)
@@ -67,6 +66,7 @@ static void note_failure(Redis *redis, const char *cause)
 
 static void note_answer(Redis *redis)
 {
+    redis->answered_at = redis_clock_ms();
     if (redis->counters->redis_up)
         return;
     redis->counters->redis_up = true;
@@ -92,6 +92,8 @@ static void count_outcome(Redis *redis, const Trip *trip)
     case ERRAND_UNREACHABLE:
         note_failure(redis, errand->cause);
         return;
+    case ERRAND_OVERDUE:
+        return;
     case ERRAND_REFUSED:
         counters->redis_errors++;
         complain(redis, "refused a command", errand->cause);
@@ -110,9 +112,7 @@ static void count_outcome(Redis *redis, const Trip *trip)
         counters->redis_misses += trip->owner != NULL;
         break;
     }
-    /* An answer that came too late is no sign of health. */
-    if (trip->owner || trip == redis->probe || errand->is_store)
-        note_answer(redis);
+    note_answer(redis);
 }
 
 static void stop_waiting(Redis *redis, Trip *trip, Product *product)
@@ -141,33 +141,33 @@ static void collect(uv_async_t *has_news)
     }
 }
 
+/* A burst of fetches can overrun a healthy Redis. The late ones then go to the workers, and the rest wait on. */
 static void on_first_deadline(uv_timer_t *timer)
 {
     Redis *redis = timer->data;
     collect(&redis->has_news); /* it may be the loop that was slow */
-    const Trip *oldest = chain_first(&redis->awaited);
-    uint64_t now = uv_now(timer->loop);
-    if (oldest && oldest->deadline > now) {
-        uv_timer_start(timer, on_first_deadline, oldest->deadline - now, 0);
-    } else if (oldest) {
-        note_failure(redis, "it is too slow");
-        for_each_in_chain(Trip, trip, &redis->awaited, in_awaited)
-            stop_waiting(redis, trip, NULL);
+    uint64_t now = redis_clock_ms();
+    for_each_in_chain(Trip, trip, &redis->awaited, in_awaited) {
+        if (trip->errand.deadline > now && redis->counters->redis_up) {
+            uv_timer_start(timer, on_first_deadline, trip->errand.deadline - now, 0);
+            return;
+        }
+        if (redis->answered_at + redis->thread.link.timeout_ms <= now)
+            note_failure(redis, "it is too slow");
+        stop_waiting(redis, trip, NULL);
     }
 }
 
-bool redis_fetch(Redis *redis, const Digest *key, void *owner)
+bool redis_fetch(Redis *redis, const Digest *key, bool is_urgent, void *owner)
 {
     if (!redis->counters->redis_up)
         return false;
-    uv_loop_t *loop = redis->has_news.loop;
     size_t timeout_ms = redis->thread.link.timeout_ms;
-    uv_update_time(loop);
     if (redis->awaited.length == 0)
         uv_timer_start(&redis->first_deadline, on_first_deadline, timeout_ms, 0);
-    Trip *trip = start_trip(redis, key, NULL);
+    Trip *trip =
+        start_trip(redis, (Errand){.key = *key, .is_urgent = is_urgent, .deadline = redis_clock_ms() + timeout_ms});
     trip->owner = owner;
-    trip->deadline = uv_now(loop) + timeout_ms;
     chain_append(&redis->awaited, &trip->in_awaited, trip);
     return true;
 }
@@ -179,7 +179,7 @@ void redis_store(Redis *redis, const Digest *key, Product *product)
     if (size > LARGEST_REDIS_VALUE || redis->unstored_bytes + size > MOST_UNSTORED_BYTES)
         return;
     redis->unstored_bytes += size;
-    start_trip(redis, key, product_hold(product));
+    start_trip(redis, (Errand){.key = *key, .product = product_hold(product), .is_store = true});
 }
 
 /* Only an awaited fetch keeps the loop running. */

@@ -17,8 +17,8 @@ typedef void RedisFetched(void *owner, Product *product);
 /* Fails for a bad URL, and not because Redis is away. */
 Redis *redis_open(uv_loop_t *loop, const Config *config, Counters *counters, RedisFetched *fetched, Problem *problem);
 
-/* If this returns true, `fetched` follows on a later turn of the loop. */
-bool redis_fetch(Redis *redis, const Digest *key, void *owner);
+/* If this returns true, `fetched` follows on a later turn of the loop. Urgent fetches overtake the others. */
+bool redis_fetch(Redis *redis, const Digest *key, bool is_urgent, void *owner);
 
 /* Takes a hold of its own, unless the product is too large or too much waits to be stored. */
 void redis_store(Redis *redis, const Digest *key, Product *product);

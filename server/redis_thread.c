@@ -11,7 +11,13 @@
 enum {
     LONGEST_ROUND = 64, /* errands that share a round trip */
     NUMBER_SIZE = 24,
+    NANOSECONDS_PER_MS = 1000000,
 };
+
+uint64_t redis_clock_ms(void)
+{
+    return uv_hrtime() / NANOSECONDS_PER_MS;
+}
 
 static bool add_command(RedisThread *thread, const Errand *errand, Problem *problem)
 {
@@ -89,16 +95,31 @@ static bool try_round(RedisThread *thread, Chain *round, Problem *problem)
     return true;
 }
 
-/* Waits for errands, and moves up to `most` of them to `round`. Returns false if it is time to end. */
+/* Moves up to `most` errands to `round`. Returns false if there are none, which after waiting means it is time to end.
+ */
 static bool take_errands(RedisThread *thread, Chain *round, size_t most, bool may_wait)
 {
     uv_mutex_lock(&thread->lock);
-    while (may_wait && thread->to_do.length == 0 && !thread->stopping)
+    while (may_wait && thread->urgent.length + thread->to_do.length == 0 && !thread->stopping)
         uv_cond_wait(&thread->has_work, &thread->lock);
-    while (thread->to_do.length > 0 && round->length < most)
-        chain_append(round, thread->to_do.first, chain_first(&thread->to_do));
+    while (thread->urgent.length + thread->to_do.length > 0 && round->length < most) {
+        Errand *errand = chain_first(thread->urgent.length > 0 ? &thread->urgent : &thread->to_do);
+        chain_append(round, &errand->link, errand);
+    }
     uv_mutex_unlock(&thread->lock);
     return round->length > 0;
+}
+
+/* Or a Redis that is slower than the daemon's clients would fall behind for ever. */
+static void drop_overdue(RedisThread *thread, Chain *round)
+{
+    uint64_t now = redis_clock_ms();
+    for_each_in_chain(Errand, errand, round, link) {
+        if (errand->deadline != 0 && errand->deadline <= now) {
+            errand->outcome = ERRAND_OVERDUE;
+            hand_back(thread, errand);
+        }
+    }
 }
 
 static void run_errands(void *argument)
@@ -106,10 +127,11 @@ static void run_errands(void *argument)
     RedisThread *thread = argument;
     Chain round = {0};
     while (take_errands(thread, &round, LONGEST_ROUND, true)) {
+        drop_overdue(thread, &round);
         Problem problem;
         /* Redis may have closed an idle connection, or restarted, and be well. */
         bool is_old = thread->link.context != NULL;
-        if (try_round(thread, &round, &problem) || (is_old && try_round(thread, &round, &problem)))
+        if (round.length == 0 || try_round(thread, &round, &problem) || (is_old && try_round(thread, &round, &problem)))
             continue;
         /* What came meanwhile would only wait for the same failure. */
         take_errands(thread, &round, SIZE_MAX, false);
@@ -133,7 +155,7 @@ int redis_thread_start(RedisThread *thread)
 void redis_thread_give(RedisThread *thread, Errand *errand)
 {
     uv_mutex_lock(&thread->lock);
-    chain_append(&thread->to_do, &errand->link, errand);
+    chain_append(errand->is_urgent ? &thread->urgent : &thread->to_do, &errand->link, errand);
     uv_cond_signal(&thread->has_work);
     uv_mutex_unlock(&thread->lock);
 }

@@ -11,6 +11,7 @@
 typedef enum ErrandOutcome {
     ERRAND_UNREACHABLE,
     ERRAND_REFUSED, /* Redis answered with an error */
+    ERRAND_OVERDUE, /* it was not tried */
     ERRAND_STORED,
     ERRAND_FOUND,
     ERRAND_MISSING,
@@ -23,6 +24,8 @@ typedef struct Errand {
     Digest key;
     Product *product; /* what to store; or NULL, and then what was found */
     bool is_store;
+    bool is_urgent;
+    uint64_t deadline; /* by redis_clock_ms; 0 is none */
     ErrandOutcome outcome;
     char *cause; /* of the first two outcomes */
 } Errand;
@@ -36,10 +39,13 @@ typedef struct RedisThread {
     uv_thread_t thread;
     uv_mutex_t lock; /* over what follows */
     uv_cond_t has_work;
+    Chain urgent;
     Chain to_do;
     Chain done;
     bool stopping;
 } RedisThread;
+
+uint64_t redis_clock_ms(void);
 
 /* Returns a libuv status. */
 int redis_thread_start(RedisThread *thread);

@@ -152,7 +152,7 @@ class Isolation(FrozenTest):
 
     def test_every_crash_costs_one_request(self):
         self.client = self.start_daemon().connect()
-        for tag, number in enumerate([signal.SIGKILL, signal.SIGHUP, signal.SIGUSR1], 1):
+        for tag, number in enumerate([signal.SIGKILL, signal.SIGUSR1, signal.SIGUSR2], 1):
             self.assertIn("result", self.client.ask(job(100 + tag)))
             [pid] = self.client.status()["workers"]["pids"]
             os.kill(pid, signal.SIGSTOP)
