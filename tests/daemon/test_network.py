@@ -64,6 +64,7 @@ class Streams(ScratchTest):
         frozen = daemon.freeze_worker()
         observer = daemon.connect()
         observer.send(JOB)
+        self.assertEqual(observer.status()["jobs"]["running"], 1)
         post = daemon.connect_http()
         post.request("POST", "/rpc", frame(optimize_request(samples.module(2))), {"Authorization": f"Bearer {TOKEN}"})
         leavers = [daemon.connect(), daemon.connect_with_token("tcp"), daemon.connect_with_token("tls", headers=True)]
