@@ -83,7 +83,7 @@ def fish_quote(text: str) -> str:
 
 
 def fish_spec(flag: Flag) -> str:
-    kind = "-l" if flag.name.startswith("--") else "-s" if len(flag.name) == 2 else "-o"
+    kind = "-l" if flag.name.startswith("--") else "-o"  # with -s, fish would offer to join -O and -h
     value = (f" -x -a {fish_quote(' '.join(flag.choices))}" if flag.choices else " -r" if flag.takes_path
              else " -x" if flag.value else "")
     return f"{kind} {flag.name.lstrip('-')}{value} -d {fish_quote(flag.text)}"

@@ -46,7 +46,7 @@ class Methods(ClientTest):
         with self.assertRaises(spvopt.Rejected) as caught:
             client.optimize(samples.NOT_A_MODULE)
         [diagnostic] = caught.exception.diagnostics
-        self.assertIn(f"error: {diagnostic.message} [{diagnostic.code}]", str(caught.exception))
+        self.assertEqual(str(caught.exception), f"error: {diagnostic.message} [{diagnostic.code}]")
         self.assertEqual(client.validate(samples.NOT_A_MODULE), spvopt.Verdict(False, (diagnostic,)))
         self.assertFalse(client.lint(samples.NOT_A_MODULE))
         self.assertTrue(client.validate(samples.module(), target_env="vulkan1.1"))

@@ -20,7 +20,8 @@ class Error(Exception):
         self.diagnostics = read_diagnostics(self.data)
 
     def __str__(self) -> str:
-        return "\n".join([self.message, *map(str, self.diagnostics)])
+        is_repeated = any(each.message == self.message for each in self.diagnostics)
+        return "\n".join(([] if is_repeated else [self.message]) + [str(each) for each in self.diagnostics])
 
 
 class InvalidParams(Error):
