@@ -65,7 +65,10 @@ if(NOT CMAKE_CROSSCOMPILING)
 endif()
 
 install(FILES "${root}/README.md" "${root}/LICENSE" DESTINATION "${CMAKE_INSTALL_DOCDIR}")
-install(DIRECTORY "${root}/docs" DESTINATION "${CMAKE_INSTALL_DOCDIR}")
+# The manual's links and commands lead to the other two, so they keep their places beside it.
+install(DIRECTORY "${root}/docs" "${root}/deploy" DESTINATION "${CMAKE_INSTALL_DOCDIR}" PATTERN "*.py" EXCLUDE
+        PATTERN __pycache__ EXCLUDE)
+install(DIRECTORY "${root}/clients/examples" DESTINATION "${CMAKE_INSTALL_DOCDIR}/clients")
 install(FILES "${root}/clients/bazel/BUILD.bazel" "${root}/clients/bazel/defs.bzl" DESTINATION "${data_folder}/bazel")
 install(DIRECTORY "${root}/clients/python" DESTINATION "${data_folder}" REGEX "/(__pycache__|\\.[^/]*)$" EXCLUDE)
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 # "  -h, --help   Show this text". A long flag leaves only one space before its text.
-OPTION_ROW = re.compile(r"  (?P<forms>(?:[-@]\S+, )*[-@]\S+(?: [A-Z]+(?=  ))?) +(?P<text>\S.*)")
+OPTION_ROW = re.compile(r"  (?P<forms>(?:[-@]\S+(?: [A-Z]+)?, )*[-@]\S+(?: [A-Z]\S*(?=  ))?) +(?P<text>\S.*)")
 FORM = re.compile(r"(?P<flag>-[\w-]+)(?:(?P<joint>[= ])(?P<value>.+))?")
 HANG_SECONDS = 60
 
@@ -26,7 +26,7 @@ class Flag:
 
     @property
     def takes_path(self) -> bool:
-        return self.value in ("FILE", "DIR", "PATH", "OUT", "PAGE")
+        return self.value in ("F", "FILE", "DIR", "PATH", "OUT", "PAGE")
 
 
 @dataclass

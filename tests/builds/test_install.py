@@ -47,7 +47,7 @@ class InstalledTest(CommandTest):
                   f"-DCMAKE_MAKE_PROGRAM={tools.tool('ninja')}", f"-DSPVOPT_GLSLANG={tools.tool('glslang')}")
         log = text_of(tools.tool("ninja"), "-v", "-C", build, env={"SPVOPT_SERVER": ""})
         self.assertIn(f"{prefix}/bin/spvopt -O", log)
-        self.assertNotRegex(log, "-o with_local.*(uv|cjson|http_parser)")
+        self.assertNotRegex(log, r"-o with_local.*(lib|-l)(uv|cjson|http_parser)[. ]")
         self.assertIsNone(tools.validation_error((build / "shaders/sky.frag.spv").read_bytes(), "vulkan1.2"))
         for library in ("spvopt", "static", "local", "local_static"):
             assert_optimizes(build / f"with_{library}", address)
@@ -75,7 +75,7 @@ class Install(InstalledTest):
     def test_the_manual_and_completion_have_every_flag_of_help(self):
         share = self.install() / "share"
         for program in ("spvopt", "spvoptd"):
-            flags = set(re.findall(r"(?m)^  (?:-\w, )?(--[\w-]+)", text_of(tools.built(program), "--help")))
+            flags = self.flags_in_help(program)
             self.assertGreater(len(flags), 20)
             page = tools.run(tools.tool("groff"), "-man", "-ww", "-Tascii", "-P-cbou", share / f"man/man1/{program}.1")
             self.assertEqual(page.stderr, b"")
@@ -87,6 +87,13 @@ class Install(InstalledTest):
         self.assertEqual(self.complete(share, "spvopt", "-O", "--debug-i"), ["--debug-info="])
         self.assertEqual(self.complete(share, "spvopt", "--debug-info", "=", "s"), ["strip", "split"])
         self.assertEqual(self.complete(share, "spvopt", "-O", "sym"), [])  # which leaves it to the files
+        for command in ("watch", "lsp"):
+            self.assertLessEqual(self.flags_in_help("spvopt", command),
+                                 {flag.rstrip("=") for flag in self.complete(share, "spvopt", command, "--")})
+        self.assertEqual(self.complete(share, "spvopt", "watch", "-D"), ["-D"])
+
+    def flags_in_help(self, program, *command):
+        return set(re.findall(r"(?m)^  (?:-\w, )?(--[\w-]+)", text_of(tools.built(program), *command, "--help")))
 
     def complete(self, share, *words):
         script = 'source "$0"; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); "_$1"; echo "${COMPREPLY[@]}"'

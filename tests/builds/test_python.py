@@ -57,6 +57,13 @@ class Methods(ClientTest):
         for address in ("unix:", "localhost:1", "tcp://localhost", "ftp://localhost:1", "tcp://localhost:x"):
             self.assertRaisesRegex(ValueError, "HOST:PORT", spvopt.Client, address)
 
+    def test_the_typed_options_are_the_daemons_parameters(self):
+        methods = {method["name"]: method for method in self.client().call("rpc.discover")["methods"]}
+        for name, options in [("optimize", spvopt.Options), ("validate", spvopt._options.CheckOptions),
+                              ("lint", spvopt._options.LintOptions)]:
+            wanted = {each.get("name") or each["$ref"].rpartition("/")[2] for each in methods[name]["params"]}
+            self.assertEqual(set(map(spvopt._options.camel_case, options.__annotations__)), wanted - {"module"}, name)
+
     def test_a_64_bit_constant_keeps_every_bit(self):
         module = tools.run(tools.tool("spirv-as"), "-o", "-", "-", stdin=WIDE_CONSTANT).stdout
         result = self.client().optimize(module, pipeline="", spec_defaults={3: 2**64 - 3}, preserve_spec_constants=True)

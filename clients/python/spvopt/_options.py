@@ -26,6 +26,7 @@ class CheckOptions(TypedDict, total=False):
     build_id: str
     priority: Literal["interactive", "batch"]
     timeout_ms: int
+    supersede: bool
 
 
 class LintOptions(CheckOptions, total=False):
@@ -48,7 +49,6 @@ class Options(LintOptions, total=False):
     max_id_bound: int
     rewrite_limit: int
     validate_after_all: bool
-    supersede: bool
     publish: bool
     channel: str
 
