@@ -30,7 +30,7 @@ static Slot *slot_for(Inbox *inbox, const char *name)
 
 static bool words_equal(Words a, Words b)
 {
-    return a.size == b.size && memcmp(a.data, b.data, a.size) == 0;
+    return a.data && b.data && a.size == b.size && memcmp(a.data, b.data, a.size) == 0;
 }
 
 /* A good result always has its module, and a failed one has it if it is news. */

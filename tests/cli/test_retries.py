@@ -80,7 +80,8 @@ class OverStream(ScriptedTest):
                          [("interactive", 200_000), ("batch", 300_000), (None, None), ("batch", None)])
 
     def test_passing_failures_are_not_seen(self):
-        self.assertEqual(self.run_batch(self.daemon({1: BUSY, 2: WORKER_DIED, 4: HANG_UP, 6: BUSY, 8: HANG_UP}.get)), "")
+        script = {1: BUSY, 2: WORKER_DIED, 4: HANG_UP, 6: BUSY, 8: HANG_UP}
+        self.assertEqual(self.run_batch(self.daemon(script.get)), "")
         self.assert_all_written()
 
     def test_stdin_is_sent_again(self):
@@ -174,7 +175,7 @@ class OverHttp(ScriptedTest):
         self.assert_all_written()
 
     def test_lasting_failures(self):
-        for reply, status, cause in [(503, 3, "HTTP 503"), (403, 2, "token"), (404, 2, "HTTP 404"), (413, 1, "HTTP 413"),
-                                     (WRONG_BUILD, 3, "has the build that this run began with")]:
+        for reply, status, cause in [(503, 3, "HTTP 503"), (403, 2, "token"), (404, 2, "HTTP 404"),
+                                     (413, 1, "HTTP 413"), (WRONG_BUILD, 3, "has the build that this run began with")]:
             with self.subTest(reply=reply):
                 self.assertIn(cause, self.run_batch(self.proxy(lambda _: reply), "--retries=1", status=status))

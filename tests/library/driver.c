@@ -144,7 +144,7 @@ static void obey(const char *command, char **words)
     } else if (strcmp(command, "threads") == 0) {
         run_threads(words);
     } else if (strcmp(command, "starve") == 0) {
-        printf("left\t%ld\n", atomic_exchange(&allocations_left, strtol(words[0], NULL, 10)));
+        printf("left\t%ld\n", atomic_exchange(&allocations_left, strtol(shown(words[0]), NULL, 10)));
     } else if (strcmp(command, "round-up") == 0) {
         printf("was\t%d\n", fegetround() == FE_UPWARD);
         fesetround(FE_UPWARD);
@@ -158,7 +158,7 @@ static void obey(const char *command, char **words)
     } else if (strcmp(command, "subscribe") == 0) {
         printf("status\t%d\n", spvopt_client_subscribe(client, words[0], words[1]));
     } else if (strcmp(command, "poll") == 0) {
-        print_result(spvopt_client_poll(client, (uint32_t)strtoul(words[0], NULL, 10)));
+        print_result(spvopt_client_poll(client, (uint32_t)strtoul(shown(words[0]), NULL, 10)));
     } else {
         abort();
     }
