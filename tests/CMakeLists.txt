@@ -17,6 +17,8 @@ function(add_instrument name source)
 endfunction()
 
 add_instrument(measure bench/measure.c)
+add_executable(variants bench/variants.c)
+target_link_libraries(variants PRIVATE spvopt_core)
 
 find_package(Vulkan REQUIRED)
 add_instrument(run_compute lavapipe/run_compute.c)

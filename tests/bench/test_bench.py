@@ -4,8 +4,10 @@ import sys
 import tempfile
 import unittest
 from pathlib import Path
+from xml.etree import ElementTree
 
 import scale
+import uber
 from support import promises, shader, spirv, spvopt, tools
 
 BENCH = Path(__file__).with_name("bench.py")
@@ -27,14 +29,26 @@ class Bench(unittest.TestCase):
             for name in ("a.spv", "b.spv"):
                 Path(folder, name).write_bytes(module)
             Path(folder, "broken.spv").write_bytes(module[:40])
-            report = tools.run(sys.executable, BENCH, folder).stdout.decode()
+            plot = Path(folder, "plot.svg")
+            report = tools.run(sys.executable, BENCH, "--modules", folder, "--plot", plot).stdout.decode()
+            self.assertEqual(sum(path.get("d").count("h0") for path in ElementTree.parse(plot).iterfind("{*}path")), 4)
         count = spirv.Module(spvopt.optimize(module, "-O")).real_instruction_count()
         self.assertRegex(report, r"left out broken\.spv.*\n2 of 3 modules")
         self.assertRegex(report, rf"\nReal instructions +{2 * count:,} ")
+        self.assertIn("| The whole set, 2 modules |", report)
 
     def test_scaling_gives_a_row_for_each_family(self):
         report = tools.run(sys.executable, BENCH, "--scaling", "-n", "2").stdout.decode()
-        self.assertEqual([row.split()[0] for row in report.splitlines()[3:]], list(scale.FAMILIES))
+        self.assertEqual([row.split()[0] for row in report.split("\n\n")[0].splitlines()[3:]], list(scale.FAMILIES))
+
+    def test_variants_give_a_row(self):
+        self.assertIn("| One more variant", tools.run(sys.executable, BENCH, "--variants", "1").stdout.decode())
+
+    def test_variants_of_the_uber_shader_keep_the_promises(self):
+        with tempfile.TemporaryDirectory() as folder:
+            module = uber.build(Path(folder)).read_bytes()
+        for variant in uber.random_variants(2):
+            promises.check(module, ["-O", f"--specialize={uber.assignments(variant)}"], "vulkan1.2")
 
     def test_workloads_keep_the_promises(self):
         with tempfile.TemporaryDirectory() as folder:

@@ -1,0 +1,84 @@
+"""Runs an optimizer, and says what that cost."""
+
+from __future__ import annotations
+
+import subprocess
+import tempfile
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from support import spirv, tools
+
+
+class RunFailed(Exception):
+    pass
+
+
+@dataclass
+class Cost:
+    seconds: float  # of CPU, user and system
+    megabytes: float
+    wall_seconds: float
+
+
+@dataclass
+class Result(Cost):
+    instructions: int
+    size: int
+    calls: int
+
+
+@dataclass
+class Figure:
+    """A row of the summary."""
+
+    measure: str
+    value: str
+
+
+@dataclass
+class Optimizer:
+    command: list[str | Path]
+    repeat: int
+    scratch: Path
+
+    def cost_once(self, *arguments: str | Path) -> Cost:
+        start = time.perf_counter()
+        run = subprocess.run([tools.built("measure"), *self.command, *arguments], capture_output=True)
+        wall_seconds = time.perf_counter() - start
+        if run.returncode != 0:
+            first_line = run.stderr.decode(errors="replace").partition("\n")[0][:120]
+            raise RunFailed(f"{Path(self.command[0]).name} ended with status {run.returncode}: {first_line}")
+        seconds, kibibytes = map(float, run.stdout.split())
+        return Cost(seconds, kibibytes * 1024 / 1e6, wall_seconds)
+
+    def optimize(self, module: Path, *flags: str, at_least: int = 1) -> Result:
+        """The fastest of several runs, since noise only ever adds time."""
+        output = self.scratch / "output.spv"
+        costs = []
+        for _ in range(max(self.repeat, at_least)):
+            output.unlink(missing_ok=True)
+            costs.append(self.cost_once(*flags, module, "-o", output))
+        cost = min(costs, key=lambda cost: cost.seconds)
+        parsed = spirv.Module(output.read_bytes())
+        return Result(cost.seconds, cost.megabytes, cost.wall_seconds, parsed.real_instruction_count(),
+                      output.stat().st_size, len(parsed.all("OpFunctionCall")))
+
+    def optimize_together(self, modules: Sequence[Path], threads: int = 1, at_least: int = 1) -> Cost:
+        with tempfile.TemporaryDirectory(dir=self.scratch) as name:
+            inputs = Path(name, "in")
+            inputs.mkdir()
+            for index, module in enumerate(modules):
+                (inputs / f"{index}.spv").write_bytes(module.read_bytes())
+            return min((self.cost_once("-j", str(threads), inputs, "-o", f"{name}/out{run}/")
+                        for run in range(max(self.repeat, at_least))), key=lambda cost: cost.wall_seconds)
+
+
+def ratio(numerator: float, denominator: float) -> float:
+    return numerator / denominator if denominator else float("inf") if numerator else 1.0
+
+
+def speed_up(ours: float, theirs: float) -> str:
+    return f"{ratio(theirs, ours):,.1f} times as fast: {ours * 1000:,.2f} ms against {theirs * 1000:,.1f}"

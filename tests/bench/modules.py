@@ -1,0 +1,122 @@
+"""Measures both optimizers on a set of modules."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from costs import Figure, Optimizer, Result, RunFailed, ratio, speed_up
+from support import spirv, tools
+
+WORST_SHOWN = 5
+# What takes milliseconds is measured again, for both tools, since one run of it is mostly noise.
+SHORT_RUN_REPEATS = 5
+
+
+@dataclass
+class Pair:
+    module: Path
+    ours: Result
+    theirs: Result
+    peer_flags: list[str]
+
+
+def measure_pair(module: Path, spvopt: Optimizer, peer: Optimizer) -> Pair | None:
+    """None if spirv-opt refuses the module. RunFailed if spvopt alone does."""
+    # It refuses some of glslang's debug info. Sparing it the validation only flatters it.
+    for flags in ([], ["--skip-validation"]):
+        try:
+            theirs = peer.optimize(module, *flags)
+        except RunFailed as failure:
+            refusal = failure
+        else:
+            return Pair(module, spvopt.optimize(module), theirs, flags)
+    print(f"left out {module.name}: {refusal}")
+    return None
+
+
+def measure_pairs(modules: list[Path], spvopt: Optimizer, peer: Optimizer) -> list[Pair]:
+    pairs = [pair for module in modules if (pair := measure_pair(module, spvopt, peer))]
+    if not pairs:
+        raise RunFailed("no module was optimized by both tools")
+    return pairs
+
+
+def without_debug_info(modules: list[Path], scratch: Path) -> list[Path]:
+    folder = scratch / "stripped"
+    stripped = [folder / str(index) / module.name for index, module in enumerate(modules)]
+    for module, output in zip(modules, stripped):
+        tools.run(tools.built("spvopt"), "--debug-info=strip", "--keep-names", module, "-o", f"{output.parent}/")
+    return stripped
+
+
+def print_row(label: str, ours: float, theirs: float, digits: int) -> None:
+    print(f"{label:34}{ours:14,.{digits}f}{theirs:14,.{digits}f}{ratio(ours, theirs):10.3f}{ratio(theirs, ours):10.2f}")
+
+
+def print_worst(title: str, pairs: list[Pair], measure: Callable[[Result], float]) -> None:
+    print(f"\nWorst by {title} (spvopt, spirv-opt, ratio)")
+    rows = [(measure(pair.ours), measure(pair.theirs), pair.module) for pair in pairs]
+    for ours, theirs, path in sorted(rows, key=lambda row: -ratio(row[0], row[1]))[:WORST_SHOWN]:
+        print(f"{ours:12,.6g}{theirs:12,.6g}{ratio(ours, theirs):9.3f}  {path.name}")
+
+
+def print_totals(title: str, pairs: list[Pair], offered: int) -> None:
+    ours, peers = [pair.ours for pair in pairs], [pair.theirs for pair in pairs]
+    inputs = [pair.module.read_bytes() for pair in pairs]
+    print(f"{len(pairs)} of {offered} modules, {title}: {sum(map(len, inputs)):,} bytes, "
+          f"{sum(spirv.Module(each).real_instruction_count() for each in inputs):,} real instructions; "
+          f"spirv-opt skipped validation on {sum(bool(pair.peer_flags) for pair in pairs)}\n")
+    print(f"{'':34}{'spvopt':>14}{'spirv-opt':>14}{'ratio':>10}{'inverse':>10}")
+    print_row("CPU seconds, a process a module", sum(each.seconds for each in ours),
+              sum(each.seconds for each in peers), 3)
+    print_row("Highest peak memory, MB", max(each.megabytes for each in ours), max(each.megabytes for each in peers), 1)
+    print_row("Real instructions", sum(each.instructions for each in ours), sum(each.instructions for each in peers), 0)
+    print_row("Bytes", sum(each.size for each in ours), sum(each.size for each in peers), 0)
+    longer = sum(pair.ours.instructions > 1.1 * pair.theirs.instructions for pair in pairs)
+    print(f"Modules with over 10% more instructions than spirv-opt leaves: {longer}")
+    print_worst("CPU milliseconds", pairs, lambda result: round(result.seconds * 1000, 1))
+    print_worst("peak MB", pairs, lambda result: round(result.megabytes, 1))
+    print_worst("real instructions", pairs, lambda result: result.instructions)
+    print(flush=True)
+
+
+def whole_set(measure: str, pairs: list[Pair], spvopt: Optimizer) -> Figure:
+    together = spvopt.optimize_together([pair.module for pair in pairs], at_least=SHORT_RUN_REPEATS)
+    return Figure(measure, speed_up(together.seconds, sum(pair.theirs.seconds for pair in pairs)))
+
+
+def one_process(kind: str, pair: Pair, spvopt: Optimizer, peer: Optimizer) -> Figure:
+    ours = spvopt.optimize(pair.module, at_least=SHORT_RUN_REPEATS)
+    theirs = peer.optimize(pair.module, *pair.peer_flags, at_least=SHORT_RUN_REPEATS)
+    return Figure(f"{kind}, whole process ({pair.module.name})",
+                  f"{speed_up(ours.seconds, theirs.seconds)}; {ratio(ours.megabytes, theirs.megabytes):.2f} of the "
+                  f"memory: {ours.megabytes:.1f} MB against {theirs.megabytes:.1f}")
+
+
+def two_threads(modules: list[Path], spvopt: Optimizer) -> Figure:
+    one, two = (spvopt.optimize_together(modules, threads, SHORT_RUN_REPEATS).wall_seconds for threads in (1, 2))
+    return Figure("`-j 2` against `-j 1`, wall time", f"{one / two:.2f} times as fast")
+
+
+def measure(modules: list[Path], large: str | None, spvopt: Optimizer,
+            peer: Optimizer) -> tuple[list[Figure], list[Pair]]:
+    """`large` names the module to measure alone; by default it is the one that spirv-opt is slowest on."""
+    pairs = measure_pairs(modules, spvopt, peer)
+    print_totals("as given", pairs, len(modules))
+    taken = [pair.module for pair in pairs]
+    stripped = measure_pairs(without_debug_info(taken, spvopt.scratch), spvopt, peer)
+    print_totals("without debug info", stripped, len(taken))
+
+    named = [pair for pair in pairs if pair.module.name == large] if large else pairs
+    if not named:
+        raise RunFailed(f"no measured module is named {large}")
+    by_size = sorted(pairs, key=lambda pair: pair.module.stat().st_size)
+    return [
+        whole_set(f"The whole set, {len(pairs)} modules", pairs, spvopt),
+        one_process("A large shader", max(named, key=lambda pair: pair.theirs.seconds), spvopt, peer),
+        whole_set("The whole set without debug info", stripped, spvopt),
+        one_process("A small shader", by_size[len(by_size) // 10], spvopt, peer),
+        two_threads(taken, spvopt),
+    ], pairs
