@@ -325,10 +325,12 @@ static void read_group_decoration(Reader *reader, const InputItem *item)
     Module *module = reader->module;
     Args args = reader_args(reader, item);
     bool of_members = item->op == SpvOpGroupMemberDecorate;
+    assert(args.items[0].def); /* the grammar makes it, and each target, an id */
     if (args.items[0].def->op != SpvOpDecorationGroup)
         input_reject(reader->input, item, "bad-operand", "its first operand is not a decoration group");
     ArgVec copy = {0};
     for (uint32_t i = 1; i < args.count; i += 1 + of_members) {
+        assert(args.items[i].def);
         if (args.items[i].def->op == SpvOpDecorationGroup)
             input_reject(reader->input, item, "bad-operand", "it decorates a decoration group");
         for (const Inst *decoration = args.items[0].def->decorations; decoration; decoration = decoration->next) {

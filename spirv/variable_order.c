@@ -28,6 +28,7 @@ static void sort_interface(const Orderer *orderer, Inst *entry)
     while (arg(entry, first - 1))
         first--;
     uint32_t count = entry->count - first;
+    assert(orderer->ranked.items || !count);
     uint64_t *ranks = NEW_ARRAY(orderer->module->scratch, uint64_t, count);
     for (uint32_t i = 0; i < count; i++)
         ranks[i] = orderer->ranks[arg(entry, first + i)->id];

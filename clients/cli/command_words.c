@@ -12,6 +12,7 @@ enum {
 static const char *const commands[] = {"validate", "lint", "report", "symbolize", "status", "watch", "lsp", "help"};
 
 /* A slip is a letter added, left out, replaced, or swapped with the next. */
+// NOLINTNEXTLINE(misc-no-recursion): each call uses up one of at most two slips
 static bool is_within_slips(const char *word, const char *command, unsigned slips)
 {
     while (*word && *word == *command) {

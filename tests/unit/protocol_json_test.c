@@ -97,11 +97,23 @@ static void assert_same_option(const Options *left, const Options *right, const 
         ck_assert_int_eq(option_get_boolean(left, option), option_get_boolean(right, option));
         return;
     }
+    if (option->kind == OPTION_LIMIT) {
+        ck_assert_int_eq(option_get_limit(left, option).is_set, option_get_limit(right, option).is_set);
+        ck_assert_uint_eq(option_get_limit(left, option).value, option_get_limit(right, option).value);
+        return;
+    }
     Span texts[2] = {0};
     texts[0].data = option_get_text(left, option, &texts[0].size);
     texts[1].data = option_get_text(right, option, &texts[1].size);
     ck_assert_uint_eq(texts[0].size, texts[1].size);
     ck_assert(texts[0].size == 0 || memcmp(texts[0].data, texts[1].data, texts[0].size) == 0);
+}
+
+static const char *sample_text(const OptionInfo *option)
+{
+    if (option->kind == OPTION_CHOICE)
+        return strrchr(option->value, '|') + 1;
+    return option->kind == OPTION_VALUES ? "1=a\"é,2=b" : "a\"é";
 }
 
 START_TEST(each_option_crosses_a_request_alone)
@@ -111,9 +123,10 @@ START_TEST(each_option_crosses_a_request_alone)
         Options sent = {0};
         if (option->kind == OPTION_BOOLEAN)
             option_set_boolean(&sent, option, true);
+        else if (option->kind == OPTION_LIMIT)
+            option_set_limit(&sent, option, LARGEST_OPTION_NUMBER);
         else
-            ck_assert(option_set_text(&sent, option,
-                                      option->kind == OPTION_CHOICE ? strrchr(option->value, '|') + 1 : "a\"é"));
+            ck_assert(option_set_text(&sent, option, sample_text(option)));
 
         Buffer text = {0};
         OptimizeParams received;

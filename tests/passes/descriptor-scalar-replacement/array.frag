@@ -3,10 +3,10 @@
 // run: --passes=descriptor-scalar-replacement
 // CHECK: OpName %layers_0_ "layers\[0\]"
 // CHECK: OpName %layers_2_ "layers\[2\]"
-// CHECK: OpDecorate %picked Binding 8
 // CHECK: OpDecorate %layers_0_ Binding 4
 // CHECK-NOT: Binding 5
 // CHECK: OpDecorate %layers_2_ Binding 6
+// CHECK: OpDecorate %picked Binding 8
 // run: --passes=descriptor-scalar-replacement --preserve-bindings
 // CHECK: OpDecorate %layers_1_ Binding 5
 // run: --passes=descriptor-scalar-replacement{arrays=0}
