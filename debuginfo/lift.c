@@ -376,6 +376,7 @@ DebugInfo *debug_lift(const Input *input, Module *module, DebugDetail detail)
         return info;
 
     ArenaMark mark = arena_mark(module->scratch);
+    vec_reserve(info->arena, info->locations, (input->items.count - input->first_function) / 3); /* a fair guess */
     Lifter lifter = {.info = info, .input = input, .detail = detail};
     lift_preamble(&lifter);
     lift_nodes(&lifter);

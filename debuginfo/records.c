@@ -72,8 +72,7 @@ void debug_note_assignment(DebugInfo *info, Inst *position, LocationId location,
 /* An instruction that was never in the code, and only says what a record means. */
 static Inst *make_ghost(DebugInfo *info, uint32_t op, Inst *type, Args args)
 {
-    Inst *ghost = ir_make(info->module, op, type, args);
-    ir_unlink_operands(ghost);
+    Inst *ghost = ir_make_unlinked(info->module, op, type, args);
     ghost->flags = INST_ERASED;
     return ghost;
 }

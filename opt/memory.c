@@ -149,6 +149,8 @@ static void expand_copy(Pass *pass, Inst *copy)
 
 void expand_local_copies(Pass *pass, Function *function)
 {
+    if (!pass->module->has_copies)
+        return;
     for_each_block(block, function) {
         for_each_inst(inst, block) {
             if (inst->op == SpvOpCopyMemory && (is_local_memory(arg(inst, 0)) || is_local_memory(arg(inst, 1))))

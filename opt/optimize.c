@@ -9,10 +9,10 @@
 #include "opt/pipeline.h"
 #include "opt/presets.h"
 #include "opt/remarks.h"
+#include "opt/runner.h"
 #include "opt/symbolize.h"
 #include "opt/target_env.h"
 #include "opt/warnings.h"
-#include "spirv/print.h"
 #include "spirv/reader.h"
 #include "spirv/validate/validate.h"
 #include "spirv/verifier.h"
@@ -27,11 +27,10 @@ enum {
     RETAINED_BYTES = 64 << 20,
 };
 
-/* A module as it stood before its first pass, from which each variant starts. */
+/* A job as it stood before spec constants mattered, from which each variant starts. */
 typedef struct Prepared {
     Checkpoint checkpoint;
-    Module *module; /* NULL if there is no checkpoint */
-    DebugInfo *debug;
+    Runner runner; /* its module is NULL if there is no checkpoint */
     Input *scanned;
     ModuleStats stats;
     Bytes input;
@@ -47,11 +46,10 @@ struct Optimizer {
     Bytes input;
     const Options *options;
     WarningLevels levels;
-    Input *scanned;                 /* NULL until the input has been cut into instructions */
-    Module *module;                 /* NULL until it has been read */
-    DebugInfo *debug;               /* NULL if the module was not taken apart */
-    Remarks *remarks;               /* NULL unless they are asked for */
-    const char *last_pass;          /* the one to blame if the verifier objects, once the input has passed */
+    Input *scanned;   /* NULL until the input has been cut into instructions */
+    Module *module;   /* NULL until it has been read */
+    DebugInfo *debug; /* NULL if the module was not taken apart */
+    Runner runner;
     bool must_change;               /* whether returning the input as it is would be wrong */
     Bytes code;                     /* what the code hash is of, if that has been written */
     char code_hash[HASH_TEXT_SIZE]; /* empty until it is asked for */
@@ -81,24 +79,7 @@ void optimizer_observe(Optimizer *optimizer, Observer observer)
 
 static void enter_stage(const Optimizer *optimizer, const char *stage)
 {
-    if (optimizer->observer.enter_stage)
-        optimizer->observer.enter_stage(optimizer->observer.context, stage);
-}
-
-static const char *name_of(const void *debug, const Inst *inst)
-{
-    return debug_name(debug, inst);
-}
-
-static void show_module(Optimizer *optimizer, const char *next_pass)
-{
-    if (!optimizer->observer.show_module)
-        return;
-    enter_stage(optimizer, NULL);
-    ArenaMark mark = arena_mark(&optimizer->job.scratch);
-    optimizer->observer.show_module(optimizer->observer.context, next_pass,
-                                    print_module(optimizer->module, (Namer){name_of, optimizer->debug}));
-    arena_rewind(&optimizer->job.scratch, mark);
+    observer_enter_stage(&optimizer->observer, stage);
 }
 
 static Bytes bytes_of(Written module)
@@ -156,71 +137,6 @@ static void run_lints(Optimizer *optimizer)
     enter_stage(optimizer, "lint");
     LintOptions lints = warning_levels_for_lints(&optimizer->levels);
     lint_module(optimizer->module, optimizer->debug, &lints);
-}
-
-/* Returns the number of rewrites that it made. */
-static uint64_t run_pass(Optimizer *optimizer, const Step *step, uint64_t rewrites_allowed)
-{
-    Arena *scratch = &optimizer->job.scratch;
-    Pass pass = {.module = optimizer->module,
-                 .options = optimizer->options,
-                 .debug = optimizer->debug,
-                 .remarks = optimizer->remarks,
-                 .scratch = scratch,
-                 .rewrites_allowed = rewrites_allowed};
-    memcpy(pass.settings, step->settings, sizeof pass.settings);
-    show_module(optimizer, step->pass->name);
-    enter_stage(optimizer, step->pass->name);
-    optimizer->last_pass = step->pass->name;
-    ArenaMark mark = arena_mark(scratch);
-    step->pass->run(&pass);
-    arena_rewind(scratch, mark);
-    if (optimizer->options->validate_after_all) {
-        enter_stage(optimizer, "verify");
-        verify_after_pass(optimizer->module);
-    }
-    return pass.rewrites;
-}
-
-static void report_last_rewrite(Job *job, const Stats *stats, uint64_t limit)
-{
-    uint64_t total = 0;
-    size_t step = 0;
-    while (step < stats->pass_count && total < limit)
-        total += stats->passes[step++].rewrites;
-    Diagnostic *remark;
-    if (!limit)
-        remark = job_warn(job, "rewrite-limit", NO_WORD_OFFSET, "no rewrite was allowed");
-    else if (total < limit)
-        remark = job_warn(job, "rewrite-limit", NO_WORD_OFFSET,
-                          "the limit was not reached: the pipeline makes %" PRIu64 " rewrites", total);
-    else
-        remark = job_warn(job, "rewrite-limit", NO_WORD_OFFSET,
-                          "rewrite %" PRIu64 ", the last allowed, was made by %s, which is pass %zu of %zu", limit,
-                          stats->passes[step - 1].name, step, stats->pass_count);
-    remark->severity = SEVERITY_REMARK;
-}
-
-static void run_passes(Optimizer *optimizer, Pipeline pipeline)
-{
-    Job *job = &optimizer->job;
-    PassStats *stats = NEW_ARRAY(&job->arena, PassStats, pipeline.steps.count);
-    optimizer->result.stats.passes = stats;
-    optimizer->result.stats.pass_count = pipeline.steps.count;
-    Limit limit = optimizer->options->rewrite_limit;
-    uint64_t rewrites_left = limit.is_set ? limit.value : UINT64_MAX;
-    optimizer->remarks = optimizer->options->remarks ? remarks_begin(optimizer->module, optimizer->debug) : NULL;
-    uint32_t size = optimizer->remarks ? count_instructions(optimizer->module) : 0;
-    for (uint32_t i = 0; i < pipeline.steps.count; i++) {
-        const Step *step = &pipeline.steps.items[i];
-        stats[i] = (PassStats){step->pass->name, run_pass(optimizer, step, rewrites_left), size, 0};
-        stats[i].instructions_after = size = optimizer->remarks ? count_instructions(optimizer->module) : 0;
-        rewrites_left -= stats[i].rewrites;
-    }
-    optimizer->last_pass = NULL;
-    show_module(optimizer, NULL);
-    if (limit.is_set)
-        report_last_rewrite(job, &optimizer->result.stats, limit.value);
 }
 
 static Lowered lower(Optimizer *optimizer, DebugDetail detail, bool keep_names)
@@ -290,7 +206,7 @@ static DebugDetail detail_of(const Options *options)
 }
 
 /* All that does not depend on the values of spec constants. */
-static void read_for_passes(Optimizer *optimizer, Pipeline pipeline)
+static void begin_optimizing(Optimizer *optimizer, Pipeline pipeline)
 {
     const Options *options = optimizer->options;
     PrefixMap prefix_map = prefix_map_parse(&optimizer->job, options->source_prefix_map);
@@ -301,35 +217,39 @@ static void read_for_passes(Optimizer *optimizer, Pipeline pipeline)
     optimizer->module->is_unlegalized = has_pass(pipeline, "fix-storage-class");
     prepare_module(optimizer, detail_of(options));
     run_lints(optimizer);
+    optimizer->runner = runner_begin(optimizer->module, optimizer->debug, options, &optimizer->observer);
+    runner_advance(&optimizer->runner, pipeline, pipeline.opening_steps);
 }
 
-static void transform_and_write(Optimizer *optimizer, Pipeline pipeline)
+static void finish_optimizing(Optimizer *optimizer, Pipeline pipeline)
 {
     const Options *options = optimizer->options;
-    run_passes(optimizer, pipeline);
+    Runner *runner = &optimizer->runner;
+    runner_finish(runner, pipeline);
+    optimizer->result.stats.passes = runner->stats.items;
+    optimizer->result.stats.pass_count = runner->stats.count;
     enter_stage(optimizer, "write");
     debug_map_paths(optimizer->debug, prefix_map_parse(&optimizer->job, options->source_prefix_map));
     write_outputs(optimizer, detail_of(options));
-    if (optimizer->remarks)
-        remarks_finish(optimizer->remarks, &optimizer->result.stats);
+    if (runner->remarks)
+        remarks_finish(runner->remarks, &optimizer->result.stats);
 }
 
 static void optimize(Optimizer *optimizer)
 {
     enter_stage(optimizer, "read");
     Pipeline pipeline = pipeline_parse(&optimizer->job, optimizer->options);
-    read_for_passes(optimizer, pipeline);
-    transform_and_write(optimizer, pipeline);
+    begin_optimizing(optimizer, pipeline);
+    finish_optimizing(optimizer, pipeline);
 }
 
 static void prepare(Optimizer *optimizer)
 {
     enter_stage(optimizer, "read");
-    read_for_passes(optimizer, pipeline_parse(&optimizer->job, optimizer->options));
+    begin_optimizing(optimizer, pipeline_parse(&optimizer->job, optimizer->options));
     Prepared *prepared = &optimizer->prepared;
     prepared->checkpoint = job_checkpoint(&optimizer->job);
-    prepared->module = optimizer->module;
-    prepared->debug = optimizer->debug;
+    prepared->runner = optimizer->runner;
     prepared->scanned = optimizer->scanned;
     prepared->stats = optimizer->result.stats.before;
 }
@@ -339,11 +259,12 @@ static void optimize_variant(Optimizer *optimizer)
     const Prepared *prepared = &optimizer->prepared;
     enter_stage(optimizer, "read");
     job_resume(&optimizer->job, &prepared->checkpoint);
-    optimizer->module = prepared->module;
-    optimizer->debug = prepared->debug;
+    optimizer->runner = prepared->runner;
+    optimizer->module = prepared->runner.module;
+    optimizer->debug = prepared->runner.debug;
     optimizer->scanned = prepared->scanned;
     optimizer->result.stats.before = prepared->stats;
-    transform_and_write(optimizer, pipeline_parse(&optimizer->job, optimizer->options));
+    finish_optimizing(optimizer, pipeline_parse(&optimizer->job, optimizer->options));
 }
 
 static void validate(Optimizer *optimizer)
@@ -419,9 +340,9 @@ static void report_failure(Optimizer *optimizer)
                        gives_module ? "returned unchanged" : "not checked", job->error_message);
         failure->severity = SEVERITY_WARNING;
         result->outcome = OUTCOME_DONE;
-    } else if (optimizer->last_pass && job->culprit) {
+    } else if (optimizer->runner.running && job->culprit) {
         (void)snprintf(optimizer->message, sizeof optimizer->message,
-                       "the pass %s broke a rule, which is a bug in spvopt: %s", optimizer->last_pass,
+                       "the pass %s broke a rule, which is a bug in spvopt: %s", optimizer->runner.running,
                        job->error_message);
         failure->code = "pass-broke-rule";
         result->outcome = OUTCOME_INTERNAL_ERROR;
@@ -444,7 +365,7 @@ static void begin_run(Optimizer *optimizer, Bytes input, const Options *options)
     optimizer->scanned = NULL;
     optimizer->module = NULL;
     optimizer->debug = NULL;
-    optimizer->last_pass = NULL;
+    optimizer->runner.running = NULL;
     optimizer->must_change = true;
     optimizer->code = (Bytes){0};
     optimizer->code_hash[0] = '\0';
@@ -453,7 +374,7 @@ static void begin_run(Optimizer *optimizer, Bytes input, const Options *options)
 static void begin_job(Optimizer *optimizer, Bytes input, const Options *options)
 {
     job_reset(&optimizer->job, RETAINED_BYTES);
-    optimizer->prepared.module = NULL;
+    optimizer->prepared.runner.module = NULL;
     begin_run(optimizer, input, options);
 }
 
@@ -488,7 +409,7 @@ const Result *optimizer_run_variant(Optimizer *optimizer, const char *spec_const
 {
     Prepared *prepared = &optimizer->prepared;
     prepared->options.spec_constants = spec_constants;
-    if (!prepared->module)
+    if (!prepared->runner.module)
         return optimizer_run(optimizer, prepared->input, &prepared->options);
     begin_run(optimizer, prepared->input, &prepared->options);
     return carry_out(optimizer, optimize_variant);

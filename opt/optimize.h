@@ -113,9 +113,9 @@ void optimizer_observe(Optimizer *optimizer, Observer observer);
 /* `input` needs no alignment, and must outlive the result. */
 const Result *optimizer_run(Optimizer *optimizer, Bytes input, const Options *options);
 
-/* Reads, validates and lints a module once, for many calls of optimizer_run_variant(). The Optimizer itself holds what
- * was read, so each prepared module needs one of its own. `input` and the options' strings must outlive the last
- * variant. The result has no module. */
+/* Does once all the work on a module that spec constants do not affect, for optimizer_run_variant(). The Optimizer
+ * itself holds what was read, so each prepared module needs one of its own. `input` and the options' strings must
+ * outlive the last variant. The result has no module. */
 const Result *optimizer_prepare(Optimizer *optimizer, Bytes input, const Options *options);
 
 /* Gives what optimizer_run() would give for the prepared module and options, with these spec constants in place of the

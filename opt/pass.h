@@ -17,6 +17,7 @@ typedef struct Pass {
     struct DebugInfo *debug; /* for the edit functions alone */
     struct Remarks *remarks; /* for remarks.h alone; NULL unless they are asked for */
     Arena *scratch;          /* rewound when the pass ends */
+    void **kept;             /* for what later runs of this pass in the job can reuse; NULL at first */
     uint32_t settings[MOST_SETTINGS];
     uint64_t rewrites;
     uint64_t rewrites_allowed;

@@ -27,6 +27,11 @@ static const char *const essential_names[] = {
     "flatten-resource-arrays", "freeze-spec-constants",         "strip-nonsemantic",
 };
 
+size_t pipeline_pass_count(void)
+{
+    return COUNT_OF(passes);
+}
+
 const PassInfo *pipeline_pass(size_t index)
 {
     return index < COUNT_OF(passes) ? passes[index] : NULL;
@@ -66,7 +71,7 @@ static Word read_word(Parser *parser)
 
 static bool spells(Word word, const char *name)
 {
-    return name && strncmp(word.text, name, (size_t)word.length) == 0 && !name[word.length];
+    return name && *name == *word.text && strncmp(word.text, name, (size_t)word.length) == 0 && !name[word.length];
 }
 
 static _Noreturn void expected(const Parser *parser, const char *what)
@@ -116,7 +121,7 @@ static void read_pass(Parser *parser, Word name, Pipeline *pipeline)
     Step step = {0};
     for (size_t i = 0; i < COUNT_OF(passes); i++) {
         if (spells(name, passes[i]->name))
-            step.pass = passes[i];
+            step = (Step){.pass = passes[i], .pass_index = (uint32_t)i};
     }
     if (!name.length)
         expected(parser, "the name of a pass");
@@ -141,29 +146,38 @@ static void read_step(Parser *parser, Pipeline *pipeline)
         if (!spells(name, preset->name))
             continue;
         Parser inner = {parser->job, preset->text};
-        do
+        size_t opening = preset->opening && !pipeline->steps.count ? strlen(preset->opening) : 0;
+        do {
+            pipeline->opening_steps += inner.at < preset->text + opening;
             read_pass(&inner, read_word(&inner), pipeline);
-        while (accept(&inner, ','));
+        } while (accept(&inner, ','));
         return;
     }
     read_pass(parser, name, pipeline);
+}
+
+static void insert_specialize(Job *job, Pipeline *pipeline)
+{
+    read_step(&(Parser){job, "specialize"}, pipeline);
+    Step specialize = vec_last(pipeline->steps);
+    Step *place = &pipeline->steps.items[pipeline->opening_steps];
+    memmove(place + 1, place, (size_t)(&vec_last(pipeline->steps) - place) * sizeof *place);
+    *place = specialize;
+    pipeline->is_essential = true;
 }
 
 Pipeline pipeline_parse(Job *job, const Options *options)
 {
     spec_values_check(job, options->spec_constants);
     spec_values_check(job, options->spec_defaults);
-    Pipeline pipeline = {.is_essential = options->spec_constants || options->spec_defaults};
-    if (pipeline.is_essential)
-        read_step(&(Parser){job, "specialize"}, &pipeline);
+    Pipeline pipeline = {0};
     Parser parser = {job, options->pipeline ? options->pipeline : ""};
     skip_spaces(&parser);
-    if (!*parser.at)
-        return pipeline;
-    do
+    for (bool goes_on = *parser.at; goes_on; goes_on = accept(&parser, ','))
         read_step(&parser, &pipeline);
-    while (accept(&parser, ','));
     if (*parser.at)
         expected(&parser, "\",\"");
+    if (options->spec_constants || options->spec_defaults)
+        insert_specialize(job, &pipeline);
     return pipeline;
 }

@@ -10,12 +10,14 @@
 
 typedef struct Step {
     const PassInfo *pass;
+    uint32_t pass_index;
     uint32_t settings[MOST_SETTINGS];
 } Step;
 
 typedef struct Pipeline {
     VEC(Step) steps;
-    bool is_essential; /* it does more than optimize, so the input cannot stand in for the output */
+    uint32_t opening_steps; /* the first ones, which come before `specialize` and so are the same in every variant */
+    bool is_essential;      /* it does more than optimize, so the input cannot stand in for the output */
 } Pipeline;
 
 /* Presets are expanded, and the passes that the options call for are added. Text that is wrong fails the job with
@@ -24,5 +26,6 @@ Pipeline pipeline_parse(Job *job, const Options *options);
 
 /* NULL past the last. */
 const PassInfo *pipeline_pass(size_t index);
+size_t pipeline_pass_count(void);
 
 #endif

@@ -1,6 +1,11 @@
 #include "opt/presets.h"
 
+#include <stddef.h>
+
 #define PROMOTE "scalar-replacement,ssa-rewrite,"
+
+/* A function that is tidied before it is inlined is tidied once, and its copies are half the size. */
+#define BEFORE_INLINING "copy-propagate-arrays," PROMOTE "gvn,"
 
 /* Constants are folded before anything dead is swept, so that a debugger can still show them. */
 #define FIRST_ROUND(tidy) "private-to-local,copy-propagate-arrays," PROMOTE "sccp,simplify,adce," tidy ","
@@ -16,18 +21,19 @@
 
 // clang-format off
 const Preset presets[] = {
-    {"O", "fold-spec-constants,inline," FIRST_ROUND(GENTLE) "unroll," SECOND_ROUND(GENTLE) "licm," TRIM},
+    {"O", BEFORE_INLINING "fold-spec-constants,sccp,inline," FIRST_ROUND(GENTLE) "unroll," SECOND_ROUND(GENTLE)
+          "licm," TRIM, BEFORE_INLINING},
 
     /* A function's true size shows only once it has been simplified, so the inliner has a second look. */
     {"Os", "fold-spec-constants,inline{budget=1}," FIRST_ROUND(THOROUGH) "gvn,inline{budget=1}," FIRST_ROUND(THOROUGH)
-           "unroll{hinted=0}," SECOND_ROUND(THOROUGH) TRIM},
+           "unroll{hinted=0}," SECOND_ROUND(THOROUGH) TRIM, NULL},
 
     /* Every variable stays in memory and every store stays, so each value is there and each line can be stopped at. */
-    {"Og", "gvn{stores=0}"},
+    {"Og", "gvn{stores=0}", NULL},
 
     {"legalize-hlsl", "fix-storage-class,inline{budget=65536},inline{opaque-only=1,budget=65536}," FIRST_ROUND(GENTLE)
                       "unroll{unhinted=0}," SECOND_ROUND(GENTLE) PROMOTE
-                      "flatten-resource-arrays,descriptor-scalar-replacement{arrays=0},adce," TRIM},
+                      "flatten-resource-arrays,descriptor-scalar-replacement{arrays=0},adce," TRIM, NULL},
     {0},
 };
 // clang-format on

@@ -1,23 +1,18 @@
 #include "spirv/arena.h"
 
 #include "spirv/job.h"
+#include "spirv/pages.h"
 
 #include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* Under AddressSanitizer each allocation is followed by a poisoned gap, or the arena would hide overruns. */
-#ifdef __SANITIZE_ADDRESS__
-#include <sanitizer/asan_interface.h>
-#define RED_ZONE 16
-#else
+#ifndef ARENA_IS_CHECKED
 #define ASAN_POISON_MEMORY_REGION(start, size) ((void)0)
 #define ASAN_UNPOISON_MEMORY_REGION(start, size) ((void)0)
-#define RED_ZONE 0
 #endif
 
 enum {
-    ALIGNMENT = 8,
     FIRST_CHUNK_SIZE = 256 << 10,
     LARGEST_CHUNK_SIZE = 8 << 20,
     FIRST_CAPACITY = 4,
@@ -32,25 +27,27 @@ struct ArenaChunk {
 
 static ArenaChunk *new_chunk(Arena *arena, size_t needed)
 {
-    size_t size = arena->current ? arena->current->size * 2 : FIRST_CHUNK_SIZE;
+    size_t size = arena->current ? (sizeof(ArenaChunk) + arena->current->size) * 2 : FIRST_CHUNK_SIZE;
     if (size > LARGEST_CHUNK_SIZE)
         size = LARGEST_CHUNK_SIZE;
-    if (size < needed)
-        size = needed;
+    if (size < sizeof(ArenaChunk) + needed)
+        size = sizeof(ArenaChunk) + needed;
     Job *job = arena->job;
     if (job->memory_limit && job->memory_held + size > job->memory_limit)
         job_fail(job, FAILURE_MEMORY, "memory-limit", NO_WORD_OFFSET, "the job needs more than its limit of %zu bytes",
                  job->memory_limit);
-    ArenaChunk *chunk = malloc(sizeof *chunk + size);
+    if (!job->memory_limit || job->memory_held + pages_round_up(size) <= job->memory_limit)
+        size = pages_round_up(size);
+    ArenaChunk *chunk = pages_allocate(size);
     if (!chunk)
         job_fail(job, FAILURE_MEMORY, "out-of-memory", NO_WORD_OFFSET, "the system refused %zu more bytes", size);
-    job->memory_held += size;
-    chunk->size = size;
-    ASAN_POISON_MEMORY_REGION(chunk->data, size);
+    chunk->size = size - sizeof *chunk;
+    job->memory_held += chunk->size;
+    ASAN_POISON_MEMORY_REGION(chunk->data, chunk->size);
     return chunk;
 }
 
-static void advance(Arena *arena, size_t needed)
+void arena_advance(Arena *arena, size_t needed)
 {
     ArenaChunk **link = arena->current ? &arena->current->next : &arena->first;
     ArenaChunk **spare = link;
@@ -66,22 +63,6 @@ static void advance(Arena *arena, size_t needed)
     arena->current = chunk;
     arena->cursor = chunk->data;
     arena->end = chunk->data + chunk->size;
-}
-
-void *arena_alloc_raw(Arena *arena, size_t size)
-{
-    size_t padded = (size + RED_ZONE + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
-    if (padded >= (size_t)(arena->end - arena->cursor))
-        advance(arena, padded);
-    char *start = arena->cursor;
-    arena->cursor += padded;
-    ASAN_UNPOISON_MEMORY_REGION(start, size);
-    return start;
-}
-
-void *arena_alloc(Arena *arena, size_t size)
-{
-    return memset(arena_alloc_raw(arena, size), 0, size);
 }
 
 void *arena_copy(Arena *arena, const void *data, size_t size)

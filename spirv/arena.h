@@ -5,6 +5,23 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
+
+#if defined(__SANITIZE_ADDRESS__)
+#define ARENA_IS_CHECKED
+#elif defined(__has_feature)
+#if __has_feature(address_sanitizer)
+#define ARENA_IS_CHECKED
+#endif
+#endif
+
+/* Under AddressSanitizer each allocation is followed by a poisoned gap, or the arena would hide overruns. */
+#ifdef ARENA_IS_CHECKED
+#include <sanitizer/asan_interface.h>
+#define ARENA_GAP 16
+#else
+#define ARENA_GAP 0
+#endif
 
 typedef struct ArenaChunk ArenaChunk;
 typedef struct Job Job;
@@ -22,8 +39,29 @@ typedef struct ArenaMark {
     char *cursor;
 } ArenaMark;
 
-void *arena_alloc(Arena *arena, size_t size); /* zeroed */
-void *arena_alloc_raw(Arena *arena, size_t size);
+/* Moves on to a chunk that has room for `needed` bytes. */
+void arena_advance(Arena *arena, size_t needed);
+
+static inline void *arena_alloc_raw(Arena *arena, size_t size)
+{
+    const size_t alignment = 8;
+    size_t padded = (size + ARENA_GAP + alignment - 1) & ~(alignment - 1);
+    if (padded >= (size_t)(arena->end - arena->cursor))
+        arena_advance(arena, padded);
+    char *start = arena->cursor;
+    arena->cursor += padded;
+#ifdef ARENA_IS_CHECKED
+    ASAN_UNPOISON_MEMORY_REGION(start, size);
+#endif
+    return start;
+}
+
+/* Zeroed. */
+static inline void *arena_alloc(Arena *arena, size_t size)
+{
+    return memset(arena_alloc_raw(arena, size), 0, size);
+}
+
 void *arena_copy(Arena *arena, const void *data, size_t size);
 
 ArenaMark arena_mark(const Arena *arena);

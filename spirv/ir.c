@@ -14,7 +14,7 @@ Module *ir_new_module(Job *job)
     return module;
 }
 
-static void enroll(Module *module, Inst *inst, uint32_t op)
+static inline void enroll(Module *module, Inst *inst, uint32_t op)
 {
     inst->op = (uint16_t)op;
     inst->id = module->insts.count;
@@ -46,17 +46,35 @@ Block *ir_new_block(Module *module)
     return block;
 }
 
-Inst *ir_new(Module *module, uint32_t op, Inst *type, uint32_t count)
+/* The caller fills in the operands. */
+static inline Inst *allocate_inst(Module *module, uint32_t op, Inst *type, uint32_t count)
 {
     Inst *inst = arena_alloc_raw(module->arena, sizeof(Inst) + count * sizeof(Operand));
-    *inst = (Inst){.type = type, .count = count, .capacity = count, .operands = (Operand *)(inst + 1)};
+    /* Field by field, since GCC clears a struct of this size with a string instruction that is slow to start. */
+    inst->flags = 0;
+    inst->count = inst->capacity = count;
+    inst->operands = (Operand *)(inst + 1);
+    inst->type = type;
+    inst->uses = NULL;
+    inst->block = NULL;
+    inst->next = inst->prev = NULL;
+    inst->decorations = NULL;
+    inst->records = NULL;
+    inst->location = 0;
     enroll(module, inst, op);
+    module->has_copies |= op == SpvOpCopyMemory || op == SpvOpCopyObject || (count == 1 && is_access_chain(inst));
+    return inst;
+}
+
+Inst *ir_new(Module *module, uint32_t op, Inst *type, uint32_t count)
+{
+    Inst *inst = allocate_inst(module, op, type, count);
     for_each_operand(operand, inst)
         *operand = (Operand){.user = inst};
     return inst;
 }
 
-static void link_use(Operand *operand)
+static inline void link_use(Operand *operand)
 {
     Inst *def = operand->def;
     if (!def || def->flags & INST_SHARED)
@@ -68,18 +86,20 @@ static void link_use(Operand *operand)
     def->uses = operand;
 }
 
-static void unlink_use(Operand *operand)
+static inline void unlink_use(Operand *operand)
 {
     if (!operand->def || !operand->use_link)
         return;
+    operand->def->flags &= (uint16_t)~INST_SETTLED;
     *operand->use_link = operand->next_use;
     if (operand->next_use)
         operand->next_use->use_link = operand->use_link;
     operand->use_link = NULL;
 }
 
-static void assign(Operand *operand, Arg value)
+static inline void assign(Operand *operand, Arg value)
 {
+    operand->user->flags &= (uint16_t)~INST_SETTLED;
     *operand = (Operand){.def = value.def, .user = operand->user};
     if (value.def)
         link_use(operand);
@@ -87,11 +107,21 @@ static void assign(Operand *operand, Arg value)
         operand->literal = value.literal;
 }
 
+Inst *ir_make_unlinked(Module *module, uint32_t op, Inst *type, Args args)
+{
+    Inst *inst = allocate_inst(module, op, type, args.count);
+    for (uint32_t i = 0; i < args.count; i++) {
+        inst->operands[i] = (Operand){.def = args.items[i].def, .user = inst};
+        if (!args.items[i].def)
+            inst->operands[i].literal = args.items[i].literal;
+    }
+    return inst;
+}
+
 Inst *ir_make(Module *module, uint32_t op, Inst *type, Args args)
 {
-    Inst *inst = ir_new(module, op, type, args.count);
-    for (uint32_t i = 0; i < args.count; i++)
-        assign(&inst->operands[i], args.items[i]);
+    Inst *inst = ir_make_unlinked(module, op, type, args);
+    ir_link_operands(inst);
     return inst;
 }
 
@@ -105,14 +135,13 @@ Inst *ir_new_string(Module *module, const char *text)
 
 Inst *ir_clone_unlinked(Module *module, const Inst *inst)
 {
-    Inst *copy = ir_new(module, inst->op, inst->type, inst->count);
+    Inst *copy = allocate_inst(module, inst->op, inst->type, inst->count);
     for (uint32_t i = 0; i < inst->count; i++) {
-        if (arg(inst, i))
-            copy->operands[i].def = arg(inst, i);
-        else
+        copy->operands[i] = (Operand){.def = arg(inst, i), .user = copy};
+        if (!arg(inst, i))
             copy->operands[i].literal = literal(inst, i);
     }
-    copy->flags = inst->flags;
+    copy->flags = inst->flags & (uint16_t)~INST_SETTLED;
     copy->block = inst->block;
     copy->decorations = inst->decorations;
     copy->location = inst->location;
@@ -166,6 +195,7 @@ void ir_append_operand(Module *module, Inst *inst, Arg value)
 void ir_swap_remove_operand(Inst *inst, uint32_t index)
 {
     unlink_use(&inst->operands[index]);
+    inst->flags &= (uint16_t)~INST_SETTLED;
     if (index != --inst->count)
         move_operand(&inst->operands[index], &inst->operands[inst->count]);
 }

@@ -43,6 +43,7 @@ enum {
     INST_STALE = 1 << 5,    /* a variable whose memory misses an assignment that the source makes */
     INST_PLAIN = 1 << 6,    /* OpUndef, or a constant that no specialization can change */
     INST_ASSIGNED = 1 << 7, /* real code stored it in a local variable; see holds_variable() */
+    INST_SETTLED = 1 << 8,  /* simplify found no rule for it, and since then it has kept its operands and its uses */
 };
 
 typedef enum ExtendedSet {
@@ -143,6 +144,7 @@ typedef struct Module {
     bool is_unlegalized; /* derived pointers may have the wrong storage class, until fix-storage-class runs */
     bool has_volatile;   /* false if nothing is decorated Volatile, which spares most modules the search */
     bool has_coherent;   /* likewise */
+    bool has_copies;     /* false if no instruction has ever copied memory or a pointer */
     bool structured;     /* Shader modules are, and Kernel modules need not be */
 
     Words capabilities;
@@ -282,6 +284,9 @@ Block *ir_new_block(Module *module);
 /* An instruction in no list, with `count` operands that are all the literal 0. */
 Inst *ir_new(Module *module, uint32_t op, Inst *type, uint32_t count);
 Inst *ir_make(Module *module, uint32_t op, Inst *type, Args args);
+
+/* The same, but its operands are not among their definitions' uses, which therefore do not notice it. */
+Inst *ir_make_unlinked(Module *module, uint32_t op, Inst *type, Args args);
 
 /* An OpString. The text is not copied. */
 Inst *ir_new_string(Module *module, const char *text);

@@ -8,6 +8,11 @@
 
 #include <string.h>
 
+enum {
+    SMALLEST_PIECE = 256,
+    LARGEST_PIECE = UINT16_MAX, /* as long as an instruction can be, so one that is too long never fits */
+};
+
 typedef enum Progress {
     UNVISITED,
     VISITING,
@@ -20,10 +25,17 @@ typedef struct Visit {
     const Inst *decoration;
 } Visit;
 
+/* A section's words, in pieces so that growing copies nothing. */
+typedef struct Output {
+    VEC(Words) full;
+    Words last;
+    size_t full_words;
+} Output;
+
 struct Writer {
     Module *module;
     Arena *arena;
-    Words sections[SECTION_COUNT];
+    Output sections[SECTION_COUNT];
     IdNumbers ids;
     IdNumbers progress;
     Insts numbered; /* real code, by id less one */
@@ -57,25 +69,39 @@ void writer_allow_forward_references(Writer *writer)
     writer->uses_forward_references = true;
 }
 
-static uint32_t number(Writer *writer, Inst *inst)
+static uint32_t assign_number(Writer *writer, Inst *inst)
 {
-    uint32_t id = number_get(&writer->ids, inst);
-    if (id)
-        return id;
-    id = writer_new_id(writer);
+    uint32_t id = writer_new_id(writer);
     number_set(writer->arena, &writer->ids, inst, id);
     if (!writer->real_is_numbered)
         vec_push(writer->arena, writer->numbered, inst);
     return id;
 }
 
-uint32_t *writer_emit(Writer *writer, Section section, uint32_t op, uint32_t count)
+static inline uint32_t number(Writer *writer, Inst *inst)
+{
+    uint32_t id = number_get(&writer->ids, inst);
+    return id ? id : assign_number(writer, inst);
+}
+
+static void start_piece(Writer *writer, Output *output, uint32_t op, uint32_t count)
 {
     if (count >= UINT16_MAX)
         job_fail(writer->module->job, FAILURE_INVALID, "instruction-too-long", NO_WORD_OFFSET,
                  "an %s would need %u words, and SPIR-V allows 65535", opcode_name(op), count + 1);
-    Words *words = &writer->sections[section];
-    vec_reserve(writer->arena, *words, (size_t)count + 1);
+    if (output->last.count)
+        vec_push(writer->arena, output->full, output->last);
+    output->full_words += output->last.count;
+    size_t size = SMALLEST_PIECE + count + output->full_words / 2;
+    size = size < LARGEST_PIECE ? size : LARGEST_PIECE;
+    output->last = (Words){arena_alloc_raw(writer->arena, size * sizeof(uint32_t)), 0, (uint32_t)size};
+}
+
+uint32_t *writer_emit(Writer *writer, Section section, uint32_t op, uint32_t count)
+{
+    Words *words = &writer->sections[section].last;
+    if (count >= words->capacity - words->count)
+        start_piece(writer, &writer->sections[section], op, count);
     uint32_t *start = words->items + words->count;
     words->count += count + 1;
     start[0] = (count + 1) << SpvWordCountShift | op;
@@ -195,16 +221,27 @@ static void declare_tree(Writer *writer, Inst *root)
     }
 }
 
-static void declare(Writer *writer, Inst *inst)
+static void declare_now(Writer *writer, Inst *inst)
 {
-    if (!needs_declaration(writer, inst))
+    /* Most are strings and numbers, which have nothing to wait for. */
+    bool is_leaf = inst->op == SpvOpString || (inst->op == SpvOpConstant && !needs_declaration(writer, inst->type));
+    if (is_leaf && !inst->decorations) {
+        emit_declaration(writer, inst);
+        number_set(writer->arena, &writer->progress, inst, DECLARED);
         return;
+    }
     declare_tree(writer, inst);
     while (writer->postponed.count) {
         Inst *pointer = vec_pop(writer->postponed);
         if (needs_declaration(writer, pointer))
             declare_tree(writer, pointer);
     }
+}
+
+static inline void declare(Writer *writer, Inst *inst)
+{
+    if (needs_declaration(writer, inst))
+        declare_now(writer, inst);
 }
 
 uint32_t writer_id(Writer *writer, Inst *inst)
@@ -397,11 +434,11 @@ static void number_and_emit(Writer *writer, Section section, Insts insts)
 }
 
 /* The capabilities and extensions, which can be known only at the end, go in a section of their own. */
-static Words write_preamble(Writer *writer)
+static Output write_preamble(Writer *writer)
 {
     const Module *module = writer->module;
-    Words imports = writer->sections[SECTION_IMPORTS];
-    writer->sections[SECTION_IMPORTS] = (Words){0};
+    Output imports = writer->sections[SECTION_IMPORTS];
+    writer->sections[SECTION_IMPORTS] = (Output){0};
     for (uint32_t i = 0; i < module->capabilities.count; i++)
         *writer_emit(writer, SECTION_IMPORTS, SpvOpCapability, 1) = module->capabilities.items[i];
     for_each(Inst, extension, module->extensions)
@@ -410,7 +447,7 @@ static Words write_preamble(Writer *writer)
         writer_emit_text(writer, SECTION_IMPORTS, SpvOpExtension, NULL, 0, "SPV_KHR_non_semantic_info");
     if (writer->uses_forward_references)
         writer_emit_text(writer, SECTION_IMPORTS, SpvOpExtension, NULL, 0, "SPV_KHR_relaxed_extended_instruction");
-    Words preamble = writer->sections[SECTION_IMPORTS];
+    Output preamble = writer->sections[SECTION_IMPORTS];
     writer->sections[SECTION_IMPORTS] = imports;
     return preamble;
 }
@@ -422,21 +459,28 @@ static uint32_t *append_words(uint32_t *out, Words words)
     return out + words.count;
 }
 
+static uint32_t *append_output(uint32_t *out, const Output *output)
+{
+    for (uint32_t i = 0; i < output->full.count; i++)
+        out = append_words(out, output->full.items[i]);
+    return append_words(out, output->last);
+}
+
 static Written assemble(Writer *writer)
 {
     const Module *module = writer->module;
-    Words preamble = write_preamble(writer);
-    size_t total = (size_t)HEADER_WORDS + preamble.count;
+    Output preamble = write_preamble(writer);
+    size_t total = HEADER_WORDS + preamble.full_words + preamble.last.count;
     for (uint32_t i = 0; i < SECTION_COUNT; i++)
-        total += writer->sections[i].count;
+        total += writer->sections[i].full_words + writer->sections[i].last.count;
     if (total > UINT32_MAX / sizeof(uint32_t))
         job_fail(module->job, FAILURE_MEMORY, "module-too-large", NO_WORD_OFFSET, "the output would pass 4 GiB");
     uint32_t *words = arena_alloc_raw(module->arena, total * sizeof *words);
     const uint32_t header[HEADER_WORDS] = {SpvMagicNumber, module->version, module->generator, writer->next_id, 0};
     memcpy(words, header, sizeof header);
-    uint32_t *out = append_words(words + HEADER_WORDS, preamble);
+    uint32_t *out = append_output(words + HEADER_WORDS, &preamble);
     for (uint32_t i = 0; i < SECTION_COUNT; i++)
-        out = append_words(out, writer->sections[i]);
+        out = append_output(out, &writer->sections[i]);
     return (Written){words, (uint32_t)total, writer->next_id, writer->real_instructions};
 }
 

@@ -347,8 +347,30 @@ static void inline_into(Inliner *inliner, Function *function)
     localize_image_handles(pass, function);
 }
 
+/* Such functions would otherwise get their callees inlined for nothing. Specialization leaves many. */
+static void erase_uncalled(Pass *pass)
+{
+    Insts suspects = {0};
+    for_each_defined_function(function, pass->module)
+        vec_push(pass->scratch, suspects, &function->def);
+    while (suspects.count) {
+        Function *function = as_function(vec_pop(suspects));
+        if (function->def.uses || is_erased(&function->def) || is_pinned(function) || !pass_step(pass))
+            continue;
+        for_each_block(block, function) {
+            for_each_inst(inst, block) {
+                if (inst->op == SpvOpFunctionCall)
+                    vec_push(pass->scratch, suspects, arg(inst, 0));
+            }
+        }
+        edit_erase_function(pass, function);
+    }
+    edit_drop_erased_functions(pass);
+}
+
 static void run(Pass *pass)
 {
+    erase_uncalled(pass);
     Inliner inliner = {.pass = pass};
     cloner_init(&inliner.cloner, pass);
     plan(&inliner);

@@ -1,5 +1,6 @@
 /* Folds constants and applies the rules of opt/rules/ until none applies, erasing what becomes unused. One sweep in
  * block order sees each instruction after its operands, and a rewrite sends back only the instructions next to it.
+ * A later run looks only at what has changed since, and at its users.
  *
  * Left alone: control flow, what memory holds, and instructions with a decoration that changes their meaning. */
 #include "opt/rules/pattern.h"
@@ -59,7 +60,8 @@ static void visit(Simplifier *simplifier, const RuleIndex *index, Inst *inst)
 {
     if (is_erased(inst))
         return;
-    number_set(simplifier->pass->scratch, &simplifier->settled, inst, true);
+    number_set(simplifier->pass->scratch, &simplifier->is_queued, inst, false);
+    inst->flags |= INST_SETTLED;
     if (inst->type && !inst->uses)
         release(simplifier, inst);
     else if (!replace_with_folded(simplifier, inst) && has_plain_meaning(inst))
@@ -67,16 +69,34 @@ static void visit(Simplifier *simplifier, const RuleIndex *index, Inst *inst)
     erase_unused(simplifier);
 }
 
+static bool is_due(const Inst *inst)
+{
+    if (!(inst->flags & INST_SETTLED))
+        return true;
+    for_each_operand(operand, inst) {
+        if (operand->def && !(operand->def->flags & (INST_SETTLED | INST_GLOBAL)) && !is_variable(operand->def))
+            return true;
+    }
+    return false;
+}
+
+static void add_to_sweep(Simplifier *simplifier, InstList list)
+{
+    for_each_in_list(inst, list) {
+        if (!is_due(inst))
+            continue;
+        number_set(simplifier->pass->scratch, &simplifier->is_queued, inst, true);
+        vec_push(simplifier->pass->scratch, simplifier->sweep, inst);
+    }
+}
+
 static void simplify_function(Simplifier *simplifier, const RuleIndex *index, Function *function)
 {
-    Arena *scratch = simplifier->pass->scratch;
     cfg_analyze(function);
     simplifier->sweep.count = 0;
     for_each_block(block, function) {
-        for_each_phi(phi, block)
-            vec_push(scratch, simplifier->sweep, phi);
-        for_each_inst(inst, block)
-            vec_push(scratch, simplifier->sweep, inst);
+        add_to_sweep(simplifier, block->phis);
+        add_to_sweep(simplifier, block->body);
     }
     uint32_t first_postponed = simplifier->sweep.count;
     for (uint32_t i = 0; i < simplifier->sweep.count; i++) {
@@ -88,14 +108,21 @@ static void simplify_function(Simplifier *simplifier, const RuleIndex *index, Fu
     }
 }
 
+static RuleIndex *index_rules(Arena *arena)
+{
+    RuleIndex *index = NEW(arena, RuleIndex);
+    for (size_t i = COUNT_OF(tables); i-- > 0;)
+        index_table(arena, index, tables[i]);
+    return index;
+}
+
 static void run(Pass *pass)
 {
+    if (!*pass->kept)
+        *pass->kept = index_rules(pass->module->arena);
     Simplifier simplifier = {.pass = pass, .module = pass->module, .floats = float_rules(pass)};
-    RuleIndex *index = NEW(pass->scratch, RuleIndex);
-    for (size_t i = COUNT_OF(tables); i-- > 0;)
-        index_table(pass->scratch, index, tables[i]);
     for_each_defined_function(function, pass->module)
-        simplify_function(&simplifier, index, function);
+        simplify_function(&simplifier, *pass->kept, function);
 }
 
 const PassInfo pass_simplify = {

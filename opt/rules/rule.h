@@ -36,12 +36,12 @@ typedef struct Simplifier {
     Pass *pass;
     Module *module;
     FloatRules floats;
-    Insts sweep;       /* the function's instructions in order, and then the postponed ones */
-    Insts pending;     /* those to look at again before the sweep goes on */
-    Insts unused;      /* those to erase before that */
-    IdNumbers settled; /* whether an instruction has been looked at, and is in none of these lists */
-    bool can_postpone; /* true until the sweep reaches the postponed instructions */
-    ArgVec args;       /* room for one rule to gather operands in */
+    Insts sweep;         /* the instructions that are due, in order, and then the postponed ones */
+    Insts pending;       /* those to look at again before the sweep goes on */
+    Insts unused;        /* those to erase before that */
+    IdNumbers is_queued; /* whether an instruction is waiting in the first two */
+    bool can_postpone;   /* true until the sweep reaches the postponed instructions */
+    ArgVec args;         /* room for one rule to gather operands in */
 } Simplifier;
 
 typedef struct Term Term;
