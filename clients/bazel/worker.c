@@ -50,6 +50,23 @@ struct Worker {
 
 static void start_waiting_tasks(Worker *worker);
 
+/* What points to `task` in the list, or the list's end for NULL. */
+static Task **link_to(Worker *worker, const Task *task)
+{
+    Task **link = &worker->tasks;
+    while (*link != task)
+        link = &(*link)->next;
+    return link;
+}
+
+static void task_free(Task *task)
+{
+    work_request_free(&task->request);
+    buffer_free(&task->output);
+    free(task);
+}
+
+/* Frees the task, which must not be in the list. */
 static void answer(Task *task)
 {
     Worker *worker = task->worker;
@@ -62,15 +79,7 @@ static void answer(Task *task)
         worker->status = STATUS_USAGE_OR_IO;
     }
     buffer_free(&line);
-
-    Task **link = &worker->tasks;
-    while (*link && *link != task)
-        link = &(*link)->next;
-    if (*link)
-        *link = task->next;
-    work_request_free(&task->request);
-    buffer_free(&task->output);
-    free(task);
+    task_free(task);
 }
 
 static void on_closed(uv_handle_t *handle)
@@ -80,6 +89,7 @@ static void on_closed(uv_handle_t *handle)
         return;
     Worker *worker = task->worker;
     worker->free_slots++;
+    *link_to(worker, task) = task->next;
     answer(task);
     start_waiting_tasks(worker);
 }
@@ -202,18 +212,12 @@ static void cancel_task(Worker *worker, size_t id)
     if (!task)
         return;
     task->cancelled = true;
-    if (!task->started)
+    if (!task->started) {
+        *link_to(worker, task) = task->next;
         answer(task);
-    else if (uv_is_active((uv_handle_t *)&task->process))
+    } else if (uv_is_active((uv_handle_t *)&task->process)) {
         uv_process_kill(&task->process, SIGTERM);
-}
-
-static void queue_task(Worker *worker, Task *task)
-{
-    Task **link = &worker->tasks;
-    while (*link)
-        link = &(*link)->next;
-    *link = task;
+    }
 }
 
 static void accept_request(Worker *worker, Span text)
@@ -226,17 +230,15 @@ static void accept_request(Worker *worker, Span text)
         task->exit_code = STATUS_USAGE_OR_IO;
         buffer_printf(&task->output, "spvopt: error: bad work request: %s\n", problem.text);
         answer(task);
-    } else if (status == REQUEST_READ && !task->request.is_cancel) {
-        queue_task(worker, task);
+    } else if (status == REQUEST_UNREADABLE) {
+        print_error("bad work request: %s", problem.text);
+        worker->status = STATUS_USAGE_OR_IO;
+        task_free(task);
+    } else if (task->request.is_cancel) {
+        cancel_task(worker, task->request.id);
+        task_free(task);
     } else {
-        if (status == REQUEST_READ) {
-            cancel_task(worker, task->request.id);
-        } else {
-            print_error("bad work request: %s", problem.text);
-            worker->status = STATUS_USAGE_OR_IO;
-        }
-        work_request_free(&task->request);
-        free(task);
+        *link_to(worker, NULL) = task;
     }
     start_waiting_tasks(worker);
 }

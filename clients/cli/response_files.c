@@ -12,6 +12,17 @@ enum {
     MOST_NESTING = 16,
 };
 
+typedef struct Level {
+    FlagFile file;
+    CommandLine given;
+} Level;
+
+/* The command line, and the files that are being read, outermost first. */
+typedef struct Nest {
+    Level levels[MOST_NESTING + 1];
+    size_t depth;
+} Nest;
+
 static void add_word(ExpandedLine *line, const char *word)
 {
     if (line->count + 1 >= line->capacity) {
@@ -30,35 +41,38 @@ static bool names_response_file(const ExpandedLine *line, const char *word)
     return !path_exists(word);
 }
 
-static bool expand_words(ExpandedLine *line, char **words, unsigned depth, Problem *problem);
-
-static bool expand_file(ExpandedLine *line, const char *path, FlagSyntax syntax, unsigned depth, Problem *problem)
+static bool enter_file(Nest *nest, const char *path, FlagSyntax syntax, StringPool *strings, Problem *problem)
 {
-    if (depth == MOST_NESTING)
+    if (nest->depth == MOST_NESTING)
         return refuse(problem, "response files nest more than %d deep at %s; does it name itself?", MOST_NESTING, path);
-    FlagFile file;
-    bool valid = flag_file_read_as(&file, path, syntax, &line->strings, problem) &&
-                 expand_words(line, file.words, depth + 1, problem);
-    flag_file_free(&file);
+    Level *level = &nest->levels[++nest->depth];
+    bool valid = flag_file_read_as(&level->file, path, syntax, strings, problem);
+    level->given.next = level->file.words;
     return valid;
 }
 
-static bool expand_words(ExpandedLine *line, char **words, unsigned depth, Problem *problem)
+/* Leaves each file that is used up. */
+static bool next_word(Nest *nest)
 {
-    for (CommandLine given = {.next = words}; command_line_next(&given);) {
-        const char *path = NULL;
-        line->flags_ended |= command_line_is(&given, "--");
-        if (!line->flags_ended && names_response_file(line, given.current)) {
-            if (!expand_file(line, given.current + 1, SYNTAX_RESPONSE, depth, problem))
-                return false;
-        } else if (!line->flags_ended && command_line_has(&given, "--flagfile")) {
-            if (!command_line_text(&given, "--flagfile", &path, problem) ||
-                !expand_file(line, path, SYNTAX_LINES, depth, problem))
-                return false;
-        } else {
-            add_word(line, given.current);
-        }
+    while (!command_line_next(&nest->levels[nest->depth].given)) {
+        if (nest->depth == 0)
+            return false;
+        flag_file_free(&nest->levels[nest->depth--].file);
     }
+    return true;
+}
+
+static bool expand_word(ExpandedLine *line, Nest *nest, Problem *problem)
+{
+    CommandLine *given = &nest->levels[nest->depth].given;
+    const char *path = NULL;
+    line->flags_ended |= command_line_is(given, "--");
+    if (!line->flags_ended && names_response_file(line, given->current))
+        return enter_file(nest, given->current + 1, SYNTAX_RESPONSE, &line->strings, problem);
+    if (!line->flags_ended && command_line_has(given, "--flagfile"))
+        return command_line_text(given, "--flagfile", &path, problem) &&
+               enter_file(nest, path, SYNTAX_LINES, &line->strings, problem);
+    add_word(line, given->current);
     return true;
 }
 
@@ -66,7 +80,13 @@ bool expand_response_files(ExpandedLine *line, char **argv, Problem *problem)
 {
     *line = (ExpandedLine){0};
     add_word(line, argv[0] ? argv[0] : "spvopt");
-    return !argv[0] || expand_words(line, argv + 1, 0, problem);
+    Nest nest = {.levels[0].given.next = argv[0] ? argv + 1 : argv};
+    bool valid = true;
+    while (valid && next_word(&nest))
+        valid = expand_word(line, &nest, problem);
+    while (nest.depth > 0)
+        flag_file_free(&nest.levels[nest.depth--].file);
+    return valid;
 }
 
 void expanded_line_free(ExpandedLine *line)

@@ -74,6 +74,9 @@ class BazelWorker(CommandTest):
         for id in (0, 5):
             self.send(work("never.spv", "-o", "no.spv", requestId=id))
             with (self.folder / "never.spv").open("wb"):  # returns once the job is reading
+                self.send(work("a.spv", "-o", "no.spv", requestId=0 if id else 9))  # which must wait its turn
+                self.send({"requestId": 0 if id else 9, "cancel": True})
+                self.assertTrue(self.receive()["wasCancelled"])
                 self.send({"requestId": id, "cancel": True})
                 self.assertEqual(self.receive(), {"exitCode": 0, "output": "", "requestId": id, "wasCancelled": True})
             self.send({"requestId": id, "cancel": True})
