@@ -14,6 +14,7 @@
 
 enum {
     LONGEST_SCRATCH_PATH = 4096,
+    LONGEST_QUOTED_LINE = 1000,
 };
 
 struct Build {
@@ -75,7 +76,7 @@ static void resolve_place(const Build *build, cJSON *place)
     Span token = find_word(line, quoted_token(place));
     if (token.data && !member(place, "column"))
         cJSON_AddNumberToObject(place, "column", (double)(token.data - line.data) + 1);
-    if (line.data && !member(place, "sourceLine")) {
+    if (line.data && line.size <= LONGEST_QUOTED_LINE && !member(place, "sourceLine")) {
         char *text = copy_span(line);
         json_add_text(place, "sourceLine", text);
         free(text);

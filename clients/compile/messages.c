@@ -31,6 +31,7 @@ typedef struct Message {
     Level level;
     Position position;
     Span text;
+    bool is_from_glslang;
 } Message;
 
 static const struct {
@@ -107,7 +108,8 @@ static bool read_message(Span line, Message *message)
     *message = (Message){0};
     if (read_level(line, message)) {
         Span text = message->text;
-        for (size_t i = 0; isupper((uint8_t)*line.data) && i < text.size && !message->position.file.data; i++) {
+        message->is_from_glslang = isupper((uint8_t)line.data[1]);
+        for (size_t i = 0; message->is_from_glslang && i < text.size && !message->position.file.data; i++) {
             if (is_at_separator(text, i) && i > 0 && isdigit((uint8_t)text.data[i - 1]))
                 message->position = read_position((Span){text.data, i});
             if (message->position.file.data)
@@ -136,16 +138,22 @@ static Position read_arrow(Span line)
     return (Position){0};
 }
 
-static bool mentions(Span text, const char *words)
+/* At an error glslang drops the rest of that file. What it then says, of an includer or of the whole, is noise. */
+static bool is_aftermath(const Message *message, const Message *first_error)
 {
-    return find_word(text, span_of(words)).data != NULL;
-}
-
-/* glslang follows an error with others that only say that there was one. */
-static bool is_aftermath(const Message *message)
-{
-    return mentions(message->text, "compilation terminated") || mentions(message->text, "No code generated") ||
-           (!message->position.file.data && mentions(message->text, "Missing entry point"));
+    static const char *const phrases[] = {"compilation terminated", "No code generated", "Missing entry point",
+                                          "missing #endif"};
+    if (!message->is_from_glslang || message->level != LEVEL_ERROR)
+        return false;
+    Span file = message->position.file;
+    Span first = first_error->position.file;
+    if (file.data && first.data && (file.size != first.size || memcmp(file.data, first.data, file.size) != 0))
+        return true;
+    for (size_t i = 0; i < COUNT_OF(phrases); i++) {
+        if (find_word(message->text, span_of(phrases[i])).data)
+            return true;
+    }
+    return false;
 }
 
 static void fill_in(cJSON *object, const Message *message)
@@ -194,10 +202,11 @@ static cJSON *add_note(cJSON *diagnostic)
 bool read_compiler_messages(Span output, cJSON *diagnostics)
 {
     bool has_error = false;
+    Message first_error = {0};
     cJSON *last = NULL;
     for (size_t count = 0; output.size > 0 && (count < MOST_MESSAGES || !has_error);) {
         Message message;
-        if (!read_message(text_take_line(&output), &message) || (has_error && is_aftermath(&message)))
+        if (!read_message(text_take_line(&output), &message) || (has_error && is_aftermath(&message, &first_error)))
             continue;
         Span rest = output;
         if (!message.position.file.data && rest.size > 0)
@@ -211,6 +220,8 @@ bool read_compiler_messages(Span output, cJSON *diagnostics)
             fill_in(last = add_diagnostic(diagnostics, "warning", "compile-warning"), &message);
         else if (last)
             fill_in(add_note(last), &message);
+        if (!has_error)
+            first_error = message;
         has_error |= message.level == LEVEL_ERROR;
     }
     return has_error;

@@ -8,13 +8,16 @@
 #include <string.h>
 
 const char build_settings_help[] =
-    "  --compiler=NAME|TEMPLATE      glslang, glslc, dxc, slang, or a command with {input} and {output}, and perhaps\n"
-    "                                {stage}, {profile}, {target} and {options}. No shell runs it. The default is\n"
-    "                                dxc for *.hlsl, slang for *.slang, and otherwise glslang\n"
-    "  -I DIR, -D NAME[=VALUE]       Passed to the compiler\n"
+    "  --compiler=TEMPLATE           glslang (the default), glslc, dxc (for *.hlsl), slang (for *.slang), or a "
+    "command\n"
+    "                                with {input} and {output}, and perhaps {stage}, {profile}, {target} and "
+    "{options}\n"
+    "  -I DIR                        Look for includes here too\n"
+    "  -D MACRO                      Define NAME or NAME=VALUE\n"
     "  --shaders=SUFFIX,...          Which files are shaders (default: those that name a stage, as x.frag does)\n"
     "  --connect=ADDRESS             Optimize on this daemon, and publish there (default: $SPVOPT_SERVER)\n"
-    "  --token-file=F, --tls-ca=F    As for spvopt itself\n"
+    "  --token-file=FILE             The daemon's token (default: $SPVOPT_TOKEN)\n"
+    "  --tls-ca=FILE                 Trust these certificates\n"
     "  --channel=NAME                Publish in this channel\n"
     "  -h, --help                    Show this text\n"
     "\n"

@@ -1,5 +1,6 @@
 target_sources(spvopt PRIVATE
   costs.c
+  display.c
   documents.c
   findings.c
   functions.c

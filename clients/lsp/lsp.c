@@ -14,6 +14,7 @@ static void print_lsp_help(void)
          "spvopt's warnings, instruction counts and variables that are optimized away. With a daemon it publishes on\n"
          "save.\n"
          "\n"
+         "Options:\n"
          "  --root=DIR                    Publish shaders by their paths in DIR (default: the editor's folder)\n"
          "  --remarks                     Also show what was not unrolled, inlined or promoted, and what was removed");
     puts(build_settings_help);

@@ -1,6 +1,7 @@
 #include "clients/lsp/workspace.h"
 
 #include "clients/cli/files.h"
+#include "clients/lsp/display.h"
 #include "clients/lsp/findings.h"
 #include "clients/lsp/places.h"
 #include "protocol/members.h"
@@ -13,25 +14,6 @@ enum {
     TYPING_PAUSE_MS = 80,
 };
 
-/* A build that is wanted, or under way. */
-typedef struct Errand {
-    bool is_waiting;
-    Build *build; /* or NULL */
-    Sources sources;
-} Errand;
-
-struct Shader {
-    Workspace *workspace;
-    Shader *next;
-    char *path;
-    bool is_shown;      /* if not, it is here only to be published */
-    uint64_t due;       /* of the analysis, by the loop's clock */
-    Errand analysis;    /* of the editor's text, with all its debug info */
-    Errand publication; /* of the saved text, with the user's options */
-    cJSON *findings;    /* the last analysis's, by file */
-    Costs costs;
-};
-
 static void on_timer(uv_timer_t *timer);
 
 static void wake(Workspace *workspace)
@@ -42,65 +24,6 @@ static void wake(Workspace *workspace)
 static const BuildSettings *settings_of(const Workspace *workspace)
 {
     return workspace->builder->settings;
-}
-
-void workspace_tell(Workspace *workspace, MessageKind kind, const char *format, ...)
-{
-    Buffer text = {0};
-    va_list arguments;
-    va_start(arguments, format);
-    buffer_vprintf(&text, format, arguments);
-    va_end(arguments);
-    cJSON *params = cJSON_CreateObject();
-    cJSON_AddNumberToObject(params, "type", kind);
-    cJSON_AddStringToObject(params, "message", text.failed ? format : text.data);
-    channel_notify(workspace->channel, kind == MESSAGE_WARNING ? "window/showMessage" : "window/logMessage", params);
-    buffer_free(&text);
-}
-
-static char *uri_of(void *context, const char *path)
-{
-    const Workspace *workspace = context;
-    const Document *document = document_by_path(&workspace->documents, path);
-    return document ? copy_string(document->uri) : path_to_uri(path);
-}
-
-static bool is_settled(const Shader *shader)
-{
-    return !shader->analysis.is_waiting && !shader->analysis.build;
-}
-
-/* A shader that is being built again has nothing to say until it is done, and then it sends its files again. */
-static void send_findings(Workspace *workspace, const char *path)
-{
-    cJSON *params = cJSON_CreateObject();
-    char *uri = uri_of(workspace, path);
-    cJSON_AddStringToObject(params, "uri", uri);
-    free(uri);
-    const Document *document = document_by_path(&workspace->documents, path);
-    if (document)
-        cJSON_AddNumberToObject(params, "version", document->version);
-    cJSON *all = cJSON_AddArrayToObject(params, "diagnostics");
-    for (const Shader *shader = workspace->shaders; shader; shader = shader->next) {
-        const cJSON *finding = is_settled(shader) ? first_element(shader->findings, path) : NULL;
-        for (; finding; finding = finding->next)
-            add_distinct(all, cJSON_Duplicate(finding, true));
-    }
-    channel_notify(workspace->channel, "textDocument/publishDiagnostics", params);
-}
-
-/* Takes over `findings`, which may be NULL. */
-static void replace_findings(Shader *shader, cJSON *findings)
-{
-    cJSON *old = shader->findings;
-    shader->findings = findings;
-    for (const cJSON *file = old ? old->child : NULL; file; file = file->next) {
-        if (!member(findings, file->string))
-            send_findings(shader->workspace, file->string);
-    }
-    for (const cJSON *file = findings ? findings->child : NULL; file; file = file->next)
-        send_findings(shader->workspace, file->string);
-    cJSON_Delete(old);
 }
 
 static void cancel(Workspace *workspace, Errand *errand)
@@ -225,7 +148,7 @@ static void on_analyzed(void *context, const Built *built)
     workspace->running--;
     if (built->answer)
         shader->costs = count_costs(sources, built);
-    FindingRules rules = {settings_of(workspace)->options.remarks, uri_of, workspace};
+    FindingRules rules = {settings_of(workspace)->options.remarks, editor_uri, workspace};
     cJSON *findings = findings_by_file(built->diagnostics, sources, &rules);
     /* An open file is told that it is clean, too. */
     for (const Document *document = workspace->documents.first; document; document = document->next) {
@@ -312,7 +235,9 @@ static void on_timer(uv_timer_t *timer)
 
 void workspace_opened(Workspace *workspace, const Document *document)
 {
-    /* Until now its diagnostics went to a URI of our own spelling, which the editor may take for another file. */
+    char *our_uri = path_to_uri(document->canonical);
+    take_back_findings(workspace, document->canonical, our_uri);
+    free(our_uri);
     analyze_dependents(workspace, document->canonical, 0);
     if (is_shader(workspace, document))
         analyze_in(shader_at(workspace, document->entry), 0);
@@ -359,13 +284,7 @@ void workspace_saved(Workspace *workspace, const Document *document)
 
 void workspace_close_document(Workspace *workspace, Document *document)
 {
-    /* The editor's spelling of the URI goes with the document, so its diagnostics are taken back first. */
-    cJSON *params = cJSON_CreateObject();
-    cJSON_AddStringToObject(params, "uri", document->uri);
-    cJSON_AddArrayToObject(params, "diagnostics");
-    channel_notify(workspace->channel, "textDocument/publishDiagnostics", params);
-    for (Shader *shader = workspace->shaders; shader; shader = shader->next)
-        cJSON_DeleteItemFromObjectCaseSensitive(shader->findings, document->canonical);
+    take_back_findings(workspace, document->canonical, document->uri);
     analyze_dependents(workspace, document->canonical, 0);
     documents_close(&workspace->documents, document);
     drop_unneeded_shaders(workspace);

@@ -37,13 +37,4 @@ void workspace_close_document(Workspace *workspace, Document *document);
 /* Returns false while the document's build is still to come. The view lasts until the workspace next changes. */
 bool workspace_view(const Workspace *workspace, const Document *document, FileView *view);
 
-typedef enum MessageKind {
-    MESSAGE_WARNING = 2,
-    MESSAGE_INFORMATION = 3,
-} MessageKind;
-
-/* A warning is shown to the user, and information goes to the editor's log. */
-void workspace_tell(Workspace *workspace, MessageKind kind, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
-
 #endif

@@ -17,6 +17,7 @@ void print_watch_help(void)
          "Builds the shaders and *.spv files under DIR, and each again when it or an include changes. With a daemon\n"
          "it publishes each under its path in DIR. It runs until it is interrupted.\n"
          "\n"
+         "Options:\n"
          "  -o DIR                        Write the modules here: x.frag becomes x.frag.spv\n"
          "  -j N                          Build N shaders at once (default: one for each CPU)\n"
          "  --json                        Print one JSON object for each build on stdout");

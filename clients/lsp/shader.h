@@ -1,0 +1,31 @@
+/* A shader that the language server builds. */
+#ifndef CLIENTS_LSP_SHADER_H
+#define CLIENTS_LSP_SHADER_H
+
+#include "clients/lsp/workspace.h"
+
+/* A build that is wanted, or under way. */
+typedef struct Errand {
+    bool is_waiting;
+    Build *build; /* or NULL */
+    Sources sources;
+} Errand;
+
+struct Shader {
+    Workspace *workspace;
+    Shader *next;
+    char *path;
+    bool is_shown;      /* if not, it is here only to be published */
+    uint64_t due;       /* of the analysis, by the loop's clock */
+    Errand analysis;    /* of the editor's text, with all its debug info */
+    Errand publication; /* of the saved text, with the user's options */
+    cJSON *findings;    /* the last analysis's, by file */
+    Costs costs;
+};
+
+static inline bool is_settled(const Shader *shader)
+{
+    return !shader->analysis.is_waiting && !shader->analysis.build;
+}
+
+#endif

@@ -1,0 +1,99 @@
+"""The commands that run compilers, and the reading of what they print. No package has DXC or Slang, so scripts stand in
+for them."""
+
+import os
+
+from stand_in import StandIn, recorder
+from support import tools
+from support.daemon import ScratchTest
+from support.live import Watch, save
+
+MESSAGES = {
+    "glslang": ("x.frag\nWARNING: 0:2: '#extension' : not supported\nERROR: /a: b/x.h:7:3: '' :  syntax error \n"
+                "ERROR: /a: b/x.h:7:3: '' : compilation terminated \n"
+                "ERROR: x.frag:9: 'in' : not allowed in nested scope\n"
+                "ERROR: 2 compilation errors.  No code generated.\n\n"
+                "ERROR: Linking fragment stage: Missing entry point: Each stage requires one entry point\n",
+                [("warning", "glslang.comp", 2, None, "'#extension' : not supported"),
+                 ("error", "x.h", 7, 3, "syntax error")]),
+    "linker": ("ERROR: Linking fragment stage: Missing entry point\n",
+               [("error", "", None, None, "Linking fragment stage: Missing entry point")]),
+    "dxc": ("In file included from a.hlsl:1:\r\nC:\\a (b)\\x.h:12:5: fatal error: no member: 'w'\r\n  v.w;\r\n  ^\r\n"
+            "x.h:3:8: note: declared here\r\n",
+            [("error", "C:\\a (b)\\x.h", 12, 5, "no member: 'w'", "declared here")]),
+    "slang": ("a (1).slang(8): error 30201: function 'f' already has a body\nint f() {}\n    ^\n"
+              "a (1).slang(7): note: see previous definition\nb.slang(9, 4): warning 15205: undefined macro\n",
+              [("error", "a (1).slang", 8, None, "function 'f' already has a body", "see previous definition"),
+               ("warning", "b.slang", 9, 4, "undefined macro")]),
+    "arrows": ("error[E30015]: undefined identifier\n --> a.slang:8:5\n  |\n8 | x = y;\n  |     ^\n\n"
+               "note: a similar name\n --- a.slang:2:1\n",
+               [("error", "a.slang", 8, 5, "undefined identifier", "a similar name")]),
+    "flood": ("a.h:1: warning: w\n" * 300 + "a.h:2: error: e\n",
+              [("warning", "a.h", 1, None, "w")] * 200 + [("error", "a.h", 2, None, "e")]),
+}
+
+
+def summary(diagnostic):
+    return (diagnostic["severity"], os.path.basename(diagnostic.get("file", "")), diagnostic.get("line"),
+            diagnostic.get("column"), diagnostic["message"], *(note["message"] for note in diagnostic.get("notes", [])))
+
+
+class Compilers(ScratchTest):
+    def first_builds(self, count, *flags, **env):
+        watch = Watch(self, self.folder, "src", *flags, **env)
+        return {build["name"]: build["diagnostics"] for build in (watch.build() for _ in range(count))}
+
+    def arguments(self, names, *flags, programs=("dxc", "slangc", "glslangValidator", "mine")):
+        for name in names:
+            save(self.folder / "src" / name, '[shader("raygeneration")] void main() {}\n')
+        path = {recorder(self.folder, program) for program in programs}.pop()
+        builds = self.first_builds(len(names), *flags, PATH=path)
+        return [builds[name][0]["message"].split("|")[:-1] for name in names]
+
+    def test_each_format_of_message(self):
+        for name, (text, _) in MESSAGES.items():
+            save(self.folder / f"src/{name}.comp", f"broken\n{text}")
+        builds = self.first_builds(len(MESSAGES), StandIn(self.folder).flag)
+        for name, (_, expected) in MESSAGES.items():
+            with self.subTest(name):
+                self.assertEqual(list(map(summary, builds[f"{name}.comp"])), expected)
+
+    def test_a_compilers_text_cannot_steer_the_terminal(self):
+        save(self.folder / "src/a.comp", b"broken\n\xff.h:1: error: \x1b[2J\xff\n")
+        [error] = self.first_builds(1, StandIn(self.folder).flag)["a.comp"]
+        self.assertEqual(error["message"], "\x1b[2J\ufffd")
+        self.assertIn("error: \\x1B[2J".lower(), (self.folder / "watch.log").read_text().lower())
+
+    def test_the_language_chooses_the_compiler_and_the_name_the_stage(self):
+        names = ["a.frag.glsl", "b_ps.hlsl", "c.vert.hlsl", "rays.hlsl", "d.slang"]
+        glsl, pixel, vertex, library, slang = self.arguments(names, "--target-env=vulkan1.1spv1.4", "-DN=1")
+        self.assertEqual(glsl[:5], ["-V", "-gVS", "--target-env", "vulkan1.1", "-DN=1"])
+        self.assertEqual([words[words.index("-T") + 1] for words in (pixel, vertex, library)],
+                         ["ps_6_6", "vs_6_6", "lib_6_6"])
+        self.assertEqual(slang[:2] + slang[-3:-1], ["-target", "spirv", f"{self.folder.resolve()}/src/d.slang", "-o"])
+
+    def test_no_shell_sees_a_name_or_the_template(self):
+        name = "$(touch x); 'a' \"b\" {output} *.frag"
+        [words] = self.arguments([name], "--compiler=mine -S{stage} '$HOME > y' -I \"my lib\" --in={input} {output}")
+        root = self.folder.resolve()
+        self.assertEqual(words[:-1], ["-Sfrag", "$HOME > y", f"-I{root}/my lib", f"--in={root}/src/{name}"])
+
+    def test_other_suffixes(self):
+        save(self.folder / "src/ignored.frag", "\n")
+        save(self.folder / "src/a.fs", "\n")
+        [error] = self.first_builds(1, "--shaders=*.fs, .vs", "--compiler=glslc")["a.fs"]
+        self.assertIn("needs a {stage}", error["message"])
+        self.assertIn(": 1 shader\n", (self.folder / "watch.log").read_text())
+
+    def test_a_missing_compiler_is_named(self):
+        save(self.folder / "src/a.frag", "\n")
+        [error] = self.first_builds(1, PATH=str(self.folder))["a.frag"]
+        self.assertRegex(error["message"], "cannot run glslangValidator: .*--compiler")
+
+    def test_glslc(self):
+        tools.tool("glslc")
+        save(self.folder / "src/good.comp", "#version 460\nvoid main() {}\n")
+        save(self.folder / "src/bad.comp", "#version 460\nvoid main() { oops; }\n")
+        builds = self.first_builds(2, "--compiler=glslc")
+        self.assertEqual(builds["good.comp"], [])
+        self.assertEqual(summary(builds["bad.comp"][0]), ("error", "bad.comp", 2, 15, "'oops' : undeclared identifier"))

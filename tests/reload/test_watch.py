@@ -1,0 +1,229 @@
+"""spvopt watch: which changes bring a build, and what becomes of it."""
+
+import os
+import shutil
+
+from stand_in import StandIn, is_running, tag_in
+from support import samples, tools
+from support.daemon import ScratchTest, wait_until
+from support.live import Subscriber, Watch, environment, save
+
+INCLUDING = """#version 460
+#extension GL_GOOGLE_include_directive : require
+// #include "commented out.glsl"
+#include "../common/shade.glsl"
+layout(location = 0) out vec4 colour;
+void main() { colour = vec4(shade()); }
+"""
+
+
+class WatchTest(ScratchTest):
+    def setUp(self):
+        super().setUp()
+        self.folder = self.folder.resolve()
+        self.sources = self.folder / "mes shaders é"
+        self.sources.mkdir()
+        self.compiler = StandIn(self.folder)
+
+    def watch(self, *flags, **env):
+        return Watch(self, self.folder, self.sources.name, self.compiler.flag, *flags, **env)
+
+    def await_output(self, watch, name, tag):
+        path = self.folder / "out" / f"{name}.spv"
+        watch.until(lambda build: build["name"] == name and build["ok"] and samples.tag_of(path.read_bytes()) == tag)
+
+
+class Changes(WatchTest):
+    def test_every_way_of_saving(self):
+        shader = save(self.sources / "a b.comp", "1\n")
+        watch = self.watch("-o", "out")
+        self.await_output(watch, "a b.comp", 1)
+        for tag in (2, 3):  # a watch on the file would survive one rename
+            save(shader, f"{tag}\n")
+            self.await_output(watch, "a b.comp", tag)
+        shader.write_text("4\n")
+        self.await_output(watch, "a b.comp", 4)
+        shader.rename(shader.with_suffix(".comp~"))
+        shader.write_text("5\n")
+        self.await_output(watch, "a b.comp", 5)
+
+    def test_a_burst_ends_with_its_last_save(self):
+        shader = save(self.sources / "a.comp", "1\n")
+        watch = self.watch("-o", "out")
+        for count in range(200):
+            save(shader, f"{count % 8 + 1}\n")
+        save(shader, "9\n")
+        self.await_output(watch, "a.comp", 9)
+        save(self.sources / "b.comp", "1\n")
+        self.await_output(watch, "b.comp", 1)
+        self.assertEqual(samples.tag_of((self.folder / "out/a.comp.spv").read_bytes()), 9)
+
+    def test_a_save_ends_the_compiler_of_the_one_before(self):
+        shader = save(self.sources / "a.comp", "held\n")
+        watch = self.watch("-o", "out")
+        process = self.compiler.held_process()
+        save(shader, "2\n")
+        self.assertTrue(watch.build()["ok"])
+        wait_until(lambda: not is_running(process))
+
+    def test_stopping_leaves_no_compiler_and_no_scratch_files(self):
+        save(self.sources / "a.comp", "held\n")
+        scratch = self.folder / "tmp"
+        scratch.mkdir()
+        watch = self.watch(TMPDIR=str(scratch))
+        process = self.compiler.held_process()
+        self.assertTrue(list(scratch.iterdir()))
+        watch.stop()
+        self.assertEqual((is_running(process), list(scratch.iterdir())), (False, []))
+
+    def test_folders_that_are_new_renamed_or_made_again(self):
+        save(self.sources / "first.comp", "1\n")
+        watch = self.watch("-o", "out")
+        watch.build()
+        save(self.sources / "new/deep/a.comp", "2\n")
+        self.await_output(watch, "new/deep/a.comp", 2)
+        (self.sources / "new").rename(self.sources / "moved")
+        self.await_output(watch, "moved/deep/a.comp", 2)
+        save(self.sources / "moved/deep/a.comp", "3\n")
+        self.await_output(watch, "moved/deep/a.comp", 3)
+        shutil.rmtree(self.sources)
+        wait_until(lambda: "dropped first.comp: it is gone" in watch.log())
+        for tag in (4, 5):
+            save(self.sources / "moved/deep/a.comp", f"{tag}\n")
+            self.await_output(watch, "moved/deep/a.comp", tag)
+
+    def test_a_link_follows_its_target(self):
+        target = save(self.folder / "elsewhere/real.txt", "1\n")
+        (self.sources / "a.comp").symlink_to(target)
+        watch = self.watch("-o", "out")
+        self.await_output(watch, "a.comp", 1)
+        save(target, "2\n")
+        self.await_output(watch, "a.comp", 2)
+
+    def test_modules_need_no_compiler_and_outputs_are_no_inputs(self):
+        module = save(self.sources / "a.spv", samples.module(1))
+        for name in ("a.dbg.spv", ".hidden/b.spv", "out/c.spv", "d.comp.spv"):
+            save(self.sources / name, samples.module(2))
+        save(self.sources / "d.comp", "3\n")
+        os.mkfifo(self.sources / "pipe.comp")
+        watch = self.watch("-o", f"{self.sources}/out", "--debug-info=split")
+        self.assertEqual(sorted(watch.build()["name"] for _ in range(2)), ["a.spv", "d.comp"])
+        self.assertIn(": 2 shaders", watch.log())
+        module.write_bytes(samples.module(4))
+        build = watch.build()
+        self.assertEqual((build["name"], build["compilerMs"]), ("a.spv", 0))
+        for name in ("a.spv", "a.dbg.spv"):
+            self.assertEqual(samples.tag_of((self.sources / "out" / name).read_bytes()), 4)
+
+    def test_a_failure_leaves_the_last_output(self):
+        shader = save(self.sources / "a.comp", "1\n")
+        watch = self.watch("-o", "out")
+        watch.build()
+        for word, cause in (("crash", "was ended by"), ("silent", "wrote no module"), ("junk", "SPIR-V"),
+                            ("broken\nout of licences", "failed with status 1: out of licences")):
+            save(shader, f"{word}\n")
+            build = watch.build()
+            self.assertFalse(build["ok"])
+            self.assertIn(cause, build["diagnostics"][0]["message"])
+        self.assertEqual(samples.tag_of((self.folder / "out/a.comp.spv").read_bytes()), 1)
+
+
+class Includes(WatchTest):
+    def test_glslang_with_includes_outside_the_folder(self):
+        shader = save(self.sources / "a.frag", INCLUDING)
+        watch = Watch(self, self.folder, self.sources.name, "-o", "out", "-I", "lib", "-DGAIN=2.0")
+        [error, *_] = watch.build()["diagnostics"]
+        self.assertEqual((error["file"], error["line"]), (str(shader), 4))
+
+        save(self.folder / "lib/level.glsl", "const float LEVEL = 0.25;\n")
+        header = save(self.folder / "common/shade.glsl",
+                      '#include "level.glsl"\nfloat shade() { return LEVEL * GAIN; }\n')
+        output = self.folder / "out/a.frag.spv"
+        watch.until(lambda build: build["ok"])
+        first = output.read_bytes()
+        self.assertIsNone(tools.validation_error(first, "vulkan1.2"))
+        self.assertRegex(tools.disassemble(first), r"OpConstant %float 0\.5\n")
+
+        save(self.folder / "lib/level.glsl", "\nconst float LEVEL = unknown;\n")
+        [error, *_] = watch.until(lambda build: not build["ok"])["diagnostics"]
+        self.assertEqual((error["file"], error["line"], error["column"]), (f"{self.folder}/lib/level.glsl", 2, 21))
+        self.assertIn("level.glsl:2:21: error: 'unknown' : undeclared identifier", watch.log())
+
+        save(header.with_name("level.glsl"), "const float LEVEL = 4.0;\n")  # now found before the other
+        watch.until(lambda build: build["ok"])
+        second = output.read_bytes()
+        self.assertRegex(tools.disassemble(second), r"OpConstant %float 8\n")
+        save(shader, INCLUDING)
+        watch.build()
+        self.assertEqual(output.read_bytes(), second)  # though the compiler wrote to another scratch file
+
+    def test_only_the_shaders_that_import_a_file_are_built_again(self):
+        save(self.sources / "a.slang", '1\nimport light.point_light;\n[shader("compute")] void main() {}\n')
+        save(self.sources / "b.slang", '1\n/* import light.point_light; */\n[shader("compute")] void main() {}\n')
+        save(self.sources / "light/point-light.slang", '#include "cycle.h"\n')
+        header = save(self.sources / "light/cycle.h", '#include "../light/cycle.h"\n')
+        watch = self.watch("-j1")
+        self.assertEqual(sorted(watch.build()["name"] for _ in range(2)), ["a.slang", "b.slang"])
+        save(header, "\n")
+        self.assertEqual(watch.build()["name"], "a.slang")
+        save(self.sources / "c.comp", "1\n")
+        self.assertEqual(watch.build()["name"], "c.comp")
+
+
+class Publishing(WatchTest):
+    def test_results_and_failures_reach_the_channel(self):
+        daemon = self.start_daemon()
+        ours, others = Subscriber(daemon.connect(), channel="ana"), daemon.connect()
+        shader = save(self.sources / "post/é.comp", "1\n")
+        self.watch(f"--connect={daemon.address}", "--channel=ana")
+        change = ours.until()
+        self.assertEqual((change["name"], change["ok"], tag_in(change)), ("post/é.comp", True, 1))
+        for word, cause in (("broken\nERROR: 0:1: oops", "oops"), ("junk", "SPIR-V")):
+            save(shader, f"{word}\n")
+            change = ours.until()
+            self.assertFalse(change["ok"])
+            self.assertIn(cause, change["diagnostics"][0]["message"])
+        save(shader, "2\n")
+        self.assertEqual(tag_in(ours.until()), 2)
+        Subscriber(others)
+        self.assertEqual(others.receive()["result"]["matched"], 0)
+
+    def test_a_daemon_that_comes_late_or_again_gets_everything(self):
+        save(self.sources / "a.comp", "1\n")
+        broken = save(self.sources / "b.comp", "2\n")
+        watch = self.watch(f"--connect=unix:{self.folder}/daemon.sock", "-o", "out")
+        self.assertEqual([watch.build()["ok"] for _ in range(2)], [True, True])
+        self.assertEqual(watch.log().count("publishing once it is back"), 1)
+        save(broken, "broken\nerror: oops\n")
+        watch.build()
+        for _ in range(2):
+            daemon = self.start_daemon()
+            subscriber = Subscriber(daemon.connect())
+            state = {}
+            while state != {"a.comp": (1, True), "b.comp": (2, False)}:
+                change = subscriber.until()
+                state[change["name"]] = (tag_in(change) or state.get(change["name"], [None])[0], change["ok"])
+            daemon.process.terminate()
+            self.assertEqual(daemon.wait(), 0)
+
+    def test_a_wrong_token_ends_it(self):
+        save(self.folder / "token", "the-right-token-0123456789\n")
+        daemon = self.start_daemon("--listen=tcp://127.0.0.1:0", f"--token-file={self.folder}/token", listen=False)
+        watch = self.watch(f"--connect={daemon.address}", SPVOPT_TOKEN="the-wrong-token-0123456789")
+        self.assertEqual(watch.wait(), 2)
+        self.assertIn("token", watch.log())
+
+
+class Mistakes(WatchTest):
+    def test_each_is_named(self):
+        for flags, cause in (([], "needs a folder"), (["nowhere"], "no such folder"), ([".", ".."], "one folder"),
+                             ([".", "-o", "-"], "must name a folder"), ([".", "--channel=a"], "needs a daemon"),
+                             ([".", "--compiler=cc {input}"], "{input} and {output}"),
+                             ([".", "--compiler=cc {input} {outptu}"], "{outptu}"),
+                             ([".", "--compiler='cc {input} {output}"], "quote"), ([".", "--passes=no"], '"no"'),
+                             ([".", "--shaders=a*b"], "ends of names"), ([".", "--nonsense"], "--nonsense")):
+            with self.subTest(flags):
+                result = tools.run(tools.built("spvopt"), "watch", *flags, check=False, cwd=self.folder,
+                                   env=environment())
+                self.assertEqual(result.returncode, 2)
+                self.assertIn(cause, result.stderr.decode())
