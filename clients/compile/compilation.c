@@ -153,16 +153,16 @@ static bool prepare_and_spawn(Compilation *compilation, const Compiler *compiler
     int status = *mirror ? write_mirror(sources, mirror) : 0;
     uv_file log = status < 0 ? status : open_log(compilation->log);
     StringPool words = {0};
-    bool is_ready =
-        log < 0 ? refuse(problem, "cannot write in %s: %s", compilation->folder, uv_strerror(log))
-                : compiler_command(compiler, (CompilerFiles){sources->files[0].path, compilation->output, mirror},
-                                   &words, problem);
+    CompilerFiles files = {sources->files[0].path, compilation->output, mirror};
+    bool is_ready = log >= 0 && compiler_command(compiler, files, &words, problem);
     if (is_ready)
         spawn(compilation, words.strings, log);
     if (log >= 0) {
         uv_fs_t request;
         uv_fs_close(NULL, &request, log, NULL);
         uv_fs_req_cleanup(&request);
+    } else {
+        refuse(problem, "cannot write in %s: %s", compilation->folder, uv_strerror(log));
     }
     string_pool_free(&words);
     free(mirror);

@@ -141,13 +141,13 @@ static bool check_placeholders(const char *word, Problem *problem)
     return true;
 }
 
-/* The folder that word `index` of a template names, whether after "-I" or joined to it; or NULL. */
+/* The folder that word `index` of a template names, whether after "-I" or joined to it; or "". */
 static const char *include_folder_in(const StringPool *words, size_t index)
 {
     const char *word = words->strings[index];
     if (index > 0 && strcmp(words->strings[index - 1], "-I") == 0)
         return word;
-    return strncmp(word, "-I", 2) == 0 && word[2] ? word + 2 : NULL;
+    return strncmp(word, "-I", 2) == 0 ? word + 2 : "";
 }
 
 bool compiler_choose(Compiler *compiler, const char *text, Problem *problem)
@@ -161,7 +161,7 @@ bool compiler_choose(Compiler *compiler, const char *text, Problem *problem)
         if (!check_placeholders(compiler->words.strings[i], problem))
             return false;
         const char *folder = include_folder_in(&compiler->words, i);
-        if (folder)
+        if (*folder)
             string_pool_keep(&compiler->include_folders, path_canonical(folder));
     }
     return (strstr(text, "{input}") && strstr(text, "{output}")) ||
@@ -236,7 +236,7 @@ static bool fill_in_template(const Compiler *compiler, const StringPool *templat
     bool filled = true;
     for (size_t i = 0; filled && i < template->count; i++) {
         const char *word = template->strings[i];
-        bool is_include = include_folder_in(template, i) || strcmp(word, "-I") == 0;
+        bool is_include = *include_folder_in(template, i) || strcmp(word, "-I") == 0;
         if (!has_options && (has_place ? strcmp(word, "{options}") == 0 : is_include)) {
             add_options(compiler, files, words);
             has_options = true;

@@ -53,9 +53,9 @@ static bool try_path(Collector *collector, char *path)
     char *key = path_without_dots(path);
     key = key ? key : copy_string(path);
     size_t index = 0;
-    while (index < sources->count && strcmp(collector->keys.strings[index], key) != 0)
+    while (index < collector->keys.count && strcmp(collector->keys.strings[index], key) != 0)
         index++;
-    if (index < sources->count || index == MOST_FILES) {
+    if (index < collector->keys.count || index == MOST_FILES) {
         free(key);
         free(path);
         return index == MOST_FILES || sources->files[index].exists;

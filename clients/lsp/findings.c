@@ -144,11 +144,11 @@ static void file_under(Sorter *sorter, const char *path, cJSON *finding)
 static void point_at_include(Sorter *sorter, Spot spot, const char *code, const char *message)
 {
     const SourceFile *files = sorter->sources->files;
-    const SourceFile *included = spot.file;
-    while (included && included->includer != 0)
-        included = &files[included->includer];
+    uint32_t line = spot.file ? spot.file->include_line : 1;
+    for (size_t includer = spot.file ? spot.file->includer : 0; includer != 0; includer = files[includer].includer)
+        line = files[includer].include_line;
     char *text = format_string("in %s:%u: %s", path_last_part(spot.path), spot.line, message);
-    cJSON *finding = make_finding(whole_line(files, included ? included->include_line : 1), LSP_ERROR, code, text);
+    cJSON *finding = make_finding(whole_line(files, line), LSP_ERROR, code, text);
     add_related(sorter, finding, spot, message);
     file_under(sorter, files->canonical, finding);
     free(text);
@@ -169,7 +169,7 @@ static void sort_diagnostic(Sorter *sorter, const cJSON *diagnostic)
     for (const cJSON *frame = first_element(diagnostic, "inlinedAt"); frame; frame = frame->next)
         add_related(sorter, finding, spot_of(sorter, frame), "called from here");
     file_under(sorter, spot.path, finding);
-    if (severity == LSP_ERROR && spot.file != sorter->sources->files)
+    if (severity == LSP_ERROR && strcmp(spot.path, sorter->sources->files[0].canonical) != 0)
         point_at_include(sorter, spot, code, message);
 }
 
