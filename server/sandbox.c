@@ -21,6 +21,8 @@ bool sandbox_enter(size_t heap_bytes, Problem *problem)
 
 #ifdef __linux__
 #include <linux/mman.h>
+#include <linux/sched.h>
+#include <sched.h>
 #include <seccomp.h>
 
 /* When the machine runs out of memory, the kernel should end a job and not the daemon. */
@@ -31,6 +33,14 @@ static void volunteer_for_oom_killer(void)
         (void)fputs("1000", score);
         (void)fclose(score);
     }
+}
+
+/* A worker that is woken with a job would otherwise take the loop's CPU at once, and hold up every client for a time
+ * slice. Its share of the CPU stays the same. */
+static void never_preempt(void)
+{
+    if (sched_getscheduler(0) == SCHED_OTHER)
+        (void)sched_setscheduler(0, SCHED_BATCH, &(struct sched_param){0});
 }
 
 static int add_rules(scmp_filter_ctx filter)
@@ -65,6 +75,7 @@ static int add_rules(scmp_filter_ctx filter)
 static bool confine(Problem *problem)
 {
     volunteer_for_oom_killer();
+    never_preempt();
     /* An error and not death, since a C library may try something new that it can do without. */
     scmp_filter_ctx filter = seccomp_init(SCMP_ACT_ERRNO(EPERM));
     if (!filter)

@@ -27,6 +27,7 @@ from support import shader, tools
 from support.daemon import Client, frame, optimize_request, request, wait_until
 
 WINDOW = 64  # requests that a pipelining client keeps open
+WINDOW_BYTES = 16 << 20  # well under what would make the daemon stop reading
 CHECKPOINTS = 5
 NO_CACHE = "--cache-bytes=0"
 HEADER_BYTES = 12  # up to the generator's number, and a whole number of base64 groups
@@ -81,7 +82,7 @@ def verdict(is_met: bool) -> str:
 def flood(path: Path, job: Variants) -> NoReturn:
     client = Client(path, headers=False)
     numbers = itertools.count()
-    for number in itertools.islice(numbers, WINDOW):
+    for number in itertools.islice(numbers, min(WINDOW, WINDOW_BYTES // len(job.original) + 1)):
         client.socket.sendall(job.request(number))
     while True:
         receive_result(client)

@@ -221,7 +221,7 @@ class BrokenRedis(RedisTest):
                 self.serve(behave)
                 client = self.connect("--redis-timeout-ms=30")
                 self.assert_computes(client)
-                self.assertFalse(client.status()["redis"]["up"])
+                wait_until(lambda: not client.status()["redis"]["up"])
                 client.ask(request("shutdown"))
                 self.assertEqual(self.daemon.wait(), 0, self.daemon.log())
 

@@ -1,6 +1,7 @@
 """Which request gets a worker, and what stops one. A frozen worker stands for a job that takes for ever."""
 
 import base64
+import contextlib
 import json
 import os
 import signal
@@ -20,6 +21,12 @@ def cancel(id):
 
 def is_gone(pid):
     return not Path(f"/proc/{pid}").exists()
+
+
+def awaits_a_job(pid):
+    with contextlib.suppress(OSError):
+        return "(spvoptd-worker) S" in Path(f"/proc/{pid}/stat").read_text()
+    return False
 
 
 class FrozenTest(ScratchTest):
@@ -144,11 +151,17 @@ class Isolation(FrozenTest):
         self.assertEqual(self.client.ask(request("initialize"))["result"]["limits"][limit], value)
 
     def test_a_hung_worker_is_replaced(self):
-        self.start("--max-job-ms=30")
-        self.assert_passed(self.client.ask(job(1, name="slow.frag")), "maxJobMs", 30)
+        self.start("--max-job-ms=100")
+        self.assert_passed(self.client.ask(job(1, name="slow.frag")), "maxJobMs", 100)
         self.assertIn("slow.frag", self.daemon.log())
         wait_until(lambda: is_gone(self.frozen))
-        wait_until(lambda: "result" in self.client.ask(job(2)))  # on a loaded machine even this may take too long
+
+        def serves_once_started():
+            """On a loaded machine even a small job may pass this limit, and cost another worker."""
+            pids = self.client.status()["workers"]["pids"]
+            return any(map(awaits_a_job, pids)) and "result" in self.client.ask(job(2))
+
+        wait_until(serves_once_started)
 
     def test_every_crash_costs_one_request(self):
         self.client = self.start_daemon().connect()
