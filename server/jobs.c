@@ -266,7 +266,7 @@ size_t jobs_retry_after_ms(const Jobs *jobs)
 
 void jobs_init(Jobs *jobs, uv_loop_t *loop, const Config *config, Counters *counters)
 {
-    static const PoolEvents events = {.finished = on_finished, .worker_left = hand_out};
+    static const PoolEvents events = {.finished = on_finished, .workers_changed = hand_out};
     *jobs = (Jobs){
         .pool = {.loop = loop, .config = config, .counters = counters, .events = &events, .owner = jobs},
         .cache = {.capacity = config->cache_bytes, .counters = counters},

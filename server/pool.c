@@ -7,8 +7,8 @@
 #include <stdlib.h>
 
 enum {
-    /* A worker that dies sooner, and without a job, may be unable to start at all. It is replaced only when a job
-     * needs it, or the daemon would do nothing but fork. */
+    /* A worker that dies sooner, and without a job, may be unable to start at all. It is replaced when a job
+     * needs it or after as long again, or the daemon would do nothing but fork. */
     SHORTEST_HEALTHY_LIFE_MS = 1000,
     /* Most jobs are over sooner than a worker could be replaced, so an unwanted one may run this long in all. */
     GRACE_MS = 10,
@@ -26,7 +26,7 @@ struct Slot {
     const char *job_name;
     bool wanted;
     uint64_t job_started_at; /* by uv_hrtime, since the loop's clock is too coarse for most jobs */
-    uv_timer_t job_deadline;
+    uv_timer_t timer;        /* for the job's deadline, or in an empty slot for the next start */
 };
 
 static void on_answered(void *owner, Product *product);
@@ -94,7 +94,7 @@ static void finish(Slot *slot, Product *product)
         ++*(product_is_error(product) ? &counters->jobs_failed : &counters->jobs_done);
     void *job = slot->job;
     slot->job = NULL;
-    uv_timer_stop(&slot->job_deadline);
+    uv_timer_stop(&slot->timer);
     slot->pool->events->finished(job, product);
 }
 
@@ -121,7 +121,7 @@ void pool_set_wanted(Slot *slot, bool wanted)
     uint64_t used = job_microseconds(slot) / MICROSECONDS_PER_MS;
     slot->wanted = wanted;
     uv_update_time(slot->pool->loop);
-    uv_timer_start(&slot->job_deadline, on_job_deadline, used < allowed ? allowed - used : 0, 0);
+    uv_timer_start(&slot->timer, on_job_deadline, used < allowed ? allowed - used : 0, 0);
 }
 
 void pool_run(Slot *slot, void *job, Buffer *order, const char *name)
@@ -154,6 +154,13 @@ static void log_death(const Slot *slot, const char *cause)
               "worker %d died (%s) while %s%s", pid, cause, slot->job ? "optimizing " : "idle", name);
 }
 
+static void on_pause_over(uv_timer_t *timer)
+{
+    Slot *slot = timer->data;
+    if (!slot->worker && restart_worker(slot))
+        slot->pool->events->workers_changed(slot->pool->owner);
+}
+
 static void on_exited(void *owner, const char *cause)
 {
     Slot *slot = owner;
@@ -168,7 +175,9 @@ static void on_exited(void *owner, const char *cause)
         finish(slot, product_of_answer(answer_error(RPC_WORKER_DIED, "the worker died (%s)", cause)));
     if (could_start && !pool->stopping && !slot->worker)
         restart_worker(slot);
-    pool->events->worker_left(pool->owner);
+    if (!pool->stopping && !slot->worker)
+        uv_timer_start(&slot->timer, on_pause_over, SHORTEST_HEALTHY_LIFE_MS, 0);
+    pool->events->workers_changed(pool->owner);
 }
 
 bool pool_start(Pool *pool, Problem *problem)
@@ -177,8 +186,8 @@ bool pool_start(Pool *pool, Problem *problem)
     while (pool->size < pool->config->workers) {
         Slot *slot = &pool->slots[pool->size++];
         slot->pool = pool;
-        uv_timer_init(pool->loop, &slot->job_deadline);
-        slot->job_deadline.data = slot;
+        uv_timer_init(pool->loop, &slot->timer);
+        slot->timer.data = slot;
         int status = start_worker(slot);
         if (status < 0)
             return refuse(problem, "cannot start a worker: %s", uv_strerror(status));
@@ -200,12 +209,14 @@ void pool_stop(Pool *pool)
             worker_process_kill(slot->worker);
         else if (slot->worker)
             worker_process_dismiss(slot->worker);
+        else
+            uv_timer_stop(&slot->timer);
     }
 }
 
 void pool_kill(Pool *pool)
 {
-    pool->stopping = true;
+    pool_stop(pool);
     for (size_t i = 0; i < pool->size; i++) {
         if (pool->slots[i].worker)
             worker_process_kill(pool->slots[i].worker);
@@ -215,7 +226,7 @@ void pool_kill(Pool *pool)
 void pool_close(Pool *pool)
 {
     for (size_t i = 0; i < pool->size; i++)
-        uv_close((uv_handle_t *)&pool->slots[i].job_deadline, NULL);
+        uv_close((uv_handle_t *)&pool->slots[i].timer, NULL);
 }
 
 void pool_free(Pool *pool)

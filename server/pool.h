@@ -13,7 +13,7 @@ typedef struct Slot Slot;
 typedef struct PoolEvents {
     /* Comes once for each job, with a hold on the product. That is NULL if the job was stopped as unwanted. */
     void (*finished)(void *job, Product *product);
-    void (*worker_left)(void *owner); /* another may have taken its place */
+    void (*workers_changed)(void *owner); /* one has left, or has taken the place of another */
 } PoolEvents;
 
 /* Set the first five, and zero the rest. */

@@ -178,6 +178,12 @@ class Isolation(FrozenTest):
         self.assertIn("result", self.client.ask(job(1)))
         self.assertEqual(self.client.status()["workers"]["died"], 3)
 
+    def test_an_idle_worker_is_replaced_without_waiting_for_a_job(self):
+        self.start()
+        os.kill(self.frozen, signal.SIGKILL)
+        wait_until(lambda: self.client.status()["workers"]["pids"] not in [[], [self.frozen]])
+        self.assertIn("result", self.client.ask(job(1)))
+
     def test_a_job_that_needs_too_much_memory(self):
         self.client = self.start_daemon("--max-job-memory-bytes=4MiB").connect()
         self.assert_passed(self.client.ask(optimize_request(samples.module(source_bytes=6 << 20))),
