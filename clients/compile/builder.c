@@ -76,7 +76,8 @@ static void resolve_place(const Build *build, cJSON *place)
     Span token = find_word(line, quoted_token(place));
     if (token.data && !member(place, "column"))
         cJSON_AddNumberToObject(place, "column", (double)(token.data - line.data) + 1);
-    if (line.data && line.size <= LONGEST_QUOTED_LINE && !member(place, "sourceLine")) {
+    if (line.data && line.size <= LONGEST_QUOTED_LINE) {
+        cJSON_DeleteItemFromObjectCaseSensitive(place, "sourceLine");
         char *text = copy_span(line);
         json_add_text(place, "sourceLine", text);
         free(text);

@@ -5,6 +5,7 @@
 #include "clients/compile/paths.h"
 #include "protocol/memory.h"
 #include "protocol/os.h"
+#include "protocol/text.h"
 
 #include <signal.h>
 #include <stdlib.h>
@@ -197,14 +198,30 @@ void compilation_cancel(Compilation *compilation)
         uv_process_kill(&compilation->process, SIGKILL);
 }
 
+/* In a module, glslang 12 turns up to three bytes after one that is not ASCII into 0xFF. A diagnostic has U+FFFD for
+ * each byte that is spoilt. */
+static bool is_garbled_from(const char *name, const char *path)
+{
+    for (; *name && *path; path++) {
+        bool is_replaced = span_starts_with(span_of(name), UTF8_REPLACEMENT_CHARACTER);
+        if (!is_replaced && *name != *path && *name != '\xFF')
+            return false;
+        name += is_replaced ? strlen(UTF8_REPLACEMENT_CHARACTER) : 1;
+    }
+    return !*name && !*path;
+}
+
 char *compiled_source_path(const char *name, const Sources *sources, const char *folder)
 {
     /* After a #line without a name, glslang gives the number of a string. */
     if (!name[strspn(name, "0123456789")])
         return copy_string(sources->files[0].canonical);
     char *mirror = path_join(folder, MIRROR_NAME);
-    bool is_copy = path_within(name, mirror) != NULL;
-    char *path = path_canonical(is_copy ? name + strlen(mirror) : name);
+    name += path_within(name, mirror) ? strlen(mirror) : 0;
     free(mirror);
-    return path;
+    for (size_t i = 0; i < sources->count; i++) {
+        if (sources->files[i].exists && is_garbled_from(name, sources->files[i].path))
+            return copy_string(sources->files[i].canonical);
+    }
+    return path_canonical(name);
 }

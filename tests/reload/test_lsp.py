@@ -3,14 +3,17 @@
 import base64
 import itertools
 import json
+import unittest
+from pathlib import Path
 from urllib.parse import quote
 
 from stand_in import StandIn, is_running, tag_in
-from support import spirv, tools
+from support import spirv, spvopt, tools
 from support.daemon import ScratchTest, frame, notification, read_frame, request, wait_until
 from support.live import Program, Subscriber, environment, save
 
 ERROR, WARNING, INFORMATION, HINT = 1, 2, 3, 4
+SYSTEM_GLSLANG = Path("/usr/bin/glslangValidator")
 SHADER = """#version 460
 #extension GL_GOOGLE_include_directive : require
 #include "../lib/light é.glsl"
@@ -132,8 +135,7 @@ class WithGlslang(LspTest):
 
         module = self.folder / "a.spv"
         tools.run(tools.tool("glslang"), "-V", "--target-env", "vulkan1.2", self.shader, "-o", module)
-        optimized = tools.run(tools.built("spvopt"), "-O", module, "-o", "-").stdout
-        total = spirv.Module(optimized).real_instruction_count()
+        total = spirv.Module(spvopt.optimize(module.read_bytes(), "-O")).real_instruction_count()
         self.assertEqual(lenses[6], f"{total - 4} instructions, {total} with what it inlines")
         self.assertEqual(inlay["position"], {"line": 9, "character": 56})
         hover = editor.about(self.shader, "hover", position={"line": 9, "character": 5})
@@ -166,6 +168,14 @@ class WithGlslang(LspTest):
         warnings = [each for each in editor.diagnostics(self.shader) if each["severity"] == WARNING]
         self.assertEqual([(each["code"], place(each)) for each in warnings], [("uninitialized-read", (8, 21, 27))])
         self.assertEqual(self.shader.read_text(), SHADER)
+
+    @unittest.skipUnless(SYSTEM_GLSLANG.exists(), "the system has no glslang")
+    def test_warnings_find_their_file_though_debians_glslang_garbles_its_accent(self):
+        editor = Editor(self, f"--compiler={SYSTEM_GLSLANG} -V -gVS {{input}} -o {{output}}")
+        editor.open(self.shader, "#version 460\nlayout(location = 0) out float colour;\n"
+                                 "void main()\n{\n    float unset;\n    colour = unset;\n}\n")
+        warnings = [each for each in editor.diagnostics(self.shader) if each["severity"] == WARNING]
+        self.assertEqual([place(each) for each in warnings], [(5, 13, 18)])
 
     def test_an_include_is_checked_through_a_shader_that_is_not_open(self):
         editor = Editor(self)
@@ -229,7 +239,7 @@ class WithGlslang(LspTest):
         changes = [subscriber.until() for _ in range(2)]
         self.assertEqual(sorted((change["name"], change["ok"]) for change in changes),
                          [("a.frag", True), ("b.frag", True)])
-        self.assertIn(" Tanh ", tools.disassemble(base64.b64decode(changes[0]["module"])))
+        self.assertIn(" Tanh ", tools.disassemble(spvopt.strip(base64.b64decode(changes[0]["module"]))))
 
 
 class WithStandIn(LspTest):

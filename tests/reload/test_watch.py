@@ -4,7 +4,7 @@ import os
 import shutil
 
 from stand_in import StandIn, is_running, tag_in
-from support import samples, tools
+from support import samples, spvopt, tools
 from support.daemon import ScratchTest, wait_until
 from support.live import Subscriber, Watch, environment, save
 
@@ -142,7 +142,7 @@ class Includes(WatchTest):
         watch.until(lambda build: build["ok"])
         first = output.read_bytes()
         self.assertIsNone(tools.validation_error(first, "vulkan1.2"))
-        self.assertRegex(tools.disassemble(first), r"OpConstant %float 0\.5\n")
+        self.assertRegex(tools.disassemble(spvopt.strip(first)), r"OpConstant %float 0\.5\n")
 
         save(self.folder / "lib/level.glsl", "\nconst float LEVEL = unknown;\n")
         [error, *_] = watch.until(lambda build: not build["ok"])["diagnostics"]
@@ -152,7 +152,7 @@ class Includes(WatchTest):
         save(header.with_name("level.glsl"), "const float LEVEL = 4.0;\n")  # now found before the other
         watch.until(lambda build: build["ok"])
         second = output.read_bytes()
-        self.assertRegex(tools.disassemble(second), r"OpConstant %float 8\n")
+        self.assertRegex(tools.disassemble(spvopt.strip(second)), r"OpConstant %float 8\n")
         save(shader, INCLUDING)
         watch.build()
         self.assertEqual(output.read_bytes(), second)  # though the compiler wrote to another scratch file
