@@ -1,0 +1,25 @@
+# ./dev fuzz --target sets this, in a build of its own with clang. Other builds drive the same targets by replay.
+option(SPVOPT_LIBFUZZER "Link the fuzz targets with libFuzzer" OFF)
+
+add_library(fuzz_targets OBJECT
+  targets/cache_entry_target.c
+  targets/draft.c
+  targets/module_targets.c
+  targets/mutate_spirv.c
+  targets/mutate_text.c
+  targets/pipeline_target.c
+  targets/rpc_target.c
+  targets/target.c
+)
+target_link_libraries(fuzz_targets PUBLIC spvopt_server_parts)
+
+if(SPVOPT_LIBFUZZER)
+  # A mutator is not under test, and instrumented it would take as long as the optimizer.
+  set_source_files_properties(targets/draft.c targets/mutate_spirv.c PROPERTIES COMPILE_OPTIONS "-fno-sanitize=all;-O2")
+  add_executable(fuzz_target targets/libfuzzer_main.c)
+  target_link_libraries(fuzz_target PRIVATE fuzz_targets)
+  target_link_options(fuzz_target PRIVATE -fsanitize=fuzzer)
+endif()
+
+add_executable(fuzz_replay targets/replay_main.c)
+target_link_libraries(fuzz_replay PRIVATE fuzz_targets)
