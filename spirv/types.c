@@ -1,5 +1,7 @@
 #include "spirv/types.h"
 
+#include "spirv/verifier.h"
+
 /* Types nest as deep as the input likes. Past this depth the questions below give their cautious answer. */
 enum {
     DEEPEST_TYPE = 64,
@@ -170,7 +172,8 @@ static bool match_within(const Inst *a, const Inst *b, uint32_t depth, uint32_t 
 {
     if (a == b)
         return true;
-    if (a->op != b->op || a->count != b->count || depth == DEEPEST_TYPE || ++*visits > MOST_TYPE_VISITS)
+    *visits += depth == DEEPEST_TYPE ? MOST_TYPE_VISITS : 1;
+    if (a->op != b->op || a->count != b->count || *visits > MOST_TYPE_VISITS)
         return false;
     if (a->op == SpvOpTypeArray) {
         bool same_length = arg(a, 1) == arg(b, 1) || (part_count(a) && part_count(a) == part_count(b));
@@ -189,6 +192,12 @@ bool types_match_logically(const Inst *a, const Inst *b)
 {
     uint32_t visits = 0;
     return match_within(a, b, 0, &visits);
+}
+
+bool types_differ_logically(const Inst *a, const Inst *b)
+{
+    uint32_t visits = 0;
+    return !match_within(a, b, 0, &visits) && visits <= MOST_TYPE_VISITS;
 }
 
 Inst *constant_bool(Module *module, bool value)

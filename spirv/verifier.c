@@ -64,6 +64,8 @@ static void verify_signature(const Verifier *verifier, const Function *function)
             ir_reject(verifier->module, parameter, "type-mismatch", "it does not match the function's type");
         verifier->defined[parameter->id] = true;
     }
+    if (count != type->count)
+        ir_reject(verifier->module, &function->def, "type-mismatch", "it has fewer parameters than its type");
 }
 
 static void verify_globals_only(const Module *module, const Inst *inst)

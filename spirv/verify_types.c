@@ -375,6 +375,8 @@ void verify_types(const Module *module, const Inst *inst)
     case SpvOpCopyLogical:
         require(check, is_aggregate_type(inst->type) && operand_type(check, 0)->op == inst->type->op,
                 "its operand is not the same kind of aggregate as its result");
+        require(check, !types_differ_logically(inst->type, operand_type(check, 0)),
+                "its operand's type differs from its result's in more than decorations");
         break;
     case SpvOpSelect:
         check_select(check);
