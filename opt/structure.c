@@ -81,6 +81,8 @@ static bool find_heir(Block *header, Block **heir)
     Block *selection = NULL;
     for (uint32_t i = 0; header->merge && i < header->merge->preds.count; i++) {
         Block *pred = predecessor(header->merge, i);
+        if (dominates(header->merge, pred))
+            continue; /* the merge block heads a loop, and this is its back edge */
         Block *inside = inner_construct(pred);
         if (inside != header && selection && inside != selection)
             return false;
