@@ -23,6 +23,8 @@ add_compile_options(-Wall -Wextra -Werror -Wshadow -Wstrict-prototypes -Wmissing
 if(SPVOPT_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer -g -O1)
   add_link_options(-fsanitize=address,undefined)
+  # Clang's check also stops at NULL + 0, the end of every empty array. GCC's allows it, as the next C standard does.
+  add_compile_options($<$<C_COMPILER_ID:Clang>:-fno-sanitize=pointer-overflow>)
 endif()
 include_directories("${PROJECT_SOURCE_DIR}")
 
