@@ -190,31 +190,34 @@ static DebugNode *first_node(const DebugInfo *info, uint32_t op)
 }
 
 /* The source or compilation unit that a broken reference falls back on. */
-static DebugNode *fallback_source(DebugInfo *info)
+static DebugNode *fallback_source(Lifter *lifter)
 {
-    DebugNode *source = first_node(info, DEBUG_SOURCE);
+    DebugInfo *info = lifter->info;
+    DebugNode *source = lifter->fallback_source ? lifter->fallback_source : first_node(info, DEBUG_SOURCE);
     if (!source) {
         source = node_new(info, DEBUG_SOURCE, 1);
         source->operands[0] = (NodeOperand){.inst = ir_new_string(info->module, ""), .role = ROLE_STRING};
     }
-    return source;
+    return lifter->fallback_source = source;
 }
 
-static DebugNode *fallback_unit(DebugInfo *info)
+static DebugNode *fallback_unit(Lifter *lifter)
 {
-    DebugNode *unit = first_node(info, DEBUG_COMPILATION_UNIT);
+    DebugInfo *info = lifter->info;
+    DebugNode *unit = lifter->fallback_unit ? lifter->fallback_unit : first_node(info, DEBUG_COMPILATION_UNIT);
     if (!unit) {
         unit = node_new(info, DEBUG_COMPILATION_UNIT, 4);
         unit->operands[0] = (NodeOperand){.number = 1, .role = ROLE_NUMBER};
         unit->operands[1] = (NodeOperand){.number = 4, .role = ROLE_NUMBER};
-        unit->operands[2] = (NodeOperand){.node = fallback_source(info), .role = ROLE_SOURCE};
+        unit->operands[2] = (NodeOperand){.node = fallback_source(lifter), .role = ROLE_SOURCE};
         unit->operands[3] = (NodeOperand){.role = ROLE_NUMBER};
     }
-    return unit;
+    return lifter->fallback_unit = unit;
 }
 
-static NodeOperand stand_in(DebugInfo *info, Role role)
+static NodeOperand stand_in(Lifter *lifter, Role role)
 {
+    DebugInfo *info = lifter->info;
     NodeOperand operand = {.role = role};
     if (role == ROLE_STRING)
         operand.inst = ir_new_string(info->module, "");
@@ -223,9 +226,9 @@ static NodeOperand stand_in(DebugInfo *info, Role role)
     else if (role == ROLE_TYPE)
         operand.node = info->unknown_type;
     else if (role == ROLE_SOURCE)
-        operand.node = fallback_source(info);
+        operand.node = fallback_source(lifter);
     else if (role == ROLE_SCOPE)
-        operand.node = fallback_unit(info);
+        operand.node = fallback_unit(lifter);
     else if (!is_numeric(role))
         operand.node = info->none;
     return operand;
@@ -261,7 +264,7 @@ static void read_operands(Lifter *lifter, const InputItem *item, DebugNode *node
             bool is_lower_bound = node->op == DEBUG_TYPE_ARRAY && info->dialect == DIALECT_OPENCL && i > 1;
             if (operand.role == ROLE_MEMBER || operand.role == ROLE_DECLARATION || is_lower_bound)
                 continue;
-            operand = stand_in(info, operand.role);
+            operand = stand_in(lifter, operand.role);
         } else if (operand.node && operand.node->index >= node->index && !may_look_ahead(info, node, operand.role)) {
             lifter_note_fault(lifter, item, "refers forward");
         }
@@ -356,14 +359,14 @@ static NodeOperand *parent_operand(DebugNode *node)
 }
 
 /* Links a block to its parents, as far as one that is linked already. A block that is its own ancestor is cut loose. */
-static void link_scope(DebugInfo *info, Scope *start)
+static void link_scope(Lifter *lifter, Scope *start)
 {
     Scope *outer = start;
     for (; !outer->function; outer = outer->parent) {
         NodeOperand *parent = parent_operand(outer->node);
         outer->function = start;
         if (parent && parent->node->scope->function == start)
-            parent->node = fallback_unit(info);
+            parent->node = fallback_unit(lifter);
         bool nested = parent && parent->node->op != DEBUG_COMPILATION_UNIT && parent->node->op != DEBUG_TYPE_COMPOSITE;
         if (!nested) {
             outer->function = outer;
@@ -375,8 +378,9 @@ static void link_scope(DebugInfo *info, Scope *start)
         scope->function = outer->function;
 }
 
-static void read_scopes(DebugInfo *info)
+static void read_scopes(Lifter *lifter)
 {
+    DebugInfo *info = lifter->info;
     for_each(DebugNode, node, info->nodes) {
         if (!node_is_scope(node))
             continue;
@@ -385,7 +389,7 @@ static void read_scopes(DebugInfo *info)
         vec_push(info->arena, info->scopes, node->scope);
     }
     for_each(Scope, scope, info->scopes)
-        link_scope(info, scope);
+        link_scope(lifter, scope);
 }
 
 static void interpret(DebugInfo *info, DebugNode *node)
@@ -453,7 +457,7 @@ void lift_nodes(Lifter *lifter)
         if (info->dialect == DIALECT_OPENCL)
             see_through_aliases(lifter, item, lifter->nodes[places.items[i]]);
     }
-    read_scopes(info);
+    read_scopes(lifter);
     for_each(DebugNode, node, info->nodes)
         interpret(info, node);
     if (info->dialect == DIALECT_SHADER)

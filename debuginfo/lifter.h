@@ -12,6 +12,8 @@ typedef struct Lifter {
     IdMap sources;     /* from an OpString that names a file */
     VEC(Source *) all_sources;
     Table sources_by_name;
+    DebugNode *fallback_source; /* these two are NULL until a broken reference needs them */
+    DebugNode *fallback_unit;
 
     uint32_t repairs;
     const char *first_fault;

@@ -103,27 +103,6 @@ static Block *meet_predecessors(const Block *block, uint32_t *climbed, uint32_t 
     return common;
 }
 
-static void find_dominators(Function *function, uint32_t reached)
-{
-    Block **blocks = function->blocks.items;
-    uint32_t *climbed = NEW_ARRAY(function->module->scratch, uint32_t, reached);
-    uint32_t stamp = 0;
-    blocks[0]->idom = blocks[0];
-    for (bool changed = true; changed;) {
-        changed = false;
-        for (uint32_t i = 1; i < reached; i++) {
-            Block *idom = meet_predecessors(blocks[i], climbed, ++stamp);
-            /* Only a merge instruction that lies can put a block before all of its predecessors. The verifier will
-             * object, and until then the tree just has to be a tree. */
-            if (!idom || idom->index >= i)
-                idom = blocks[0];
-            changed |= idom != blocks[i]->idom;
-            blocks[i]->idom = idom;
-        }
-    }
-    blocks[0]->idom = NULL;
-}
-
 static void number_dominator_tree(Function *function, uint32_t reached)
 {
     Block **blocks = function->blocks.items;
@@ -139,6 +118,54 @@ static void number_dominator_tree(Function *function, uint32_t reached)
         block->tree_end = block->tree_start + 1;
         block->idom->tree_end += size[i];
     }
+}
+
+static bool is_reducible(const Function *function, uint32_t reached)
+{
+    for (uint32_t i = 0; i < reached; i++) {
+        const Block *block = function->blocks.items[i];
+        for_each_succ(succ, block) {
+            if (succ->block->index <= i && !dominates(succ->block, block))
+                return false;
+        }
+    }
+    return true;
+}
+
+/* Returns whether any block's dominator changed. */
+static bool refine_dominators(Function *function, uint32_t reached)
+{
+    Block **blocks = function->blocks.items;
+    uint32_t *climbed = NEW_ARRAY(function->module->scratch, uint32_t, reached);
+    bool changed = false;
+    blocks[0]->idom = blocks[0];
+    for (uint32_t i = 1; i < reached; i++) {
+        Block *idom = meet_predecessors(blocks[i], climbed, i);
+        /* Only a merge instruction that lies can put a block before all of its predecessors. The verifier will object,
+         * and until then the tree just has to be a tree. */
+        if (!idom || idom->index >= i)
+            idom = blocks[0];
+        changed |= idom != blocks[i]->idom;
+        blocks[i]->idom = idom;
+    }
+    blocks[0]->idom = NULL;
+    return changed;
+}
+
+/* The first round sees no back edge. If each goes to a dominator, none can change anything, and climbing from them
+ * would be quadratic in the nesting of loops. */
+static void find_dominators(Function *function, uint32_t reached)
+{
+    refine_dominators(function, reached);
+    number_dominator_tree(function, reached);
+    if (is_reducible(function, reached))
+        return;
+    for (bool changed = true; changed;) {
+        ArenaMark mark = arena_mark(function->module->scratch);
+        changed = refine_dominators(function, reached);
+        arena_rewind(function->module->scratch, mark);
+    }
+    number_dominator_tree(function, reached);
 }
 
 static void place(Block *block, Block *inside, bool in_continue, bool *placed)
@@ -177,7 +204,6 @@ void cfg_analyze(Function *function)
     ArenaMark mark = arena_mark(scratch);
     uint32_t reached = order_blocks(function);
     find_dominators(function, reached);
-    number_dominator_tree(function, reached);
     if (function->module->structured)
         nest_constructs(function, reached);
     arena_rewind(scratch, mark);

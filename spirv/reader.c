@@ -394,10 +394,33 @@ static void link_list(InstList list)
     }
 }
 
+/* SPIR-V sets this limit for all constructs. Only loops are held to it, since only they cost a pass their depth times
+ * their size. */
+static void check_loop_nesting(Function *function)
+{
+    enum {
+        DEEPEST_NESTING = 1023
+    };
+    if (function->blocks.count <= DEEPEST_NESTING)
+        return;
+    cfg_analyze(function);
+    Arena *scratch = function->module->scratch;
+    ArenaMark mark = arena_mark(scratch);
+    uint32_t *depths = NEW_ARRAY(scratch, uint32_t, function->blocks.count);
+    for_each_block(block, function) {
+        depths[block->index] = (block->loop ? depths[block->loop->index] : 0) + is_loop_header(block);
+        if (depths[block->index] > DEEPEST_NESTING)
+            ir_reject(function->module, terminator(block), "bad-structure",
+                      "its loop is nested more than %d deep, which is SPIR-V's limit", DEEPEST_NESTING);
+    }
+    arena_rewind(scratch, mark);
+}
+
 void canonicalize_module(Module *module)
 {
     for_each_function(function, module) {
         cfg_prune(function);
+        check_loop_nesting(function);
         cfg_sort_predecessors(function);
         order_phis(function);
     }

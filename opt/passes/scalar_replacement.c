@@ -226,9 +226,12 @@ static void run(Pass *pass)
         }
         if (splitter.pending.count)
             expand_local_copies(pass, function);
-        for (uint32_t i = 0; i < splitter.pending.count; i++) {
-            if (can_split(&splitter, splitter.pending.items[i]) && pass_step(pass))
-                split(&splitter, splitter.pending.items[i]);
+        /* Each level looks at every access again, so their number is bounded. */
+        for (uint32_t i = 0, level = 0; i < splitter.pending.count && level < DEEPEST_TYPE; level++) {
+            for (uint32_t end = splitter.pending.count; i < end; i++) {
+                if (can_split(&splitter, splitter.pending.items[i]) && pass_step(pass))
+                    split(&splitter, splitter.pending.items[i]);
+            }
         }
     }
 }
