@@ -12,9 +12,13 @@
 #define ASAN_UNPOISON_MEMORY_REGION(start, size) ((void)0)
 #endif
 
+/* A test makes this 0, so that each allocation asks for memory of its own, and can be refused. */
+#ifndef LARGEST_CHUNK_SIZE
+#define LARGEST_CHUNK_SIZE (8 << 20)
+#endif
+
 enum {
     FIRST_CHUNK_SIZE = 256 << 10,
-    LARGEST_CHUNK_SIZE = 8 << 20,
     FIRST_CAPACITY = 4,
     SHORT_RUN = 16,
 };

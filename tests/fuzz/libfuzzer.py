@@ -28,8 +28,9 @@ def main() -> None:
     environment = seeds.write(arguments.target, folder)
     (folder / "corpus").mkdir(exist_ok=True)
     command = [arguments.program, f"--target={arguments.target}", f"-max_total_time={arguments.seconds}",
-               f"-max_len={LONGEST_INPUTS[arguments.target]}", f"-timeout={HANG_SECONDS}", f"-artifact_prefix={folder}/",
-               "-entropic_scale_per_exec_time=1", "-print_final_stats=1", *others, folder / "corpus", folder / "seeds"]
+               f"-max_len={LONGEST_INPUTS[arguments.target]}", f"-timeout={HANG_SECONDS}",
+               f"-artifact_prefix={folder}/", "-entropic_scale_per_exec_time=1", "-print_final_stats=1", *others,
+               folder / "corpus", folder / "seeds"]
     os.execve(arguments.program, command, {"UBSAN_OPTIONS": "print_stacktrace=1", **os.environ, **environment})
 
 

@@ -13,6 +13,7 @@ enum {
 typedef struct Trial {
     Random random;
     Bytes input;
+    bool is_valid;
     Options options;
     char pipeline[512];
 } Trial;
@@ -27,7 +28,7 @@ static void choose_options(Trial *trial)
         length += sprintf(trial->pipeline + length, "%s%s", length ? "," : "", random_step(random));
 
     Options *options = &trial->options;
-    *options = (Options){.pipeline = trial->pipeline, .warnings = "all=on", .validate_after_all = true};
+    *options = (Options){.pipeline = trial->pipeline, .warnings = "all=on"};
     options->spec_constants = one_in(random, 8) ? RANDOM_ITEM(random, values) : NULL;
     options->target_env = one_in(random, 4) ? "vulkan1.3" : NULL;
     options->debug_info = one_in(random, 8) ? DEBUG_INFO_LINES : DEBUG_INFO_KEEP;
@@ -90,7 +91,7 @@ static void symbolize(Trial *trial, Bytes twin)
 
 static void check_validity(Trial *trial, Bytes output)
 {
-    if (is_valid(trial, trial->input))
+    if (trial->is_valid)
         EXPECT(is_valid(trial, output));
 }
 
@@ -108,8 +109,8 @@ static void check_same_code(Trial *trial, Bytes output)
 
 static void check_reading_back(Trial *trial, Bytes output)
 {
-    if (!trial->options.skip_validation && is_valid(trial, trial->input))
-        EXPECT(agree(run(1, output, (Options){0}), output));
+    if (trial->is_valid)
+        EXPECT(agree(run(1, output, (Options){.debug_info = trial->options.debug_info}), output));
 }
 
 static void check_variants(Trial *trial, Bytes output)
@@ -159,6 +160,12 @@ static void run_module(Span input)
         memcpy(&seed, input.data + GENERATOR_WORD * sizeof seed, sizeof seed);
     Trial trial = {.random = {seed}, .input = bytes_of(input)};
     choose_options(&trial);
+    trial.is_valid = is_valid(&trial, trial.input);
+    /* A pass is not to blame for what it makes of an invalid module that nothing has validated. It still may not crash.
+     */
+    bool is_validated = !trial.options.skip_validation && !strstr(trial.pipeline, "legalize-hlsl") &&
+                        !strstr(trial.pipeline, "fix-storage-class");
+    trial.options.validate_after_all = trial.is_valid || is_validated;
 
     const Result *result = run(0, trial.input, trial.options);
     if (is_done(result)) {

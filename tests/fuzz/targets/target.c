@@ -65,8 +65,8 @@ bool same_bytes(Bytes a, Bytes b)
 
 static void read_text(const char *text)
 {
-    static volatile size_t total;
-    total += text ? strlen(text) : 0;
+    volatile size_t length = text ? strlen(text) : 0;
+    (void)length;
 }
 
 static void read_diagnostic(const Diagnostic *diagnostic)
