@@ -8,6 +8,7 @@
 
 enum {
     READ_SIZE = 64 * 1024,
+    LARGE_MESSAGE_BYTES = 1 << 20,
     MAX_HEADER_BYTES = 8 * 1024,
 };
 
@@ -201,6 +202,17 @@ FrameStatus frame_reader_next(FrameReader *reader, Span *message)
         reader->consumed = 0;
     }
     return status;
+}
+
+Buffer frame_reader_give_up_large(FrameReader *reader, Span message)
+{
+    Span rest = unconsumed(reader);
+    if (message.size < LARGE_MESSAGE_BYTES || rest.size > message.size)
+        return (Buffer){0};
+    Buffer taken = buffer_take(&reader->bytes);
+    reader->consumed = 0;
+    buffer_append(&reader->bytes, rest);
+    return taken;
 }
 
 void frame_reader_free(FrameReader *reader)

@@ -38,6 +38,10 @@ void frame_reader_received(FrameReader *reader, size_t count);
 
 /* The message lasts until the next call on the reader. */
 FrameStatus frame_reader_next(FrameReader *reader, Span *message);
+
+/* Hands over the memory that holds the last message, if there is so much that a copy would matter. The message stays
+ * where it is. Otherwise the buffer is empty. */
+Buffer frame_reader_give_up_large(FrameReader *reader, Span message);
 void frame_reader_free(FrameReader *reader);
 
 /* What goes before a message of `size` bytes, and what goes after it. */

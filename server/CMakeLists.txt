@@ -41,6 +41,7 @@ add_executable(spvoptd
   redis.c
   redis_link.c
   redis_thread.c
+  reply.c
   server.c
   session.c
   settings.c

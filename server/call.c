@@ -17,6 +17,7 @@ struct Call {
     bool wants_reply;
     Buffer head; /* the reply, up to its answer */
     size_t held_bytes;
+    Buffer *storage; /* NULL in a batch, whose other requests are in it too */
 };
 
 static Call *open_call(Connection *connection, Batch *batch, Span id)
@@ -41,6 +42,11 @@ bool call_has_id(const Call *call, Span id)
 {
     return call->wants_reply && !call->head.failed &&
            rpc_ids_equal(rpc_id_of_reply_start(buffer_span(&call->head)), id);
+}
+
+Buffer call_take_storage(Call *call)
+{
+    return call->storage ? buffer_take(call->storage) : (Buffer){0};
 }
 
 void call_hold_bytes(Call *call, size_t count)
@@ -107,12 +113,13 @@ void calls_refuse(Connection *connection, Answer error)
     call_answer(open_call(connection, NULL, span_of("null")), error);
 }
 
-static void start_call(Connection *connection, Batch *batch, Span value)
+static void start_call(Connection *connection, Batch *batch, Span value, Buffer *storage)
 {
     RpcRequest request;
     Problem problem;
     bool valid = rpc_read_request(value, &request, &problem);
     Call *call = open_call(connection, batch, request.id);
+    call->storage = storage;
     connection->server->counters.requests++;
     if (valid)
         methods_dispatch(connection->server, call, &request);
@@ -139,7 +146,7 @@ static void start_batch(Connection *connection, Span array)
     batch->holders = 1;
     /* NOLINTBEGIN(clang-analyzer-unix.Malloc): the analyzer loses count of the holders */
     for (JsonCursor elements = json_enter(array); json_next_element(&elements, &element);)
-        start_call(connection, batch, element);
+        start_call(connection, batch, element, NULL);
     release_batch(connection, batch);
     /* NOLINTEND(clang-analyzer-unix.Malloc) */
 }
@@ -151,7 +158,7 @@ static Answer fault_to_answer(const JsonFault *fault, size_t max_depth)
     return answer_error(RPC_PARSE_ERROR, "invalid JSON at byte %zu: %s", fault->offset, fault->reason);
 }
 
-void calls_start(Connection *connection, Span message)
+void calls_start(Connection *connection, Span message, Buffer *storage)
 {
     JsonFault fault;
     size_t max_depth = connection->server->config->max_json_depth;
@@ -160,5 +167,5 @@ void calls_start(Connection *connection, Span message)
     else if (json_type(message) == JSON_ARRAY)
         start_batch(connection, message);
     else
-        start_call(connection, NULL, message);
+        start_call(connection, NULL, message, storage);
 }

@@ -8,14 +8,18 @@
 typedef struct Call Call;
 typedef struct Connection Connection;
 
-/* Starts a call for each request in the message. */
-void calls_start(Connection *connection, Span message);
+/* Starts a call for each request in the message. `storage` is empty, or is the memory that holds the message, which a
+ * call may then take instead of making a copy. */
+void calls_start(Connection *connection, Span message, Buffer *storage);
 
 /* Answers a message in which no request could be found. It frees the error. */
 void calls_refuse(Connection *connection, Answer error);
 
 Connection *call_connection(const Call *call);
 bool call_has_id(const Call *call, Span id);
+
+/* The memory that holds the request, or an empty buffer. Only for the method's handler, before it returns. */
+Buffer call_take_storage(Call *call);
 
 /* Counts memory that is kept for the call against its connection, until it is answered. */
 void call_hold_bytes(Call *call, size_t count);

@@ -114,7 +114,7 @@ static void serve_rpc(Peer *peer, Buffer *body)
         respond_with_error(peer, HTTP_STATUS_SERVICE_UNAVAILABLE, request.id, gate_draining());
     } else {
         connection_open(peer, PEER_POST);
-        calls_start(peer->connection, message);
+        calls_start(peer->connection, message, body);
     }
     buffer_free(body);
 }

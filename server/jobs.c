@@ -39,12 +39,12 @@ static Counters *counters_of(const Jobs *jobs)
 static bool enter_backlog(SharedJob *job, Backlog *backlog)
 {
     bool is_full = backlog->jobs >= job->jobs->pool.config->max_queued_jobs ||
-                   backlog->bytes + job->order.size > LARGEST_BACKLOG_BYTES;
+                   backlog->bytes + job->order.capacity > LARGEST_BACKLOG_BYTES;
     if (is_full && backlog->jobs > 0)
         return false;
     job->backlog = backlog;
     backlog->jobs++;
-    backlog->bytes += job->order.size;
+    backlog->bytes += job->order.capacity;
     counters_of(job->jobs)->jobs_queued++;
     return true;
 }
@@ -54,7 +54,7 @@ static void leave_backlog(SharedJob *job)
     if (!job->backlog)
         return;
     job->backlog->jobs--;
-    job->backlog->bytes -= job->order.size;
+    job->backlog->bytes -= job->order.capacity;
     job->backlog = NULL;
     counters_of(job->jobs)->jobs_queued--;
 }
@@ -207,12 +207,13 @@ static void on_hashed(uv_work_t *work, int status)
         fetch(job);
 }
 
-bool jobs_submit(Jobs *jobs, const Order *order, Waiter *waiter)
+bool jobs_submit(Jobs *jobs, const Order *order, Buffer storage, Waiter *waiter)
 {
     SharedJob *job = allocate(sizeof *job);
     *job = (SharedJob){.jobs = jobs, .name = waiter->name ? copy_string(waiter->name) : NULL, .hashing.data = job};
     attach(job, waiter);
-    order_write(&job->order, order);
+    job->order = storage;
+    order_write_in_place(&job->order, order);
     if (job->order.failed) {
         serve(job, product_of_answer(answer_out_of_memory()), false);
         return true;

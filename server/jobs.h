@@ -46,8 +46,9 @@ typedef struct Jobs {
 void jobs_init(Jobs *jobs, uv_loop_t *loop, const Config *config, Counters *counters);
 bool jobs_start(Jobs *jobs, Problem *problem);
 
-/* The waiter may be served before this returns. If the queue is full it never is, and the result is false. */
-bool jobs_submit(Jobs *jobs, const Order *order, Waiter *waiter);
+/* The waiter may be served before this returns. If the queue is full it never is, and the result is false. The job
+ * takes `storage`, which is as order_write_in_place wants it. */
+bool jobs_submit(Jobs *jobs, const Order *order, Buffer storage, Waiter *waiter);
 void jobs_leave(Waiter *waiter);
 
 /* A guess at when a full queue will have room again. */

@@ -84,8 +84,10 @@ static void handle_lint(Server *server, Call *call, Span params)
 static void handle_symbolize(Server *server, Call *call, Span params)
 {
     Answer refusal;
-    if (accepts_module(server->config, json_member(params, "module"), &refusal))
-        session_request(call, &(Order){.task = TASK_SYMBOLIZE, .json = params.data ? params : span_of("{}")},
+    if (json_type(params) != JSON_OBJECT)
+        call_answer(call, answer_error(RPC_INVALID_PARAMS, "symbolize needs a \"module\" and \"locations\""));
+    else if (accepts_module(server->config, json_member(params, "module"), &refusal))
+        session_request(call, &(Order){.task = TASK_SYMBOLIZE, .json = params},
                         &(Handling){.priority = PRIORITY_INTERACTIVE});
     else
         call_answer(call, refusal);

@@ -57,7 +57,7 @@ static void write_option(Buffer *out, const Options *options, const OptionInfo *
     }
 }
 
-void order_write(Buffer *out, const Order *order)
+static void write_head(Buffer *out, const Order *order)
 {
     buffer_append_text(out, optimizer_build_id());
     buffer_append(out, terminator);
@@ -67,7 +67,30 @@ void order_write(Buffer *out, const Order *order)
         buffer_append(out, terminator);
     }
     buffer_append(out, (Span){&(char){(char)order->task}, 1});
+}
+
+void order_write(Buffer *out, const Order *order)
+{
+    write_head(out, order);
     buffer_append(out, order->json);
+}
+
+void order_write_in_place(Buffer *storage, const Order *order)
+{
+    if (storage->size == 0) {
+        order_write(storage, order);
+        return;
+    }
+    size_t json_at = (size_t)(order->json.data - storage->data);
+    Buffer head = {0};
+    write_head(&head, order);
+    storage->failed |= head.failed;
+    if (buffer_reserve(storage, head.size > json_at ? head.size - json_at : 0)) {
+        memmove(storage->data + head.size, storage->data + json_at, order->json.size);
+        memcpy(storage->data, head.data, head.size);
+        storage->size = head.size + order->json.size;
+    }
+    buffer_free(&head);
 }
 
 static const char *take_field(Span *bytes)

@@ -23,6 +23,9 @@ typedef struct Order {
 
 void order_write(Buffer *out, const Order *order);
 
+/* The same, for a buffer that is empty or holds `order->json`. A large module is then not copied to fresh memory. */
+void order_write_in_place(Buffer *storage, const Order *order);
+
 /* Takes what order_write gave, and points into it. */
 Order order_read(Span bytes);
 

@@ -35,19 +35,6 @@ void product_release(Product *product)
     }
 }
 
-Buffer product_release_text(Product *product)
-{
-    Buffer text = {0};
-    if (product->holders == 1) {
-        text = buffer_take(&product->printed);
-    } else {
-        buffer_reserve(&text, product->printed.size + ROOM_AFTER_ANSWER);
-        buffer_append(&text, buffer_span(&product->printed));
-    }
-    product_release(product);
-    return text;
-}
-
 bool product_is_error(const Product *product)
 {
     return printed_answer_is_error(buffer_span(&product->printed));

@@ -9,7 +9,7 @@ enum {
     ROOM_AFTER_ANSWER = 32, /* for what ends a reply, which would otherwise move it */
 };
 
-/* It never changes. Only the loop's thread takes and drops holds. */
+/* It never changes while it is shared. Only the loop's thread takes and drops holds. */
 typedef struct Product {
     size_t holders;
     Buffer printed;       /* as by answer_print; a result of `optimize` lacks "cached" */
@@ -24,9 +24,6 @@ Product *product_hold(Product *product);
 
 /* Takes NULL too. */
 void product_release(Product *product);
-
-/* Gives up a hold in exchange for the text, which is copied only if somebody else needs it too. */
-Buffer product_release_text(Product *product);
 
 bool product_is_error(const Product *product);
 

@@ -2,6 +2,7 @@
 
 #include "protocol/memory.h"
 #include "server/connection.h"
+#include "server/reply.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -56,13 +57,9 @@ static void on_served(Waiter *waiter, Product *product, bool cached)
     Request *request = (Request *)waiter;
     if (request->ticket.topic)
         board_publish(&request->session->server->board, request->ticket, product);
+    const char *last_member = cached ? "\"cached\":true" : "\"cached\":false";
     bool tells_if_cached = request->task == TASK_OPTIMIZE && !product_is_error(product);
-    Buffer printed = product_release_text(product);
-    if (tells_if_cached && !printed.failed) {
-        printed.size--; /* reopens the result */
-        buffer_append_text(&printed, cached ? ",\"cached\":true}" : ",\"cached\":false}");
-    }
-    call_answer_printed(end_request(request), &printed);
+    reply_with_product(end_request(request), product, tells_if_cached ? last_member : NULL);
 }
 
 /* For an end that says nothing about the module, so that subscribers need not hear of it. */
@@ -191,6 +188,6 @@ void session_request(Call *call, const Order *order, const Handling *handling)
         supersede(session, order->task, handling->name);
     call_hold_bytes(call, order->json.size);
     Request *request = open_request(session, call, order->task, handling);
-    if (!jobs_submit(&server->jobs, order, &request->waiter))
+    if (!jobs_submit(&server->jobs, order, call_take_storage(call), &request->waiter))
         end_quietly(request, busy(server, "the daemon is busy: its queue is full", jobs_retry_after_ms(&server->jobs)));
 }

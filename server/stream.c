@@ -133,10 +133,17 @@ static void examine_stranger(Peer *peer, Span message)
         turn_away(peer, request.id, token.data ? "the token is wrong" : "the token is missing");
 }
 
-static void handle_frame(Connection *connection, const FrameReader *reader, FrameStatus status, Span message)
+static void handle_message(Connection *connection, FrameReader *reader, Span message)
+{
+    Buffer storage = frame_reader_give_up_large(reader, message);
+    calls_start(connection, message, &storage);
+    buffer_free(&storage);
+}
+
+static void handle_frame(Connection *connection, FrameReader *reader, FrameStatus status, Span message)
 {
     if (status == FRAME_READY)
-        calls_start(connection, message);
+        handle_message(connection, reader, message);
     else if (status == FRAME_TOO_LARGE)
         calls_refuse(connection,
                      answer_limit_passed("the message is too large", "maxMessageBytes", reader->max_message_bytes));

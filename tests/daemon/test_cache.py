@@ -41,6 +41,18 @@ class Memory(ScratchTest):
         same["params"] = dict(reversed(same["params"].items()))
         self.assertTrue(is_cached(client, same))
 
+    def test_large_requests_back_to_back_keep_their_own_options(self):
+        for headers in [False, True]:
+            client = self.start_daemon(f"--listen=unix:{self.folder}/{headers}.sock", listen=False).connect(headers)
+            long_options = {"sourcePrefixMap": ["sample.comp=" + "p" * 5000]}
+            client.send(job(1, 1 << 20, **long_options), job(2), job(3, 1 << 20), [job(4, 1 << 20), job(5)])
+            replies = [client.receive() for _ in range(4)]
+            modules = {reply["id"]: module_of(reply) for message in replies
+                       for reply in (message if isinstance(message, list) else [message])}
+            self.assertEqual({id: (samples.tag_of(module), b"p" * 5000 in module) for id, module in modules.items()},
+                             {tag: (tag, tag == 1) for tag in range(1, 6)})
+            self.assertTrue(client.ask([job(1, 1 << 20, **long_options)])[0]["result"]["cached"])
+
     def test_every_option_is_in_the_key(self):
         client = self.start_daemon().connect()
         values = {"pipeline": ["", "Os"], "debugInfo": ["lines", "strip"], "targetEnv": ["vulkan1.1", "vulkan1.2"],

@@ -1,0 +1,57 @@
+#include "server/reply.h"
+
+#include "protocol/memory.h"
+#include "server/connection.h"
+
+#include <stdlib.h>
+
+enum {
+    LARGEST_COPIED_ON_LOOP = 1 << 20,
+};
+
+typedef struct Reply {
+    uv_work_t copying;
+    Call *call;
+    Product *product;
+    const char *last_member;
+    Buffer text;
+} Reply;
+
+static void copy_text(uv_work_t *copying)
+{
+    Reply *reply = copying->data;
+    buffer_reserve(&reply->text, reply->product->printed.size + ROOM_AFTER_ANSWER);
+    buffer_append(&reply->text, buffer_span(&reply->product->printed));
+}
+
+static void send_text(uv_work_t *copying, int status)
+{
+    (void)status;
+    Reply *reply = copying->data;
+    product_release(reply->product);
+    if (reply->text.failed) {
+        call_answer(reply->call, answer_out_of_memory());
+    } else {
+        if (reply->last_member) {
+            reply->text.size--; /* reopens the body */
+            buffer_printf(&reply->text, ",%s}", reply->last_member);
+        }
+        call_answer_printed(reply->call, &reply->text);
+    }
+    free(reply);
+}
+
+void reply_with_product(Call *call, Product *product, const char *last_member)
+{
+    Reply *reply = allocate(sizeof *reply);
+    *reply = (Reply){.copying.data = reply, .call = call, .product = product, .last_member = last_member};
+    if (product->holders == 1) {
+        reply->text = buffer_take(&product->printed);
+    } else if (product->printed.size <= LARGEST_COPIED_ON_LOOP) {
+        copy_text(&reply->copying);
+    } else {
+        uv_queue_work(&call_connection(call)->server->loop, &reply->copying, copy_text, send_text);
+        return;
+    }
+    send_text(&reply->copying, 0);
+}
