@@ -25,7 +25,8 @@ class Pair:
 def measure_pair(module: Path, spvopt: Optimizer, peer: Optimizer) -> Pair | None:
     """None if spirv-opt refuses the module. RunFailed if spvopt alone does."""
     # It refuses some of glslang's debug info. Sparing it the validation only flatters it.
-    for flags in ([], ["--skip-validation"]):
+    attempts: list[list[str]] = [[], ["--skip-validation"]]
+    for flags in attempts:
         try:
             theirs = peer.optimize(module, *flags)
         except RunFailed as failure:
