@@ -47,7 +47,9 @@ def instrument_identity() -> list[str]:
 def dispatch(modules: list[bytes], entry: str, settings: list[str], memory: bytes) -> bytes:
     """The buffers are mostly zeros, so they come and go compressed."""
     manifest = str(driver())
-    environment = {"VK_ICD_FILENAMES": manifest, "VK_DRIVER_FILES": manifest, "MESA_SHADER_CACHE_DISABLE": "true"}
+    # Each shader runs once, so LLVM's optimizer would take most of the time and gain nothing.
+    environment = {"VK_ICD_FILENAMES": manifest, "VK_DRIVER_FILES": manifest, "MESA_SHADER_CACHE_DISABLE": "true",
+                   "GALLIVM_PERF": "nopt"}
     with tempfile.TemporaryDirectory(prefix="spvopt-") as folder:
         paths = [Path(folder, f"{number}.spv") for number in range(len(modules))]
         for path, module in zip(paths, modules):
