@@ -27,9 +27,10 @@ def main() -> None:
     folder = arguments.program.parent / "fuzz" / arguments.target
     environment = seeds.write(arguments.target, folder)
     (folder / "corpus").mkdir(exist_ok=True)
+    # With so many features, the entropic schedule takes four fifths of the time.
     command = [arguments.program, f"--target={arguments.target}", f"-max_total_time={arguments.seconds}",
                f"-max_len={LONGEST_INPUTS[arguments.target]}", f"-timeout={HANG_SECONDS}",
-               f"-artifact_prefix={folder}/", "-entropic_scale_per_exec_time=1", "-print_final_stats=1", *others,
+               f"-artifact_prefix={folder}/", "-entropic=0", "-print_final_stats=1", *others,
                folder / "corpus", folder / "seeds"]
     os.execve(arguments.program, command, {"UBSAN_OPTIONS": "print_stacktrace=1", **os.environ, **environment})
 
