@@ -293,11 +293,12 @@ static void update_variable(Tracker *tracker, Update update, const DebugRecord *
     const Binding *binding =
         address.root && !address.depth && address.is_exact ? map_get(&tracker->bindings, address.root) : NULL;
     if (binding && binding->track == update.track && same_path(binding->path, record->path)) {
-        if (binding->track->is_contested)
+        bool is_intact = !is_erased(address.root) && !(address.root->flags & INST_STALE);
+        if (binding->track->is_contested && !is_intact)
             add_update(tracker, update, false);
         show_remains(tracker, update, binding);
         /* For the parts that have left memory, the declaration is a visit to the scope and no more. */
-        if (is_erased(address.root) || address.root->flags & INST_STALE)
+        if (!is_intact)
             vec_push(tracker->lowering->arena, tracker->function->updates,
                      (Update){.position = update.position, .site = update.site});
         return;

@@ -46,6 +46,17 @@ static void verify_edge(Block *from, const Block *to)
         reject(from, "it leaves or enters a construct other than by its merge block, a break or a continue");
 }
 
+/* Blocks that cannot be reached are about to go, so they count for nothing. */
+static bool is_known_ground(const Block *block)
+{
+    if ((block->merge_of && block->merge_of->reachable) || (block->continue_of && block->continue_of->reachable))
+        return true;
+    uint32_t ways_in = 0;
+    for (uint32_t i = 0; i < block->preds.count && ways_in < 2; i++)
+        ways_in += predecessor(block, i)->reachable;
+    return ways_in > 1;
+}
+
 /* Without a merge instruction, at most one target may be new ground. */
 static void verify_unmerged_branch(const Block *block)
 {
@@ -54,7 +65,7 @@ static void verify_unmerged_branch(const Block *block)
     if (block->succs.count < 2 || successor(block, 0) == successor(block, 1))
         return;
     for_each_succ(succ, block) {
-        if (succ->block->merge_of || succ->block->continue_of || succ->block->preds.count > 1)
+        if (is_known_ground(succ->block))
             return;
     }
     reject(block, "it selects between two blocks without an OpSelectionMerge");

@@ -95,22 +95,35 @@ static void check_validity(Trial *trial, Bytes output)
         EXPECT(is_valid(trial, output));
 }
 
+/* As the trial's own job, whose optimizer is number 0. */
+static bool has_same_code(size_t optimizer)
+{
+    char hash[HASH_TEXT_SIZE];
+    char other_hash[HASH_TEXT_SIZE];
+    return !optimizer_code_hash(target_optimizer(0), hash) ||
+           !optimizer_code_hash(target_optimizer(optimizer), other_hash) || strcmp(hash, other_hash) == 0;
+}
+
 static void check_same_code(Trial *trial, Bytes output)
 {
     (void)output;
-    char hash[HASH_TEXT_SIZE];
-    char other_hash[HASH_TEXT_SIZE];
     Options options = trial->options;
     options.debug_info = DEBUG_INFO_STRIP;
-    if (optimizer_code_hash(target_optimizer(0), hash) && is_done(run(1, trial->input, options)) &&
-        optimizer_code_hash(target_optimizer(1), other_hash))
-        EXPECT(strcmp(hash, other_hash) == 0);
+    EXPECT(!is_done(run(1, trial->input, options)) || has_same_code(1));
 }
 
+/* Code that had a line but no scope, and has lost the line, takes a scope when it is next read. So the bytes may change
+ * once more, though never the code. */
 static void check_reading_back(Trial *trial, Bytes output)
 {
-    if (trial->is_valid)
-        EXPECT(agree(run(1, output, (Options){.debug_info = trial->options.debug_info}), output));
+    if (!trial->is_valid)
+        return;
+    Options options = {.debug_info = trial->options.debug_info};
+    const Result *again = run(1, output, options);
+    if (agree(again, output))
+        return;
+    EXPECT(is_done(again) && has_same_code(1));
+    EXPECT(agree(run(2, again->module, options), again->module));
 }
 
 static void check_variants(Trial *trial, Bytes output)
