@@ -74,9 +74,9 @@ static void skip_blank_space(FrameReader *reader)
 static void decide_framing(FrameReader *reader)
 {
     static const char header_start[] = "Content-";
-    if (span_starts_with(unconsumed(reader), UTF8_BYTE_ORDER_MARK))
+    /* This may run again on what is left, so it skips any number of marks, or the result would depend on timing. */
+    for (skip_blank_space(reader); span_starts_with(unconsumed(reader), UTF8_BYTE_ORDER_MARK); skip_blank_space(reader))
         consume(reader, strlen(UTF8_BYTE_ORDER_MARK));
-    skip_blank_space(reader);
     if (could_become(reader, UTF8_BYTE_ORDER_MARK) || could_become(reader, header_start))
         return;
     Span text = unconsumed(reader);
