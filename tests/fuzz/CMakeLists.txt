@@ -13,11 +13,15 @@ add_library(fuzz_targets OBJECT
 )
 target_link_libraries(fuzz_targets PUBLIC spvopt_server_parts)
 
+# Every build compiles this, so that it stays sound and clang-tidy knows how to read it.
+add_library(fuzz_entry_points OBJECT targets/libfuzzer_main.c)
+target_link_libraries(fuzz_entry_points PUBLIC fuzz_targets)
+
 if(SPVOPT_LIBFUZZER)
   # A mutator is not under test, and instrumented it would take as long as the optimizer.
   set_source_files_properties(targets/draft.c targets/mutate_spirv.c PROPERTIES COMPILE_OPTIONS "-fno-sanitize=all;-O2")
-  add_executable(fuzz_target targets/libfuzzer_main.c)
-  target_link_libraries(fuzz_target PRIVATE fuzz_targets)
+  add_executable(fuzz_target)
+  target_link_libraries(fuzz_target PRIVATE fuzz_entry_points fuzz_targets)
   target_link_options(fuzz_target PRIVATE -fsanitize=fuzzer)
 endif()
 
