@@ -1,7 +1,5 @@
 #include "spirv/types.h"
 
-#include "spirv/verifier.h"
-
 /* Types nest as deep as the input likes. Past this depth the questions below give their cautious answer. */
 enum {
     DEEPEST_TYPE = 64,

@@ -77,6 +77,9 @@ bool type_is_opaque(const Inst *type);
 /* Whether two types differ only in their decorations, as OpCopyLogical asks. */
 bool types_match_logically(const Inst *a, const Inst *b);
 
+/* Whether they differ in more. Of types that are too large to compare, neither is said. */
+bool types_differ_logically(const Inst *a, const Inst *b);
+
 Inst *constant_bool(Module *module, bool value);
 Inst *constant_uint(Module *module, uint32_t value);
 Inst *constant_undef(Module *module, Inst *type);

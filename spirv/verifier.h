@@ -19,7 +19,4 @@ void verify_module(Module *module);
 /* Also checks the IR's own rules, which only a pass can break: lists of uses, edges, and that all is reachable. */
 void verify_after_pass(Module *module);
 
-/* Whether two types differ in more than decorations. Of those that are too large to compare, this is not said. */
-bool types_differ_logically(const Inst *a, const Inst *b);
-
 #endif
