@@ -1,5 +1,6 @@
 #include "protocol/buffer.h"
 
+#include <ctype.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -23,6 +24,17 @@ Span span_after(Span span, size_t count)
 bool span_equals(Span span, const char *text)
 {
     return span.size == strlen(text) && span_starts_with(span, text);
+}
+
+bool span_equals_in_any_case(Span span, const char *lower_case)
+{
+    if (span.size != strlen(lower_case))
+        return false;
+    for (size_t i = 0; i < span.size; i++) {
+        if (tolower((unsigned char)span.data[i]) != lower_case[i])
+            return false;
+    }
+    return true;
 }
 
 bool span_starts_with(Span span, const char *prefix)

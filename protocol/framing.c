@@ -8,6 +8,7 @@
 
 enum {
     READ_SIZE = 64 * 1024,
+    LARGEST_IDLE_CAPACITY = 4 * READ_SIZE,
     LARGE_MESSAGE_BYTES = 1 << 20,
     MAX_HEADER_BYTES = 8 * 1024,
 };
@@ -198,6 +199,8 @@ FrameStatus frame_reader_next(FrameReader *reader, Span *message)
 
     /* An idle connection should not hold on to the room that its largest message needed. */
     if (status == FRAME_NONE && unconsumed(reader).size == 0) {
+        if (reader->bytes.capacity > LARGEST_IDLE_CAPACITY)
+            buffer_free(&reader->bytes);
         buffer_clear(&reader->bytes);
         reader->consumed = 0;
     }

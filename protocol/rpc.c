@@ -145,6 +145,13 @@ Answer answer_limit_passed(const char *what, const char *limit, size_t value)
     return with_limit(answer_error(RPC_LIMIT_PASSED, "%s: the daemon's %s is %zu", what, limit, value), limit, value);
 }
 
+Answer answer_busy(const char *message, size_t retry_after_ms)
+{
+    Answer answer = answer_error(RPC_BUSY, "%s", message);
+    cJSON_AddNumberToObject(answer_data(&answer), "retryAfterMs", (double)retry_after_ms);
+    return answer;
+}
+
 Answer answer_timed_out(size_t timeout_ms)
 {
     return with_limit(answer_error(RPC_LIMIT_PASSED, "the request timed out: its timeoutMs is %zu", timeout_ms),

@@ -65,6 +65,7 @@ Answer answer_error(RpcCode code, const char *format, ...) __attribute__((format
 
 /* `limit` is a name from the `limits` of `initialize`. */
 Answer answer_limit_passed(const char *what, const char *limit, size_t value);
+Answer answer_busy(const char *message, size_t retry_after_ms);
 Answer answer_timed_out(size_t timeout_ms);
 Answer answer_out_of_memory(void);
 

@@ -25,6 +25,7 @@ endif()
 
 add_executable(spvoptd
   board.c
+  budget.c
   call.c
   config.c
   config_file.c

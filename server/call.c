@@ -6,6 +6,10 @@
 
 #include <stdlib.h>
 
+enum {
+    CALL_OVERHEAD_BYTES = 512, /* about what the layers above keep for a request */
+};
+
 typedef struct Batch {
     size_t holders; /* its open calls, and its reader until all have been started */
     Buffer replies; /* with commas between them */
@@ -29,7 +33,7 @@ static Call *open_call(Connection *connection, Batch *batch, Span id)
     if (batch)
         batch->holders++;
     connection_call_opened(connection);
-    call_hold_bytes(call, call->head.size);
+    call_hold_bytes(call, CALL_OVERHEAD_BYTES);
     return call;
 }
 
@@ -52,7 +56,12 @@ Buffer call_take_storage(Call *call)
 void call_hold_bytes(Call *call, size_t count)
 {
     call->held_bytes += count;
-    call->connection->held_bytes += count;
+    connection_hold_bytes(call->connection, count);
+}
+
+size_t call_held_bytes(const Call *call)
+{
+    return call->held_bytes;
 }
 
 static void add_to_batch(Call *call, const Buffer *body)
@@ -64,14 +73,14 @@ static void add_to_batch(Call *call, const Buffer *body)
     buffer_append(replies, buffer_span(&call->head));
     buffer_append(replies, buffer_span(body));
     replies->failed |= call->head.failed || body->failed;
-    call->connection->held_bytes += replies->size - size_before;
+    connection_hold_bytes(call->connection, replies->size - size_before);
 }
 
 static void release_batch(Connection *connection, Batch *batch)
 {
     if (--batch->holders > 0)
         return;
-    connection->held_bytes -= batch->replies.size;
+    connection_release_bytes(connection, batch->replies.size);
     /* A batch of notifications gets nothing, not an empty array. */
     if (batch->replies.size > 0 || batch->replies.failed) {
         Buffer head = {0};
@@ -93,7 +102,7 @@ void call_answer_printed(Call *call, Buffer *printed)
     if (call->batch)
         release_batch(connection, call->batch);
 
-    connection->held_bytes -= call->held_bytes;
+    connection_release_bytes(connection, call->held_bytes);
     buffer_free(printed);
     buffer_free(&call->head);
     free(call);
@@ -120,6 +129,7 @@ static void start_call(Connection *connection, Batch *batch, Span value, Buffer 
     bool valid = rpc_read_request(value, &request, &problem);
     Call *call = open_call(connection, batch, request.id);
     call->storage = storage;
+    call_hold_bytes(call, value.size);
     connection->server->counters.requests++;
     if (valid)
         methods_dispatch(connection->server, call, &request);

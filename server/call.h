@@ -23,6 +23,7 @@ Buffer call_take_storage(Call *call);
 
 /* Counts memory that is kept for the call against its connection, until it is answered. */
 void call_hold_bytes(Call *call, size_t count);
+size_t call_held_bytes(const Call *call);
 
 /* Both free the call and the answer. The second takes what answer_print wrote. */
 void call_answer(Call *call, Answer answer);

@@ -34,6 +34,8 @@ typedef struct Config {
     size_t max_module_bytes;
     size_t max_json_depth;
     size_t max_connections;
+    size_t max_buffered_bytes;
+    size_t stall_seconds;
     size_t idle_seconds; /* 0 is for ever */
     size_t token_seconds;
 

@@ -5,13 +5,17 @@
 
 #include <stdlib.h>
 
+enum {
+    SLOW_AT_BACKLOG_BYTES = 64 << 10,
+};
+
 static void free_if_unused(Connection *connection)
 {
     if (!connection->peer && connection->open_calls == 0)
         free(connection);
 }
 
-void connection_open(Peer *peer, PeerKind kind)
+void connection_open(Peer *peer, ConnectionKind kind)
 {
     peer->connection = allocate(sizeof *peer->connection);
     *peer->connection = (Connection){.server = peer->server, .peer = peer, .kind = kind};
@@ -39,9 +43,22 @@ void connection_send(Connection *connection, Buffer *head, Buffer *body)
     buffer_free(body);
 }
 
-size_t connection_backlog(const Connection *connection)
+bool connection_has_room(Connection *connection, size_t size)
 {
-    return connection->peer ? connection->peer->transport.backlog : 0;
+    Peer *peer = connection->peer;
+    return !connection->dropped && peer->transport.backlog < SLOW_AT_BACKLOG_BYTES && budget_lets_send(peer, size);
+}
+
+void connection_hold_bytes(Connection *connection, size_t count)
+{
+    connection->held_bytes += count;
+    budget_charge(&connection->server->budget, count);
+}
+
+void connection_release_bytes(Connection *connection, size_t count)
+{
+    connection->held_bytes -= count;
+    budget_refund(&connection->server->budget, count);
 }
 
 void connection_call_opened(Connection *connection)

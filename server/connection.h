@@ -5,16 +5,16 @@
 
 #include "server/server.h"
 
-typedef enum PeerKind {
-    PEER_LOCAL,   /* on a Unix socket or stdio: trusted with everything, `shutdown` included */
-    PEER_NETWORK, /* on TCP or TLS, and has shown the token */
-    PEER_POST,    /* one HTTP POST with the token. It gets one message at most, and cannot subscribe */
-} PeerKind;
+typedef enum ConnectionKind {
+    CONNECTION_LOCAL,   /* on a Unix socket or stdio: trusted with everything, `shutdown` included */
+    CONNECTION_NETWORK, /* on TCP or TLS, and has shown the token */
+    CONNECTION_POST,    /* one HTTP POST with the token. It gets one message at most, and cannot subscribe */
+} ConnectionKind;
 
 struct Connection {
     Server *server;
     Peer *peer; /* NULL once it is closed; it stays in memory until its last call is over */
-    PeerKind kind;
+    ConnectionKind kind;
     size_t open_calls;
     size_t held_bytes; /* by open calls and unfinished batches */
     bool dropped;      /* nothing more will be read or written */
@@ -27,14 +27,18 @@ struct Connection {
 };
 
 /* Both set `peer->connection`. The second does nothing if there is none. */
-void connection_open(Peer *peer, PeerKind kind);
+void connection_open(Peer *peer, ConnectionKind kind);
 void connection_close(Peer *peer);
 
 /* Sends the message that the two make together, and empties them. They are apart so that a module is not copied. */
 void connection_send(Connection *connection, Buffer *head, Buffer *body);
 
-/* The memory held by messages that the client has not yet read. */
-size_t connection_backlog(const Connection *connection);
+/* Whether a notification of this size may be made now. If not, `on_written` comes when it is worth asking again. */
+bool connection_has_room(Connection *connection, size_t size);
+
+/* Count memory that is kept for calls, against the connection and against the daemon's budget. */
+void connection_hold_bytes(Connection *connection, size_t count);
+void connection_release_bytes(Connection *connection, size_t count);
 
 /* A call counts against the connection, and keeps it in memory, between these two. */
 void connection_call_opened(Connection *connection);

@@ -28,6 +28,7 @@ static void add_limits(cJSON *result, const Config *config)
     add_count(limits, "maxJsonDepth", config->max_json_depth);
     add_count(limits, "maxLocations", MAX_LOCATIONS);
     add_count(limits, "maxConnections", config->max_connections);
+    add_count(limits, "maxBufferedBytes", config->max_buffered_bytes);
     add_count(limits, "idleSeconds", config->idle_seconds);
     add_count(limits, "maxJobMs", config->max_job_ms);
     add_count(limits, "maxJobMemoryBytes", config->max_job_memory_bytes);
@@ -116,6 +117,7 @@ cJSON *describe_status(const Server *server)
     add_count(result, "uptimeMs", uv_now(&server->loop) - server->started_at);
     cJSON_AddBoolToObject(result, "draining", server->draining);
     add_count(result, "connections", server->connection_count);
+    add_count(result, "bufferedBytes", server->budget.arriving_bytes + server->budget.owed_bytes);
     add_count(result, "requests", counters->requests);
     add_work(result, counters, &server->jobs.pool);
     add_cache(result, counters);

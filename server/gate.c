@@ -14,12 +14,6 @@ Answer gate_bad_token(Peer *peer, const char *cause)
     return answer_error(RPC_BAD_TOKEN, "%s", cause);
 }
 
-static Answer with_retry_time(Answer answer)
-{
-    cJSON_AddNumberToObject(answer_data(&answer), "retryAfterMs", GATE_RETRY_SECONDS * 1000);
-    return answer;
-}
-
 Answer gate_full(Peer *peer)
 {
     size_t most = peer->server->config->max_connections;
@@ -27,12 +21,13 @@ Answer gate_full(Peer *peer)
     Answer answer = answer_error(RPC_BUSY, "too many connections: the daemon's maxConnections is %zu", most);
     cJSON_AddStringToObject(answer_data(&answer), "limit", "maxConnections");
     cJSON_AddNumberToObject(answer_data(&answer), "value", (double)most);
-    return with_retry_time(answer);
+    cJSON_AddNumberToObject(answer_data(&answer), "retryAfterMs", GATE_RETRY_SECONDS * 1000);
+    return answer;
 }
 
 Answer gate_draining(void)
 {
-    return with_retry_time(answer_error(RPC_BUSY, "the daemon is stopping"));
+    return answer_busy("the daemon is stopping", (size_t)GATE_RETRY_SECONDS * 1000);
 }
 
 Buffer gate_print_reply(Span id, Answer error)

@@ -113,7 +113,7 @@ static void serve_rpc(Peer *peer, Buffer *body)
         gate_read_request(message, &request);
         respond_with_error(peer, HTTP_STATUS_SERVICE_UNAVAILABLE, request.id, gate_draining());
     } else {
-        connection_open(peer, PEER_POST);
+        connection_open(peer, CONNECTION_POST);
         calls_start(peer->connection, message, body);
     }
     buffer_free(body);
@@ -271,6 +271,12 @@ static void http_received(Peer *peer, size_t count)
     http_reader_received(&http->reader, count);
 }
 
+static size_t http_arriving_bytes(const Peer *peer)
+{
+    const Http *http = peer->state;
+    return http_reader_unparsed_bytes(&http->reader) + http->reader.request.body.size;
+}
+
 static void http_send(Peer *peer, Buffer *head, Buffer *body)
 {
     const Http *http = peer->state;
@@ -291,6 +297,7 @@ const Dialect http_dialect = {
     .open = http_open,
     .room = http_room,
     .received = http_received,
+    .arriving_bytes = http_arriving_bytes,
     .advance = http_advance,
     .send = http_send,
     .probe = http_probe,

@@ -1,22 +1,10 @@
 #include "server/http_reader.h"
 
-#include <ctype.h>
 #include <string.h>
 
 enum {
     READ_SIZE = 64 * 1024,
 };
-
-static bool equals_in_any_case(Span text, const char *lower_case)
-{
-    if (text.size != strlen(lower_case))
-        return false;
-    for (size_t i = 0; i < text.size; i++) {
-        if (tolower((uint8_t)text.data[i]) != lower_case[i])
-            return false;
-    }
-    return true;
-}
 
 /* The parser hands everything over in pieces, as the bytes happened to arrive. */
 static int on_target(http_parser *parser, const char *piece, size_t size)
@@ -40,11 +28,11 @@ static int on_header_name(http_parser *parser, const char *piece, size_t size)
 
 static Buffer *place_for_header(HttpRequest *request, Span name)
 {
-    if (equals_in_any_case(name, "authorization"))
+    if (span_equals_in_any_case(name, "authorization"))
         return &request->authorization;
-    if (equals_in_any_case(name, "content-encoding"))
+    if (span_equals_in_any_case(name, "content-encoding"))
         return &request->content_encoding;
-    return equals_in_any_case(name, "expect") ? &request->expect : NULL;
+    return span_equals_in_any_case(name, "expect") ? &request->expect : NULL;
 }
 
 static int on_header_value(http_parser *parser, const char *piece, size_t size)
@@ -192,18 +180,18 @@ Span http_request_bearer_token(const HttpRequest *request)
 {
     static const char scheme[] = "bearer ";
     Span value = buffer_span(&request->authorization);
-    if (value.size < strlen(scheme) || !equals_in_any_case((Span){value.data, strlen(scheme)}, scheme))
+    if (value.size < strlen(scheme) || !span_equals_in_any_case((Span){value.data, strlen(scheme)}, scheme))
         return span_of("");
     return span_trim(span_after(value, strlen(scheme)));
 }
 
 bool http_request_expects_continue(const HttpRequest *request)
 {
-    return !request->is_http_1_0 && equals_in_any_case(span_trim(buffer_span(&request->expect)), "100-continue");
+    return !request->is_http_1_0 && span_equals_in_any_case(span_trim(buffer_span(&request->expect)), "100-continue");
 }
 
 bool http_request_is_compressed(const HttpRequest *request)
 {
     Span encoding = span_trim(buffer_span(&request->content_encoding));
-    return encoding.size > 0 && !equals_in_any_case(encoding, "identity");
+    return encoding.size > 0 && !span_equals_in_any_case(encoding, "identity");
 }

@@ -149,14 +149,14 @@ void methods_dispatch(Server *server, Call *call, const RpcRequest *request)
 {
     Span name = request->method;
     const Method *method = find_method(name);
-    PeerKind peer = call_connection(call)->kind;
+    ConnectionKind kind = call_connection(call)->kind;
     Problem problem;
     if (!method)
         call_answer(call,
                     answer_error(RPC_METHOD_NOT_FOUND, "unknown method %.*s", json_quoted_length(name), name.data));
-    else if (method->reach == REACH_LOCAL && peer != PEER_LOCAL)
+    else if (method->reach == REACH_LOCAL && kind != CONNECTION_LOCAL)
         call_answer(call, answer_error(RPC_METHOD_NOT_FOUND, "%s works only on a Unix socket or stdio", method->name));
-    else if (method->reach == REACH_STREAMS && peer == PEER_POST)
+    else if (method->reach == REACH_STREAMS && kind == CONNECTION_POST)
         call_answer(call,
                     answer_error(RPC_METHOD_NOT_FOUND, "%s needs a stream, and does not work over HTTP", method->name));
     else if (method->params && !rpc_check_params(request->params, method->params, &problem))

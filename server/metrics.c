@@ -44,6 +44,8 @@ static void print_traffic(Buffer *out, const Server *server)
     const Traffic *traffic = &server->traffic;
     print_gauge(out, "connections", server->connection_count, "Open connections.");
     print_gauge(out, "max_connections", server->config->max_connections, "The most that may be open.");
+    print_gauge(out, "buffered_bytes", server->budget.arriving_bytes + server->budget.owed_bytes,
+                "Memory in clients' requests and unread replies.");
     print_counter(out, "connections_total", traffic->connections, "Connections accepted.");
     describe(out, "refusals_total", "counter", "Peers that were refused or cut off.");
     for (size_t i = 0; i < REFUSAL_COUNT; i++)

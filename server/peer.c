@@ -59,6 +59,7 @@ void peer_close(Peer *peer)
     log_event(LOG_DEBUG, "disconnected", LOG_FIELDS(LOG_TEXT("peer", name)), "%s is disconnected", name);
     peer->dropped = true;
     connection_close(peer);
+    budget_close_account(peer);
     peer->dialect->close(peer);
     transport_close(&peer->transport);
     uv_close((uv_handle_t *)&peer->wake, on_handle_closed);
@@ -90,7 +91,8 @@ static void finish(Peer *peer)
 
 static bool can_be_idle(const Peer *peer)
 {
-    return peer->server->config->idle_seconds > 0 && !peer->is_stdio && !has_open_calls(peer) &&
+    bool waits_for_memory = peer->account.in_readers.chain && !peer->transport.reading && peer->transport.backlog == 0;
+    return peer->server->config->idle_seconds > 0 && !peer->is_stdio && !has_open_calls(peer) && !waits_for_memory &&
            !(peer->connection && peer->connection->subscribed);
 }
 
@@ -125,7 +127,8 @@ static void advance(Peer *peer)
         return;
     }
     bool discards = peer->lingering && (peer->is_admitted || peer->discarded_bytes < STRANGER_DISCARD_BYTES);
-    transport_set_reading(&peer->transport, (need == PEER_READ || discards) && !peer->ended);
+    bool reads = budget_lets_read(peer, need == PEER_READ && !peer->ended);
+    transport_set_reading(&peer->transport, reads || discards);
 
     uint64_t deadline = next_deadline(peer);
     if (deadline == 0)
@@ -201,6 +204,7 @@ void peer_write(Peer *peer, Buffer *parts, size_t count)
         peer->server->traffic.sent_bytes += parts[i].size;
     peer->wrote_at = now(peer);
     transport_write(&peer->transport, parts, count);
+    budget_recount(peer);
 }
 
 static char *on_room_needed(void *owner, size_t *size)

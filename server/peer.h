@@ -20,7 +20,8 @@ typedef struct Dialect {
     void (*open)(Peer *peer); /* sets `state` */
     char *(*room)(Peer *peer, size_t *size);
     void (*received)(Peer *peer, size_t count);
-    PeerNeed (*advance)(Peer *peer); /* acts on what has been received */
+    size_t (*arriving_bytes)(const Peer *peer); /* received, and not yet acted on */
+    PeerNeed (*advance)(Peer *peer);            /* acts on what has been received */
     void (*send)(Peer *peer, Buffer *head, Buffer *body);
     /* Sends a byte that the next message would start with anyway. Over TCP, only the answer to a write tells a client
      * that has gone from one that has closed its sending side and is waiting. */
@@ -37,6 +38,7 @@ struct Peer {
     void *state;
     Connection *connection; /* or NULL */
     Transport transport;
+    Account account;
     uv_idle_t wake;
     uv_timer_t timer;
     size_t open_handles;

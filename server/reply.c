@@ -7,6 +7,7 @@
 
 enum {
     LARGEST_COPIED_ON_LOOP = 1 << 20,
+    RETRY_AFTER_SHORTAGE_MS = 250,
 };
 
 typedef struct Reply {
@@ -43,6 +44,14 @@ static void send_text(uv_work_t *copying, int status)
 
 void reply_with_product(Call *call, Product *product, const char *last_member)
 {
+    Server *server = call_connection(call)->server;
+    if (product->holders > 1 && !budget_lets_reply(&server->budget, product->printed.size, call_held_bytes(call))) {
+        product_release(product);
+        server->counters.requests_busy++;
+        call_answer(
+            call, answer_busy("the daemon is busy: unread replies fill its maxBufferedBytes", RETRY_AFTER_SHORTAGE_MS));
+        return;
+    }
     Reply *reply = allocate(sizeof *reply);
     *reply = (Reply){.copying.data = reply, .call = call, .product = product, .last_member = last_member};
     if (product->holders == 1) {
@@ -50,7 +59,8 @@ void reply_with_product(Call *call, Product *product, const char *last_member)
     } else if (product->printed.size <= LARGEST_COPIED_ON_LOOP) {
         copy_text(&reply->copying);
     } else {
-        uv_queue_work(&call_connection(call)->server->loop, &reply->copying, copy_text, send_text);
+        call_hold_bytes(call, product->printed.size);
+        uv_queue_work(&server->loop, &reply->copying, copy_text, send_text);
         return;
     }
     send_text(&reply->copying, 0);

@@ -169,6 +169,7 @@ static void release(Server *server)
         uv_close((uv_handle_t *)&server->signals[i], NULL);
     uv_close((uv_handle_t *)&server->drain_deadline, NULL);
     uv_close((uv_handle_t *)&server->idle_deadline, NULL);
+    budget_close(&server->budget);
     jobs_close(&server->jobs);
     uv_run(&server->loop, UV_RUN_DEFAULT);
     uv_loop_close(&server->loop);
@@ -214,6 +215,7 @@ bool server_run(Config *config, Problem *problem)
     server.started_at = uv_now(&server.loop);
     jobs_init(&server.jobs, &server.loop, config, &server.counters);
     server.board = (Board){.capacity = config->max_published_bytes, .counters = &server.counters};
+    budget_init(&server);
     watch_for_stop(&server);
 
     bool started = start(&server, problem);

@@ -1,11 +1,21 @@
 /* The daemon as a whole: one loop that owns the listeners, the connections and the pool, and never optimizes.
  *
- * A request's way: listener -> transport -> peer -> stream or http -> connection -> call -> methods -> session -> jobs
- * -> pool -> worker. */
+ * A request's way, with what each layer knows:
+ *
+ *   listener, transport  sockets and TLS
+ *   peer                 one socket's life: when it is read, its deadlines, its share of the budget
+ *   stream, http         a peer's two dialects: framing and the token
+ *   connection           one client, which is a whole stream or one POST
+ *   call, methods        one JSON-RPC request, until its reply
+ *   session              a client's open work and subscriptions: cancel, supersede, timeouts
+ *   jobs                 turns an order into a product, through the cache, Redis or the queue
+ *   pool, worker         the processes that optimize
+ *   board, subscriber    what has been published, and who has yet to hear of it */
 #ifndef SERVER_SERVER_H
 #define SERVER_SERVER_H
 
 #include "server/board.h"
+#include "server/budget.h"
 #include "server/config.h"
 #include "server/jobs.h"
 #include "server/secrets.h"
@@ -30,6 +40,7 @@ typedef struct Server {
     size_t surplus_count;
     size_t drain_holders; /* the peers that a drain still waits for */
     Traffic traffic;
+    Budget budget;
     Jobs jobs;
     Board board;
     bool draining;

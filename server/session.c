@@ -171,9 +171,7 @@ static Request *open_request(Session *session, Call *call, Task task, const Hand
 static Answer busy(Server *server, const char *message, size_t retry_after_ms)
 {
     server->counters.requests_busy++;
-    Answer answer = answer_error(RPC_BUSY, "%s", message);
-    cJSON_AddNumberToObject(answer_data(&answer), "retryAfterMs", (double)retry_after_ms);
-    return answer;
+    return answer_busy(message, retry_after_ms);
 }
 
 void session_request(Call *call, const Order *order, const Handling *handling)
@@ -186,7 +184,6 @@ void session_request(Call *call, const Order *order, const Handling *handling)
     }
     if (handling->supersede)
         supersede(session, order->task, handling->name);
-    call_hold_bytes(call, order->json.size);
     Request *request = open_request(session, call, order->task, handling);
     if (!jobs_submit(&server->jobs, order, call_take_storage(call), &request->waiter))
         end_quietly(request, busy(server, "the daemon is busy: its queue is full", jobs_retry_after_ms(&server->jobs)));

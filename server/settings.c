@@ -5,7 +5,6 @@
 #include "server/log.h"
 
 #include <assert.h>
-#include <ctype.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -39,6 +38,10 @@ static const Setting settings[] = {
      .most = 64},
     {"max-connections", "N", SETTING_NUMBER, FIELD(max_connections), "4096", "Turn further clients away", 1,
      .most = 1 << 20},
+    {"max-buffered-bytes", "SIZE", SETTING_BYTES, FIELD(max_buffered_bytes), "1GiB",
+     "Stop reading when all clients' messages take this much", 1 << 20, .most = NO_MOST},
+    {"stall-seconds", "N", SETTING_NUMBER, FIELD(stall_seconds), "10",
+     "Close a connection that keeps others waiting for that memory", 1, .most = DAY},
     {"idle-seconds", "N", SETTING_NUMBER, FIELD(idle_seconds), "600",
      "Close a connection that is idle this long; 0 is never", 0, .most = (size_t)365 * DAY},
     {"token-seconds", "N", SETTING_NUMBER, FIELD(token_seconds), "5", "Time for a network client to show its token", 1,
@@ -81,19 +84,10 @@ const Setting *setting_find(Span name)
     return NULL;
 }
 
-static bool equals_in_any_case(const char *text, const char *lower_case)
-{
-    while (*text && tolower((uint8_t)*text) == *lower_case) {
-        text++;
-        lower_case++;
-    }
-    return !*text && !*lower_case;
-}
-
 static bool find_word(const char *const *words, const char *text, size_t *index)
 {
     for (*index = 0; words[*index]; (*index)++) {
-        if (equals_in_any_case(text, words[*index]))
+        if (span_equals_in_any_case(span_of(text), words[*index]))
             return true;
     }
     return false;

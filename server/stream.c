@@ -15,6 +15,10 @@ enum {
     PAUSE_AT_OPEN_CALLS = 1024,
 };
 
+enum {
+    REQUESTS_IN_A_TURN = 64, /* after these, the loop sees to other peers */
+};
+
 typedef struct Stream {
     FrameReader reader;
     size_t stranger_bytes;
@@ -22,7 +26,7 @@ typedef struct Stream {
     bool refused;
 } Stream;
 
-static void admit(Peer *peer, PeerKind kind)
+static void admit(Peer *peer, ConnectionKind kind)
 {
     Stream *stream = peer->state;
     stream->reader.max_message_bytes = peer->server->config->max_message_bytes;
@@ -36,7 +40,7 @@ static void stream_open(Peer *peer)
     stream->reader.max_message_bytes = STRANGER_BYTES;
     peer->state = stream;
     if (peer->is_admitted)
-        admit(peer, PEER_LOCAL);
+        admit(peer, CONNECTION_LOCAL);
 }
 
 static void stream_close(Peer *peer)
@@ -58,6 +62,12 @@ static void stream_received(Peer *peer, size_t count)
     frame_reader_received(&stream->reader, count);
     if (!peer->is_admitted)
         stream->stranger_bytes += count;
+}
+
+static size_t stream_arriving_bytes(const Peer *peer)
+{
+    const Stream *stream = peer->state;
+    return stream->reader.bytes.size - stream->reader.consumed;
 }
 
 static void stream_send(Peer *peer, Buffer *head, Buffer *body)
@@ -128,7 +138,7 @@ static void examine_stranger(Peer *peer, Span message)
     }
     Span token = json_type(request.params) == JSON_OBJECT ? json_member(request.params, "token") : (Span){0};
     if (is_known_token(peer, token))
-        admit(peer, PEER_NETWORK);
+        admit(peer, CONNECTION_NETWORK);
     else
         turn_away(peer, request.id, token.data ? "the token is wrong" : "the token is missing");
 }
@@ -179,7 +189,13 @@ static PeerNeed stream_advance(Peer *peer)
 {
     Stream *stream = peer->state;
     stream->reader.ended = peer->ended;
+    const uint64_t *requests = &peer->server->counters.requests;
+    uint64_t turn_ends_at = *requests + REQUESTS_IN_A_TURN;
     while (!peer->dropped && !stream->refused && !is_saturated(peer) && handle_next_frame(peer)) {
+        if (*requests >= turn_ends_at) {
+            peer_wake(peer);
+            return PEER_PAUSE;
+        }
     }
     Connection *connection = peer->connection;
     if (!peer->dropped && connection && connection->on_written)
@@ -194,6 +210,7 @@ const Dialect stream_dialect = {
     .open = stream_open,
     .room = stream_room,
     .received = stream_received,
+    .arriving_bytes = stream_arriving_bytes,
     .advance = stream_advance,
     .send = stream_send,
     .probe = stream_probe,

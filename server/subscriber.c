@@ -7,10 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum {
-    SLOW_AT_BACKLOG_BYTES = 64 << 10,
-};
-
 typedef struct Subscription {
     Link link;
     char *channel;
@@ -189,8 +185,9 @@ static void deliver(Delivery *delivery)
 
 void subscriber_flush(Subscriber *subscriber)
 {
-    while (subscriber->due.length > 0 && connection_backlog(subscriber->connection) < SLOW_AT_BACKLOG_BYTES) {
-        Delivery *delivery = chain_first(&subscriber->due);
+    for_each_in_chain(Delivery, delivery, &subscriber->due, in_due) {
+        if (!connection_has_room(subscriber->connection, delivery->topic->cost))
+            return;
         chain_leave(&delivery->in_due);
         deliver(delivery);
     }

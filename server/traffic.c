@@ -11,7 +11,7 @@ const char *const refusal_names[REFUSAL_COUNT] = {
     [REFUSAL_TOKEN] = "token", [REFUSAL_TOKEN_TIME] = "token-time",
     [REFUSAL_FULL] = "full",   [REFUSAL_IDLE] = "idle",
     [REFUSAL_HTTP] = "http",   [REFUSAL_TLS] = "tls",
-    [REFUSAL_IO] = "io",
+    [REFUSAL_IO] = "io",       [REFUSAL_STALLED] = "stalled",
 };
 
 void traffic_note_refusal(Traffic *traffic, Refusal refusal, const char *peer, const char *cause, uint64_t now_ms)

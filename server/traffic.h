@@ -10,6 +10,7 @@ typedef enum Refusal {
     REFUSAL_TOKEN_TIME,
     REFUSAL_FULL,
     REFUSAL_IDLE,
+    REFUSAL_STALLED,
     REFUSAL_HTTP,
     REFUSAL_TLS,
     REFUSAL_IO,

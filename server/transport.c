@@ -107,6 +107,11 @@ size_t transport_unwritten_bytes(const Transport *transport)
     return transport->backlog > 0 ? uv_stream_get_write_queue_size(&transport->output->stream) : 0;
 }
 
+uint64_t transport_moved_bytes(const Transport *transport)
+{
+    return transport->handled_bytes - transport_unwritten_bytes(transport);
+}
+
 const char *transport_tls_fault(const Transport *transport)
 {
     return transport->tls ? tls_fault(transport->tls) : NULL;
@@ -116,6 +121,8 @@ static void report_read(Transport *transport, ssize_t count)
 {
     if (count < 0)
         transport_set_reading(transport, false);
+    else
+        transport->handled_bytes += (size_t)count;
     if (count > 0)
         transport->events->received(transport->owner, (size_t)count);
     else if (count == UV_EOF)
@@ -233,6 +240,8 @@ static int write_to_file(Buffer *parts, size_t count)
 static int write_to_stream(Transport *transport, Buffer *parts, size_t count)
 {
     size_t cost = stream_write_cost(parts, count);
+    for (size_t i = 0; i < count; i++)
+        transport->handled_bytes += parts[i].size;
     int status = stream_write(&transport->output->stream, parts, count, on_written);
     if (status == 0)
         transport->backlog += cost;

@@ -40,6 +40,7 @@ typedef struct Transport {
     Tls *tls;                /* or NULL */
     uv_shutdown_t shutdown;
     bool reading;
+    uint64_t handled_bytes; /* read, or given to libuv to write */
 } Transport;
 
 /* Both return a libuv status. Call transport_close whether or not they succeed. `identity` is NULL for plain text. */
@@ -54,6 +55,8 @@ bool transport_peer_has_gone(const Transport *transport);
 /* Unlike the backlog, this shrinks while a large write is under way. */
 size_t transport_unwritten_bytes(const Transport *transport);
 
+/* How many bytes have been read and written so far. */
+uint64_t transport_moved_bytes(const Transport *transport);
 /* Why TLS failed, or NULL. */
 const char *transport_tls_fault(const Transport *transport);
 

@@ -9,7 +9,7 @@ from support.spirv import MAGIC
 OPCODES = {
     "SourceContinued": 2, "Source": 3, "Name": 5, "String": 7, "MemoryModel": 14, "EntryPoint": 15, "ExecutionMode": 16,
     "Capability": 17, "TypeVoid": 19, "TypeFunction": 33, "Function": 54, "FunctionEnd": 56, "FunctionCall": 57,
-    "Label": 248, "Return": 253,
+    "ControlBarrier": 224, "TypeInt": 21, "Constant": 43, "Label": 248, "Return": 253,
 }
 SHADER, LOGICAL, GLSL450, GL_COMPUTE, LOCAL_SIZE, GLSL = 1, 0, 1, 5, 17, 2
 VOID, SIGNATURE, MAIN, MAIN_BLOCK, CALL, CALLEE, CALLEE_BLOCK, FILE, BOUND = range(1, 10)
@@ -49,6 +49,32 @@ def module(tag: int = 1, source_bytes: int = 0) -> bytes:
         instruction("Label", CALLEE_BLOCK),
         instruction("Return"),
         instruction("FunctionEnd"),
+    ])
+
+
+def growing_module(levels: int = 14) -> bytes:
+    """Each function calls the next twice, so inlining makes a small module large."""
+    integer, workgroup, no_memory, first = range(BOUND, BOUND + 4)
+    functions = range(first, first + 4 * (levels + 1), 4)
+
+    def body(function: int) -> bytes:
+        if function == functions[-1]:
+            return instruction("ControlBarrier", workgroup, workgroup, no_memory)
+        return b"".join(instruction("FunctionCall", VOID, function + call, function + 4) for call in (2, 3))
+
+    return b"".join([
+        struct.pack("<5I", MAGIC, 0x10000, 0, functions.stop, 0),
+        instruction("Capability", SHADER),
+        instruction("MemoryModel", LOGICAL, GLSL450),
+        instruction("EntryPoint", GL_COMPUTE, first, b"main"),
+        instruction("ExecutionMode", first, LOCAL_SIZE, 1, 1, 1),
+        instruction("TypeVoid", VOID),
+        instruction("TypeFunction", SIGNATURE, VOID),
+        instruction("TypeInt", integer, 32, 0),
+        instruction("Constant", integer, workgroup, 2),
+        instruction("Constant", integer, no_memory, 0),
+        *(instruction("Function", VOID, function, 0, SIGNATURE) + instruction("Label", function + 1) + body(function)
+          + instruction("Return") + instruction("FunctionEnd") for function in functions),
     ])
 
 
