@@ -29,6 +29,7 @@ target_link_libraries(validate_files PRIVATE spvopt_core)
 
 add_executable(library_driver library/driver.c)
 target_link_libraries(library_driver PRIVATE spvopt_static)
-target_link_options(library_driver PRIVATE "LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=strdup")
+target_link_options(library_driver PRIVATE "LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=strdup"
+                    "LINKER:--wrap=cJSON_CreateString")
 
 add_subdirectory(fuzz)

@@ -10,7 +10,7 @@ find_library(SPVOPT_SHARED_HTTP_PARSER_LIBRARY http_parser REQUIRED)
 
 add_library(spvopt_result_part OBJECT result.c)
 add_library(spvopt_local_part OBJECT host_state_posix.c in_process.c options.c result_api.c)
-add_library(spvopt_client_part OBJECT answers.c client.c inbox.c)
+add_library(spvopt_client_part OBJECT answers.c client.c inbox.c memory.c)
 target_compile_definitions(spvopt_local_part PRIVATE _XOPEN_SOURCE=700)
 target_link_libraries(spvopt_result_part PRIVATE spvopt_core)
 target_link_libraries(spvopt_local_part PRIVATE spvopt_core)

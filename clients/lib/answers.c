@@ -1,6 +1,7 @@
 #include "clients/lib/answers.h"
 
 #include "clients/link/errors.h"
+#include "clients/link/json_memory.h"
 #include "protocol/members.h"
 
 #include <string.h>
@@ -78,8 +79,7 @@ static spvopt_result *result_of_publication(const Answer *change, const char *na
     add_outcome(&draft, change);
     if (draft.status != SPVOPT_OK && !draft.error)
         draft.error = result_copy_text(&draft, "the build failed");
-    spvopt_result *result = result_seal(&draft);
-    return result->is_shared ? NULL : result;
+    return result_seal(&draft);
 }
 
 spvopt_result *result_of_change(Span params)
@@ -88,9 +88,14 @@ spvopt_result *result_of_change(Span params)
     Buffer module = {0};
     Buffer debug_module = {0};
     Problem problem;
+    json_watch_memory();
     bool is_read = answer_read_result(params, &change, &module, &debug_module, &problem);
     const char *name = is_read ? text_member(change.body, "name", NULL) : NULL;
-    spvopt_result *result = name ? result_of_publication(&change, name) : NULL;
+    spvopt_result *result = NULL;
+    if (json_lacked_memory())
+        result = result_out_of_memory();
+    else if (name)
+        result = result_of_publication(&change, name);
     answer_free(&change);
     buffer_free(&module);
     buffer_free(&debug_module);

@@ -10,7 +10,7 @@ spvopt_status status_of_answer(const Answer *answer);
 /* For an answer to `optimize`. */
 spvopt_result *result_of_answer(const Answer *answer);
 
-/* For the parameters of `moduleChanged`. Returns NULL if they cannot be read. */
+/* For the parameters of `moduleChanged`. Returns NULL if they cannot be read, and the shared result without memory. */
 spvopt_result *result_of_change(Span params);
 
 #endif

@@ -3,8 +3,8 @@
 #include "clients/lib/answers.h"
 #include "clients/lib/inbox.h"
 #include "clients/lib/options.h"
+#include "clients/link/json_memory.h"
 #include "clients/link/link.h"
-#include "protocol/memory.h"
 #include "protocol/optimize_params.h"
 #include "protocol/os.h"
 
@@ -27,7 +27,7 @@ typedef struct Call {
 typedef struct Subscription {
     struct Subscription *next;
     char *params;
-    bool is_sent; /* on the present connection */
+    bool is_sent; /* on the present connection; the client's thread alone knows */
 } Subscription;
 
 struct spvopt_client {
@@ -40,8 +40,8 @@ struct spvopt_client {
 
     uv_mutex_t lock; /* for all that follows */
     uv_cond_t changed;
-    Call *calls; /* not yet sent */
-    Subscription *subscriptions;
+    Call *calls;                 /* not yet sent */
+    Subscription *subscriptions; /* only ever added to, at the front, so what follows it needs no lock */
     Inbox inbox;
     bool is_ending;
     spvopt_status status;
@@ -60,7 +60,7 @@ static void on_optimized(void *context, Answer answer);
 
 static void send_call(Call *call)
 {
-    Buffer params = {.failed = call->params.failed};
+    Buffer params = {0};
     buffer_append(&params, buffer_span(&call->params));
     link_request(call->client->link, "optimize", &params, on_optimized, call);
 }
@@ -83,9 +83,17 @@ static void on_optimized(void *context, Answer answer)
     answer_free(&answer);
 }
 
+/* A new connection subscribes again, and is sent the latest of each name, so nothing stays missed. */
+static void start_afresh(spvopt_client *client)
+{
+    link_reset(client->link, "this process ran out of memory");
+}
+
 static void on_subscribed(void *context, Answer answer)
 {
-    if (answer.code != RPC_OK)
+    if (error_is_out_of_memory(&answer))
+        start_afresh(context);
+    else if (answer.code != RPC_OK)
         set_status(context, status_of_answer(&answer), error_message(&answer));
     answer_free(&answer);
 }
@@ -97,7 +105,10 @@ static void on_woken(uv_async_t *wake)
     Call *calls = client->calls;
     client->calls = NULL;
     bool is_ending = client->is_ending;
-    for (Subscription *wanted = client->subscriptions; wanted && link_is_up(client->link); wanted = wanted->next) {
+    Subscription *subscriptions = client->subscriptions;
+    uv_mutex_unlock(&client->lock);
+
+    for (Subscription *wanted = subscriptions; wanted && link_is_up(client->link); wanted = wanted->next) {
         if (!wanted->is_sent) {
             Buffer params = {0};
             buffer_append_text(&params, wanted->params);
@@ -105,8 +116,6 @@ static void on_woken(uv_async_t *wake)
         }
         wanted->is_sent = true;
     }
-    uv_mutex_unlock(&client->lock);
-
     for (Call *call = calls; call; call = call->next)
         send_call(call);
     if (is_ending) {
@@ -138,9 +147,11 @@ static void on_notified(void *context, Span method, Span params)
     if (!result)
         return;
     uv_mutex_lock(&client->lock);
-    inbox_put(&client->inbox, result);
+    bool is_kept = !result->is_shared && inbox_put(&client->inbox, result);
     uv_cond_broadcast(&client->changed);
     uv_mutex_unlock(&client->lock);
+    if (!is_kept)
+        start_afresh(client);
 }
 
 static void serve(void *context)
@@ -227,8 +238,13 @@ spvopt_result *spvopt_client_optimize(spvopt_client *client, const void *spirv, 
         return result_of_failure(client->status, client->trouble.text);
     Call call = {.client = client};
     Options values = options_values(options);
+    json_watch_memory();
     optimize_params_print(&call.params, OPERATION_OPTIMIZE, spirv ? (Span){spirv, size} : span_of(""), &values, NULL,
                           NULL);
+    if (json_lacked_memory() || call.params.failed) {
+        buffer_free(&call.params);
+        return result_out_of_memory();
+    }
     uv_mutex_lock(&client->lock);
     call.next = client->calls;
     client->calls = &call;
@@ -244,16 +260,18 @@ spvopt_status spvopt_client_subscribe(spvopt_client *client, const char *pattern
 {
     if (!client->has_thread || !pattern || address_uses_http(&client->endpoint.address))
         return SPVOPT_BAD_ARGUMENT;
+    json_watch_memory();
     cJSON *params = cJSON_CreateObject();
     json_add_text(params, "pattern", pattern);
     if (channel)
         json_add_text(params, "channel", channel);
     char *text = cJSON_PrintUnformatted(params);
     cJSON_Delete(params);
-    if (!text)
+    Subscription *wanted = text && !json_lacked_memory() ? malloc(sizeof *wanted) : NULL;
+    if (!wanted) {
+        cJSON_free(text);
         return SPVOPT_LIMIT_PASSED;
-
-    Subscription *wanted = allocate(sizeof *wanted);
+    }
     uv_mutex_lock(&client->lock);
     *wanted = (Subscription){.next = client->subscriptions, .params = text};
     client->subscriptions = wanted;

@@ -1,18 +1,18 @@
 #include "clients/lib/inbox.h"
 
-#include "protocol/memory.h"
-
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 struct Slot {
     Slot *next;
     Slot *next_unread;
-    char *name;
     spvopt_result *unread; /* or NULL */
     Words code;            /* the last good module, which the daemon does not send twice */
     bool code_was_taken;
-    char *taken_hash; /* the daemon's own codeChanged knows neither of skipped updates nor of earlier connections */
+    /* The daemon's own codeChanged knows neither of skipped updates nor of earlier connections. */
+    char taken_hash[HASH_TEXT_SIZE];
+    char name[];
 };
 
 static Slot *slot_for(Inbox *inbox, const char *name)
@@ -20,9 +20,10 @@ static Slot *slot_for(Inbox *inbox, const char *name)
     Slot *slot = inbox->slots;
     while (slot && strcmp(slot->name, name) != 0)
         slot = slot->next;
-    if (!slot) {
-        slot = allocate(sizeof *slot);
-        *slot = (Slot){.next = inbox->slots, .name = copy_string(name)};
+    size_t name_size = strlen(name) + 1;
+    if (!slot && (slot = calloc(1, sizeof *slot + name_size))) {
+        memcpy(slot->name, name, name_size);
+        slot->next = inbox->slots;
         inbox->slots = slot;
     }
     return slot;
@@ -46,25 +47,28 @@ static void settle_code(Slot *slot, spvopt_result *result)
     result->code = (Words){0};
     if (slot->code.data && (result->status == SPVOPT_OK || !slot->code_was_taken))
         result->code = result_copy_words(result, (Bytes){(const uint8_t *)slot->code.data, slot->code.size});
-    if (result->lacked_memory) {
-        result->status = SPVOPT_LIMIT_PASSED;
-        result->code.size = 0;
-    }
 }
 
-void inbox_put(Inbox *inbox, spvopt_result *result)
+bool inbox_put(Inbox *inbox, spvopt_result *result)
 {
     Slot *slot = slot_for(inbox, result->name);
-    settle_code(slot, result);
+    if (slot)
+        settle_code(slot, result);
+    if (!slot || result->lacked_memory) {
+        result_free(result);
+        return false;
+    }
     if (!slot->unread) {
         slot->next_unread = NULL;
         *(inbox->first_unread ? &inbox->last_unread->next_unread : &inbox->first_unread) = slot;
         inbox->last_unread = slot;
-    } else if (!result->code_hash && slot->unread->code_hash) {
-        result->code_hash = copy_string(slot->unread->code_hash);
+    } else if (!result->code_hash) {
+        result->code_hash = slot->unread->code_hash;
+        slot->unread->code_hash = NULL;
     }
     result_free(slot->unread);
     slot->unread = result;
+    return true;
 }
 
 spvopt_result *inbox_take(Inbox *inbox)
@@ -77,9 +81,8 @@ spvopt_result *inbox_take(Inbox *inbox)
     slot->unread = NULL;
     if (result->code.data) {
         const char *hash = result->code_hash;
-        result->code_changed = !hash || !slot->taken_hash || strcmp(hash, slot->taken_hash) != 0;
-        free(slot->taken_hash);
-        slot->taken_hash = hash ? copy_string(hash) : NULL;
+        result->code_changed = !hash || strcmp(hash, slot->taken_hash) != 0;
+        (void)snprintf(slot->taken_hash, sizeof slot->taken_hash, "%s", hash ? hash : "");
         slot->code_was_taken = true;
     }
     return result;
@@ -90,9 +93,7 @@ void inbox_free(Inbox *inbox)
     for (Slot *slot = inbox->slots, *next; slot; slot = next) {
         next = slot->next;
         result_free(slot->unread);
-        free(slot->name);
         free(slot->code.data);
-        free(slot->taken_hash);
         free(slot);
     }
     *inbox = (Inbox){0};

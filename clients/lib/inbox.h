@@ -13,8 +13,8 @@ typedef struct Inbox {
     Slot *last_unread;
 } Inbox;
 
-/* Takes over a result that has a name. */
-void inbox_put(Inbox *inbox, spvopt_result *result);
+/* Takes over a result that has a name. Returns false, and drops it, if there is no memory. */
+bool inbox_put(Inbox *inbox, spvopt_result *result);
 
 /* The one that has waited longest, or NULL. */
 spvopt_result *inbox_take(Inbox *inbox);

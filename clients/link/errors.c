@@ -31,6 +31,12 @@ bool error_is_timeout(const Answer *error)
            (strcmp(limit, "timeoutMs") == 0 || strcmp(limit, "maxJobMs") == 0);
 }
 
+bool error_is_out_of_memory(const Answer *error)
+{
+    const char *limit = cJSON_GetStringValue(error_detail(error, "limit"));
+    return error->code == RPC_LIMIT_PASSED && (!limit || strcmp(limit, "memory") == 0); /* it may lack even its data */
+}
+
 const char *error_message(const Answer *error)
 {
     const char *message = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(error->body, "message"));

@@ -16,6 +16,7 @@ bool error_is_no_listener(const Answer *error);
 bool error_is_passing(const Answer *error);
 
 bool error_is_timeout(const Answer *error);
+bool error_is_out_of_memory(const Answer *error);
 
 const char *error_message(const Answer *error);
 

@@ -2,6 +2,7 @@
 
 #include "clients/link/backoff.h"
 #include "clients/link/carrier.h"
+#include "clients/link/json_memory.h"
 #include "protocol/memory.h"
 
 #include <stdlib.h>
@@ -206,8 +207,14 @@ static bool handle_message(Link *link, size_t id, Span message, Problem *problem
         return true;
     }
     Answer answer;
-    if (!answer_read(message, &answer, &link->module, &link->debug_module, problem))
+    json_watch_memory();
+    bool is_read = answer_read(message, &answer, &link->module, &link->debug_module, problem);
+    if (json_lacked_memory()) {
+        answer_free(&answer);
+        answer = answer_out_of_memory();
+    } else if (!is_read) {
         return false;
+    }
     if (id == NO_REQUEST && !span_to_size(written_id, &id))
         id = NO_REQUEST;
     handle_answer(link, id, answer);

@@ -2,6 +2,7 @@
  * ends with an empty line. The linker sends the library's allocations through here, so that they can be refused. */
 #include <spvopt.h>
 
+#include <errno.h>
 #include <fenv.h>
 #include <pthread.h>
 #include <stdatomic.h>
@@ -23,18 +24,25 @@ static char *const spirv = input + 1; /* the library asks for no alignment */
 static size_t spirv_size;
 static atomic_long allocations_left = -1;
 
+static void *refusal(void)
+{
+    errno = ENOMEM;
+    return NULL;
+}
+
 // NOLINTBEGIN(bugprone-reserved-identifier): the linker fixes these names
 #define WRAP(name, parameters, arguments)                                                                              \
     void *__real_##name parameters;                                                                                    \
     void *__wrap_##name parameters;                                                                                    \
     void *__wrap_##name parameters                                                                                     \
     {                                                                                                                  \
-        return allocations_left-- == 0 ? NULL : __real_##name arguments;                                               \
+        return allocations_left-- == 0 ? refusal() : __real_##name arguments;                                          \
     }
 WRAP(malloc, (size_t size), (size))
 WRAP(calloc, (size_t count, size_t size), (count, size))
 WRAP(realloc, (void *memory, size_t size), (memory, size))
 WRAP(strdup, (const char *text), (text))
+WRAP(cJSON_CreateString, (const char *text), (text)) /* stands for all of cJSON, which is a shared library */
 // NOLINTEND(bugprone-reserved-identifier)
 
 static const char *shown(const char *text)
@@ -151,6 +159,8 @@ static void obey(const char *command, char **words)
     } else if (strcmp(command, "connect") == 0) {
         spvopt_client_destroy(client);
         client = spvopt_client_create(words[0], words[1], words[2]);
+        if (!client)
+            client = spvopt_client_create(words[0], words[1], words[2]); /* only one allocation is ever refused */
     } else if (strcmp(command, "status") == 0) {
         print_client_status();
     } else if (strcmp(command, "ask") == 0) {

@@ -243,6 +243,35 @@ class ThroughDaemon(LibraryTest):
         self.assertEqual([self.next_change(), self.next_change()], [("a", OK, 3, True), ("b", REJECTED, 2, True)])
         self.assertEqual(self.replies("poll", 1), [])
 
+    def starving(self):
+        """Refuses the first allocation of one round, the second of the next, and so on until none is left to refuse."""
+        for count in range(10_000):
+            self.tell("starve", count)
+            yield count
+            if int(self.tell("starve", -1)[0][1]) >= 0:
+                break
+        self.assertGreater(count, 4)
+
+    def test_a_refused_allocation_costs_at_most_the_call(self):
+        daemon = self.start_daemon()
+        self.load(uber_shader())
+        self.set(debugInfo="split", specConstants="99=1")
+        expected = self.call("optimize")
+        for count in self.starving():
+            self.tell("connect", daemon.address, None, None)
+            reply = self.call("ask")
+            self.assertTrue(reply == expected or reply.status in (LIMIT_PASSED, UNAVAILABLE), (count, reply.error))
+
+    def test_a_refused_allocation_loses_no_published_module(self):
+        daemon = self.start_daemon()
+        self.tell("connect", daemon.address, None, None)
+        self.call("subscribe", "**", None)
+        self.publish(daemon, "a", samples.module(1))
+        self.next_change()
+        for count in self.starving():
+            self.publish(daemon, "a", samples.module(count + 2))
+            self.assertEqual(self.next_change(), ("a", OK, count + 2, True))
+
 
 class Linking(ScratchTest):
     def names_in(self, library, *flags):
@@ -268,6 +297,11 @@ class Linking(ScratchTest):
         imports = tools.run(tools.tool("nm"), "-uD", tools.built("libspvopt-local.so")).stdout.decode()
         self.assertRegex(imports, r"\bmalloc\b")
         self.assertNotRegex(imports, r"\b(_?exit|abort|f?printf|f?puts|f?write|f?open|stderr|uv_\w+|cJSON\w+|SSL\w+)\b")
+
+    def test_the_client_can_neither_print_nor_abort(self):
+        imports = tools.run(tools.tool("nm"), "-uD", tools.built("libspvopt.so")).stdout.decode()
+        self.assertRegex(imports, r"\buv_run\b")
+        self.assertNotRegex(imports, r"\b(exit|abort|f?printf|f?puts|fwrite|stderr)\b")
 
     def test_the_command_loads_no_library_for_the_network(self):
         dynamic = tools.run(tools.tool("readelf"), "-d", tools.built("spvopt")).stdout.decode()
