@@ -61,6 +61,11 @@ Answer failure_to_answer(const Result *result)
 Answer optimize_to_answer(Optimizer *optimizer, Span input, const Options *options, CodeHash code_hash)
 {
     const Result *result = optimizer_run(optimizer, (Bytes){(const uint8_t *)input.data, input.size}, options);
+    return optimized_to_answer(optimizer, result, options, code_hash);
+}
+
+Answer optimized_to_answer(Optimizer *optimizer, const Result *result, const Options *options, CodeHash code_hash)
+{
     if (result->outcome != OUTCOME_DONE)
         return failure_to_answer(result);
 

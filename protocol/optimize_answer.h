@@ -14,6 +14,9 @@ typedef enum CodeHash {
 /* The answer's modules last until the optimizer's next job. */
 Answer optimize_to_answer(Optimizer *optimizer, Span input, const Options *options, CodeHash code_hash);
 
+/* The same for the result of the optimizer's last job. */
+Answer optimized_to_answer(Optimizer *optimizer, const Result *result, const Options *options, CodeHash code_hash);
+
 /* The same for any operation. Only optimizing gives modules or a hash. */
 Answer operation_to_answer(Optimizer *optimizer, Operation operation, Span input, const Options *options,
                            CodeHash code_hash);

@@ -10,6 +10,7 @@ add_executable(spvopt
   files.c
   flag_file.c
   help.c
+  job_order.c
   job_request.c
   jobs_file.c
   local.c
@@ -28,9 +29,10 @@ add_executable(spvopt
   symbolize.c
   symbolize_arguments.c
   text_file.c
+  tracer.c
   twins.c
+  variants.c
   walk.c
-  watcher.c
 )
 target_link_libraries(spvopt PRIVATE spvopt_link)
 include(report_page/page.cmake)

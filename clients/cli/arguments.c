@@ -222,7 +222,9 @@ bool arguments_read(Arguments *arguments, int argc, char **argv, Problem *proble
         return true;
     return check_options_apply(arguments, problem) && check_debug_flags_agree(arguments, problem) &&
            optimizer_check_options(&arguments->options, problem->text, sizeof problem->text) &&
-           check_paths(arguments, problem) && choose_server(arguments, problem);
+           check_paths(arguments, problem) && choose_server(arguments, problem) &&
+           (arguments->remote.terms.timeout_ms == 0 ||
+            check_timeout_has_daemon(&arguments->endpoint, "--timeout", problem));
 }
 
 void arguments_free(Arguments *arguments)

@@ -51,12 +51,13 @@ static bool check_outputs_differ(const Output *outputs, size_t count, Problem *p
     return true;
 }
 
-static bool check_inputs_are_stable(const Plan *plan, const Output *outputs, size_t count, Problem *problem)
+static bool check_inputs_are_stable(const Plan *plan, const Output *outputs, size_t count, FolderMemo *memo,
+                                    Problem *problem)
 {
     for (const Job *job = plan->jobs; job < plan->jobs + plan->job_count; job++) {
         if (path_is_stdin(job->input))
             continue;
-        Output input = {.canonical = path_canonical(job->input)};
+        Output input = {.canonical = path_canonical_in_batch(memo, job->input)};
         const Output *writer = bsearch(&input, outputs, count, sizeof input, compare_paths);
         free(input.canonical);
         if (writer && writer->job != job && !path_is_special(job->input))
@@ -100,15 +101,17 @@ bool check_for_conflicts(const Plan *plan, const Arguments *arguments, Problem *
 
     Output *outputs = allocate(2 * plan->job_count * sizeof *outputs);
     size_t count = 0;
+    FolderMemo memo = {0};
     for (const Job *job = plan->jobs; job < plan->jobs + plan->job_count; job++) {
         if (!path_is_stdout(job->output))
-            outputs[count++] = (Output){path_canonical(job->output), job->output, job};
+            outputs[count++] = (Output){path_canonical_in_batch(&memo, job->output), job->output, job};
         if (job->twin)
-            outputs[count++] = (Output){path_canonical(job->twin), job->twin, job};
+            outputs[count++] = (Output){path_canonical_in_batch(&memo, job->twin), job->twin, job};
     }
     qsort(outputs, count, sizeof *outputs, compare_paths);
     bool clear =
-        check_outputs_differ(outputs, count, problem) && check_inputs_are_stable(plan, outputs, count, problem);
+        check_outputs_differ(outputs, count, problem) && check_inputs_are_stable(plan, outputs, count, &memo, problem);
+    folder_memo_free(&memo);
     for (size_t i = 0; i < count; i++)
         free(outputs[i].canonical);
     free(outputs);

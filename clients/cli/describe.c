@@ -76,17 +76,21 @@ void describe_symbols(Buffer *out, const cJSON *result)
     }
 }
 
-void print_error(const char *format, ...)
+void print_line(const char *prefix, const char *format, va_list arguments)
 {
     Buffer line = {0};
-    buffer_append_text(&line, "spvopt: error: ");
-    va_list arguments;
-    va_start(arguments, format);
+    buffer_append_text(&line, prefix);
     buffer_vprintf(&line, format, arguments);
-    va_end(arguments);
-
     Buffer out = {0};
     end_line(&out, &line);
     file_write_all(STANDARD_ERROR, buffer_span(&out));
     buffer_free(&out);
+}
+
+void print_error(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    print_line("spvopt: error: ", format, arguments);
+    va_end(arguments);
 }

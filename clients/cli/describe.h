@@ -17,6 +17,9 @@ void describe_as_json(Buffer *out, const Job *job, const Answer *answer);
 /* The result of `symbolize`, with the path of its `twin` added, as lines that are safe for a terminal. */
 void describe_symbols(Buffer *out, const cJSON *result);
 
+/* Writes one line to stderr, safe for a terminal. */
+void print_line(const char *prefix, const char *format, va_list arguments) __attribute__((format(printf, 2, 0)));
+
 /* Writes an error that concerns the whole run to stderr. */
 void print_error(const char *format, ...) __attribute__((format(printf, 1, 2)));
 

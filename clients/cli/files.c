@@ -30,6 +30,13 @@ static uint64_t mode_of(const char *path)
     return finish(&request, uv_fs_stat(NULL, &request, path, NULL)) == 0 ? request.statbuf.st_mode : 0;
 }
 
+/* The same, of a link itself. */
+static uint64_t own_mode_of(const char *path)
+{
+    uv_fs_t request;
+    return finish(&request, uv_fs_lstat(NULL, &request, path, NULL)) == 0 ? request.statbuf.st_mode : 0;
+}
+
 bool path_is_stdin(const char *path)
 {
     return strcmp(path, "-") == 0;
@@ -43,6 +50,11 @@ bool path_is_stdout(const char *path)
 bool path_is_folder(const char *path)
 {
     return S_ISDIR(mode_of(path));
+}
+
+bool path_is_real_folder(const char *path)
+{
+    return S_ISDIR(own_mode_of(path));
 }
 
 bool path_exists(const char *path)
@@ -118,6 +130,34 @@ char *path_canonical(const char *path)
         }
     }
     return canonical;
+}
+
+char *path_canonical_in_batch(FolderMemo *memo, const char *path)
+{
+    const char *name = path_last_part(path);
+    if (name[strspn(name, ".")] == '\0')
+        return path_canonical(path);
+    Span folder = {path, (size_t)(name - path)};
+    if (!memo->folder || !span_equals(folder, memo->folder)) {
+        folder_memo_free(memo);
+        memo->folder = format_string("%.*s", (int)folder.size, folder.data);
+        memo->canonical = path_canonical(memo->folder);
+    }
+    return S_ISLNK(own_mode_of(path)) ? path_canonical(path) : path_join(memo->canonical, name);
+}
+
+void folder_memo_free(FolderMemo *memo)
+{
+    free(memo->folder);
+    free(memo->canonical);
+    *memo = (FolderMemo){0};
+}
+
+uint64_t file_size(const char *path)
+{
+    uv_fs_t request;
+    bool is_known = !path_is_stdin(path) && finish(&request, uv_fs_stat(NULL, &request, path, NULL)) == 0;
+    return is_known ? request.statbuf.st_size : 0;
 }
 
 static int read_to_end(uv_file file, Buffer *contents)
@@ -203,8 +243,7 @@ int write_file(const char *path, Span contents)
 {
     if (path_is_stdout(path))
         return file_write_all(STANDARD_OUTPUT, contents);
-    uv_fs_t request;
-    uint64_t mode = finish(&request, uv_fs_lstat(NULL, &request, path, NULL)) == 0 ? request.statbuf.st_mode : 0;
+    uint64_t mode = own_mode_of(path);
     bool is_link = S_ISLNK(mode);
     if (is_link)
         mode = mode_of(path);
@@ -218,6 +257,16 @@ int write_file(const char *path, Span contents)
     int status = replace_file(target ? target : path, mode, contents);
     free(target);
     return status;
+}
+
+/* Folders are made only once a write has shown that they are missing, which is rare. */
+int write_file_and_folders(const char *path, Span contents)
+{
+    int status = write_file(path, contents);
+    if (status != UV_ENOENT)
+        return status;
+    status = make_parent_folders(path);
+    return status < 0 ? status : write_file(path, contents);
 }
 
 int make_parent_folders(const char *path)

@@ -22,6 +22,8 @@ static bool read_terms(Terms *terms, Span timeout, Span publish, const Arguments
     if (timeout.data &&
         (!span_to_size(timeout, &terms->timeout_ms) || terms->timeout_ms < 1 || terms->timeout_ms > LONGEST_TIMEOUT_MS))
         return refuse(problem, "\"timeoutMs\" must be a whole number from 1 to %d", LONGEST_TIMEOUT_MS);
+    if (timeout.data && !check_timeout_has_daemon(&arguments->endpoint, "\"timeoutMs\"", problem))
+        return false;
     if (publish.data && json_type(publish) != JSON_BOOLEAN)
         return refuse(problem, "\"publish\" must be true or false");
     terms->publish = span_equals(publish, "true");

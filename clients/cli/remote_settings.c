@@ -22,6 +22,12 @@ bool check_priority(const char *priority, const char *name, Problem *problem)
            refuse(problem, "%s must be interactive or batch, not '%s'", name, priority);
 }
 
+bool check_timeout_has_daemon(const Endpoint *endpoint, const char *name, Problem *problem)
+{
+    return endpoint->text ||
+           refuse(problem, "%s needs a daemon, since only a worker can be stopped; add --connect=auto", name);
+}
+
 static bool read_timeout(CommandLine *line, size_t *timeout_ms, Problem *problem)
 {
     const char *text = NULL;

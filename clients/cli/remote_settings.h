@@ -1,4 +1,4 @@
-/* How a run uses a daemon. In the command's own process these have no effect. */
+/* How a run uses a daemon. In the command's own process these have no effect, and a time limit is refused. */
 #ifndef CLIENTS_CLI_REMOTE_SETTINGS_H
 #define CLIENTS_CLI_REMOTE_SETTINGS_H
 
@@ -27,7 +27,8 @@ enum {
 bool is_remote_flag(const CommandLine *line);
 bool read_remote_flag(RemoteSettings *settings, CommandLine *line, Problem *problem);
 
-/* `name` is what a message calls it. */
+/* In both, `name` is what a message calls it. */
 bool check_priority(const char *priority, const char *name, Problem *problem);
+bool check_timeout_has_daemon(const Endpoint *endpoint, const char *name, Problem *problem);
 
 #endif

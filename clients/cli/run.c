@@ -8,7 +8,6 @@
 #include "protocol/file_io.h"
 #include "protocol/members.h"
 #include "protocol/memory.h"
-#include "protocol/text.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -51,14 +50,14 @@ void run_begin(Run *run, const Plan *plan, const Arguments *arguments)
     *run = (Run){
         .plan = plan,
         .json = arguments->json,
-        .watcher = {.reports_time = arguments->time_report, .prints_all = arguments->print_all},
+        .tracer = {.reports_time = arguments->time_report, .prints_all = arguments->print_all},
         .reports = allocate((plan->job_count + 1) * sizeof(Report)),
     };
     log_begin(&run->log, &arguments->log);
     if (uv_mutex_init(&run->lock) < 0)
         abort();
-    /* A bar would be drawn across what the watcher prints. */
-    progress_init(&run->progress, watcher_is_on(&run->watcher) ? 1 : plan->job_count);
+    /* A bar would be drawn across what the tracer prints. */
+    progress_init(&run->progress, tracer_is_on(&run->tracer) ? 1 : plan->job_count);
     progress_show(&run->progress, 0, 0);
 }
 
@@ -117,29 +116,16 @@ void run_put_back_input(Run *run, size_t job, Buffer *input)
 
 void run_warn(Run *run, const char *format, ...)
 {
-    Buffer text = {0};
+    progress_hide(&run->progress);
     va_list arguments;
     va_start(arguments, format);
-    buffer_vprintf(&text, format, arguments);
+    print_line("spvopt: warning: ", format, arguments);
     va_end(arguments);
-    Buffer line = {0};
-    buffer_append_text(&line, "spvopt: warning: ");
-    append_printable(&line, buffer_span(&text));
-    buffer_append_text(&line, "\n");
-    progress_hide(&run->progress);
-    (void)file_write_all(STANDARD_ERROR, buffer_span(&line));
-    buffer_free(&line);
-    buffer_free(&text);
 }
 
-/* Folders are made only once a write has shown that they are missing, which is rare. */
 static bool write_output(const char *path, bool makes_folders, Span module, Problem *problem)
 {
-    int status = write_file(path, module);
-    if (status == UV_ENOENT && makes_folders) {
-        status = make_parent_folders(path);
-        status = status < 0 ? status : write_file(path, module);
-    }
+    int status = makes_folders ? write_file_and_folders(path, module) : write_file(path, module);
     return status >= 0 ||
            refuse(problem, "cannot write %s: %s", path_is_stdout(path) ? "to stdout" : path, uv_strerror(status));
 }

@@ -6,7 +6,7 @@
 #include "clients/cli/exit_status.h"
 #include "clients/cli/plan.h"
 #include "clients/cli/progress.h"
-#include "clients/cli/watcher.h"
+#include "clients/cli/tracer.h"
 #include "protocol/rpc.h"
 
 #include <uv.h>
@@ -16,7 +16,7 @@ typedef struct Report Report;
 typedef struct Run {
     const Plan *plan;
     bool json;
-    Watcher watcher;
+    Tracer tracer;
 
     uv_mutex_t lock; /* for all that follows */
     Report *reports;

@@ -5,7 +5,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <uv.h>
 
 typedef struct Walk {
@@ -19,12 +18,7 @@ typedef struct Walk {
 /* A link to a folder is not one, or the walk could go round in circles. */
 static bool is_real_folder(const char *path, uv_dirent_type_t type)
 {
-    if (type != UV_DIRENT_UNKNOWN)
-        return type == UV_DIRENT_DIR;
-    uv_fs_t request;
-    bool is_folder = uv_fs_lstat(NULL, &request, path, NULL) == 0 && S_ISDIR(request.statbuf.st_mode);
-    uv_fs_req_cleanup(&request);
-    return is_folder;
+    return type == UV_DIRENT_UNKNOWN ? path_is_real_folder(path) : type == UV_DIRENT_DIR;
 }
 
 static bool is_skipped(const Walk *walk, const char *path)

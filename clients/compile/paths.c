@@ -5,7 +5,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <uv.h>
 
 char *copy_span(Span span)
@@ -63,14 +62,6 @@ const char *path_within(const char *path, const char *folder)
     if (strncmp(path, folder, length) != 0 || (path[length] && path[length] != '/'))
         return NULL;
     return path + length + (path[length] == '/');
-}
-
-bool path_is_real_folder(const char *path)
-{
-    uv_fs_t request;
-    bool is_folder = uv_fs_lstat(NULL, &request, path, NULL) == 0 && S_ISDIR(request.statbuf.st_mode);
-    uv_fs_req_cleanup(&request);
-    return is_folder;
 }
 
 /* Both recursions here are as deep as the folders, which the longest path bounds. */

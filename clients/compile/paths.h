@@ -27,9 +27,6 @@ typedef struct TreeVisitor {
 /* Leaves out names that start with a dot, links to folders, and what cannot be read. */
 void visit_tree(const char *root, const TreeVisitor *visitor);
 
-/* Whether it is a folder, and not a link to one. */
-bool path_is_real_folder(const char *path);
-
 /* Follows no link. */
 void remove_tree(const char *path);
 

@@ -14,26 +14,15 @@
 
 void print_progress(const char *format, ...)
 {
-    Buffer text = {0};
     va_list arguments;
     va_start(arguments, format);
-    buffer_vprintf(&text, format, arguments);
+    print_line("", format, arguments);
     va_end(arguments);
-    Buffer line = {0};
-    append_printable(&line, buffer_span(&text));
-    buffer_append_text(&line, "\n");
-    file_write_all(STANDARD_ERROR, buffer_span(&line));
-    buffer_free(&line);
-    buffer_free(&text);
 }
 
 static bool write_module(const char *path, Span module, cJSON *diagnostics)
 {
-    int status = write_file(path, module);
-    if (status == UV_ENOENT) {
-        status = make_parent_folders(path);
-        status = status < 0 ? status : write_file(path, module);
-    }
+    int status = write_file_and_folders(path, module);
     if (status < 0) {
         char *message = format_string("cannot write %s: %s", path, uv_strerror(status));
         add_error(diagnostics, "io-error", message);

@@ -92,6 +92,7 @@ class Addresses(CommandTest):
                 ([f"--connect=tcp://{place}", "--tls-ca=none"], "not a tls:// or https://"),
                 (["--connect=tcp://127.0.0.1:0"], "port 0"),
                 (["--timeout=0"], "seconds"), (["--timeout=5s"], "seconds"), (["--timeout=nan"], "seconds"),
+                (["--timeout=5"], "--timeout needs a daemon"),
                 (["--retries=-1"], "whole number"),
                 (["--priority=high"], "interactive or batch"),
             ]:
@@ -101,6 +102,8 @@ class Addresses(CommandTest):
             self.assertIn(b"line break", result.stderr)
             self.assertIn(b"connection refused", self.spvopt(f"--connect=http://{place}", *PATHS, status=3).stderr)
         self.assert_usage_error("--jobs=jobs", cause='jobs:1: "publish" needs a daemon')
+        self.write("jobs", b'{"input": "in.spv", "output": "out.spv", "timeoutMs": 5}')
+        self.assert_usage_error("--jobs=jobs", cause='jobs:1: "timeoutMs" needs a daemon')
 
     def test_a_jobs_file_can_publish(self):
         daemon = self.start_daemon()

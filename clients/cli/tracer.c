@@ -1,4 +1,4 @@
-#include "clients/cli/watcher.h"
+#include "clients/cli/tracer.h"
 
 #include "protocol/file_io.h"
 #include "protocol/text.h"
@@ -20,15 +20,14 @@ static Moment now(void)
 
 static void enter_stage(void *context, const char *stage)
 {
-    Watcher *watcher = context;
-    if (watcher->stage) {
+    Tracer *tracer = context;
+    if (tracer->stage) {
         Moment end = now();
-        (void)fprintf(stderr, "%-32s %10.3f %10.3f %10llu\n", watcher->stage,
-                      end.wall_ms - watcher->stage_began.wall_ms, end.cpu_ms - watcher->stage_began.cpu_ms,
-                      (unsigned long long)end.peak_kilobytes);
+        (void)fprintf(stderr, "%-32s %10.3f %10.3f %10llu\n", tracer->stage, end.wall_ms - tracer->stage_began.wall_ms,
+                      end.cpu_ms - tracer->stage_began.cpu_ms, (unsigned long long)end.peak_kilobytes);
     }
-    watcher->stage = stage;
-    watcher->stage_began = now();
+    tracer->stage = stage;
+    tracer->stage_began = now();
 }
 
 static void show_module(void *context, const char *next_pass, const char *text)
@@ -40,15 +39,15 @@ static void show_module(void *context, const char *next_pass, const char *text)
         (void)fprintf(stderr, "; IR after last pass\n%s\n", text);
 }
 
-Observer watcher_begin_job(Watcher *watcher, const char *input)
+Observer tracer_begin_job(Tracer *tracer, const char *input)
 {
     Buffer heading = {0};
     buffer_append_text(&heading, "; ");
     append_printable(&heading, span_of(input));
     buffer_append_text(&heading, "\n");
-    if (watcher->reports_time)
+    if (tracer->reports_time)
         buffer_printf(&heading, "%-32s %10s %10s %10s\n", "stage", "wall ms", "CPU ms", "peak KB");
     file_write_all(STANDARD_ERROR, buffer_span(&heading));
     buffer_free(&heading);
-    return (Observer){watcher, watcher->reports_time ? enter_stage : NULL, watcher->prints_all ? show_module : NULL};
+    return (Observer){tracer, tracer->reports_time ? enter_stage : NULL, tracer->prints_all ? show_module : NULL};
 }

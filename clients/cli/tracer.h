@@ -1,6 +1,6 @@
 /* --time-report and --print-all. They write to stderr as the job goes, so that a crash loses none of it. */
-#ifndef CLIENTS_CLI_WATCHER_H
-#define CLIENTS_CLI_WATCHER_H
+#ifndef CLIENTS_CLI_TRACER_H
+#define CLIENTS_CLI_TRACER_H
 
 #include "opt/optimize.h"
 
@@ -10,19 +10,19 @@ typedef struct Moment {
     uint64_t peak_kilobytes;
 } Moment;
 
-typedef struct Watcher {
+typedef struct Tracer {
     bool reports_time;
     bool prints_all;
     const char *stage; /* NULL between stages */
     Moment stage_began;
-} Watcher;
+} Tracer;
 
-static inline bool watcher_is_on(const Watcher *watcher)
+static inline bool tracer_is_on(const Tracer *tracer)
 {
-    return watcher->reports_time || watcher->prints_all;
+    return tracer->reports_time || tracer->prints_all;
 }
 
 /* Announces a job, and returns the observer for it. Only one job may run at a time. */
-Observer watcher_begin_job(Watcher *watcher, const char *input);
+Observer tracer_begin_job(Tracer *tracer, const char *input);
 
 #endif

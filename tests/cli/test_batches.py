@@ -1,0 +1,62 @@
+"""What a batch in one process shares between its jobs changes none of their results."""
+
+import json
+import os
+import subprocess
+
+from command import CommandTest
+from support import samples, tools
+from support.daemon import wait_until
+from support.shader import Shader
+
+
+class Permutations(CommandTest):
+    def test_jobs_that_share_an_input_give_what_each_gives_alone(self):
+        self.write("uber.spv", Shader(tools.TESTS / "cases/spec-constants-stay-open.comp").build(debug_info=True))
+        self.write("bad.spv", samples.NOT_A_MODULE)
+        constants = [{}, {"0": 3}, {"0": 1.5}, {"2": True, "99": 1}, {}]
+        options = [{}, {"debugInfo": "split"}, {"debugInfo": "split", "keepNames": True}, {"pipeline": ""},
+                   {"pipeline": "Os", "remarks": True}, {"input": "bad.spv"}]
+        jobs = [{"input": "uber.spv", **option, **({"specConstants": values} if values else {})}
+                for turn, option in enumerate(options) for values in constants[turn % 2:]]
+
+        def run(folder, order, *flags):
+            self.write("jobs", "\n".join(json.dumps({**jobs[i], "output": f"{folder}/{i}.spv"}) for i in order).encode())
+            output = self.spvopt("-O", "--jobs=jobs", *flags, status=1).stdout.decode()
+            return sorted(output.replace(f"{folder}/", "").splitlines()), self.contents(folder)
+
+        order = range(len(jobs))
+        lines, files = run("alone", order, "--json", "--time-report")  # which shares nothing
+        self.assertGreater(len(set(files.values())), 10)
+        self.assertEqual(run("one", order, "--json", "-j1"), (lines, files))
+        self.assertEqual(run("three", order, "-j3"), ([], files))
+
+
+class Order(CommandTest):
+    def test_the_largest_input_is_begun_first_and_reported_in_its_place(self):
+        """Each thread that takes a pipe is held there, so the last file is written only if it came before them."""
+        self.write("z.spv", samples.module(3, source_bytes=4000))
+        pipes = ["a.spv", "b.spv"]
+        for name in pipes:
+            os.mkfifo(self.folder / name)
+        command = subprocess.Popen([tools.built("spvopt"), "--connect=", "--json", "-j2", *pipes, "z.spv", "-o", "out/"],
+                                   cwd=self.folder, stdout=subprocess.PIPE)
+        self.addCleanup(command.kill)
+        wait_until((self.folder / "out/z.spv").exists)
+        for name in pipes:
+            self.write(name, samples.module(1))
+        lines = command.communicate(timeout=tools.HANG_SECONDS)[0].splitlines()
+        self.assertEqual([json.loads(line)["input"] for line in lines], [*pipes, "z.spv"])
+
+
+class Conflicts(CommandTest):
+    def test_one_file_is_known_by_all_its_names(self):
+        self.write_samples({"a.spv": 1, "b.spv": 2, "out/x.spv": 3})
+        (self.folder / "link").symlink_to("out")
+        (self.folder / "out/y.spv").symlink_to("x.spv")
+        for first, second in [("out/x.spv", "out/y.spv"), ("out/new.spv", "link/new.spv"), ("x", "./x"),
+                              ("out/new/x", "link/new/../new//x")]:
+            with self.subTest(second):
+                jobs = [{"input": "a.spv", "output": first}, {"input": "b.spv", "output": second}]
+                self.write("jobs", "\n".join(map(json.dumps, jobs)).encode())
+                self.assert_usage_error("--jobs=jobs", cause="two jobs have the same output")
