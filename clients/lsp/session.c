@@ -17,6 +17,7 @@ enum {
     LSP_NOT_INITIALIZED = -32002,
     LSP_CANCELLED = -32800,
     LSP_CONTENT_MODIFIED = -32801,
+    LAST_SAVE_MS = 10000, /* for a save that is still being built when the editor has gone */
 };
 
 typedef enum Phase {
@@ -36,6 +37,7 @@ typedef struct Question {
 typedef struct Session {
     uv_loop_t loop;
     StopSignals signals;
+    uv_timer_t ending;
     Channel channel;
     Builder builder;
     Workspace workspace;
@@ -98,15 +100,33 @@ static void on_settled(void *context)
         channel_request(&session->channel, "workspace/codeLens/refresh");
 }
 
+static void on_ending(uv_timer_t *ending)
+{
+    Session *session = ending->data;
+    workspace_close(&session->workspace);
+    builder_close(&session->builder);
+    stop_signals_close(&session->signals);
+    uv_close((uv_handle_t *)ending, NULL);
+}
+
+static void on_published(void *context)
+{
+    Session *session = context;
+    if (session->channel.is_closed && !workspace_is_publishing(&session->workspace))
+        uv_timer_start(&session->ending, on_ending, 0, 0);
+}
+
+/* People save and quit in one command, and that save should reach the engine too. */
 static void stop(Session *session, ExitStatus status)
 {
     session->status = status;
     while (session->questions)
         conclude(session, &session->questions, answer_error((RpcCode)LSP_CANCELLED, "the server is stopping"));
     channel_close(&session->channel);
-    workspace_close(&session->workspace);
-    builder_close(&session->builder);
-    stop_signals_close(&session->signals);
+    if (workspace_is_publishing(&session->workspace))
+        uv_timer_start(&session->ending, on_ending, LAST_SAVE_MS, 0);
+    else
+        on_ending(&session->ending);
 }
 
 static void add_root(Session *session, const char *uri)
@@ -260,7 +280,11 @@ static void on_ended(void *context, const char *fault)
 static void on_signal(uv_signal_t *signal, int number)
 {
     (void)number;
-    stop(signal->data, STATUS_DONE);
+    Session *session = signal->data;
+    if (!session->channel.is_closed)
+        stop(session, STATUS_DONE);
+    if (!uv_is_closing((uv_handle_t *)&session->ending))
+        on_ending(&session->ending);
 }
 
 static void on_daemon_changed(void *context, const Answer *error)
@@ -282,7 +306,8 @@ ExitStatus serve_editor(const BuildSettings *settings, const char *root)
     Session session = {.status = STATUS_USAGE_OR_IO};
     session.channel = (Channel){&session, on_received, .ended = on_ended};
     session.builder = (Builder){&session.loop, settings, &session, .daemon_changed = on_daemon_changed};
-    session.workspace = (Workspace){&session.builder, &session.channel, &session, .settled = on_settled};
+    session.workspace =
+        (Workspace){&session.builder, &session.channel, &session, .settled = on_settled, .published = on_published};
     int status = uv_loop_init(&session.loop);
     if (status < 0) {
         print_error("cannot start the event loop: %s", uv_strerror(status));
@@ -292,6 +317,8 @@ ExitStatus serve_editor(const BuildSettings *settings, const char *root)
     if (builder_begin(&session.builder, "spvopt lsp", &problem)) {
         if (root)
             string_pool_keep(&session.workspace.documents.roots, path_canonical(root));
+        uv_timer_init(&session.loop, &session.ending);
+        session.ending.data = &session;
         workspace_begin(&session.workspace);
         stop_signals_begin(&session.signals, &session.loop, on_signal, &session);
         channel_open(&session.channel, &session.loop);

@@ -191,6 +191,7 @@ static void on_published(void *context, const Built *built)
     workspace_tell(workspace, MESSAGE_INFORMATION, "%s %s", built->answer ? "built" : "failed",
                    published_name(&workspace->documents, shader->path));
     wake(workspace);
+    workspace->published(workspace->context);
 }
 
 static void begin_publication(Shader *shader)
@@ -280,6 +281,14 @@ void workspace_saved(Workspace *workspace, const Document *document)
     for (size_t i = 0; i < found.count; i++)
         publish_soon(workspace, found.strings[i]);
     string_pool_free(&found);
+}
+
+bool workspace_is_publishing(const Workspace *workspace)
+{
+    const Shader *shader = workspace->shaders;
+    while (shader && !shader->publication.is_waiting && !shader->publication.build)
+        shader = shader->next;
+    return shader != NULL;
 }
 
 void workspace_close_document(Workspace *workspace, Document *document)

@@ -16,7 +16,8 @@ typedef struct Workspace {
     Builder *builder;
     Channel *channel;
     void *context;
-    void (*settled)(void *context); /* a shader's results have changed, or it was dropped */
+    void (*settled)(void *context);   /* a shader's results have changed, or it was dropped */
+    void (*published)(void *context); /* a save's build has ended */
 
     Documents documents;
     Shader *shaders;
@@ -32,6 +33,7 @@ void workspace_close(Workspace *workspace);
 void workspace_opened(Workspace *workspace, const Document *document);
 void workspace_edited(Workspace *workspace, const Document *document);
 void workspace_saved(Workspace *workspace, const Document *document);
+bool workspace_is_publishing(const Workspace *workspace);
 void workspace_close_document(Workspace *workspace, Document *document);
 
 /* Returns false while the document's build is still to come. The view lasts until the workspace next changes. */

@@ -20,16 +20,16 @@ class Permutations(CommandTest):
         jobs = [{"input": "uber.spv", **option, **({"specConstants": values} if values else {})}
                 for turn, option in enumerate(options) for values in constants[turn % 2:]]
 
-        def run(folder, order, *flags):
-            self.write("jobs", "\n".join(json.dumps({**jobs[i], "output": f"{folder}/{i}.spv"}) for i in order).encode())
+        def run(folder, *flags):
+            lines = [json.dumps({**job, "output": f"{folder}/{i}.spv"}) for i, job in enumerate(jobs)]
+            self.write("jobs", "\n".join(lines).encode())
             output = self.spvopt("-O", "--jobs=jobs", *flags, status=1).stdout.decode()
             return sorted(output.replace(f"{folder}/", "").splitlines()), self.contents(folder)
 
-        order = range(len(jobs))
-        lines, files = run("alone", order, "--json", "--time-report")  # which shares nothing
+        lines, files = run("alone", "--json", "--time-report")  # which shares nothing
         self.assertGreater(len(set(files.values())), 10)
-        self.assertEqual(run("one", order, "--json", "-j1"), (lines, files))
-        self.assertEqual(run("three", order, "-j3"), ([], files))
+        self.assertEqual(run("one", "--json", "-j1"), (lines, files))
+        self.assertEqual(run("three", "-j3"), ([], files))
 
 
 class Order(CommandTest):
@@ -39,8 +39,8 @@ class Order(CommandTest):
         pipes = ["a.spv", "b.spv"]
         for name in pipes:
             os.mkfifo(self.folder / name)
-        command = subprocess.Popen([tools.built("spvopt"), "--connect=", "--json", "-j2", *pipes, "z.spv", "-o", "out/"],
-                                   cwd=self.folder, stdout=subprocess.PIPE)
+        words = ["--connect=", "--json", "-j2", *pipes, "z.spv", "-o", "out/"]
+        command = subprocess.Popen([tools.built("spvopt"), *words], cwd=self.folder, stdout=subprocess.PIPE)
         self.addCleanup(command.kill)
         wait_until((self.folder / "out/z.spv").exists)
         for name in pipes:

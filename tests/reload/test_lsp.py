@@ -261,6 +261,19 @@ class WithStandIn(LspTest):
         self.assertEqual([message["params"]["version"] for message in editor.heard if "params" in message], [2])
         wait_until(lambda: not is_running(process))
 
+    def test_a_save_is_published_though_the_editor_quits_at_once(self):
+        daemon = self.start_daemon()
+        editor = Editor(self, self.compiler.flag, f"--connect={daemon.address}")
+        editor.open(self.shader, "1\n")
+        editor.save(self.shader, "2\n")
+        editor.tell("exit")
+        editor.process.wait(tools.HANG_SECONDS)
+        subscriber = daemon.connect()
+        subscriber.send(request("subscribe", {"pattern": "**"}, 1))
+        subscriber.receive()
+        subscriber.send(request("status", None, 2))
+        self.assertEqual(subscriber.receive().get("method"), "moduleChanged")
+
     def test_saves_are_published_again_after_the_daemon_comes_back(self):
         editor = Editor(self, self.compiler.flag, f"--connect=unix:{self.folder}/daemon.sock")
         editor.open(self.shader, "1\n")
