@@ -40,11 +40,40 @@ static bool branches_to(const Block *from, const Block *to)
     return false;
 }
 
-static void check_loop(const Block *header)
+static void note_reached(Arena *scratch, Block *block, bool *reached, Blocks *pending)
+{
+    if (block && !reached[block->index]) {
+        reached[block->index] = true;
+        vec_push(scratch, *pending, block);
+    }
+}
+
+/* By block index: whether branches and merge instructions together lead there. */
+static const bool *find_structurally_reached(Arena *scratch, const Function *function)
+{
+    bool *reached = NEW_ARRAY(scratch, bool, function->blocks.count);
+    Blocks pending = {0};
+    note_reached(scratch, entry_block(function), reached, &pending);
+    while (pending.count) {
+        const Block *block = vec_pop(pending);
+        note_reached(scratch, block->merge, reached, &pending);
+        note_reached(scratch, block->continue_target, reached, &pending);
+        for_each_succ(succ, block)
+            note_reached(scratch, succ->block, reached, &pending);
+    }
+    return reached;
+}
+
+/* `reached` is NULL until some loop needs it, which few do. */
+static void check_loop(const Validator *v, const Block *header, const bool **reached)
 {
     bool has_back_edge = false;
-    for_each_pred(pred, header)
-        has_back_edge |= !pred->block->reachable || dominates(header, pred->block);
+    for_each_pred(pred, header) {
+        const Block *from = pred->block;
+        if (!from->reachable && !*reached)
+            *reached = find_structurally_reached(v->scratch, header->function);
+        has_back_edge |= from->reachable ? dominates(header, from) : (*reached)[from->index];
+    }
     require(header, has_back_edge, "its loop has no back edge");
 }
 
@@ -121,6 +150,7 @@ void check_control_flow(const Validator *v, const Function *function)
 {
     bool structured = declares(v, SpvCapabilityShader);
     uint32_t *case_of = NULL;
+    const bool *reached = NULL;
     for_each_block(block, function) {
         if (!block->reachable) {
             if (structured)
@@ -136,7 +166,7 @@ void check_control_flow(const Validator *v, const Function *function)
         if (block->in_continue)
             check_continue_block(block);
         if (is_loop_header(block)) {
-            check_loop(block);
+            check_loop(v, block, &reached);
         } else if (is_switch_header(block)) {
             case_of = case_of ? case_of : NEW_ARRAY(v->scratch, uint32_t, function->blocks.count);
             check_cases(block, case_of);
