@@ -29,10 +29,20 @@ static bool has_room_to_send(const Budget *budget)
     return budget->owed_bytes < budget->capacity;
 }
 
+/* The one that is finishing its message is in line too, and may be slow to leave. */
+static Peer *first_paused(const Chain *readers)
+{
+    for_each_in_chain(Peer, peer, readers, account.in_readers) {
+        if (!peer->transport.reading)
+            return peer;
+    }
+    return NULL;
+}
+
 static void wake_first_reader(const Budget *budget, const Chain *readers)
 {
-    Peer *peer = chain_first(readers);
-    if (peer && !peer->transport.reading && has_room_to_read(budget, peer))
+    Peer *peer = first_paused(readers);
+    if (peer && has_room_to_read(budget, peer))
         peer_wake(peer);
 }
 

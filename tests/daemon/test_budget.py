@@ -50,6 +50,19 @@ class Memory(ScratchTest):
             self.assertEqual(list(threads.map(finish, uploads, sent)), list(range(1, 13)))
         wait_until(lambda: observer.status()["bufferedBytes"] < 1000)
 
+    def test_freed_memory_reaches_a_client_that_waits_behind_a_silent_one(self):
+        daemon = self.start_daemon("--max-buffered-bytes=4MiB", PATIENT)
+        observer, leaving, silent, waiting = (daemon.connect() for _ in range(4))
+        leaving.socket.sendall(b"[" * (4 * MIB - 1000))
+        wait_until(lambda: observer.status()["bufferedBytes"] > 4 * MIB - 1000)
+        silent.socket.sendall(b"[" * MIB)
+        data = frame(job(1))
+        sent = send_until_blocked(waiting, data, observer)
+        self.assertLess(sent, len(data))
+        leaving.close()
+        waiting.socket.sendall(data[sent:])
+        self.assertIn("result", waiting.receive())
+
     def test_posts_larger_than_the_budget_take_turns(self):
         daemon = self.start_network_daemon("http https", "--max-buffered-bytes=1MiB", PATIENT)
         clients = [daemon.connect_http(scheme) for scheme in ["http", "https"] * 3]
