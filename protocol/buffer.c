@@ -123,6 +123,7 @@ void buffer_vprintf(Buffer *buffer, const char *format, va_list arguments)
 {
     va_list measured;
     va_copy(measured, arguments);
+    /* NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized): the analyzer does not see the va_copy */
     size_t length = (size_t)vsnprintf(NULL, 0, format, measured);
     va_end(measured);
     char *room = buffer_reserve(buffer, length == SIZE_MAX ? length : length + 1);
