@@ -28,15 +28,15 @@ bool check_timeout_has_daemon(const Endpoint *endpoint, const char *name, Proble
            refuse(problem, "%s needs a daemon, since only a worker can be stopped; add --connect=auto", name);
 }
 
-static bool read_timeout(CommandLine *line, size_t *timeout_ms, Problem *problem)
+bool read_timeout(CommandLine *line, const char *flag, size_t *timeout_ms, Problem *problem)
 {
     const char *text = NULL;
-    if (!command_line_text(line, "--timeout", &text, problem))
+    if (!command_line_text(line, flag, &text, problem))
         return false;
     char *end = NULL;
     double ms = strtod(text, &end) * MS_PER_SECOND;
     if (*end || !(ms >= 1 && ms <= LONGEST_TIMEOUT_MS))
-        return refuse(problem, "--timeout needs a number of seconds from 0.001 to %d, not '%s'",
+        return refuse(problem, "%s needs a number of seconds from 0.001 to %d, not '%s'", flag,
                       LONGEST_TIMEOUT_MS / MS_PER_SECOND, text);
     *timeout_ms = (size_t)ms;
     return true;
@@ -58,7 +58,7 @@ bool read_remote_flag(RemoteSettings *settings, CommandLine *line, Problem *prob
         return command_line_text(line, "--priority", &settings->terms.priority, problem) &&
                check_priority(settings->terms.priority, "--priority", problem);
     if (command_line_has(line, "--timeout"))
-        return read_timeout(line, &settings->terms.timeout_ms, problem);
+        return read_timeout(line, "--timeout", &settings->terms.timeout_ms, problem);
     if (command_line_has(line, "--retries")) {
         settings->has_retries = true;
         return read_retries(line, &settings->retries, problem);

@@ -31,4 +31,7 @@ bool read_remote_flag(RemoteSettings *settings, CommandLine *line, Problem *prob
 bool check_priority(const char *priority, const char *name, Problem *problem);
 bool check_timeout_has_daemon(const Endpoint *endpoint, const char *name, Problem *problem);
 
+/* Takes the value of `flag`, which is in seconds. */
+bool read_timeout(CommandLine *line, const char *flag, size_t *timeout_ms, Problem *problem);
+
 #endif

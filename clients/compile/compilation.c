@@ -20,8 +20,10 @@ enum {
 
 struct Compilation {
     uv_process_t process;
-    uv_timer_t ending; /* only ever closed, which reports from the loop even if no process was started */
+    uv_timer_t ending; /* keeps the time limit; closing it reports from the loop even if no process was started */
     bool is_running;
+    bool is_overdue;
+    size_t timeout_ms;
     char *folder;
     char *output;
     char *log; /* a file, since a pipe would stay open in whatever a wrapper script leaves behind */
@@ -69,6 +71,29 @@ static void explain_failure(Compilation *compilation, int64_t status, int signal
     free(how);
 }
 
+static void explain_timeout(Compilation *compilation)
+{
+    char *message = format_string("%s was stopped after %g s. Do its includes form a cycle? If it only needs longer, "
+                                  "raise --compile-timeout",
+                                  compilation->program, (double)compilation->timeout_ms / 1e3);
+    add_error(compilation->compiled.diagnostics, "compiler-failed", message);
+    free(message);
+}
+
+static void kill_compiler(Compilation *compilation)
+{
+    /* Being detached, it leads a process group, where there are such things. */
+    if (compilation->is_running && uv_kill(-compilation->process.pid, SIGKILL) < 0)
+        uv_process_kill(&compilation->process, SIGKILL);
+}
+
+static void on_overdue(uv_timer_t *ending)
+{
+    Compilation *compilation = ending->data;
+    compilation->is_overdue = true;
+    kill_compiler(compilation);
+}
+
 static void on_compiler_exit(uv_process_t *process, int64_t status, int signal_number)
 {
     Compilation *compilation = process->data;
@@ -80,7 +105,9 @@ static void on_compiler_exit(uv_process_t *process, int64_t status, int signal_n
     bool has_error = read_compiler_messages(buffer_span(&log), compiled->diagnostics);
     compiled->succeeded = status == 0 && signal_number == 0 && read_file(compilation->output, &compiled->module) == 0 &&
                           compiled->module.size > 0;
-    if (!compiled->succeeded && (!has_error || signal_number))
+    if (compilation->is_overdue && signal_number == SIGKILL)
+        explain_timeout(compilation);
+    else if (!compiled->succeeded && (!has_error || signal_number))
         explain_failure(compilation, status, signal_number, buffer_span(&log));
     buffer_free(&log);
     uv_close((uv_handle_t *)process, on_process_closed);
@@ -138,8 +165,11 @@ static void spawn(Compilation *compilation, char **words, uv_file log)
     int status = uv_spawn(compilation->ending.loop, &compilation->process, &options);
     compilation->process.data = compilation;
     compilation->is_running = status == 0;
-    if (status == 0)
+    if (status == 0) {
+        uv_update_time(compilation->ending.loop);
+        uv_timer_start(&compilation->ending, on_overdue, compilation->timeout_ms, 0);
         return;
+    }
     char *message = format_string("cannot run %s: %s; install it, or name another compiler with --compiler", words[0],
                                   uv_strerror(status));
     add_error(compilation->compiled.diagnostics, "compiler-failed", message);
@@ -174,7 +204,8 @@ Compilation *compilation_start(uv_loop_t *loop, const Compiler *compiler, const 
                                CompilationDone *done, void *context)
 {
     Compilation *compilation = allocate(sizeof *compilation);
-    *compilation = (Compilation){.folder = copy_string(folder),
+    *compilation = (Compilation){.timeout_ms = compiler->timeout_ms,
+                                 .folder = copy_string(folder),
                                  .output = path_join(folder, COMPILED_MODULE_NAME),
                                  .log = path_join(folder, "log"),
                                  .compiled.diagnostics = cJSON_CreateArray(),
@@ -193,9 +224,7 @@ Compilation *compilation_start(uv_loop_t *loop, const Compiler *compiler, const 
 void compilation_cancel(Compilation *compilation)
 {
     compilation->done = NULL;
-    /* Being detached, it leads a process group, where there are such things. */
-    if (compilation->is_running && uv_kill(-compilation->process.pid, SIGKILL) < 0)
-        uv_process_kill(&compilation->process, SIGKILL);
+    kill_compiler(compilation);
 }
 
 /* In a module, glslang 12 turns up to three bytes after one that is not ASCII into 0xFF. A diagnostic has U+FFFD for

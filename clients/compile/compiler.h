@@ -11,6 +11,7 @@ typedef struct Compiler {
     StringPool defines;         /* NAME or NAME=VALUE */
     StringPool suffixes;        /* if there are any, they alone say which files are shaders */
     const char *target_env;     /* or NULL */
+    size_t timeout_ms;          /* for one run; an include cycle keeps glslang going until memory ends */
 } Compiler;
 
 /* `text` is a template, or the name of a built-in one. */

@@ -2,16 +2,22 @@
 
 #include "clients/cli/files.h"
 #include "clients/cli/optimizer_flags.h"
+#include "clients/cli/remote_settings.h"
 #include "opt/optimize.h"
 #include "protocol/memory.h"
 
 #include <string.h>
+
+enum {
+    DEFAULT_COMPILE_TIMEOUT_MS = 10000,
+};
 
 const char build_settings_help[] =
     "  --compiler=TEMPLATE           glslang (the default), glslc, dxc (for *.hlsl), slang (for *.slang), or a "
     "command\n"
     "                                with {input} and {output}, and perhaps {stage}, {profile}, {target} and "
     "{options}\n"
+    "  --compile-timeout=SECONDS     Stop a compiler that takes longer (default: 10)\n"
     "  -I DIR                        Look for includes here too\n"
     "  -D MACRO                      Define NAME or NAME=VALUE\n"
     "  --shaders=SUFFIX,...          Which files are shaders (default: those that name a stage, as x.frag does)\n"
@@ -47,6 +53,8 @@ bool build_settings_read_flag(BuildSettings *settings, CommandLine *line, Proble
     const char *value = NULL;
     if (command_line_has(line, "--compiler"))
         return read_value(line, "--compiler", &value, problem) && compiler_choose(compiler, value, problem);
+    if (command_line_has(line, "--compile-timeout"))
+        return read_timeout(line, "--compile-timeout", &compiler->timeout_ms, problem);
     if (command_line_has(line, "-I"))
         return read_value(line, "-I", &value, problem) &&
                string_pool_keep(&compiler->include_folders, path_canonical(value));
@@ -74,6 +82,8 @@ bool build_settings_finish(BuildSettings *settings, Problem *problem)
     options->warnings = string_pool_keep(
         &settings->strings, format_string("debug-info-repaired=off%s%s", levels ? "," : "", levels ? levels : ""));
     settings->compiler.target_env = options->target_env;
+    if (settings->compiler.timeout_ms == 0)
+        settings->compiler.timeout_ms = DEFAULT_COMPILE_TIMEOUT_MS;
     if (!optimizer_check_options(options, problem->text, sizeof problem->text))
         return false;
     return connect_flags_resolve(&settings->connect, &settings->endpoint, problem) &&

@@ -3,7 +3,7 @@ for them."""
 
 import os
 
-from stand_in import StandIn, recorder
+from stand_in import StandIn, is_running, recorder
 from support import tools
 from support.daemon import ScratchTest
 from support.live import Watch, save
@@ -89,6 +89,15 @@ class Compilers(ScratchTest):
         save(self.folder / "src/a.frag", "\n")
         [error] = self.first_builds(1, PATH=str(self.folder))["a.frag"]
         self.assertRegex(error["message"], "cannot run glslangValidator: .*--compiler")
+
+    def test_a_compiler_that_never_ends_is_stopped(self):
+        save(self.folder / "src/a.comp", "held\n")
+        compiler = StandIn(self.folder)
+        [error] = self.first_builds(1, compiler.flag, "--compile-timeout=0.2")["a.comp"]
+        self.assertEqual(error["code"], "compiler-failed")
+        self.assertRegex(error["message"], r"stopped after 0\.2 s.*cycle.*--compile-timeout")
+        if (compiler.folder / "pid").exists():  # a loaded machine may stop it sooner
+            self.assertFalse(is_running(compiler.held_process()))
 
     def test_glslc(self):
         tools.tool("glslc")
