@@ -10,6 +10,7 @@ add_executable(spvopt
   files.c
   flag_file.c
   help.c
+  interruption_posix.c
   job_order.c
   job_request.c
   jobs_file.c

@@ -1,5 +1,6 @@
 #include "clients/cli/files.h"
 
+#include "clients/cli/interruption.h"
 #include "protocol/file_io.h"
 #include "protocol/memory.h"
 
@@ -224,6 +225,7 @@ static int replace_file(const char *path, uint64_t old_mode, Span contents)
 {
     uv_fs_t request;
     char *temporary = NULL;
+    interruption_hold();
     uv_file file = create_temporary(path, &temporary);
     int status = file;
     if (file >= 0) {
@@ -235,6 +237,7 @@ static int replace_file(const char *path, uint64_t old_mode, Span contents)
         if (status < 0)
             finish(&request, uv_fs_unlink(NULL, &request, temporary, NULL));
     }
+    interruption_release();
     free(temporary);
     return status;
 }

@@ -2,6 +2,7 @@
 #include "clients/bazel/worker.h"
 #include "clients/cli/describe.h"
 #include "clients/cli/help.h"
+#include "clients/cli/interruption.h"
 #include "clients/cli/local.h"
 #include "clients/cli/remote.h"
 #include "clients/cli/report.h"
@@ -96,6 +97,7 @@ int main(int argc, char **argv)
     (void)argc;
     os_fill_standard_streams();
     os_survive_failed_writes();
+    interruption_begin();
     use_allocator_for_json();
     if (is_bazel_worker(argv))
         return (int)bazel_worker_command(argv);

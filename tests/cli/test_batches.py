@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import subprocess
 
 from command import CommandTest
@@ -47,6 +48,37 @@ class Order(CommandTest):
             self.write(name, samples.module(1))
         lines = command.communicate(timeout=tools.HANG_SECONDS)[0].splitlines()
         self.assertEqual([json.loads(line)["input"] for line in lines], [*pipes, "z.spv"])
+
+
+class Interruption(CommandTest):
+    def freeze_in_a_write(self, output):
+        """Gives a command that is stopped with a temporary file in hand, or None if it finished first."""
+        command = subprocess.Popen([tools.built("spvopt"), "--connect=", "-j2", "in", "-o", f"{output}/"],
+                                   cwd=self.folder, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
+        self.addCleanup(command.kill)
+        while command.poll() is None:
+            if any(output.glob(".*.tmp")):
+                os.kill(command.pid, signal.SIGSTOP)
+                os.waitid(os.P_PID, command.pid, os.WSTOPPED | os.WEXITED | os.WNOWAIT)
+                if any(output.glob(".*.tmp")):
+                    return command
+                os.kill(command.pid, signal.SIGCONT)
+        self.assertEqual(command.returncode, 0)
+        return None
+
+    def test_a_signal_leaves_only_whole_outputs(self):
+        module = samples.module(1, source_bytes=200_000)
+        for n in range(100):
+            self.write(f"in/{n}.spv", module)
+        for number in (signal.SIGINT, signal.SIGTERM):
+            output = self.folder / number.name
+            while not (command := self.freeze_in_a_write(output)):
+                pass
+            command.send_signal(number)
+            command.send_signal(signal.SIGCONT)
+            self.assertEqual(command.wait(tools.HANG_SECONDS), -number)
+            self.assertEqual(list(output.glob(".*")), [])
+            self.assertEqual(len(set(self.contents(output).values())), 1)
 
 
 class Conflicts(CommandTest):

@@ -1,0 +1,57 @@
+#define _POSIX_C_SOURCE 200809L
+
+#include "clients/cli/interruption.h"
+
+#include "protocol/memory.h"
+
+#include <signal.h>
+#include <stdatomic.h>
+#include <unistd.h>
+
+/* Each side writes its own and then reads the other's, so at least one of them sees both. */
+static atomic_int holders;
+static atomic_int caught_signal;
+
+static void end_if_unheld(void)
+{
+    if (holders > 0)
+        return;
+    int number = caught_signal;
+    (void)signal(number, SIG_DFL);
+    (void)kill(getpid(), number);
+}
+
+static void on_signal(int number)
+{
+    caught_signal = number;
+    end_if_unheld();
+}
+
+void interruption_begin(void)
+{
+    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
+    struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_RESTART};
+    sigemptyset(&action.sa_mask);
+    for (size_t i = 0; i < COUNT_OF(numbers); i++) {
+        struct sigaction inherited;
+        if (sigaction(numbers[i], NULL, &inherited) == 0 && inherited.sa_handler != SIG_IGN)
+            sigaction(numbers[i], &action, NULL);
+    }
+}
+
+void interruption_hold(void)
+{
+    holders++;
+    if (caught_signal)
+        interruption_release();
+}
+
+void interruption_release(void)
+{
+    holders--;
+    if (!caught_signal)
+        return;
+    end_if_unheld();
+    for (;;)
+        pause();
+}
