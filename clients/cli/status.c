@@ -89,6 +89,20 @@ static double count_member(const cJSON *object, const char *name)
     return cJSON_IsNumber(member(object, name)) ? member(object, name)->valuedouble : 0;
 }
 
+static void describe_caches(Buffer *out, const cJSON *cache, const cJSON *redis)
+{
+    buffer_printf(out, "cache        %.0f hits, %.0f joins, %.0f misses, %.0f entries in %.0f bytes\n",
+                  count_member(cache, "hits"), count_member(cache, "joins"), count_member(cache, "misses"),
+                  count_member(cache, "entries"), count_member(cache, "bytes"));
+    if (!redis)
+        return;
+    bool is_up = cJSON_IsTrue(member(redis, "up"));
+    buffer_printf(out, "redis        %s, %.0f hits, %.0f misses, %.0f stores, %.0f corrupt, %.0f errors\n",
+                  is_up ? "up" : "DOWN (see redis-down in the daemon's log)", count_member(redis, "hits"),
+                  count_member(redis, "misses"), count_member(redis, "stores"), count_member(redis, "corrupt"),
+                  count_member(redis, "errors"));
+}
+
 static void describe_status(Buffer *out, const cJSON *status)
 {
     const cJSON *jobs = member(status, "jobs");
@@ -106,6 +120,7 @@ static void describe_status(Buffer *out, const cJSON *status)
                   count_member(jobs, "running"), count_member(jobs, "done"), count_member(jobs, "failed"));
     buffer_printf(out, "workers      %d of %.0f alive, %.0f died\n", cJSON_GetArraySize(member(workers, "pids")),
                   count_member(workers, "configured"), count_member(workers, "died"));
+    describe_caches(out, member(status, "cache"), member(status, "redis"));
 }
 
 static ExitStatus print_status(const cJSON *result, bool as_json)

@@ -38,9 +38,14 @@ class RealDaemon(CommandTest):
         environment = {"SPVOPT_SERVER": daemon.address}
         self.spvopt("-", "-o", "-", stdin=samples.module(), env=environment)
         shown = self.spvopt("status", env=environment).stdout.decode()
-        self.assertRegex(shown, r"(?s)^spvoptd .* 0 queued, 0 running, 1 done, 0 failed\n.* of 2 alive, 0 died\n$")
+        self.assertRegex(shown, r"(?s)^spvoptd .* 0 queued, 0 running, 1 done, 0 failed\n.* of 2 alive, 0 died\n")
+        self.assertRegex(shown, r"\ncache +0 hits, 0 joins, 1 misses, 1 entries in \d+ bytes\n$")
         [status] = self.spvopt_json("status", f"--connect={daemon.address}")
         self.assertEqual((status["pid"], status["jobs"]["done"]), (daemon.connect().status()["pid"], 1))
+
+    def test_status_shows_a_redis_that_is_of_no_use(self):
+        daemon = self.start_daemon(f"--redis=unix:{self.folder}/none.sock")
+        self.assertRegex(self.spvopt("status", f"--connect={daemon.address}").stdout.decode(), r"\nredis +DOWN")
 
     def test_status_needs_a_daemon(self):
         self.assert_usage_error("status", cause="status needs a daemon")
