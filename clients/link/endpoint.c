@@ -3,6 +3,7 @@
 #include "clients/link/auto_daemon.h"
 #include "protocol/buffer.h"
 #include "protocol/memory.h"
+#include "protocol/text.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -17,6 +18,8 @@ static const char *given_or_variable(const char *given, const char *variable)
 static bool keep_token(Endpoint *endpoint, const char *text, Problem *problem)
 {
     Span token = span_trim(span_of(text));
+    if (span_starts_with(token, UTF8_BYTE_ORDER_MARK)) /* as $(cat FILE) passes it on */
+        token = span_trim(span_after(token, strlen(UTF8_BYTE_ORDER_MARK)));
     for (size_t i = 0; i < token.size; i++) {
         if ((unsigned char)token.data[i] < ' ' || token.data[i] == '\x7F')
             return refuse(problem, "the token holds a line break or another control character");

@@ -41,6 +41,16 @@ class Addresses(ClientTest):
         self.assertRaisesRegex(ValueError, "not encrypted", self.client, tls_ca=self.folder / "cert.pem")
         self.assertRaisesRegex(ValueError, "subscribing", self.client_of(daemon, "http").subscribe)
 
+    def test_a_token_is_taken_as_editors_save_it_and_never_shown(self):
+        daemon = self.start_network_daemon("tcp")
+        os.environ["SPVOPT_TOKEN"] = f"\ufeff\r\n {TOKEN} \r"
+        self.assertEqual(self.client_of(daemon, "tcp").status()["pid"], daemon.process.pid)
+        for encoding, cause in [("utf-16", "UTF-16"), ("utf-16-be", "UTF-16"), ("latin-1", "ASCII")]:
+            with self.subTest(encoding), self.assertRaisesRegex(ValueError, cause) as caught:
+                self.client_of(daemon, "tcp", token_file=self.write("typed", "hunter2\xe9".encode(encoding)))
+            self.assertNotIn("hunter2", repr(caught.exception).replace("\\x00", ""))
+            self.assertIsNone(caught.exception.__context__)
+
     def test_a_connection_closed_while_idle_costs_no_retry(self):
         first = self.start_daemon()
         client = self.client(first.address, retries=0)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import codecs
 import os
 import ssl
 from dataclasses import dataclass, field
@@ -50,8 +51,16 @@ def parse_address(address: str) -> Endpoint:
     raise ValueError(f"the address {address!r} is not unix:PATH, or tcp://, tls://, http:// or https:// with HOST:PORT")
 
 
+def trim(text: str) -> str:
+    return text.strip().removeprefix("\ufeff").strip()
+
+
 def read_token_file(path: PathLike) -> str:
-    lines = (line.strip() for line in Path(path).read_text(encoding="utf-8-sig").splitlines())
+    contents = Path(path).read_bytes()
+    if contents.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or b"\0" in contents:
+        raise ValueError(f"the token file {path} is UTF-16 or binary; save it as UTF-8")
+    # A UnicodeDecodeError would carry the token into logs.
+    lines = map(trim, contents.decode(errors="replace").splitlines())
     token = next((line for line in lines if line), None)
     if token is None:
         raise ValueError(f"the token file {path} has no token in it")
@@ -63,7 +72,7 @@ def choose_token(token: str | None, token_file: PathLike | None) -> str | None:
         raise ValueError("give token or token_file, not both")
     if token is None:
         token = os.environ.get("SPVOPT_TOKEN", "") if token_file is None else read_token_file(token_file)
-    token = token.strip()
+    token = trim(token)
     if not all("!" <= character <= "~" for character in token):
         raise ValueError("a token is one word of printable ASCII")
     return token or None
