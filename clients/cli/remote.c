@@ -197,7 +197,7 @@ static void on_answered(void *context, Answer answer)
         answer_free(&answer);
     } else if (error_is_passing(&answer) || answer.code == RPC_WRONG_BUILD) {
         handle_setback(task, answer);
-    } else if (answer.code == RPC_BAD_TOKEN || answer.code == RPC_DAEMON_UNTRUSTED) {
+    } else if (answer.code == RPC_BAD_TOKEN || answer.code == RPC_DAEMON_UNTRUSTED || error_is_wrong_scheme(&answer)) {
         rest(task, 0);
         give_up(exchange, &answer);
         answer_free(&answer);

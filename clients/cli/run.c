@@ -32,8 +32,9 @@ static ExitStatus exit_status_for(const Answer *answer)
         return STATUS_REJECTED;
     case RPC_BUSY:
     case RPC_WORKER_DIED:
-    case RPC_DAEMON_UNREACHABLE:
         return STATUS_RETRY;
+    case RPC_DAEMON_UNREACHABLE:
+        return error_is_wrong_scheme(answer) ? STATUS_USAGE_OR_IO : STATUS_RETRY;
     default:
         return STATUS_USAGE_OR_IO;
     }

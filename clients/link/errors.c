@@ -19,8 +19,24 @@ bool error_is_no_listener(const Answer *error)
     return cJSON_IsFalse(error_detail(error, "connected"));
 }
 
+Answer wrong_scheme_error(const Endpoint *endpoint, const char *protocol)
+{
+    Answer error =
+        answer_error(RPC_DAEMON_UNREACHABLE, "the daemon at %s does not speak %s; check the address's scheme",
+                     endpoint->text, protocol);
+    cJSON_AddTrueToObject(answer_data(&error), "wrongScheme");
+    return error;
+}
+
+bool error_is_wrong_scheme(const Answer *error)
+{
+    return cJSON_IsTrue(error_detail(error, "wrongScheme"));
+}
+
 bool error_is_passing(const Answer *error)
 {
+    if (error_is_wrong_scheme(error))
+        return false;
     return error->code == RPC_DAEMON_UNREACHABLE || error->code == RPC_BUSY || error->code == RPC_WORKER_DIED;
 }
 

@@ -12,6 +12,10 @@ Answer unreachable_error(const Endpoint *endpoint, const char *what, const char 
 Answer no_listener_error(const Endpoint *endpoint, const char *cause);
 bool error_is_no_listener(const Answer *error);
 
+/* The same where the first words that came back are of another protocol, which no retry mends. */
+Answer wrong_scheme_error(const Endpoint *endpoint, const char *protocol);
+bool error_is_wrong_scheme(const Answer *error);
+
 /* Whether the same request may succeed later: the daemon was not reached, was busy, or lost a worker. */
 bool error_is_passing(const Answer *error);
 

@@ -143,6 +143,8 @@ static void on_received(void *context, Span bytes)
     /* A reply that comes before the request has all gone leaves the rest of it in the way of the next. */
     if (lane->has_reply)
         deliver(lane, used == bytes.size && http_should_keep_alive(&lane->parser) && !wire_unsent_bytes(lane->wire));
+    else if (error == HPE_INVALID_CONSTANT && !lane->was_used)
+        on_failed(lane, wrong_scheme_error(lane->http->endpoint, "HTTP"));
     else if (error != HPE_OK || used < bytes.size)
         on_failed(lane, unreachable_error(lane->http->endpoint, "bad reply from",
                                           error == HPE_CB_body ? "it is too large" : "it is not HTTP"));

@@ -225,7 +225,9 @@ static void on_received(void *context, size_t id, Span message)
 {
     Link *link = context;
     Problem problem;
-    if (!handle_message(link, id, message, &problem))
+    if (link->state == LINK_GREETING && span_starts_with(message, "HTTP/"))
+        go_down(link, wrong_scheme_error(link->endpoint, "JSON-RPC without HTTP"));
+    else if (!handle_message(link, id, message, &problem))
         handle_answer(link, id, unreachable_error(link->endpoint, "bad reply from", problem.text));
     buffer_clear(&link->module);
     buffer_clear(&link->debug_module);

@@ -103,6 +103,11 @@ static void become_ready(Wire *wire)
     wire_write(wire, &wire->early, &(Buffer){0});
 }
 
+static bool is_plain_reply(Span bytes)
+{
+    return span_starts_with(bytes, "HTTP/") || span_starts_with(bytes, "{");
+}
+
 static void decrypt(Wire *wire, Span bytes)
 {
     Problem problem;
@@ -116,6 +121,8 @@ static void decrypt(Wire *wire, Span bytes)
     if (state == TLS_UNTRUSTED)
         fail(wire, answer_error(RPC_DAEMON_UNTRUSTED, "the certificate of the daemon at %s is not trusted: %s",
                                 wire->endpoint->text, problem.text));
+    else if (state == TLS_BROKEN && !wire->is_ready && is_plain_reply(bytes))
+        fail(wire, wrong_scheme_error(wire->endpoint, "TLS"));
     else if (state == TLS_BROKEN)
         fail(wire, unreachable_error(wire->endpoint, "lost the connection to", problem.text));
 }

@@ -41,6 +41,10 @@ class Addresses(CommandTest):
         self.write("typed", b"\xef\xbb\xbf\r\n  " + TOKEN.encode() + b" \r\n\r\n")
         self.spvopt(f"--connect={daemon.address_of('http')}", "--token-file=typed", *PATHS, env={"SPVOPT_TOKEN": "no"})
 
+    def test_the_environment_may_hold_a_token_file_as_editors_save_it(self):
+        daemon = self.start_network_daemon("http")
+        self.spvopt(f"--connect={daemon.address_of('http')}", *PATHS, env={"SPVOPT_TOKEN": f"\ufeff\r\n {TOKEN} \r"})
+
     def test_a_wrong_token_ends_the_run_and_is_not_shown(self):
         daemon = self.start_network_daemon("tcp http")
         for scheme in ["tcp", "http"]:
@@ -72,11 +76,15 @@ class Addresses(CommandTest):
 
     def test_the_wrong_scheme_fails_plainly(self):
         daemon = self.start_network_daemon("tcp tls http")
-        for real, given in [("tcp", "http"), ("http", "tcp"), ("http", "https"), ("tls", "tcp")]:
+        for real, given in [("tcp", "http"), ("http", "tcp"), ("http", "https")]:
             with self.subTest(real=real, given=given):
                 address = daemon.address_of(real).replace(real, given, 1)
-                result = self.spvopt(f"--connect={address}", "--token-file=token", "--retries=0", *PATHS, status=3)
-                self.assertIn(f"the daemon at {address}", result.stderr.decode())
+                result = self.spvopt(f"--connect={address}", "--token-file=token", "--fallback", *PATHS, status=2)
+                self.assertRegex(result.stderr.decode(), f"the daemon at {address} .*check the address's scheme")
+        # TLS hangs up on plain text without a word, which a daemon that is restarting does too.
+        address = daemon.address_of("tls").replace("tls", "tcp", 1)
+        result = self.spvopt(f"--connect={address}", "--token-file=token", "--retries=0", *PATHS, status=3)
+        self.assertIn(f"the daemon at {address}", result.stderr.decode())
 
     def test_usage_errors(self):
         self.write("empty", b" \n")
