@@ -10,6 +10,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     NANOSECONDS_PER_MS = 1000000,
@@ -44,6 +45,7 @@ struct spvopt_client {
     Subscription *subscriptions; /* only ever added to, at the front, so what follows it needs no lock */
     Inbox inbox;
     bool is_ending;
+    bool has_subscribed_over_http; /* which outweighs `status`, since no connection mends it */
     spvopt_status status;
     Problem trouble;
 };
@@ -225,8 +227,9 @@ void spvopt_client_destroy(spvopt_client *client)
 spvopt_status spvopt_client_status(spvopt_client *client, char *message, size_t size)
 {
     uv_mutex_lock(&client->lock);
-    spvopt_status status = client->status;
-    (void)snprintf(message, size, "%s", client->trouble.text);
+    static const char refusal[] = "HTTP cannot subscribe; use a unix:, tcp:// or tls:// address";
+    spvopt_status status = client->has_subscribed_over_http ? SPVOPT_BAD_ARGUMENT : client->status;
+    (void)snprintf(message, size, "%s", client->has_subscribed_over_http ? refusal : client->trouble.text);
     uv_mutex_unlock(&client->lock);
     return status;
 }
@@ -256,10 +259,25 @@ spvopt_result *spvopt_client_optimize(spvopt_client *client, const void *spirv, 
     return call.result;
 }
 
+static bool is_subscribed(const spvopt_client *client, const char *params)
+{
+    for (const Subscription *wanted = client->subscriptions; wanted; wanted = wanted->next) {
+        if (strcmp(wanted->params, params) == 0)
+            return true;
+    }
+    return false;
+}
+
 spvopt_status spvopt_client_subscribe(spvopt_client *client, const char *pattern, const char *channel)
 {
-    if (!client->has_thread || !pattern || address_uses_http(&client->endpoint.address))
+    if (!client->has_thread || !pattern)
         return SPVOPT_BAD_ARGUMENT;
+    if (address_uses_http(&client->endpoint.address)) {
+        uv_mutex_lock(&client->lock);
+        client->has_subscribed_over_http = true;
+        uv_mutex_unlock(&client->lock);
+        return SPVOPT_BAD_ARGUMENT;
+    }
     json_watch_memory();
     cJSON *params = cJSON_CreateObject();
     json_add_text(params, "pattern", pattern);
@@ -273,9 +291,14 @@ spvopt_status spvopt_client_subscribe(spvopt_client *client, const char *pattern
         return SPVOPT_LIMIT_PASSED;
     }
     uv_mutex_lock(&client->lock);
-    *wanted = (Subscription){.next = client->subscriptions, .params = text};
-    client->subscriptions = wanted;
-    uv_async_send(&client->wake);
+    if (is_subscribed(client, text)) {
+        cJSON_free(text);
+        free(wanted);
+    } else {
+        *wanted = (Subscription){.next = client->subscriptions, .params = text};
+        client->subscriptions = wanted;
+        uv_async_send(&client->wake);
+    }
     uv_mutex_unlock(&client->lock);
     return SPVOPT_OK;
 }

@@ -201,6 +201,18 @@ class ThroughDaemon(LibraryTest):
                 self.assertIn(cause, reply.error)
                 wait_until(lambda: self.call("status") == Reply(status, reply.error))
         self.assertEqual(self.call("subscribe", "**", None).status, BAD_ARGUMENT)
+        self.assertRegex(self.call("status").error, "HTTP cannot subscribe.*tcp://")
+
+    def test_a_repeated_subscription_is_sent_once(self):
+        daemon = self.start_daemon()
+        self.load(samples.module())
+        self.tell("connect", daemon.address, None, None)
+        for pattern in ["a", "b", "a", "a", "b"]:
+            self.assertEqual(self.call("subscribe", pattern, None).status, OK)
+        wait_until(lambda: self.call("status") == Reply(OK))
+        self.assertEqual(self.call("ask").status, OK)
+        # initialize, two subscriptions, optimize, and this one
+        self.assertEqual(daemon.connect().status()["requests"], 5)
 
     def test_a_frame_loop_sees_each_change_and_outlasts_the_daemon(self):
         self.tell("connect", f"unix:{self.folder}/daemon.sock", None, None)
