@@ -103,7 +103,10 @@ class Install(InstalledTest):
 class DebianPackage(InstalledTest):
     def test_consumers_build_against_the_unpacked_package(self):
         tools.tool("dpkg-shlibdeps")
+        self.install()
         tools.run(tools.tool("cpack"), "--config", tools.BUILD_DIR / "CPackConfig.cmake", "-B", self.folder / "deb")
+        # Other tests install too, but only into their own folders.
+        self.assertNotRegex((tools.BUILD_DIR / "install_manifest.txt").read_text(), r"(?m)^/usr/|/_CPack_Packages/")
         [package] = (self.folder / "deb").glob("spvopt_*.deb")
         tools.run("dpkg-deb", "--extract", package, self.folder / "root")
         prefix = self.folder / "root/usr"
