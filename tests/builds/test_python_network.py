@@ -1,6 +1,7 @@
 """The Python client on each kind of address, and as a publisher and subscriber."""
 
 import os
+import signal
 
 from builds.python_client import ClientTest, spvopt
 from support import samples, tools
@@ -58,6 +59,34 @@ class Addresses(ClientTest):
         first.process.terminate()
         first.wait()
         self.assertEqual(self.start_daemon().process.pid, client.status()["pid"])
+
+
+class Auto(ClientTest):
+    def setUp(self):
+        super().setUp()
+        os.environ.update(XDG_RUNTIME_DIR="", TMPDIR=str(self.folder), SPVOPT_IDLE_SECONDS="60")
+
+    def stop(self, pid):
+        os.kill(pid, signal.SIGTERM)
+        wait_until(lambda: not any(self.folder.rglob("*.sock")))
+
+    def test_it_is_the_commands_daemon_and_outlives_the_client(self):
+        self.write_samples({"a.spv": 4})
+        with self.client("auto") as client:
+            pid = client.status()["pid"]
+        self.addCleanup(self.stop, pid)
+        self.assertEqual(self.spvopt_json("status", "--connect=auto")[0]["pid"], pid)
+        with self.client("auto") as client, client.subscribe("**") as changes:
+            self.write("jobs", b'{"input": "a.spv", "output": "b.spv", "name": "a", "publish": true}')
+            self.spvopt("--connect=auto", "--jobs=jobs")
+            self.assertEqual(samples.tag_of(changes.poll(tools.HANG_SECONDS).module), 4)
+
+    def test_what_keeps_it_from_starting_is_named(self):
+        self.assertRaisesRegex(spvopt.Unreachable, "install it", self.client("auto", daemon="no-such-daemon").status)
+        os.environ["SPVOPT_IDLE_SECONDS"] = "soon"
+        self.assertRaisesRegex(spvopt.Unreachable, "did not start: .*soon", self.client("auto").status)
+        (self.folder / f"spvopt-{os.geteuid()}").chmod(0o755)
+        self.assertRaisesRegex(spvopt.Unreachable, "only this user", self.client("auto").status)
 
 
 class Subscriptions(ClientTest):

@@ -97,8 +97,8 @@ class Client:
     def subscribe(self, pattern: str = "**", *, channel: str | None = None) -> Subscription:
         """Follows the names that match: `*` stops at a slash, and `**` does not."""
         session = self._session
-        if session.endpoint.scheme not in ("unix", "tcp", "tls"):
-            raise ValueError("subscribing needs a unix:, tcp:// or tls:// address")
+        if session.endpoint.scheme not in ("auto", "unix", "tcp", "tls"):
+            raise ValueError("subscribing needs the address auto, or a unix:, tcp:// or tls:// one")
         return Subscription(Session(session.endpoint, session.timeout, session.retries),
                             without_none(pattern=pattern, channel=channel))
 

@@ -20,7 +20,7 @@ DEFAULT_PORTS = {"tcp": None, "tls": None, "http": 80, "https": 443}
 @dataclass
 class Endpoint:
     text: str
-    scheme: str  # an address's, or "private" for a daemon that the client starts
+    scheme: str  # an address's, "auto", or "private" for a daemon that ends with the client
     place: str  # the host, the socket's path, or the program
     port: int = 0
     token: str | None = field(default=None, repr=False)
@@ -81,7 +81,9 @@ def choose_token(token: str | None, token_file: PathLike | None) -> str | None:
 def make_endpoint(address: str | None, token: str | None, token_file: PathLike | None, tls_ca: PathLike | None,
                   daemon: PathLike) -> Endpoint:
     address = (os.environ.get("SPVOPT_SERVER", "") if address is None else address).strip()
-    if address in ("", "auto"):
+    if address == "auto":
+        return Endpoint(address, "auto", os.fspath(daemon))
+    if not address:
         return Endpoint(f"{daemon} --stdio", "private", os.fspath(daemon))
     endpoint = parse_address(address)
     if endpoint.scheme != "unix":

@@ -54,6 +54,9 @@ class Stream:
         try:
             if endpoint.scheme == "private":
                 self._socket, self._daemon = start_daemon(endpoint.place)
+            elif endpoint.scheme == "auto":
+                from ._auto import connect_auto  # only here, since it needs POSIX
+                self._socket = connect_auto(endpoint.place)
             else:
                 self._socket = connect(endpoint)
         except OSError as cause:
