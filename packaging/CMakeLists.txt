@@ -25,6 +25,7 @@ install(TARGETS ${targets} EXPORT spvopt INCLUDES DESTINATION "${CMAKE_INSTALL_I
 install(EXPORT spvopt NAMESPACE spvopt:: FILE spvoptTargets.cmake DESTINATION "${package_folder}")
 write_basic_package_version_file(spvoptConfigVersion.cmake COMPATIBILITY SameMinorVersion)
 install(FILES spvoptConfig.cmake "${here}/spvoptConfigVersion.cmake" "${root}/clients/cmake/SpvoptShaders.cmake"
+              "${root}/clients/cmake/SpvoptEscapeDepfile.cmake"
         DESTINATION "${package_folder}")
 
 # pkg-config. What a static link needs is read from the targets, so that it cannot differ from the CMake package.

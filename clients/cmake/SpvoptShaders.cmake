@@ -54,6 +54,11 @@ function(_spvopt_compile source name module)
   if(template MATCHES "<DEPFILE>")
     set(depfile DEPFILE "${module}.d")
   endif()
+  set(mend_depfile "")
+  if(depfile AND arg_COMPILER)
+    set(mend_depfile COMMAND "${CMAKE_COMMAND}" "-DDEPFILE=${module}.d" "-DOUTPUT=${module}"
+        -P "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/SpvoptEscapeDepfile.cmake")
+  endif()
   list(GET template 0 compiler)
   if(NOT TARGET "${compiler}" AND NOT IS_ABSOLUTE "${compiler}")
     set(compiler "")
@@ -64,6 +69,7 @@ function(_spvopt_compile source name module)
     OUTPUT "${module}"
     COMMAND "${CMAKE_COMMAND}" -E make_directory "${folder}"
     COMMAND ${command}
+    ${mend_depfile}
     DEPENDS "${source}" ${compiler} ${arg_DEPENDS}
     ${depfile}
     COMMENT "Compiling shader ${name}"

@@ -64,6 +64,15 @@ class AddShaders(CommandTest):
         self.build(check=False)
         self.assertIn("tint.glsl:1: 'absent'", self.log)
 
+    def test_glslcs_bare_spaces_cause_no_needless_build(self):
+        self.configure(f"""
+            spvopt_add_shaders(game SOURCES shaders/sky.frag INCLUDE_DIRECTORIES shaders/include DEFINITIONS GAIN=1.0
+                               COMPILER "{tools.tool('glslc')}" <FLAGS> -MD -MF <DEPFILE> <SOURCE> -o <OUTPUT>)""")
+        self.assertEqual(len(self.build()), 2)
+        self.assertEqual(self.build(), [])
+        self.edit("include/tint.glsl", "vec4 tint(vec4 light) { return light * 7.25; }\n")
+        self.assertEqual(len(self.build()), 2)
+
     def test_each_configuration_has_its_own_modules(self):
         self.write("my game/shaders/ready.spv", samples.module(9))
         self.configure(f"""

@@ -1,0 +1,33 @@
+# cmake -DDEPFILE=<file> -DOUTPUT=<module> -P <this file> escapes the spaces that glslc leaves bare in its list of
+# includes. The build tool would take the pieces for missing files, and compile the shader in every build.
+cmake_policy(VERSION 3.21)
+if(NOT EXISTS "${DEPFILE}")
+  return()
+endif()
+file(READ "${DEPFILE}" rule)
+string(STRIP "${rule}" rule)
+string(FIND "${rule}" "${OUTPUT}: " start)
+if(NOT start EQUAL 0 OR rule MATCHES "\\\\ |\n")
+  return() # of another form, or escaped already
+endif()
+string(LENGTH "${OUTPUT}: " length)
+string(SUBSTRING "${rule} " ${length} -1 rest)
+
+# A space ends a path only where the words so far name a file.
+string(REPLACE " " "\\ " escaped "${OUTPUT}:")
+set(path "")
+while(rest MATCHES "^([^ ]*) (.*)$")
+  string(APPEND path "${CMAKE_MATCH_1}")
+  set(rest "${CMAKE_MATCH_2}")
+  cmake_path(ABSOLUTE_PATH path OUTPUT_VARIABLE file)
+  if(EXISTS "${file}" AND NOT IS_DIRECTORY "${file}")
+    string(REPLACE " " "\\ " path "${path}")
+    string(APPEND escaped " ${path}")
+    set(path "")
+  else()
+    string(APPEND path " ")
+  endif()
+endwhile()
+if(path STREQUAL "")
+  file(WRITE "${DEPFILE}" "${escaped}\n")
+endif()
