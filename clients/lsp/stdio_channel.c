@@ -7,12 +7,30 @@
 
 enum {
     LARGEST_MESSAGE = 64 << 20,
+    MOST_UNSENT_BYTES = 4 << 20,
 };
 
 static void close_output_if_done(Channel *channel)
 {
     if (channel->is_closed && channel->writes == 0)
         uv_close((uv_handle_t *)&channel->output, NULL);
+}
+
+static void on_room_needed(uv_handle_t *input, size_t suggested, uv_buf_t *room);
+static void on_read(uv_stream_t *input, ssize_t count, const uv_buf_t *room);
+
+/* An editor that stops reading is not read from either, so that its answers cannot pile up. */
+static void pace_input(Channel *channel)
+{
+    uv_stream_t *input = (uv_stream_t *)&channel->input;
+    bool is_behind = uv_stream_get_write_queue_size((uv_stream_t *)&channel->output) > MOST_UNSENT_BYTES;
+    if (channel->is_closed || !channel->input_is_pipe || is_behind == channel->is_paused)
+        return;
+    channel->is_paused = is_behind;
+    if (is_behind)
+        uv_read_stop(input);
+    else
+        uv_read_start(input, on_room_needed, on_read);
 }
 
 /* An editor that has gone also ends stdin, which is where that is noticed. */
@@ -22,6 +40,7 @@ static void on_written(uv_stream_t *stream, size_t cost, int status)
     (void)status;
     Channel *channel = stream->data;
     channel->writes--;
+    pace_input(channel);
     close_output_if_done(channel);
 }
 
@@ -37,6 +56,7 @@ static void send_message(Channel *channel, Buffer *message)
         channel->writes += stream_write((uv_stream_t *)&channel->output, parts, COUNT_OF(parts), on_written) == 0;
     else if (can_send && file_write_all(STANDARD_OUTPUT, buffer_span(&parts[0])) == 0)
         file_write_all(STANDARD_OUTPUT, buffer_span(&parts[1]));
+    pace_input(channel);
     buffer_free(&parts[0]);
     buffer_free(&parts[1]);
     buffer_free(message);
@@ -128,8 +148,9 @@ void channel_open(Channel *channel, uv_loop_t *loop)
     uv_pipe_init(loop, &channel->output, 0);
     channel->input.data = channel->output.data = channel;
     channel->output_is_pipe = open_pipe(&channel->output, STANDARD_OUTPUT);
-    if (open_pipe(&channel->input, STANDARD_INPUT) &&
-        uv_read_start((uv_stream_t *)&channel->input, on_room_needed, on_read) == 0)
+    channel->input_is_pipe = open_pipe(&channel->input, STANDARD_INPUT) &&
+                             uv_read_start((uv_stream_t *)&channel->input, on_room_needed, on_read) == 0;
+    if (channel->input_is_pipe)
         return;
     while (!channel->is_closed) {
         size_t size = 0;

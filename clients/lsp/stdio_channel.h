@@ -15,7 +15,9 @@ typedef struct Channel {
 
     uv_pipe_t input;
     uv_pipe_t output;
+    bool input_is_pipe;
     bool output_is_pipe;
+    bool is_paused; /* until the editor has read more of the output */
     bool is_closed;
     size_t writes;
     size_t request_count;

@@ -3,6 +3,8 @@
 import base64
 import itertools
 import json
+import subprocess
+import threading
 import unittest
 from pathlib import Path
 from urllib.parse import quote
@@ -321,6 +323,27 @@ class WithStandIn(LspTest):
         self.assertEqual(editor.ask("textDocument/hover", {})["error"]["code"], -32600)
         editor.tell("exit")
         self.assertEqual(editor.wait(), 0)
+
+    def test_an_editor_that_stops_reading_is_not_read_from(self):
+        """Each reply repeats its request's long id."""
+        count, message = 400, frame(request("nothing", None, "x" * 100_000), headers=True)
+        server = self.enterContext(subprocess.Popen([tools.built("spvopt"), "lsp"], stdin=subprocess.PIPE,
+                                                    stdout=subprocess.PIPE, cwd=self.folder, env=environment()))
+        self.addCleanup(server.kill)
+        sent = []
+
+        def send():
+            for _ in range(count):
+                sent.append(server.stdin.write(message))
+            server.stdin.flush()
+
+        sender = threading.Thread(target=send, daemon=True)
+        sender.start()
+        sender.join(0.5)  # the chance to run ahead
+        for received in range(count):
+            self.assertLess(len(sent) - received, 100)
+            self.assertIn("error", json.loads(read_frame(server.stdout, headers=True)))
+        sender.join()
 
     def test_it_ends_with_its_editor(self):
         editor = Editor(self, self.compiler.flag)
