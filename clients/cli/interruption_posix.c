@@ -8,6 +8,10 @@
 #include <stdatomic.h>
 #include <unistd.h>
 
+enum {
+    SIGNAL_STATUS_BASE = 128,
+};
+
 /* Each side writes its own and then reads the other's, so at least one of them sees both. */
 static atomic_int holders;
 static atomic_int caught_signal;
@@ -18,7 +22,12 @@ static void end_if_unheld(void)
         return;
     int number = caught_signal;
     (void)signal(number, SIG_DFL);
-    (void)kill(getpid(), number);
+    sigset_t only;
+    sigemptyset(&only);
+    sigaddset(&only, number);
+    pthread_sigmask(SIG_UNBLOCK, &only, NULL);
+    (void)raise(number);
+    _exit(SIGNAL_STATUS_BASE + number); /* a container's first process is spared by the default action */
 }
 
 static void on_signal(int number)
