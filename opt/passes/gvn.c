@@ -240,12 +240,14 @@ static bool changes_nothing(Numbering *numbering, const Access *store, const Pat
 
 static void erase_overwritten(Numbering *numbering, const Access *store, const Path *path)
 {
-    /* Only for a whole variable can a debugger be told that the memory is right again. */
-    bool is_local = storage_class(path->root) == SpvStorageClassFunction;
+    /* Only for a whole variable can a debugger be told that the memory is right again. Otherwise, once the variable is
+     * promoted, values that lack the erased store would pass for it. A Private variable may yet become local. */
+    uint32_t storage = storage_class(path->root);
+    bool is_local = storage == SpvStorageClassFunction || storage == SpvStorageClassPrivate;
     if (is_local && !is_variable(arg(store->inst, 0)))
         return;
     /* Nor can it be told which variable misses a store through a pointer of unknown origin. */
-    if (!is_variable(path->root) && may_be_shown(storage_class(path->root)))
+    if (!is_variable(path->root) && may_be_shown(storage))
         return;
     const Access *earlier = store->previous;
     for (uint32_t passed = 0; passed < MOST_STORES_PASSED; passed++, earlier = earlier->previous) {
