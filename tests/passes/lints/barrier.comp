@@ -23,6 +23,6 @@ void main()
     after_return();
     per_subgroup();
     by_atomic();
-    for (uint i = gl_LocalInvocationIndex; i < count; i += 64)
+    for (uint i = gl_LocalInvocationIndex; i < count % 256; i += 64)
         called();
 }
