@@ -60,6 +60,14 @@ static void follow_merges(Inst *inst)
     }
 }
 
+void edit_merge_shared(Pass *pass, Inst *inst, Inst *survivor)
+{
+    (void)pass;
+    ir_unlink_operands(inst);
+    inst->flags |= INST_ERASED;
+    inst->replacement = survivor;
+}
+
 void edit_intern_again(Pass *pass)
 {
     Module *module = pass->module;
@@ -74,11 +82,8 @@ void edit_intern_again(Pass *pass)
         for_each_operand(operand, inst)
             vec_push(pass->scratch, args, operand_as_arg(operand));
         Inst *survivor = intern(module, inst->op, inst->type, ARGS_OF(args));
-        if (survivor != inst) {
-            ir_unlink_operands(inst);
-            inst->flags |= INST_ERASED;
-            inst->replacement = survivor;
-        }
+        if (survivor != inst)
+            edit_merge_shared(pass, inst, survivor);
     }
     for (uint32_t id = 1; id < module->insts.count; id++)
         follow_merges(module->insts.items[id]);

@@ -14,4 +14,7 @@ void edit_resolve_spec_constant(Pass *pass, Inst *spec, Inst *value);
 /* After an interned type has changed in place, merges those that have become equal, and all that is made of them. */
 void edit_intern_again(Pass *pass);
 
+/* Has `survivor` stand for a type or plain constant. Whatever still names that follows at edit_intern_again(). */
+void edit_merge_shared(Pass *pass, Inst *inst, Inst *survivor);
+
 #endif

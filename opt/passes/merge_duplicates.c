@@ -3,6 +3,7 @@
  *
  * Reflection tells equal structs apart by their names, and only the first one's survive, so -O leaves this out. */
 #include "opt/edit.h"
+#include "opt/edit_spec.h"
 
 enum {
     OPEN = 1,
@@ -123,6 +124,16 @@ static void update_list(Merger *merger, InstList list)
     }
 }
 
+/* Real code has been updated, but constants that only debug info shows may be made of the merged ones too. */
+static void retire_merged(const Merger *merger)
+{
+    for_each(Inst, inst, merger->pass->module->insts) {
+        if (survivor(merger, inst) != inst)
+            edit_merge_shared(merger->pass, inst, survivor(merger, inst));
+    }
+    edit_intern_again(merger->pass);
+}
+
 static void run(Pass *pass)
 {
     Merger merger = {.pass = pass};
@@ -141,6 +152,7 @@ static void run(Pass *pass)
     }
     for_each(Inst, trailer, module->trailers)
         update(&merger, trailer);
+    retire_merged(&merger);
 }
 
 const PassInfo pass_merge_duplicates = {
