@@ -40,6 +40,18 @@ static void verify_operand(const Verifier *verifier, const Inst *inst, const Ope
                   opcode_name(def->op), def->word_offset);
 }
 
+/* spirv-val accepts a function with fewer parameters than its type, so that is no reason to reject it. It matters only
+ * where an argument has nowhere to go. */
+static void verify_arguments_arrive(const Module *module, const Inst *call)
+{
+    uint32_t parameters = 0;
+    for_each_in_list(parameter, as_function(arg(call, 0))->parameters)
+        parameters++;
+    if (parameters != call->count - 1)
+        job_fail(module->job, FAILURE_UNSUPPORTED, "unsupported-instruction", call->word_offset,
+                 "a function that is called has fewer parameters than its type");
+}
+
 static void verify_list(const Verifier *verifier, InstList list)
 {
     for_each_in_list(inst, list) {
@@ -48,6 +60,8 @@ static void verify_list(const Verifier *verifier, InstList list)
                 verify_operand(verifier, inst, operand);
         }
         verify_types(verifier->module, inst);
+        if (inst->op == SpvOpFunctionCall)
+            verify_arguments_arrive(verifier->module, inst);
         verifier->defined[inst->id] = true;
     }
 }
@@ -64,8 +78,6 @@ static void verify_signature(const Verifier *verifier, const Function *function)
             ir_reject(verifier->module, parameter, "type-mismatch", "it does not match the function's type");
         verifier->defined[parameter->id] = true;
     }
-    if (count != type->count)
-        ir_reject(verifier->module, &function->def, "type-mismatch", "it has fewer parameters than its type");
 }
 
 static void verify_globals_only(const Module *module, const Inst *inst)

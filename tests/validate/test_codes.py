@@ -5,7 +5,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from support import tools
+from support import shader, tools
 
 ENVIRONMENT = "vulkan1.1"
 VALID = (Path(__file__).parent / "valid.spvasm").read_text()
@@ -95,6 +95,12 @@ class Codes(unittest.TestCase):
         self.assertEqual(refused.returncode, 1)
         self.assertIn(b"OpCapability DerivativeControl", refused.stderr)
         self.assertTrue(tools.run(tools.built("spvopt"), "--skip-validation", "-", "-o", "-", stdin=module).stdout)
+
+    def test_missing_parameters_get_no_verdict_since_spirv_val_accepts_them(self):
+        module = shader.Shader(tools.TESTS / "passes/reader/rejects-missing-parameter.spvasm").build()
+        self.assertIsNone(tools.validation_error(module))
+        result = tools.run(tools.built("spvopt"), "validate", "-", stdin=module)
+        self.assertIn(b"not checked", result.stderr)
 
     def test_every_code_is_documented(self):
         sources = [*(tools.ROOT / "spirv/validate").glob("*.c"), tools.ROOT / "debuginfo/validate.c"]
