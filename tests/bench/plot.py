@@ -5,8 +5,8 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass
 
-WIDTH, HEIGHT = 720, 420
-LEFT, RIGHT, TOP, BOTTOM = 70, 20, 20, 50
+WIDTH, HEIGHT = 740, 420
+LEFT, RIGHT, TOP, BOTTOM = 70, 40, 20, 50
 COLOURS = ["#1f6feb", "#d1600a"]
 
 Points = list[tuple[float, float]]
