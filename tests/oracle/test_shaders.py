@@ -9,10 +9,12 @@ from pathlib import Path
 from oracle.cli import parse_spec_constants
 from oracle.debugify import debugify, has_debug_info
 from oracle.module import Module
-from oracle.verdict import Reference
+from oracle.verdict import DEFAULT_RUNS, Reference
 from support import cache, shader, spvopt, tools
 
 EXPECTED_UNJUDGED = re.compile(r"^(?://|;) unjudged:(.+)", re.MULTILINE)
+# A pass that a shader was not written for gets fewer sets of inputs. There are two dozen such, and CI has little time.
+RUNS_OF_OTHER_PASSES = 3
 
 
 def grammars():
@@ -27,14 +29,14 @@ def debugified(module):
 
 
 @functools.lru_cache(maxsize=4)
-def reference(module, fixed, vary):
-    return Reference(module, spec_constants=fixed and parse_spec_constants(fixed), vary_spec_constants=vary)
+def reference(module, runs, fixed, vary):
+    return Reference(module, runs=runs, spec_constants=fixed and parse_spec_constants(fixed), vary_spec_constants=vary)
 
 
 @cache.remembered(grammars)
-def judge(module, options, output):
+def judge(module, runs, options, output):
     """The first findings, and why anything went unjudged."""
-    report = reference(module, *options).check(output)
+    report = reference(module, runs, *options).check(output)
     return report.describe_findings(limit=8), report.unjudged
 
 
@@ -72,13 +74,15 @@ class Shaders(unittest.TestCase):
         for name, module in inputs_of(source).items():
             swept = {(flag,): output for flag, output in spvopt.sweep(module).items()}
             judged = set()  # most passes leave most shaders alone
-            for flags in dict.fromkeys([*swept, *own_flags]):
+            thorough = [*own_flags, *((preset,) for preset in spvopt.PRESETS)]
+            for flags in dict.fromkeys([*thorough, *swept]):
                 with self.subTest(input=name, flags=shlex.join(flags)):
                     options, output = spec_constant_options(flags), swept.get(flags) or spvopt.optimize(module, *flags)
                     if (options, output) in judged:
                         continue
                     judged.add((options, output))
-                    findings, unjudged = judge(module, options, output)
+                    runs = DEFAULT_RUNS if flags in thorough else RUNS_OF_OTHER_PASSES
+                    findings, unjudged = judge(module, runs, options, output)
                     if findings or (unjudged and not excuse):
                         self.fail("\n".join(unjudged + findings))
                     if excuse:

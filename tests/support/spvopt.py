@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import functools
 import json
+import os
 import shlex
+import shutil
 import tempfile
 from collections.abc import Iterable
 from pathlib import Path
@@ -14,6 +16,8 @@ from support import tools
 
 PRESETS = ("-O", "-Os", "-Og", "--legalize-hlsl")
 NO_PASS = ""
+# The sweeps make a hundred thousand small files, which cost far less in memory than on a disk.
+SCRATCH = "/dev/shm" if os.access("/dev/shm", os.W_OK) and shutil.disk_usage("/dev/shm").free > 4 << 30 else None
 
 
 class Job(NamedTuple):
@@ -42,7 +46,7 @@ def optimize_all(jobs: Iterable[Job]) -> dict[Job, bytes]:
     outputs = {job: f"out{number}.spv" for number, job in enumerate(jobs)}
     inputs = {job.module: f"in{number}.spv" for number, job in enumerate(outputs)}
     lines = (json.dumps({"input": inputs[job.module], "output": outputs[job], **job.parameters()}) for job in outputs)
-    with tempfile.TemporaryDirectory(prefix="spvopt-") as name_of_folder:
+    with tempfile.TemporaryDirectory(prefix="spvopt-", dir=SCRATCH) as name_of_folder:
         folder = Path(name_of_folder)
         for module, name in inputs.items():
             (folder / name).write_bytes(module)
