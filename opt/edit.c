@@ -176,6 +176,21 @@ void edit_erase_if_unused(Pass *pass, Inst *inst)
     arena_rewind(pass->scratch, mark);
 }
 
+void edit_erase_notes_on(Pass *pass, Inst *subject)
+{
+    ArenaMark mark = arena_mark(pass->scratch);
+    Insts erased = {0};
+    for (;; subject = vec_pop(erased)) {
+        while (subject->uses) {
+            vec_push(pass->scratch, erased, subject->uses->user);
+            remove_inst(pass, subject->uses->user, NULL);
+        }
+        if (!erased.count)
+            break;
+    }
+    arena_rewind(pass->scratch, mark);
+}
+
 void edit_erase_redundant_store(Pass *pass, Inst *store)
 {
     remove_inst(pass, store, NULL);

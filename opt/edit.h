@@ -1,6 +1,6 @@
 /* The only ways in which a pass may change code. Each tells the debug-info manager what it means for lines and
  * variables, so a pass has nothing to remember. edit.c has the edits of instructions, edit_cfg.c those of control flow,
- * and edit_clone.c the copying of code. */
+ * and edit_clone.c the copying of code. Edits that few passes need have headers of their own, edit_*.h. */
 #ifndef OPT_EDIT_H
 #define OPT_EDIT_H
 
@@ -51,6 +51,9 @@ void edit_erase(Pass *pass, Inst *inst);
 
 /* Erases `inst` if nothing uses it and it has no effect, and then its operands likewise. */
 void edit_erase_if_unused(Pass *pass, Inst *inst);
+
+/* Erases the non-semantic instructions that name `subject`, which gives no value, and those that name them. */
+void edit_erase_notes_on(Pass *pass, Inst *subject);
 
 /* Erases a store of what the memory holds already. */
 void edit_erase_redundant_store(Pass *pass, Inst *store);

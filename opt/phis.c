@@ -140,6 +140,10 @@ static void repair_uses(Pass *pass, PhiBuilder *builder, Inst *def)
         const Block *where = block_of_use(use);
         if (!where || dominates(def->block, where))
             continue;
+        if (!gives_value(def)) {
+            edit_erase_notes_on(pass, def);
+            return;
+        }
         if (must_be_recomputed(def)) {
             Inst *position = use->user->op == SpvOpPhi ? terminator(where) : use->user;
             edit_set_operand(pass, use, edit_rematerialize(pass, def, position));

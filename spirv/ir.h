@@ -228,6 +228,12 @@ static inline bool is_extended(const Inst *inst, ExtendedSet set)
     return (inst->op == SpvOpExtInst || inst->op == OP_EXT_INST_WITH_FORWARD_REFS) && arg(inst, 0)->set == set;
 }
 
+/* False for a void or non-semantic result, which only non-semantic instructions may name, and no phi can carry. */
+static inline bool gives_value(const Inst *inst)
+{
+    return inst->type && inst->type->op != SpvOpTypeVoid && !is_extended(inst, SET_NON_SEMANTIC);
+}
+
 static inline Inst *terminator(const Block *block)
 {
     return block->body.last;

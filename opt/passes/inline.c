@@ -323,6 +323,8 @@ static void inline_call(Inliner *inliner, PendingCall pending)
         edit_terminate(pass, block, NULL, SpvOpBranch, NO_ARGS);
         edit_connect(pass, block, tail);
     }
+    if (!gives_value(call))
+        edit_erase_notes_on(pass, call);
     if (result)
         edit_replace(pass, call, edit_keep_non_uniform(pass, call, result, call));
     else if (call->uses)

@@ -115,7 +115,7 @@ static Insts find_results(Arena *arena, const Loop *loop)
         for_each_phi(phi, block)
             vec_push(arena, results, phi);
         for_each_inst(inst, block) {
-            if (inst->type && inst->type->op != SpvOpTypeVoid)
+            if (gives_value(inst))
                 vec_push(arena, results, inst);
         }
     }
@@ -131,6 +131,17 @@ static bool results_can_meet(const Module *module, const Loop *loop, Insts resul
         }
     }
     return true;
+}
+
+/* The copies have their own. One after the loop could not say which copy it means. */
+static void erase_notes_on_loop(Pass *pass, const Loop *loop)
+{
+    for_each(Block, block, loop->blocks) {
+        for (Inst *inst = block->body.first; inst; inst = inst->next) {
+            if (inst->uses && !gives_value(inst))
+                edit_erase_notes_on(pass, inst);
+        }
+    }
 }
 
 /* Each result gets a phi where the loop ends, which the copies fill in as they are connected. Even an unused one does,
@@ -237,6 +248,7 @@ static void unroll(Unroller *unroller, const Loop *loop, Insts results)
     while (trip_advance(&unroller->trip));
     for (uint32_t i = 0; i < results.count; i++)
         edit_replace(pass, results.items[i], unroller->exit_phis.items[first_phi + i]);
+    erase_notes_on_loop(pass, loop);
 }
 
 static bool leave_rolled(Pass *pass, const Loop *loop, const char *reason)
