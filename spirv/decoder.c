@@ -68,13 +68,13 @@ static void take_nested_operands(Decoder *decoder)
     follow(decoder, opcode_operands(op));
 }
 
-static uint32_t case_words(const Decoder *decoder)
+static const Inst *require_integer_selector(const Decoder *decoder)
 {
     const InputItem *selector = input_find(decoder->input, decoder->words[0]);
     const Inst *type = selector && selector->inst ? selector->inst->type : NULL;
     if (!type || type->op != SpvOpTypeInt || scalar_width(type) > 64)
         input_reject(decoder->input, decoder->item, "type-mismatch", "its selector is not an integer");
-    return (scalar_width(type) + 31) / 32;
+    return type;
 }
 
 static void take_operand(Decoder *decoder, OperandPattern pattern)
@@ -107,7 +107,7 @@ static void take_operand(Decoder *decoder, OperandPattern pattern)
         take_nested_operands(decoder);
         break;
     case OPERAND_CASE:
-        take(decoder, case_words(decoder), false);
+        take(decoder, (scalar_width(require_integer_selector(decoder)) + 31) / 32, false);
         take(decoder, 1, true);
         break;
     case OPERAND_ID_AND_LITERAL:
@@ -139,6 +139,9 @@ const bool *decode_operands(const Input *input, const InputItem *item, IdMarks *
     vec_reserve(&input->job->arena, *marks, decoder.count);
     decoder.is_id = marks->items;
     follow(&decoder, opcode_operands(item->op));
+    /* It may have had no case to ask. */
+    if (item->op == SpvOpSwitch)
+        require_integer_selector(&decoder);
     if (decoder.at == decoder.count)
         return decoder.is_id;
     /* Newer grammars give OpTypeFloat an encoding. */

@@ -22,6 +22,13 @@ static inline uint32_t decoration_value(const Inst *decoration)
     return literal(decoration, decorates_member(decoration) + 1);
 }
 
+/* These serve only HLSL reflection, which reads them from variables and members. */
+static inline bool is_reflection_kind(uint32_t kind)
+{
+    return kind == SpvDecorationUserSemantic || kind == SpvDecorationUserTypeGOOGLE ||
+           kind == SpvDecorationCounterBuffer;
+}
+
 const Inst *find_decoration(const Inst *inst, uint32_t kind);
 const Inst *find_member_decoration(const Inst *type, uint32_t member, uint32_t kind);
 

@@ -41,6 +41,34 @@ Inst *reader_result_type(Reader *reader, const InputItem *item)
     return type;
 }
 
+static ExtendedSet set_of(const Reader *reader, const InputItem *item)
+{
+    if ((item->op != SpvOpExtInst && item->op != OP_EXT_INST_WITH_FORWARD_REFS) || item_size(reader->input, item) < 5)
+        return SET_OTHER;
+    const InputItem *import = input_find(reader->input, item_words(reader->input, item)[3]);
+    return import && import->op == SpvOpExtInstImport && import->inst ? import->inst->set : SET_OTHER;
+}
+
+static bool is_decoration_opcode(uint32_t op)
+{
+    return op == SpvOpDecorate || op == SpvOpDecorateId || op == SpvOpDecorateString || op == SpvOpMemberDecorate ||
+           op == SpvOpMemberDecorateString || op == OP_MEMBER_DECORATE_ID;
+}
+
+/* Real code may decorate a void or non-semantic result, but not use it. Passes count on that to remove one. */
+static void check_use(const Reader *reader, const InputItem *item, uint32_t operand, uint32_t id)
+{
+    const InputItem *def = input_find(reader->input, id);
+    bool is_void = def->op != SpvOpFunction && def->inst->type && def->inst->type->op == SpvOpTypeVoid;
+    bool is_note = set_of(reader, def) == SET_NON_SEMANTIC;
+    if ((!is_void && !is_note) || set_of(reader, item) == SET_NON_SEMANTIC)
+        return;
+    bool is_target = item->op == SpvOpGroupDecorate || (is_decoration_opcode(item->op) && operand == 0);
+    if (!is_target)
+        input_reject(reader->input, item, "bad-operand", "%%%u is %s, so real code cannot use it", id,
+                     is_note ? "non-semantic" : "void");
+}
+
 Args reader_args(Reader *reader, const InputItem *item)
 {
     uint32_t first;
@@ -48,8 +76,11 @@ Args reader_args(Reader *reader, const InputItem *item)
     const uint32_t *words = item_words(reader->input, item) + first;
     uint32_t count = item_size(reader->input, item) - first;
     vec_reserve(reader->module->arena, reader->args, count);
-    for (uint32_t i = 0; i < count; i++)
+    for (uint32_t i = 0; i < count; i++) {
         reader->args.items[i] = is_id[i] ? ID(reader_operand(reader, item, words[i])) : LITERAL(words[i]);
+        if (is_id[i])
+            check_use(reader, item, i, words[i]);
+    }
     return (Args){reader->args.items, count};
 }
 
@@ -57,14 +88,6 @@ static bool is_debug_opcode(uint32_t op)
 {
     return op == SpvOpLine || op == SpvOpNoLine || op == SpvOpName || op == SpvOpMemberName || op == SpvOpSource ||
            op == SpvOpSourceContinued || op == SpvOpSourceExtension || op == SpvOpModuleProcessed;
-}
-
-static ExtendedSet set_of(const Reader *reader, const InputItem *item)
-{
-    if ((item->op != SpvOpExtInst && item->op != OP_EXT_INST_WITH_FORWARD_REFS) || item_size(reader->input, item) < 5)
-        return SET_OTHER;
-    const InputItem *import = input_find(reader->input, item_words(reader->input, item)[3]);
-    return import && import->op == SpvOpExtInstImport && import->inst ? import->inst->set : SET_OTHER;
 }
 
 bool reader_skips(Reader *reader, InputItem *item)
@@ -140,19 +163,43 @@ static void read_extension(Reader *reader, InputItem *item)
 static bool is_idle_on_constants(uint32_t decoration)
 {
     return decoration == SpvDecorationRelaxedPrecision || decoration == SpvDecorationNonUniform ||
-           decoration == SpvDecorationNoContraction;
+           decoration == SpvDecorationNoContraction || is_reflection_kind(decoration);
 }
 
-static void note_decoration_targets(Reader *reader, const InputItem *item)
+static void note_decorated(Input *input, uint32_t id)
 {
-    const uint32_t *words = item_words(reader->input, item);
-    uint32_t size = item_size(reader->input, item);
-    if (size < 3 || (item->op == SpvOpDecorate && is_idle_on_constants(words[2])))
-        return;
-    for (uint32_t i = item->op == SpvOpGroupDecorate ? 2 : 1; i < (item->op == SpvOpGroupDecorate ? size : 2); i++) {
-        InputItem *target = input_find(reader->input, words[i]);
-        if (target)
-            target->is_decorated = true;
+    InputItem *target = input_find(input, id);
+    if (target)
+        target->is_decorated = true;
+}
+
+static void note_group_targets(Input *input, const InputItem *item)
+{
+    const uint32_t *words = item_words(input, item);
+    uint32_t size = item_size(input, item);
+    const InputItem *group = size > 2 ? input_find(input, words[1]) : NULL;
+    for (uint32_t i = 2; group && group->is_decorated && i < size; i++)
+        note_decorated(input, words[i]);
+}
+
+/* A decorated constant or pointer type is kept apart from its equals. A group counts for just what it holds, since it
+ * is written back as plain decorations, and those must read the same. */
+static void note_decoration_targets(Input *input)
+{
+    const InputItem *end = input->items.items + input->first_function;
+    bool has_groups = false;
+    for (const InputItem *item = input->items.items; item != end; item++) {
+        has_groups |= item->op == SpvOpGroupDecorate;
+        bool is_on_whole = item->op == SpvOpDecorate || item->op == SpvOpDecorateId || item->op == SpvOpDecorateString;
+        if (!is_on_whole || item_size(input, item) < 3)
+            continue;
+        const uint32_t *words = item_words(input, item);
+        if (!is_idle_on_constants(words[2]))
+            note_decorated(input, words[1]);
+    }
+    for (const InputItem *item = input->items.items; has_groups && item != end; item++) {
+        if (item->op == SpvOpGroupDecorate)
+            note_group_targets(input, item);
     }
 }
 
@@ -237,12 +284,6 @@ static void read_declaration(Reader *reader, InputItem *item)
         ir_add_global(reader->module, reader_note(reader, item));
 }
 
-static bool is_decoration_opcode(uint32_t op)
-{
-    return op == SpvOpDecorate || op == SpvOpDecorateId || op == SpvOpDecorateString || op == SpvOpMemberDecorate ||
-           op == SpvOpMemberDecorateString || op == OP_MEMBER_DECORATE_ID;
-}
-
 /* Whatever may name a later id waits for read_late_item(). */
 static void read_early_item(Reader *reader, InputItem *item)
 {
@@ -276,12 +317,11 @@ static void read_early_item(Reader *reader, InputItem *item)
     case SpvOpEntryPoint:
     case SpvOpExecutionMode:
     case SpvOpExecutionModeId:
+    case SpvOpGroupDecorate:
     case SpvOpGroupMemberDecorate:
         break;
     default:
-        if (is_decoration_opcode(item->op) || item->op == SpvOpGroupDecorate)
-            note_decoration_targets(reader, item);
-        else
+        if (!is_decoration_opcode(item->op))
             read_declaration(reader, item);
     }
 }
@@ -372,6 +412,7 @@ Module *read_module(Input *input)
     vec_reserve(module->arena, module->insts, input->items.count);
     Reader reader = {.input = input, .module = module};
 
+    note_decoration_targets(input);
     for (uint32_t i = 0; i < input->first_function; i++) {
         if (!reader_skips(&reader, &input->items.items[i]))
             read_early_item(&reader, &input->items.items[i]);

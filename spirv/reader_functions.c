@@ -61,6 +61,8 @@ static void place(FunctionReader *state, const InputItem *item, Inst *inst)
     }
     if (inst->op == SpvOpPhi && block->body.first)
         misplaced(state, item, "it is not at the start of its block");
+    if (inst->op == SpvOpPhi && block == entry_block(state->function))
+        misplaced(state, item, "it is in the function's first block, which has no predecessors");
     if (is_variable(inst) && block != entry_block(state->function))
         misplaced(state, item, "it is not in the function's first block");
     ir_append(block, inst);

@@ -7,6 +7,19 @@ static _Noreturn void reject(const Block *block, const char *problem)
     ir_reject(block->function->module, terminator(block), "bad-structure", "%s", problem);
 }
 
+/* Blocks that cannot be reached are about to go, so they count for nothing. */
+static bool is_merge_block(const Block *block)
+{
+    return block->merge_of && block->merge_of->reachable;
+}
+
+/* The loop, other than the block's own, whose continue target it is. */
+static const Block *continued_loop(const Block *block)
+{
+    const Block *loop = block->continue_of;
+    return loop && loop->reachable && loop != block ? loop : NULL;
+}
+
 static void verify_header(const Block *header)
 {
     uint32_t op = terminator(header)->op;
@@ -16,6 +29,9 @@ static void verify_header(const Block *header)
         return;
     if (header->merge && header->merge->reachable && !dominates(header, header->merge))
         reject(header, "its block does not dominate its merge block");
+    const Block *continued = header->merge ? continued_loop(header->merge) : NULL;
+    if (continued && continued != header->loop)
+        reject(header, "its merge block is the continue target of a loop that it is not in");
     const Block *target = header->continue_target;
     if (target && target->reachable && !dominates(header, target))
         reject(header, "its block does not dominate its continue target");
@@ -42,14 +58,13 @@ static void verify_edge(Block *from, const Block *to)
     Block *breakable = inner_breakable(from);
     if (breakable && to == breakable->merge)
         return;
-    if (to->construct != inside)
+    if (to->construct != inside || is_merge_block(to) || continued_loop(to))
         reject(from, "it leaves or enters a construct other than by its merge block, a break or a continue");
 }
 
-/* Blocks that cannot be reached are about to go, so they count for nothing. */
 static bool is_known_ground(const Block *block)
 {
-    if ((block->merge_of && block->merge_of->reachable) || (block->continue_of && block->continue_of->reachable))
+    if (is_merge_block(block) || continued_loop(block))
         return true;
     uint32_t ways_in = 0;
     for (uint32_t i = 0; i < block->preds.count && ways_in < 2; i++)

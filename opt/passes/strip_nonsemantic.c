@@ -7,9 +7,7 @@
 
 static bool is_reflection(const Inst *decoration)
 {
-    uint32_t kind = decoration_kind(decoration);
-    return kind == SpvDecorationUserSemantic || kind == SpvDecorationUserTypeGOOGLE ||
-           kind == SpvDecorationCounterBuffer;
+    return is_reflection_kind(decoration_kind(decoration));
 }
 
 static void collect(Pass *pass, InstList list, Insts *found)
@@ -29,12 +27,6 @@ static void remove_instructions(Pass *pass)
     for_each_function(function, module) {
         for_each_block(block, function)
             collect(pass, block->body, &found);
-    }
-    for_each(Inst, inst, found) {
-        for_each_use(use, inst) {
-            if (!is_extended(use->user, SET_NON_SEMANTIC))
-                ir_reject(module, use->user, "bad-operand", "it uses the result of a non-semantic instruction");
-        }
     }
     if ((!found.count && !module->trailers.count) || !pass_step(pass))
         return;

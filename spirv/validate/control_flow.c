@@ -9,13 +9,27 @@ static void require(const Block *block, bool holds, const char *problem)
         ir_reject(block->function->module, terminator(block), "bad-structure", "%s", problem);
 }
 
-/* Whether some other instruction has already made a choice of going there. */
+/* What cannot be reached is about to go, and so cannot make a branch that stays a valid one. */
+static bool counts_for(const Block *block, const Block *other)
+{
+    return other && (other->reachable || !block->reachable);
+}
+
+static bool is_exit_for(const Block *block, const Block *target)
+{
+    return counts_for(block, target->merge_of) ||
+           (target->continue_of != target && counts_for(block, target->continue_of));
+}
+
+/* Whether an instruction on the way here has already made a choice of going there. */
 static bool is_known_exit(const Block *from, const Block *to)
 {
-    if (to->merge_of || to->continue_of || to->index <= from->index)
+    if (is_exit_for(from, to) || to->index <= from->index)
         return true;
     for_each_pred(pred, to) {
-        if (pred->block != from && pred->block->succs.count > 1)
+        const Block *other = pred->block;
+        if (other != from && other->succs.count > 1 &&
+            (!from->reachable || (other->reachable && dominates(other, from))))
             return true;
     }
     return false;
@@ -40,54 +54,59 @@ static bool branches_to(const Block *from, const Block *to)
     return false;
 }
 
-static void note_reached(Arena *scratch, Block *block, bool *reached, Blocks *pending)
+/* Whether branches and merge instructions together lead from the continue target back to the header. `searched_for` is
+ * by block index, and holds the header whose search last met the block. */
+static bool continues_to_header(Arena *scratch, Block *header, const Block **searched_for)
 {
-    if (block && !reached[block->index]) {
-        reached[block->index] = true;
-        vec_push(scratch, *pending, block);
-    }
-}
-
-/* By block index: whether branches and merge instructions together lead there. */
-static const bool *find_structurally_reached(Arena *scratch, const Function *function)
-{
-    bool *reached = NEW_ARRAY(scratch, bool, function->blocks.count);
+    searched_for[header->merge->index] = header;
     Blocks pending = {0};
-    note_reached(scratch, entry_block(function), reached, &pending);
+    vec_push(scratch, pending, header->continue_target);
     while (pending.count) {
         const Block *block = vec_pop(pending);
-        note_reached(scratch, block->merge, reached, &pending);
-        note_reached(scratch, block->continue_target, reached, &pending);
+        if (!block || block == header || searched_for[block->index] == header)
+            continue;
+        if (branches_to(block, header))
+            return true;
+        searched_for[block->index] = header;
+        vec_push(scratch, pending, block->merge);
+        vec_push(scratch, pending, block->continue_target);
         for_each_succ(succ, block)
-            note_reached(scratch, succ->block, reached, &pending);
+            vec_push(scratch, pending, succ->block);
     }
-    return reached;
+    return false;
 }
 
-/* `reached` is NULL until some loop needs it, which few do. */
-static void check_loop(const Validator *v, const Block *header, const bool **reached)
+/* `searched_for` is NULL until some loop needs it, which few do. */
+static void check_loop(const Validator *v, Block *header, const Block ***searched_for)
 {
     bool has_back_edge = false;
-    for_each_pred(pred, header) {
-        const Block *from = pred->block;
-        if (!from->reachable && !*reached)
-            *reached = find_structurally_reached(v->scratch, header->function);
-        has_back_edge |= from->reachable ? dominates(header, from) : (*reached)[from->index];
+    for_each_pred(pred, header)
+        has_back_edge |= pred->block->reachable && dominates(header, pred->block);
+    if (!has_back_edge && !*searched_for)
+        *searched_for = NEW_ARRAY(v->scratch, const Block *, header->function->blocks.count);
+    require(header, has_back_edge || continues_to_header(v->scratch, header, *searched_for),
+            "its loop has no back edge");
+    /* The whole loop is then a continue construct, which only its back-edge block may leave. */
+    if (header->continue_target == header) {
+        for_each_succ(succ, header)
+            require(header, succ->block == header || succ->block == header->merge,
+                    "its loop has several blocks, so the header cannot be the continue target");
     }
-    require(header, has_back_edge, "its loop has no back edge");
 }
 
 static void check_continue_block(const Block *block)
 {
+    const char *problem = "it leaves a continue construct other than by the back edge, or a break beside that";
+    require(block, block->succs.count, problem);
     const Block *loop = block->loop;
-    if (!loop || loop->continue_target == loop || !loop->continue_target->reachable ||
-        !dominates(loop->continue_target, block))
+    if (!loop || !loop->continue_target->reachable || !dominates(loop->continue_target, block))
         return;
-    uint32_t op = terminator(block)->op;
-    require(block,
-            (op == SpvOpUnreachable || block->succs.count) &&
-                (!branches_to(block, loop->merge) || branches_to(block, loop)),
-            "it leaves a continue construct, which only the loop's back-edge block may do");
+    bool closes_loop = branches_to(block, loop);
+    for_each_succ(succ, block) {
+        bool is_way_out = succ->block == loop || succ->block == loop->merge;
+        require(block, closes_loop ? is_way_out : !is_way_out && dominates(loop->continue_target, succ->block),
+                problem);
+    }
 }
 
 /* `case_of` is by block index, and all zero between calls. It holds one more than the last slot that names the block.
@@ -98,8 +117,8 @@ static void check_cases(const Block *header, uint32_t *case_of)
         case_of[successor(header, slot)->index] = slot + 1;
     for (uint32_t slot = 1; slot < header->succs.count; slot++) {
         const Block *target = successor(header, slot);
-        if (target->merge_of || target->continue_of || target == successor(header, 0) ||
-            target == successor(header, slot - 1) || !case_of[target->index])
+        if (is_exit_for(header, target) || target == successor(header, 0) || target == successor(header, slot - 1) ||
+            !case_of[target->index])
             continue;
         const Block *falls_in = NULL;
         for_each_pred(pred, target) {
@@ -150,7 +169,7 @@ void check_control_flow(const Validator *v, const Function *function)
 {
     bool structured = declares(v, SpvCapabilityShader);
     uint32_t *case_of = NULL;
-    const bool *reached = NULL;
+    const Block **searched_for = NULL;
     for_each_block(block, function) {
         if (!block->reachable) {
             if (structured)
@@ -163,10 +182,12 @@ void check_control_flow(const Validator *v, const Function *function)
         if (!structured)
             continue;
         check_selection(block);
+        require(block, !block->loop || block->merge != block->loop->continue_target,
+                "its merge block is the continue target of the loop around it");
         if (block->in_continue)
             check_continue_block(block);
         if (is_loop_header(block)) {
-            check_loop(v, block, &reached);
+            check_loop(v, block, &searched_for);
         } else if (is_switch_header(block)) {
             case_of = case_of ? case_of : NEW_ARRAY(v->scratch, uint32_t, function->blocks.count);
             check_cases(block, case_of);
