@@ -21,15 +21,17 @@ bool is_unmerged_choice(const Block *block)
            !is_exit_target(successor(block, 1));
 }
 
-/* Such a branch does without a merge instruction only for as long as its target is a case. */
+/* Such a branch does without a merge instruction only for as long as its target is a case, or the other arm. */
 static bool has_conditional_fall_through(const Block *header)
 {
     for_each_succ(succ, header) {
+        if (is_exit_target(succ->block) || succ->block->index <= header->index)
+            continue;
         for_each_pred(pred, succ->block) {
             /* Many labels may share a case, and only the first of them looks at all its predecessors. */
             if (pred->block == header && pred < &succ->block->preds.items[succ->slot])
                 break;
-            if (is_unmerged_choice(pred->block))
+            if (pred->block != header && is_unmerged_choice(pred->block))
                 return true;
         }
     }
@@ -38,7 +40,7 @@ static bool has_conditional_fall_through(const Block *header)
 
 bool fold_branch(Pass *pass, Block *block, uint32_t slot)
 {
-    if (pass->module->structured && is_switch_header(block) && has_conditional_fall_through(block))
+    if (pass->module->structured && has_conditional_fall_through(block))
         return false;
     Block *loop = NULL;
     for_each_succ(succ, block) {

@@ -50,7 +50,8 @@ const Rule integer_rules[] = {
     RULE(SRem(X, N(1)), N(0)),
     RULE(SMod(X, N(1)), N(0)),
     RULE(UMod(UMod(X, Y), Y), UMod(X, Y)),
-    RULE_IF(ISub(X, IMul(UDiv(X, Y), Y)), UMod(X, Y), IF_SMALLER),
+    /* Whatever a division by zero gives, its product with zero is zero, so only the remainder would be undefined. */
+    RULE_WHEN(ISub(X, IMul(UDiv(X, K), K)), UMod(X, K), IF_SMALLER, INotEqual(K, N(0))),
 
     RULE(Not(Not(X)), X),
     RULE(BitReverse(BitReverse(X)), X),
