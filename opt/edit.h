@@ -150,17 +150,11 @@ void edit_prune(Pass *pass, Function *function);
 
 /* Copying code. */
 
-typedef struct Copy {
-    Inst *inst;
-    uint32_t round;
-} Copy;
-
 typedef struct Cloner {
     Pass *pass;
     DebugCloner debug;
-    Copy *copies; /* by id */
-    uint32_t capacity;
-    uint32_t round;
+    IdMap copies;
+    VEC(const Inst *) originals; /* the keys of `copies` */
 } Cloner;
 
 void cloner_init(Cloner *cloner, Pass *pass);

@@ -3,17 +3,14 @@
 static Inst *copy_of(void *context, const Inst *original)
 {
     const Cloner *cloner = context;
-    bool has_copy = original->id < cloner->capacity && cloner->copies[original->id].round == cloner->round;
-    return has_copy ? cloner->copies[original->id].inst : NULL;
+    return map_get(&cloner->copies, original);
 }
 
 static void set_copy(void *context, const Inst *original, Inst *copy)
 {
     Cloner *cloner = context;
-    if (original->id >= cloner->capacity)
-        cloner->copies =
-            ir_grow_side_table(cloner->pass->scratch, cloner->copies, &cloner->capacity, original->id, sizeof(Copy));
-    cloner->copies[original->id] = (Copy){copy, cloner->round};
+    map_set(cloner->pass->scratch, &cloner->copies, original, copy);
+    vec_push(cloner->pass->scratch, cloner->originals, original);
 }
 
 void cloner_init(Cloner *cloner, Pass *pass)
@@ -24,7 +21,8 @@ void cloner_init(Cloner *cloner, Pass *pass)
 
 void cloner_begin(Cloner *cloner, const Inst *call)
 {
-    cloner->round++;
+    while (cloner->originals.count)
+        map_set(cloner->pass->scratch, &cloner->copies, vec_pop(cloner->originals), NULL);
     debug_begin_clone(&cloner->debug, call);
 }
 

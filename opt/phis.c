@@ -177,6 +177,8 @@ void repair_dominance(Pass *pass, Function *function)
 void localize_image_handles(Pass *pass, Function *function)
 {
     cfg_analyze(function);
+    if (!pass->module->has_handles)
+        return;
     for (uint32_t i = function->blocks.count - 1; i-- > 0;) {
         for_each_inst_reverse(inst, function->blocks.items[i]) {
             if (!inst->uses || !is_image_handle(inst))

@@ -54,6 +54,8 @@ static void run_step(Runner *runner, const Step *step)
     ArenaMark mark = arena_mark(pass.scratch);
     step->pass->run(&pass);
     arena_rewind(pass.scratch, mark);
+    if (pass.rewrites)
+        trail_refresh(module);
     if (runner->options->validate_after_all) {
         observer_enter_stage(runner->observer, "verify");
         verify_after_pass(module);

@@ -58,11 +58,13 @@ static inline Inst *allocate_inst(Module *module, uint32_t op, Inst *type, uint3
     inst->uses = NULL;
     inst->block = NULL;
     inst->next = inst->prev = NULL;
+    inst->trail = NULL;
     inst->decorations = NULL;
     inst->records = NULL;
     inst->location = 0;
     enroll(module, inst, op);
     module->has_copies |= op == SpvOpCopyMemory || op == SpvOpCopyObject || (count == 1 && is_access_chain(inst));
+    module->has_handles |= op >= SpvOpTypeImage && op <= SpvOpTypeSampledImage;
     return inst;
 }
 
@@ -141,7 +143,7 @@ Inst *ir_clone_unlinked(Module *module, const Inst *inst)
         if (!arg(inst, i))
             copy->operands[i].literal = literal(inst, i);
     }
-    copy->flags = inst->flags & (uint16_t)~INST_SETTLED;
+    copy->flags = inst->flags & (uint16_t) ~(INST_SETTLED | INST_QUEUED);
     copy->block = inst->block;
     copy->decorations = inst->decorations;
     copy->location = inst->location;
@@ -251,6 +253,7 @@ void ir_erase(Module *module, Inst *inst, Inst *replacement)
     ir_unlink_operands(inst);
     inst->flags |= INST_ERASED;
     inst->replacement = replacement;
+    module->erased++;
 }
 
 static uint32_t glsl_traits(uint32_t number)
@@ -321,4 +324,12 @@ void *ir_grow_side_table(Arena *arena, void *items, uint32_t *capacity, uint32_t
     char *grown = arena_grow(arena, items, capacity, (size_t)id + id / 4 + SLACK, item_size);
     memset(grown + used, 0, *capacity * item_size - used);
     return grown;
+}
+
+IdPage *map_add_page(Arena *arena, IdMap *map, const Inst *inst)
+{
+    uint32_t index = inst->id / IDS_PER_PAGE;
+    if (index >= map->capacity)
+        map->pages = ir_grow_side_table(arena, map->pages, &map->capacity, index, sizeof(IdPage *));
+    return map->pages[index] = NEW(arena, IdPage);
 }

@@ -14,6 +14,7 @@
 #include "spirv/grammar.h"
 #include "spirv/job.h"
 #include "spirv/table.h"
+#include "spirv/trail.h"
 
 typedef struct Inst Inst;
 typedef struct Operand Operand;
@@ -44,6 +45,7 @@ enum {
     INST_PLAIN = 1 << 6,    /* OpUndef, or a constant that no specialization can change */
     INST_ASSIGNED = 1 << 7, /* real code stored it in a local variable; see holds_variable() */
     INST_SETTLED = 1 << 8,  /* simplify found no rule for it, and since then it has kept its operands and its uses */
+    INST_QUEUED = 1 << 9,   /* simplify is about to look at it */
 };
 
 typedef enum ExtendedSet {
@@ -77,8 +79,9 @@ struct Inst {
         Inst *prev;
         Inst *replacement; /* of an erased instruction, or NULL */
     };
-    const Inst *decorations; /* see decorations.h */
-    DebugRecord *records;    /* those that come just before this instruction */
+    const void *const *trail; /* its place on the module's trail, or NULL; see trail.h */
+    const Inst *decorations;  /* see decorations.h */
+    DebugRecord *records;     /* those that come just before this instruction */
     LocationId location;
     uint32_t word_offset; /* in the input, of this instruction or of the one that it was cloned from */
 };
@@ -145,6 +148,7 @@ typedef struct Module {
     bool has_volatile;   /* false if nothing is decorated Volatile, which spares most modules the search */
     bool has_coherent;   /* likewise */
     bool has_copies;     /* false if no instruction has ever copied memory or a pointer */
+    bool has_handles;    /* false if there is no type of image or sampler */
     bool structured;     /* Shader modules are, and Kernel modules need not be */
 
     Words capabilities;
@@ -156,8 +160,10 @@ typedef struct Module {
     VEC(Function *) functions;
     Insts trailers; /* the non-semantic instructions between and after functions */
 
-    Insts insts; /* everything that was ever made, by id; id 0 is unused */
+    Insts insts;     /* everything that was ever made, by id; id 0 is unused */
+    uint32_t erased; /* how many of those were instructions that are gone */
     Table interned;
+    Trail trail;
 } Module;
 
 #define SPIRV_VERSION(major, minor) ((uint32_t)(major) << 16 | (uint32_t)(minor) << 8)
@@ -166,14 +172,16 @@ typedef struct Module {
 
 /* The list loops let their body erase the current instruction, and do not visit what it inserts just after. */
 #define for_each_in_list(inst, list)                                                                                   \
-    for (Inst *inst = (list).first, *inst##_next = NULL; inst && (inst##_next = inst->next, true); inst = inst##_next)
+    for (Inst *inst = (list).first, *inst##_next = NULL;                                                               \
+         inst && (inst##_next = inst->next, trail_fetch(inst->trail, TRAIL_LEAD)); inst = inst##_next)
 #define for_each_inst(inst, block) for_each_in_list(inst, (block)->body)
 #define for_each_phi(phi, block) for_each_in_list(phi, (block)->phis)
 #define for_each_variable(variable, function) for_each_in_list(variable, (function)->variables)
 #define for_each_global(global, module) for_each_in_list(global, (module)->globals)
-#define for_each_inst_reverse(inst, block)                                                                             \
-    for (Inst *inst = (block)->body.last, *inst##_prev = NULL; inst && (inst##_prev = inst->prev, true);               \
-         inst = inst##_prev)
+#define for_each_inst_reverse(inst, block) for_each_in_list_reverse(inst, (block)->body)
+#define for_each_in_list_reverse(inst, list)                                                                           \
+    for (Inst *inst = (list).last, *inst##_prev = NULL;                                                                \
+         inst && (inst##_prev = inst->prev, trail_fetch(inst->trail, -TRAIL_LEAD)); inst = inst##_prev)
 #define for_each_block(block, function) for_each(Block, block, (function)->blocks)
 #define for_each_function(function, module) for_each(Function, function, (module)->functions)
 #define for_each_operand(operand, inst)                                                                                \
@@ -329,9 +337,20 @@ bool ir_has_capability(const Module *module, uint32_t capability);
 _Noreturn void ir_reject(const Module *module, const Inst *inst, const char *code, const char *format, ...)
     PRINTF_LIKE(4);
 
-/* Side tables by id. They grow on demand, and an instruction that was never set gives zero. */
+/* Side tables by id. They grow on demand, and an instruction that was never set gives zero.
+ *
+ * Most ids belong to erased instructions, and most maps are about few of the others, so a map is made of pages, and
+ * only those that are written exist. */
+enum {
+    IDS_PER_PAGE = 32,
+};
+
+typedef struct IdPage {
+    void *items[IDS_PER_PAGE];
+} IdPage;
+
 typedef struct IdMap {
-    void **items;
+    IdPage **pages;
     uint32_t capacity;
 } IdMap;
 
@@ -342,16 +361,23 @@ typedef struct IdNumbers {
 
 void *ir_grow_side_table(Arena *arena, void *items, uint32_t *capacity, uint32_t id, size_t item_size);
 
+IdPage *map_add_page(Arena *arena, IdMap *map, const Inst *inst);
+
+static inline IdPage *map_page(const IdMap *map, const Inst *inst)
+{
+    return inst->id / IDS_PER_PAGE < map->capacity ? map->pages[inst->id / IDS_PER_PAGE] : NULL;
+}
+
 static inline void *map_get(const IdMap *map, const Inst *inst)
 {
-    return inst->id < map->capacity ? map->items[inst->id] : NULL;
+    const IdPage *page = map_page(map, inst);
+    return page ? page->items[inst->id % IDS_PER_PAGE] : NULL;
 }
 
 static inline void map_set(Arena *arena, IdMap *map, const Inst *inst, void *value)
 {
-    if (inst->id >= map->capacity)
-        map->items = ir_grow_side_table(arena, map->items, &map->capacity, inst->id, sizeof *map->items);
-    map->items[inst->id] = value;
+    IdPage *page = map_page(map, inst);
+    (page ? page : map_add_page(arena, map, inst))->items[inst->id % IDS_PER_PAGE] = value;
 }
 
 static inline uint32_t number_get(const IdNumbers *numbers, const Inst *inst)

@@ -3,7 +3,7 @@
  * A later run looks only at what has changed since, and at its users.
  *
  * Left alone: control flow, what memory holds, and instructions with a decoration that changes their meaning. */
-#include "opt/rules/pattern.h"
+#include "opt/rules/outline.h"
 
 static const Rule *const tables[] = {
     value_rules,   composite_rules, vector_rules,           matrix_rules, memory_rules,
@@ -12,7 +12,7 @@ static const Rule *const tables[] = {
 
 typedef struct Candidate {
     const Rule *rule;
-    OperandKinds wanted;
+    OutlineTest test;
     struct Candidate *next;
 } Candidate;
 
@@ -31,37 +31,31 @@ static void index_table(Arena *arena, RuleIndex *index, const Rule *table)
         const Rule *rule = &table[count];
         Candidate **first =
             rule->for_users ? &index->for_users : &index->by_key[rule->from ? rule->from->key : rule->key];
-        OperandKinds wanted = rule->from ? kinds_wanted(rule->from) : rule->for_users ? kind_of_key(rule->key) : 0;
-        candidates[count] = (Candidate){rule, wanted, *first};
+        candidates[count] = (Candidate){rule, rule->from ? outline_test_for(rule->from) : (OutlineTest){0}, *first};
         *first = &candidates[count];
     }
 }
 
-static bool try_candidates(Simplifier *simplifier, const Candidate *candidate, Inst *inst, OperandKinds present)
-{
-    for (; candidate; candidate = candidate->next) {
-        const Rule *rule = candidate->rule;
-        if (candidate->wanted & ~present)
-            continue;
-        if (rule->rewrite ? rule->rewrite(simplifier, inst) : apply_identity(simplifier, rule, inst))
-            return true;
-    }
-    return false;
-}
-
 static void apply_rules(Simplifier *simplifier, const RuleIndex *index, Inst *inst)
 {
-    OperandKinds present = kinds_present(inst);
-    if (!try_candidates(simplifier, index->by_key[rule_key(inst)], inst, present))
-        try_candidates(simplifier, index->for_users, inst, present);
+    Outline outline = outline_of(inst);
+    for (const Candidate *candidate = index->by_key[rule_key(inst)]; candidate; candidate = candidate->next) {
+        const Rule *rule = candidate->rule;
+        if (outline_passes(outline, candidate->test) &&
+            (rule->rewrite ? rule->rewrite(simplifier, inst) : apply_identity(simplifier, rule, inst)))
+            return;
+    }
+    for (const Candidate *candidate = index->for_users; candidate; candidate = candidate->next) {
+        if (outline_has_key(outline, candidate->rule->key) && candidate->rule->rewrite(simplifier, inst))
+            return;
+    }
 }
 
 static void visit(Simplifier *simplifier, const RuleIndex *index, Inst *inst)
 {
     if (is_erased(inst))
         return;
-    number_set(simplifier->pass->scratch, &simplifier->is_queued, inst, false);
-    inst->flags |= INST_SETTLED;
+    inst->flags = (inst->flags & (uint16_t)~INST_QUEUED) | INST_SETTLED;
     if (inst->type && !inst->uses)
         release(simplifier, inst);
     else if (!replace_with_folded(simplifier, inst) && has_plain_meaning(inst))
@@ -85,7 +79,7 @@ static void add_to_sweep(Simplifier *simplifier, InstList list)
     for_each_in_list(inst, list) {
         if (!is_due(inst))
             continue;
-        number_set(simplifier->pass->scratch, &simplifier->is_queued, inst, true);
+        inst->flags |= INST_QUEUED;
         vec_push(simplifier->pass->scratch, simplifier->sweep, inst);
     }
 }

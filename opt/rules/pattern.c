@@ -3,6 +3,8 @@
 #include "opt/fold/constant.h"
 #include "opt/rules/numbers.h"
 
+#include <assert.h>
+
 /* Bounds on the binary exponents of constants that are regrouped. Within them, combining two cannot underflow to zero
  * unseen, and a sum loses less than one part in 10,000 of a term near 1. */
 enum {
@@ -12,8 +14,8 @@ enum {
 };
 
 enum {
-    CONSTANT_KIND = 63,
     FREEDOMS = IF_SMALLER - 1,
+    MOST_OPERATIONS = 8, /* in one pattern */
 };
 
 typedef struct Match {
@@ -21,6 +23,9 @@ typedef struct Match {
     const Rule *rule;
     Inst *root;
     Inst *slots[PATTERN_SLOTS];
+    Inst *operations[MOST_OPERATIONS];
+    uint32_t operation_count;
+    uint32_t constant_slots; /* one bit for each */
     Inst *glsl;              /* the import, if the pattern has one of its instructions */
     bool has_full_precision; /* whether a matched instruction lacks RelaxedPrecision */
     uint32_t swaps;          /* one bit for each commutative operation, in the order in which they are met */
@@ -30,43 +35,9 @@ typedef struct Match {
     SmallSet kept;
 } Match;
 
-OperandKinds kind_of_key(uint32_t key)
-{
-    return (OperandKinds)1 << key % CONSTANT_KIND;
-}
-
-OperandKinds kinds_wanted(const Term *pattern)
-{
-    OperandKinds kinds = 0;
-    for (uint32_t i = 0; i < MOST_TERM_OPERANDS && pattern->operands[i]; i++) {
-        const Term *operand = pattern->operands[i];
-        if (operand->kind != TERM_VALUE)
-            kinds |= operand->kind == TERM_OPERATION ? kind_of_key(operand->key) : (OperandKinds)1 << CONSTANT_KIND;
-    }
-    return kinds;
-}
-
-OperandKinds kinds_present(const Inst *inst)
-{
-    OperandKinds kinds = 0;
-    for (uint32_t i = first_value(inst); i < inst->count && i < first_value(inst) + MOST_TERM_OPERANDS; i++) {
-        const Inst *def = arg(inst, i);
-        if (def)
-            kinds |= is_constant(def) ? (OperandKinds)1 << CONSTANT_KIND : kind_of_key(rule_key(def));
-    }
-    return kinds;
-}
-
 static uint32_t operand_count(const Term *term)
 {
     return term->operands[2] ? 3 : term->operands[1] ? 2 : 1;
-}
-
-static bool is_commutative(uint32_t key)
-{
-    if (key < FIRST_GLSL_KEY)
-        return opcode_traits(key) & TRAIT_COMMUTATIVE;
-    return (key >= GLSL_KEY(FMin) && key <= GLSL_KEY(SMax)) || key == GLSL_KEY(NMin) || key == GLSL_KEY(NMax);
 }
 
 static bool is_float(const Inst *value)
@@ -103,8 +74,25 @@ static bool is_safe_to_regroup(const Match *match, const Inst *constant)
 
 // NOLINTBEGIN(misc-no-recursion): terms are only as deep as the tables write them
 
-static bool match_term(Match *match, const Term *term, Inst *value);
+static bool match_operation(Match *match, const Term *term, Inst *inst);
 
+static inline bool match_term(Match *match, const Term *term, Inst *value)
+{
+    if (!value)
+        return false;
+    if (term->kind == TERM_OPERATION)
+        return rule_key(value) == term->key && match_operation(match, term, value);
+    if (term->kind != TERM_VALUE && !is_constant(value))
+        return false;
+    if (term->kind == TERM_NUMBER)
+        return is_number_type(value->type) && is_number(value, term->number);
+    match->constant_slots |= (uint32_t)(term->kind == TERM_CONSTANT) << term->slot;
+    if (!match->slots[term->slot])
+        match->slots[term->slot] = value;
+    return match->slots[term->slot] == value;
+}
+
+/* Looks at the shape alone, since that is where nearly every attempt fails. */
 static bool match_operation(Match *match, const Term *term, Inst *inst)
 {
     uint32_t count = operand_count(term);
@@ -117,25 +105,32 @@ static bool match_operation(Match *match, const Term *term, Inst *inst)
         if (!match_term(match, term->operands[i], arg(inst, first + (i ^ swap))))
             return false;
     }
-    if (inst->op == SpvOpExtInst)
-        match->glsl = arg(inst, 0);
-    match->has_full_precision |= !is_relaxed(inst);
-    return allows_rule(match, inst);
+    assert(match->operation_count < MOST_OPERATIONS);
+    match->operations[match->operation_count++] = inst;
+    return true;
 }
 
-static bool match_term(Match *match, const Term *term, Inst *value)
+/* Whether the types, decorations and constants of what has the right shape let the rule apply. Also notes what
+ * rewriting needs to know of the matched instructions. */
+static bool is_allowed(Match *match)
 {
-    if (!value || (term->kind == TERM_OPERATION && rule_key(value) != term->key) || !is_number_type(value->type))
-        return false;
-    if (term->kind == TERM_OPERATION)
-        return match_operation(match, term, value);
-    if (term->kind == TERM_NUMBER)
-        return is_number(value, term->number);
-    if (term->kind == TERM_CONSTANT && !(is_constant(value) && is_safe_to_regroup(match, value)))
-        return false;
-    if (!match->slots[term->slot])
-        match->slots[term->slot] = value;
-    return match->slots[term->slot] == value;
+    for (uint32_t slot = 0; slot < PATTERN_SLOTS; slot++) {
+        Inst *value = match->slots[slot];
+        if (value &&
+            (!is_number_type(value->type) || (match->constant_slots >> slot & 1 && !is_safe_to_regroup(match, value))))
+            return false;
+    }
+    match->glsl = NULL;
+    match->has_full_precision = false;
+    for (uint32_t i = 0; i < match->operation_count; i++) {
+        Inst *inst = match->operations[i];
+        if (!is_number_type(inst->type) || !allows_rule(match, inst))
+            return false;
+        if (inst->op == SpvOpExtInst)
+            match->glsl = arg(inst, 0);
+        match->has_full_precision |= !is_relaxed(inst);
+    }
+    return true;
 }
 
 static bool is_comparison(uint32_t key)
@@ -279,15 +274,13 @@ bool apply_identity(Simplifier *simplifier, const Rule *rule, Inst *inst)
     match.simplifier = simplifier;
     match.rule = rule;
     match.root = inst;
-    match.glsl = NULL;
     match.emits = false;
     uint32_t most_commutative = 0;
     for (match.swaps = 0; match.swaps < 1U << most_commutative; match.swaps++) {
         for (uint32_t i = 0; i < PATTERN_SLOTS; i++)
             match.slots[i] = NULL;
-        match.commutative = 0;
-        match.has_full_precision = false;
-        if (match_term(&match, rule->from, inst) && rewrite_match(&match))
+        match.commutative = match.operation_count = match.constant_slots = 0;
+        if (match_operation(&match, rule->from, inst) && is_allowed(&match) && rewrite_match(&match))
             return true;
         if (match.commutative > most_commutative)
             most_commutative = match.commutative;

@@ -27,14 +27,7 @@ struct Term {
     const Term *operands[MOST_TERM_OPERANDS];
 };
 
-/* A summary of what an instruction's operands are, which rejects most rules without a match. */
-typedef uint64_t OperandKinds;
-
-OperandKinds kind_of_key(uint32_t key);
-OperandKinds kinds_wanted(const Term *pattern);
-OperandKinds kinds_present(const Inst *inst);
-
-/* Returns whether it rewrote `inst`. */
+/* `inst` has the key of the rule's pattern. Returns whether it was rewritten. */
 bool apply_identity(Simplifier *simplifier, const Rule *rule, Inst *inst);
 
 #endif

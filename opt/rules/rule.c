@@ -10,20 +10,20 @@ enum {
 
 void look_at(Simplifier *simplifier, Inst *inst)
 {
-    number_set(simplifier->pass->scratch, &simplifier->is_queued, inst, true);
+    inst->flags |= INST_QUEUED;
     vec_push(simplifier->pass->scratch, simplifier->pending, inst);
 }
 
 void look_again(Simplifier *simplifier, Inst *inst)
 {
-    if (inst->block && !is_variable(inst) && !number_get(&simplifier->is_queued, inst))
+    if (inst->block && !is_variable(inst) && !(inst->flags & INST_QUEUED))
         look_at(simplifier, inst);
 }
 
 bool postpone(Simplifier *simplifier, Inst *inst)
 {
     if (simplifier->can_postpone) {
-        number_set(simplifier->pass->scratch, &simplifier->is_queued, inst, true);
+        inst->flags |= INST_QUEUED;
         vec_push(simplifier->pass->scratch, simplifier->sweep, inst);
     }
     return simplifier->can_postpone;

@@ -26,6 +26,14 @@ static inline uint32_t rule_key(const Inst *inst)
     return is_glsl ? FIRST_GLSL_KEY + literal(inst, 1) : SpvOpNop;
 }
 
+/* Whether the first two values may trade places. */
+static inline bool is_commutative(uint32_t key)
+{
+    if (key < FIRST_GLSL_KEY)
+        return opcode_traits(key) & TRAIT_COMMUTATIVE;
+    return (key >= GLSL_KEY(FMin) && key <= GLSL_KEY(SMax)) || key == GLSL_KEY(NMin) || key == GLSL_KEY(NMax);
+}
+
 /* Where the values among an instruction's operands start. */
 static inline uint32_t first_value(const Inst *inst)
 {
@@ -36,12 +44,11 @@ typedef struct Simplifier {
     Pass *pass;
     Module *module;
     FloatRules floats;
-    Insts sweep;         /* the instructions that are due, in order, and then the postponed ones */
-    Insts pending;       /* those to look at again before the sweep goes on */
-    Insts unused;        /* those to erase before that */
-    IdNumbers is_queued; /* whether an instruction is waiting in the first two */
-    bool can_postpone;   /* true until the sweep reaches the postponed instructions */
-    ArgVec args;         /* room for one rule to gather operands in */
+    Insts sweep;       /* the instructions that are due, in order, and then the postponed ones */
+    Insts pending;     /* those to look at again before the sweep goes on */
+    Insts unused;      /* those to erase before that; what waits in the other two is INST_QUEUED */
+    bool can_postpone; /* true until the sweep reaches the postponed instructions */
+    ArgVec args;       /* room for one rule to gather operands in */
 } Simplifier;
 
 typedef struct Term Term;

@@ -1,0 +1,42 @@
+/* A summary of an instruction's operands in one word, against which most patterns fail in one comparison. Each operand
+ * has a field with its key, or that it is a constant, and whether it has a constant operand in turn. */
+#ifndef OPT_RULES_OUTLINE_H
+#define OPT_RULES_OUTLINE_H
+
+#include "opt/rules/pattern.h"
+
+enum {
+    OUTLINE_FIELD_BITS = 16,
+    OUTLINE_KEY = (1 << 12) - 1,
+    OUTLINE_CONSTANT = OUTLINE_KEY, /* in place of a key */
+    OUTLINE_USES_CONSTANT = 1 << 12,
+};
+
+typedef struct Outline {
+    uint64_t fields;
+    uint64_t swapped; /* with the first two exchanged, if the instruction is commutative */
+} Outline;
+
+/* What a pattern asks of an outline. All zeroes asks nothing. */
+typedef struct OutlineTest {
+    uint64_t mask;
+    uint64_t fields;
+} OutlineTest;
+
+Outline outline_of(const Inst *inst);
+OutlineTest outline_test_for(const Term *pattern);
+
+static inline bool outline_passes(Outline outline, OutlineTest test)
+{
+    return (outline.fields & test.mask) == test.fields || (outline.swapped & test.mask) == test.fields;
+}
+
+static inline bool outline_has_key(Outline outline, uint32_t key)
+{
+    bool found = false;
+    for (uint32_t i = 0; i < MOST_TERM_OPERANDS; i++)
+        found |= (outline.fields >> i * OUTLINE_FIELD_BITS & OUTLINE_KEY) == key;
+    return found;
+}
+
+#endif
