@@ -3,31 +3,48 @@
  * A store to Function, Private or Workgroup memory is live only if its variable is read. A live instruction needs the
  * branches that it is control-dependent on, which in structured code are the headers around it and the breaks and
  * continues of those; any other construct is replaced by a branch to its merge block. In unstructured code all branches
- * stay. Functions and globals are marked by the same walk, so entry points share what they share. */
+ * stay. Functions and globals are marked along with the code, so entry points share what they share.
+ *
+ * Each live function is walked once, backwards, which meets a value after its uses. Only what comes alive behind the
+ * walk, or outside the code, goes through a worklist. */
 #include "opt/edit.h"
 #include "opt/interface.h"
 #include "opt/memory.h"
 #include "opt/reasons.h"
 #include "opt/structure.h"
 
+enum {
+    LIVE = 1 << 0, /* of a label: its block holds something live */
+    PASSED = 1 << 1,
+    HAS_LIVE_PHI = 1 << 2,
+};
+
 typedef struct Marker {
     Pass *pass;
-    bool *live; /* by id; a live label means that its block holds something live */
+    uint8_t *states; /* by id */
     Insts pending;
+    Insts unwalked; /* live functions */
+    IdMap suspects; /* by function: the Insts that were not live when the walk passed them, last first */
     Uses uses;
 } Marker;
 
-static void mark(Marker *marker, Inst *inst)
-{
-    if (!inst || marker->live[inst->id])
-        return;
-    marker->live[inst->id] = true;
-    vec_push(marker->pass->scratch, marker->pending, inst);
-}
-
 static bool is_live(const Marker *marker, const Inst *inst)
 {
-    return marker->live[inst->id];
+    return marker->states[inst->id] & LIVE;
+}
+
+static bool is_in_code(const Inst *inst)
+{
+    return inst->block && inst->op != SpvOpLabel && !is_variable(inst) && inst->op != SpvOpFunctionParameter;
+}
+
+static inline void mark(Marker *marker, Inst *inst)
+{
+    if (!inst || is_live(marker, inst))
+        return;
+    marker->states[inst->id] |= LIVE;
+    if (marker->states[inst->id] & PASSED || !is_in_code(inst))
+        vec_push(marker->pass->scratch, marker->pending, inst);
 }
 
 /* Whether only this module's own loads can see what is stored in the variable. */
@@ -65,30 +82,24 @@ static bool may_wait(const Inst *inst)
            inst->block->function->module->has_coherent && pointer_has_decoration(arg(inst, 0), SpvDecorationCoherent);
 }
 
-static void mark_effects(Marker *marker, Function *function)
+static void mark_effect(Marker *marker, Inst *inst)
 {
-    cfg_analyze(function);
-    for_each_block(block, function) {
-        for_each_inst(inst, block) {
-            if (only_writes(inst)) {
-                const Inst *root = pointer_root(arg(inst, 0));
-                if (!is_private_memory(root) || is_live(marker, root))
-                    mark(marker, inst);
-            } else if (inst->next ? has_effect(inst) : ir_traits(inst) & TRAIT_WRITES) {
-                mark(marker, inst);
-            } else if (may_wait(inst)) {
-                mark(marker, terminator(inner_loop(block)));
-            }
-        }
-        /* A construct that never ends has no merge block to branch to instead. */
-        bool is_endless = block->merge_inst && !block->merge;
-        if (!function->module->structured || is_endless || is_unmerged_choice(block))
-            mark(marker, terminator(block));
+    if (only_writes(inst)) {
+        const Inst *root = pointer_root(arg(inst, 0));
+        if (!is_private_memory(root) || is_live(marker, root))
+            mark(marker, inst);
+    } else if (inst->next ? has_effect(inst) : ir_traits(inst) & TRAIT_WRITES) {
+        mark(marker, inst);
+    } else if (may_wait(inst)) {
+        mark(marker, terminator(inner_loop(inst->block)));
     }
 }
 
 static void mark_entries(Marker *marker, const Block *block)
 {
+    if (marker->states[block->label.id] & HAS_LIVE_PHI)
+        return;
+    marker->states[block->label.id] |= HAS_LIVE_PHI;
     for (uint32_t i = 0; i < block->preds.count; i++)
         mark(marker, terminator(predecessor(block, i)));
 }
@@ -102,6 +113,15 @@ static void mark_exits_to(Marker *marker, const Block *target)
     }
 }
 
+/* It may have a condition though it exits nothing, by naming the header twice. */
+static void mark_back_edge(Marker *marker, const Block *header)
+{
+    for_each_pred(pred, header) {
+        if (pred->block->index >= header->index)
+            mark(marker, terminator(pred->block));
+    }
+}
+
 static void propagate(Marker *marker, Inst *inst)
 {
     mark(marker, inst->type);
@@ -112,26 +132,27 @@ static void propagate(Marker *marker, Inst *inst)
             mark(marker, operand->def);
     }
     if (inst->op == SpvOpFunction)
-        mark_effects(marker, as_function(inst));
+        vec_push(marker->pass->scratch, marker->unwalked, inst);
     else if (is_private_memory(inst))
         mark_writes(marker, inst);
 
     Block *block = inst->block;
-    if (!block || is_variable(inst) || inst->op == SpvOpFunctionParameter)
-        return;
     if (inst->op == SpvOpLabel) {
         if (block->construct)
             mark(marker, terminator(block->construct));
         if (is_loop_header(block))
             mark(marker, terminator(block));
-        return;
     }
+    if (!is_in_code(inst))
+        return;
     mark(marker, &block->label);
     if (inst->op == SpvOpPhi) {
         mark_entries(marker, block);
     } else if (inst == terminator(block) && block->merge_inst) {
         mark_exits_to(marker, block->merge);
         mark_exits_to(marker, block->continue_target);
+        if (block->continue_target)
+            mark_back_edge(marker, block);
     }
 }
 
@@ -154,10 +175,48 @@ static void mark_roots(Marker *marker)
     }
 }
 
-static void drain(Marker *marker)
+static void propagate_pending(Marker *marker)
 {
     while (marker->pending.count)
         propagate(marker, vec_pop(marker->pending));
+}
+
+static void pass_over(Marker *marker, Inst *inst, Insts *suspects)
+{
+    marker->states[inst->id] |= PASSED;
+    if (is_live(marker, inst))
+        propagate(marker, inst);
+    else if (!(opcode_traits(inst->op) & TRAIT_TERMINATOR))
+        vec_push(marker->pass->scratch, *suspects, inst);
+    propagate_pending(marker);
+}
+
+static void walk_function(Marker *marker, Function *function)
+{
+    cfg_analyze(function);
+    Insts *suspects = NEW(marker->pass->scratch, Insts);
+    map_set(marker->pass->scratch, &marker->suspects, &function->def, suspects);
+    for (uint32_t i = function->blocks.count; i-- > 0;) {
+        const Block *block = function->blocks.items[i];
+        /* A construct that never ends has no merge block to branch to instead. */
+        bool is_endless = block->merge_inst && !block->merge;
+        if (!function->module->structured || is_endless || is_unmerged_choice(block))
+            mark(marker, terminator(block));
+        for_each_inst_reverse(inst, block) {
+            if (!is_live(marker, inst) || inst->op == SpvOpLoad)
+                mark_effect(marker, inst);
+            pass_over(marker, inst, suspects);
+        }
+        for_each_in_list_reverse(phi, block->phis)
+            pass_over(marker, phi, suspects);
+    }
+}
+
+static void drain(Marker *marker)
+{
+    propagate_pending(marker);
+    while (marker->unwalked.count)
+        walk_function(marker, as_function(vec_pop(marker->unwalked)));
 }
 
 /* A non-semantic instruction keeps no function or variable alive, and goes with any that it names. */
@@ -175,18 +234,6 @@ static void mark_if_subjects_survive(Marker *marker, Inst *note)
     drain(marker);
 }
 
-static void sweep_list(const Marker *marker, InstList list)
-{
-    for_each_in_list(inst, list) {
-        if (is_live(marker, inst) || opcode_traits(inst->op) & TRAIT_TERMINATOR)
-            continue;
-        if (is_variable(inst))
-            edit_erase_variable(marker->pass, inst);
-        else
-            edit_erase(marker->pass, inst);
-    }
-}
-
 /* Returns the index after the construct. */
 static uint32_t remove_construct(Pass *pass, Blocks blocks, Block *header)
 {
@@ -201,12 +248,17 @@ static uint32_t remove_construct(Pass *pass, Blocks blocks, Block *header)
 
 static void sweep_function(const Marker *marker, Function *function)
 {
-    Blocks blocks = function->blocks;
-    for_each(Block, block, blocks) {
-        sweep_list(marker, block->phis);
-        sweep_list(marker, block->body);
+    Insts *suspects = map_get(&marker->suspects, &function->def);
+    while (suspects->count) {
+        Inst *inst = vec_pop(*suspects);
+        if (!is_live(marker, inst))
+            edit_erase(marker->pass, inst);
     }
-    sweep_list(marker, function->variables);
+    for_each_variable(variable, function) {
+        if (!is_live(marker, variable))
+            edit_erase_variable(marker->pass, variable);
+    }
+    Blocks blocks = function->blocks;
     for (uint32_t i = 0; i < blocks.count;) {
         Block *block = blocks.items[i];
         i = block->merge_inst && !is_live(marker, terminator(block)) ? remove_construct(marker->pass, blocks, block)
@@ -243,7 +295,7 @@ static void run(Pass *pass)
     /* What is dead can go only all together, so the sweep is one rewrite. */
     if (!pass_step(pass))
         return;
-    Marker marker = {.pass = pass, .live = NEW_ARRAY(pass->scratch, bool, pass->module->insts.count)};
+    Marker marker = {.pass = pass, .states = NEW_ARRAY(pass->scratch, uint8_t, pass->module->insts.count)};
     mark_roots(&marker);
     drain(&marker);
     for_each_global(global, pass->module)
