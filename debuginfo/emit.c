@@ -4,6 +4,7 @@
 #include "spirv/types.h"
 
 enum {
+    USUAL_NESTING = 4,
     CACHED_NUMBERS = 1 << 16,
     MOST_CODE_OPERANDS = 3 + DEEPEST_PATH,
 };
@@ -60,20 +61,19 @@ static uint32_t reserved_id(Emitter *emitter, const DebugNode *node)
 
 /* What an operand comes to now that the code has changed: an instruction that is gone leaves the nearest harmless
  * thing. */
-static NodeOperand settle_operand(const Emitter *emitter, NodeOperand operand)
+static void settle_operand(const Emitter *emitter, NodeOperand *operand)
 {
     DebugInfo *info = emitter->info;
-    if (!operand.inst)
-        return operand;
-    Inst *inst = operand.inst = current_value(operand.inst);
+    Inst *inst = operand->inst = current_value(operand->inst);
     if (inst->flags & INST_GLOBAL && !(inst->flags & INST_STALE) && is_writable(emitter->salvager, inst))
-        return operand;
-    if (operand.role == ROLE_ANY)
-        return (NodeOperand){.node = info->none, .role = ROLE_ANY};
+        return;
+    if (operand->role == ROLE_ANY) {
+        *operand = (NodeOperand){.node = info->none, .role = ROLE_ANY};
+        return;
+    }
     uint32_t number = 0;
     constant_index(inst, &number);
-    operand.inst = constant_uint(info->module, number);
-    return operand;
+    operand->inst = constant_uint(info->module, number);
 }
 
 static bool may_follow(const Emitter *emitter, const DebugNode *node, const NodeOperand *operand)
@@ -90,7 +90,8 @@ static DebugNode *next_dependency(Emitter *emitter, DebugNode *node, uint32_t *a
     DebugInfo *info = emitter->info;
     for (; *at < node->count; ++*at) {
         NodeOperand *operand = &node->operands[*at];
-        *operand = settle_operand(emitter, *operand);
+        if (operand->inst)
+            settle_operand(emitter, operand);
         if (!operand->node || may_follow(emitter, node, operand))
             continue;
         if (emitter->node_progress[operand->node->index] == NODE_VISITING && !node->looks_ahead)
@@ -112,7 +113,7 @@ typedef VEC(NodeVisit) NodeVisits;
 static void write_node(Emitter *emitter, const DebugNode *node, NodeVisits *later)
 {
     Arena *scratch = emitter->info->module->scratch;
-    uint32_t *words = NEW_ARRAY(scratch, uint32_t, node->count);
+    uint32_t *words = arena_alloc_raw(scratch, node->count * sizeof *words);
     bool looks_ahead = false;
     for (uint32_t i = 0; i < node->count; i++) {
         const NodeOperand *operand = &node->operands[i];
@@ -133,15 +134,14 @@ static void write_node(Emitter *emitter, const DebugNode *node, NodeVisits *late
     emitter->node_progress[node->index] = NODE_WRITTEN;
 }
 
-static uint32_t node_id(Emitter *emitter, DebugNode *root)
+/* Depth first, so that a node comes after those that it names. */
+static void write_tree(Emitter *emitter, DebugNode *root)
 {
-    if (emitter->node_progress[root->index] == NODE_WRITTEN)
-        return emitter->node_ids[root->index];
     Arena *scratch = emitter->info->module->scratch;
     ArenaMark mark = arena_mark(scratch);
-    NodeVisits stack = {0};
+    NodeVisit room[USUAL_NESTING] = {{root, 0}};
+    NodeVisits stack = {room, 1, USUAL_NESTING};
     NodeVisits later = {0};
-    vec_push(scratch, later, (NodeVisit){root, 0});
     for (uint32_t next = 0; stack.count || next < later.count;) {
         if (!stack.count)
             vec_push(scratch, stack, later.items[next++]);
@@ -163,7 +163,13 @@ static uint32_t node_id(Emitter *emitter, DebugNode *root)
             write_node(emitter, more, &later);
     }
     arena_rewind(scratch, mark);
-    return emitter->node_ids[root->index];
+}
+
+static inline uint32_t node_id(Emitter *emitter, DebugNode *node)
+{
+    if (emitter->node_progress[node->index] != NODE_WRITTEN)
+        write_tree(emitter, node);
+    return emitter->node_ids[node->index];
 }
 
 void emit_begin(Emitter *emitter)

@@ -1,6 +1,9 @@
 /* The true value of each slot through one function: after each update, and at each join where updates meet. A join
  * keeps the value that all its predecessors agree on, and is otherwise gone. Where a phi holds the value, a hint
- * follows. */
+ * follows.
+ *
+ * Joins are placed only around the span of blocks where the slot is updated or seen. Otherwise a local in each of N
+ * nested arms would cost N joins. */
 #include "debuginfo/lowering.h"
 
 #include "spirv/cfg.h"
@@ -14,6 +17,7 @@ typedef struct Solver {
     Facts facts;
     VEC(Slot *) slots;
     Reaching reaching;
+    uint32_t *earliest; /* see find_earliest_headers() */
 } Solver;
 
 bool same_fact(const Fact *a, const Fact *b)
@@ -75,15 +79,15 @@ static const Fact *fact_at_exit(const Solver *solver, const Block *block)
 }
 
 /* Optimistic: a predecessor that is still unsolved agrees with anything. Returns whether the join changed. */
-static bool meet(const Solver *solver, Fact *join)
+static bool meet(Solver *solver, Fact *join)
 {
     static const Fact never_assigned = {.is_stated = true};
     const Fact *agreed = join->is_unsolved ? NULL : join;
     bool is_stated = join->is_unsolved || join->is_stated;
     bool agrees = true;
-    for (uint32_t i = 0; i < join->block->preds.count && agrees; i++) {
-        const Block *pred = predecessor(join->block, i);
-        const Fact *incoming = pred->reachable ? fact_at_exit(solver, pred) : join;
+    Blocks preds = reaching_sample_predecessors(&solver->reaching, join->block);
+    for (uint32_t i = 0; i < preds.count && agrees; i++) {
+        const Fact *incoming = fact_at_exit(solver, preds.items[i]);
         incoming = incoming ? incoming : &never_assigned;
         if (incoming->is_unsolved)
             continue;
@@ -101,15 +105,64 @@ static bool meet(const Solver *solver, Fact *join)
     return true;
 }
 
+static Fact *add_join(Solver *solver, Slot *slot, Block *block)
+{
+    Fact *join = arena_alloc_raw(solver->arena, sizeof *join);
+    *join = (Fact){.is_join = true,
+                   .slot = slot,
+                   .slot_index = slot->first->slot_index,
+                   .track = slot->first->track,
+                   .block = block,
+                   .next_in_block = solver->facts.joins[block->index]};
+    return solver->facts.joins[block->index] = join;
+}
+
+/* A loop around the whole span has assigned nothing on its first trip, so if any fact comes round, the slot is gone at
+ * the header. That one join stands for all those on the way there, and in the loops outside. */
+static void join_at_outer_header(Solver *solver, Slot *slot, Block *header)
+{
+    bool comes_round = false;
+    bool is_stated = true;
+    for (const Fact *fact = slot->first; fact; fact = fact->next_of_slot) {
+        bool ends_block = !fact->next_of_slot || fact->next_of_slot->block != fact->block;
+        if (ends_block && solver->earliest[fact->block->index] <= header->index) {
+            comes_round = true;
+            is_stated &= fact->is_stated && !fact->value;
+        }
+    }
+    if (!comes_round)
+        return;
+    Fact *join = add_join(solver, slot, header);
+    join->is_stated = is_stated;
+    reaching_define(&solver->reaching, header, join);
+}
+
+/* Control comes back into the span by a loop that starts inside it, or by one around all of it. */
+static void place_joins(Solver *solver, Slot *slot)
+{
+    Reaching *reaching = &solver->reaching;
+    Span span = slot->first->track->span;
+    Block *loop = inner_loop(span.last);
+    uint32_t end = span.last->index + 1;
+    for (; loop && loop->index > span.first->index; loop = loop->loop)
+        end = cfg_construct_end(loop);
+    if (!solver->lowering->info->module->structured) {
+        loop = NULL;
+        end = UINT32_MAX;
+    }
+    reaching_reset(reaching);
+    if (loop)
+        join_at_outer_header(solver, slot, loop);
+    for (Fact *fact = slot->first; fact; fact = fact->next_of_slot)
+        reaching_define(reaching, fact->block, fact);
+    reaching_solve_within(reaching, loop ? loop->index + 1 : 0, end);
+}
+
 static void solve_joins(Solver *solver, Slot *slot)
 {
     assert(slot->first);
+    place_joins(solver, slot);
     Reaching *reaching = &solver->reaching;
-    reaching_reset(reaching);
-    for (Fact *fact = slot->first; fact; fact = fact->next_of_slot)
-        reaching_define(reaching, fact->block, fact);
-    reaching_solve(reaching);
-
     Reach *reaches = reaching->reaches.items;
     uint64_t *order = arena_alloc_raw(solver->arena, reaching->reaches.count * sizeof *order);
     uint32_t count = 0;
@@ -117,15 +170,8 @@ static void solve_joins(Solver *solver, Slot *slot)
         if (!reaches[i].is_join)
             continue;
         Block *block = reaches[i].block;
-        Fact *join = reaches[i].at_entry = arena_alloc_raw(solver->arena, sizeof *join);
-        *join = (Fact){.is_join = true,
-                       .is_unsolved = true,
-                       .slot = slot,
-                       .slot_index = slot->first->slot_index,
-                       .track = slot->first->track,
-                       .block = block,
-                       .next_in_block = solver->facts.joins[block->index]};
-        solver->facts.joins[block->index] = join;
+        Fact *join = reaches[i].at_entry = add_join(solver, slot, block);
+        join->is_unsolved = true;
         order[count++] = (uint64_t)block->index << 32 | i;
     }
     sort_keys(solver->arena, order, count);
@@ -160,6 +206,7 @@ Facts solve_facts(Lowering *lowering, FunctionState *function)
 {
     Solver solver = {.lowering = lowering, .arena = lowering->arena};
     solver.facts.joins = NEW_ARRAY(solver.arena, Fact *, function->function->blocks.count);
+    vec_reserve(solver.arena, solver.facts.of_updates, function->updates.count);
     for (uint32_t i = 0; i < function->updates.count; i++) {
         Update *update = &function->updates.items[i];
         update->first_fact = solver.facts.of_updates.count;
@@ -167,8 +214,11 @@ Facts solve_facts(Lowering *lowering, FunctionState *function)
             expand(&solver, update, update->part);
     }
     bool can_join = solver.slots.count && function->function->blocks.count > 1;
-    if (can_join)
+    if (can_join) {
         reaching_init(&solver.reaching, solver.arena, function->function);
+        find_spans(lowering->info, function);
+        solver.earliest = find_earliest_headers(solver.arena, function->function);
+    }
     for_each(Slot, slot, solver.slots) {
         if (needs_joins(slot) && can_join)
             solve_joins(&solver, slot);

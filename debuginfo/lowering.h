@@ -2,6 +2,7 @@
  *
  *   tracks.c  finds which memory is which variable, and restates each record as an update of a part of a track
  *   layout.c  chooses the one granularity at which each variable is described: its slots
+ *   spans.c   finds the blocks that each track matters in
  *   facts.c   gives each slot's value after each update, and where control flow joins
  *   show.c    walks the code in binary order, and states whatever a debugger would otherwise get wrong
  *   emit.c    writes nodes, scopes, lines and values
@@ -19,6 +20,12 @@ typedef struct Track Track;
 typedef struct Slot Slot;
 typedef struct View View;
 typedef struct Fact Fact;
+
+/* A run of blocks in binary order, or two NULLs. */
+typedef struct Span {
+    Block *first;
+    Block *last;
+} Span;
 
 /* A variable, or a part of it that some update tells apart. */
 struct Part {
@@ -78,6 +85,7 @@ struct Track {
     Layout *layout;
     Slot *slots;
     View *subscribers;
+    Span span; /* around all that updates or can see it */
     uint32_t index;
     uint32_t bindings;
     bool bound_whole;
@@ -103,6 +111,7 @@ typedef struct SiteState {
     const Function *function;
     View *views; /* by the variables' indexes */
     VEC(View *) queue;
+    Span span; /* around all that can see its variables */
 } SiteState;
 
 typedef enum UpdateKind {
@@ -190,6 +199,12 @@ Path path_between(const Part *from, const Part *to, uint32_t *room);
 
 /* Whether a hint is worth taking apart for the parts inside its own. */
 bool hint_descends(const Part *part);
+
+/* spans.c */
+void find_spans(const DebugInfo *info, FunctionState *function);
+
+/* By block index: that of the first loop header which control can go back to from the block, or UINT32_MAX. */
+uint32_t *find_earliest_headers(Arena *arena, const Function *function);
 
 /* facts.c */
 Facts solve_facts(Lowering *lowering, FunctionState *function);

@@ -148,9 +148,9 @@ void salvager_scan(Salvager *salvager, const Function *function)
 
 bool is_writable(const Salvager *salvager, const Inst *global)
 {
-    if (writer_real_id(salvager->writer, global) || global->op == SpvOpString)
-        return true;
-    if (global->op == SpvOpTypeVoid)
+    bool is_word = global->op == SpvOpConstant && global->flags & INST_SHARED && global->type->op == SpvOpTypeInt &&
+                   scalar_width(global->type) == 32;
+    if (is_word || global->op == SpvOpString || global->op == SpvOpTypeVoid || writer_real_id(salvager->writer, global))
         return true;
     return global->flags & INST_SHARED && global->flags & INST_PLAIN && type_is_writable(salvager, global->type, 0);
 }

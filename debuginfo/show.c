@@ -10,12 +10,11 @@
 
 #include "spirv/cfg.h"
 
+/* To what a view has stated of a slot or, if `view` is NULL, to the truth of the slot that `after` is about. */
 typedef struct Change {
-    const Fact **place;
     const Fact *before;
     const Fact *after;
-    Track *track; /* whose truth changed, or NULL */
-    View *view;   /* otherwise, whose statement did */
+    View *view;
     uint32_t slot;
 } Change;
 
@@ -33,6 +32,7 @@ typedef struct Shower {
     VEC(Change) log;
     LogRange *ranges; /* by block index */
     Block *block;     /* the last reachable one */
+    bool is_final;    /* it dominates all that follows, so nothing so far will be undone */
     Blocks descent;
     const Site *settled;   /* where nothing is left to state */
     const Inst *last_inst; /* of the function's reachable code */
@@ -65,25 +65,37 @@ static void notify_subscribers(Shower *shower, Track *track, uint32_t slot)
     }
 }
 
+static void set_truth(Shower *shower, const Fact *about, const Fact *truth)
+{
+    about->slot->truth = truth;
+    notify_subscribers(shower, about->track, about->slot_index);
+}
+
 static void apply(Shower *shower, const Change *change, const Fact *fact)
 {
-    *change->place = fact;
-    if (change->track) {
-        notify_subscribers(shower, change->track, change->slot);
-    } else {
-        vec_push(shower->arena, change->view->changed, change->slot);
-        enqueue(shower, change->view);
+    View *view = change->view;
+    if (!view) {
+        set_truth(shower, change->after, fact);
+        return;
     }
+    view->stated[change->slot] = fact;
+    vec_push(shower->arena, view->changed, change->slot);
+    enqueue(shower, view);
+}
+
+static void log_change(Shower *shower, Change change)
+{
+    if (!shower->is_final)
+        vec_push(shower->arena, shower->log, change);
 }
 
 static void learn(Shower *shower, const Fact *fact)
 {
-    Slot *slot = fact->slot;
-    if (!fact->is_join && slot->truth && same_fact(slot->truth, fact))
+    const Fact *truth = fact->slot->truth;
+    if (!fact->is_join && truth && same_fact(truth, fact))
         return;
-    vec_push(shower->arena, shower->log,
-             (Change){&slot->truth, slot->truth, fact, fact->track, NULL, fact->slot_index});
-    apply(shower, &vec_last(shower->log), fact);
+    log_change(shower, (Change){.before = truth, .after = fact});
+    set_truth(shower, fact, fact);
 }
 
 static void enter_block(Shower *shower, Block *block)
@@ -104,6 +116,10 @@ static void enter_block(Shower *shower, Block *block)
             apply(shower, &shower->log.items[i], shower->log.items[i].after);
     }
     shower->block = block;
+    uint32_t blocks_left = entry_block(block->function)->tree_end - block->index;
+    shower->is_final = block->tree_end - block->tree_start == blocks_left;
+    if (shower->is_final)
+        shower->log.count = 0;
     shower->ranges[block->index].start = shower->log.count;
     for (const Fact *join = shower->facts.joins[block->index]; join; join = join->next_in_block)
         learn(shower, join);
@@ -147,7 +163,7 @@ static void state_slot(Shower *shower, View *view, uint32_t index)
     }
     if (!view->stated)
         view->stated = NEW_ARRAY(shower->arena, const Fact *, layout->slots.count);
-    vec_push(shower->arena, shower->log, (Change){&view->stated[index], view->stated[index], truth, NULL, view, index});
+    log_change(shower, (Change){view->stated[index], truth, view, index});
     view->stated[index] = truth;
 }
 

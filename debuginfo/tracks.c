@@ -195,9 +195,11 @@ static void bind_function(Tracker *tracker)
 {
     const Function *function = tracker->function->function;
     LocationId last = 0;
+    size_t records = 0;
     for_each_block(block, function) {
         for_each_inst(inst, block) {
             for_each_record(record, inst) {
+                records++;
                 if (record->variable)
                     claim_memory(tracker, record);
             }
@@ -207,6 +209,8 @@ static void bind_function(Tracker *tracker)
     }
     note_remains(tracker, function->parameters);
     note_remains(tracker, function->variables);
+    /* Few records give more than one update. */
+    vec_reserve(tracker->lowering->arena, tracker->function->updates, records + records / 8);
 }
 
 /* Follows the path as far as the debug type allows, and returns whether that was all the way. If `type` is given, the

@@ -1,9 +1,12 @@
 #include "spirv/reaching.h"
 
+#include "spirv/cfg.h"
+
 void reaching_init(Reaching *reaching, Arena *arena, const Function *function)
 {
     *reaching = (Reaching){
         .arena = arena,
+        .function = function,
         .frontiers = NEW_ARRAY(arena, Blocks, function->blocks.count),
         .reach_of = NEW_ARRAY(arena, uint32_t, function->blocks.count),
     };
@@ -73,17 +76,26 @@ static void build_segments(Reaching *reaching)
     arena_rewind(arena, mark);
 }
 
-void reaching_solve(Reaching *reaching)
+void reaching_solve_within(Reaching *reaching, uint32_t start, uint32_t end)
 {
     for (uint32_t i = 0; i < reaching->reaches.count; i++) {
-        for_each(Block, join, reaching->frontiers[reaching->reaches.items[i].block->index])
-            reach_for(reaching, join)->is_join = true;
+        for_each(Block, join, reaching->frontiers[reaching->reaches.items[i].block->index]) {
+            if (join->index >= start && join->index < end)
+                reach_for(reaching, join)->is_join = true;
+        }
     }
     build_segments(reaching);
 }
 
+void reaching_solve(Reaching *reaching)
+{
+    reaching_solve_within(reaching, 0, reaching->function->blocks.count);
+}
+
 Reach *reaching_at_exit(const Reaching *reaching, const Block *block)
 {
+    if (reaching->reach_of[block->index])
+        return &reaching->reaches.items[reaching->reach_of[block->index] - 1];
     uint32_t low = 0;
     for (uint32_t high = reaching->segments.count; low < high;) {
         uint32_t middle = (low + high) / 2;
@@ -101,4 +113,60 @@ Reach *reaching_at_entry(const Reaching *reaching, const Block *block)
     if (place && reaching->reaches.items[place - 1].is_join)
         return &reaching->reaches.items[place - 1];
     return block->idom ? reaching_at_exit(reaching, block->idom) : NULL;
+}
+
+/* Unreachable ones come last. */
+static const uint64_t *predecessors_in_preorder(Reaching *reaching, const Block *join)
+{
+    if (!reaching->sorted_preds)
+        reaching->sorted_preds = NEW_ARRAY(reaching->arena, uint64_t *, reaching->function->blocks.count);
+    uint64_t **sorted = &reaching->sorted_preds[join->index];
+    if (!*sorted) {
+        *sorted = NEW_ARRAY(reaching->arena, uint64_t, join->preds.count);
+        for (uint32_t i = 0; i < join->preds.count; i++) {
+            const Block *pred = predecessor(join, i);
+            (*sorted)[i] = (uint64_t)(pred->reachable ? pred->tree_start : UINT32_MAX) << 32 | i;
+        }
+        sort_keys(reaching->arena, *sorted, join->preds.count);
+    }
+    return *sorted;
+}
+
+/* The first place from `low` on whose key is at least `key`, or `high`. */
+static uint32_t lower_bound(const uint64_t *keys, uint32_t low, uint32_t high, uint64_t key)
+{
+    while (low < high) {
+        uint32_t middle = (low + high) / 2;
+        if (keys[middle] < key)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static void add_to_sample(Reaching *reaching, Block *pred)
+{
+    if (pred->reachable)
+        vec_push(reaching->arena, reaching->sample, pred);
+}
+
+Blocks reaching_sample_predecessors(Reaching *reaching, const Block *join)
+{
+    reaching->sample.count = 0;
+    uint32_t count = join->preds.count;
+    if (count <= reaching->segments.count) {
+        for_each_pred(pred, join)
+            add_to_sample(reaching, pred->block);
+        return reaching->sample;
+    }
+    /* The first of all, and the first from the start of each segment on. */
+    const uint64_t *sorted = predecessors_in_preorder(reaching, join);
+    for (uint32_t at = 0, segment = 0; at < count; segment++) {
+        add_to_sample(reaching, predecessor(join, (uint32_t)sorted[at]));
+        if (segment == reaching->segments.count)
+            break;
+        at = lower_bound(sorted, at, count, (uint64_t)reaching->segments.items[segment].tree_start << 32);
+    }
+    return reaching->sample;
 }

@@ -24,10 +24,13 @@ typedef struct ReachSegment {
 
 typedef struct Reaching {
     Arena *arena;
+    const Function *function;
     Blocks *frontiers;  /* by block index */
     uint32_t *reach_of; /* by block index: one more than its place in `reaches`, or 0 */
     VEC(Reach) reaches;
     VEC(ReachSegment) segments;
+    uint64_t **sorted_preds; /* by block index: tree_start and slot, for the joins that have been sampled */
+    Blocks sample;
 } Reaching;
 
 /* The function must be analyzed, and its edges must not change while this is in use. */
@@ -38,10 +41,17 @@ void reaching_reset(Reaching *reaching);
 void reaching_define(Reaching *reaching, Block *block, void *value);
 void reaching_solve(Reaching *reaching);
 
+/* The same, but only blocks with an index in [start, end) become joins, and the search stops at the others. */
+void reaching_solve_within(Reaching *reaching, uint32_t start, uint32_t end);
+
 /* The closest definition or join at the end of `block`, or NULL if there is none. */
 Reach *reaching_at_exit(const Reaching *reaching, const Block *block);
 
 /* The same at the start of `block`. If the result is `block` itself, it counts as a join only. */
 Reach *reaching_at_entry(const Reaching *reaching, const Block *block);
+
+/* Some reachable predecessors of `join`, which between them have every answer of reaching_at_exit() that any has. So
+ * a variable with few definitions costs little even where thousands of edges meet. Valid until the next call. */
+Blocks reaching_sample_predecessors(Reaching *reaching, const Block *join);
 
 #endif

@@ -101,6 +101,43 @@ START_TEST(one_definition_is_named_and_several_give_a_join)
 }
 END_TEST
 
+/* A bit for each block whose definition or join is the closest, and the bit past them all for none. */
+static uint32_t closest_bit(const Reaching *reaching, const Block *block)
+{
+    const Reach *reach = reaching_at_exit(reaching, block);
+    return reach ? bit_of(reach->block) : 1U << BLOCKS;
+}
+
+START_TEST(a_sample_of_predecessors_meets_every_definition_that_arrives)
+{
+    uint64_t random = 3;
+    uint32_t left_out = 0;
+    for (uint32_t graph = 0; graph < GRAPHS; graph++) {
+        Function *function = make_random_graph(&job, blocks, BLOCKS, &random);
+        Block *wide = blocks[BLOCKS - 1];
+        for (uint32_t i = 0; i < 2 * BLOCKS; i++)
+            cfg_connect(blocks[random_below(&random, BLOCKS)], wide);
+        cfg_analyze(function);
+        Reaching reaching;
+        reaching_init(&reaching, &job.scratch, function);
+        for (uint32_t i = random_below(&random, 4); i > 0; i--)
+            reaching_define(&reaching, blocks[random_below(&random, BLOCKS)], wide);
+        reaching_solve(&reaching);
+
+        uint32_t expected = 0;
+        uint32_t sampled = 0;
+        for_each_pred(pred, wide)
+            expected |= closest_bit(&reaching, pred->block);
+        Blocks sample = reaching_sample_predecessors(&reaching, wide);
+        for_each(Block, pred, sample)
+            sampled |= closest_bit(&reaching, pred);
+        ck_assert_uint_eq(sampled, expected);
+        left_out += wide->preds.count - sample.count;
+    }
+    ck_assert_uint_gt(left_out, GRAPHS * BLOCKS);
+}
+END_TEST
+
 static void make_header(Block *header, Block *merge, Block *continue_target)
 {
     uint32_t op = continue_target ? SpvOpLoopMerge : SpvOpSelectionMerge;
@@ -162,6 +199,7 @@ int main(void)
     tcase_add_checked_fixture(tests, set_up, tear_down);
     tcase_add_test(tests, a_block_dominates_what_cannot_be_reached_without_it);
     tcase_add_test(tests, one_definition_is_named_and_several_give_a_join);
+    tcase_add_test(tests, a_sample_of_predecessors_meets_every_definition_that_arrives);
     tcase_add_test(tests, constructs_are_contiguous_whatever_the_order_of_blocks_and_edges);
     tcase_add_test(tests, a_long_chain_needs_no_deep_stack);
     return run_tests("cfg", tests);
