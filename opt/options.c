@@ -162,3 +162,27 @@ bool option_set_text(Options *options, const OptionInfo *option, const char *tex
         }
     }
 }
+
+static bool option_matches(const Options *a, const Options *b, const OptionInfo *option)
+{
+    if (option_is_set(a, option) != option_is_set(b, option))
+        return false;
+    if (option->kind == OPTION_BOOLEAN || !option_is_set(a, option))
+        return true;
+    if (option->kind == OPTION_LIMIT)
+        return option_get_limit(a, option).value == option_get_limit(b, option).value;
+    size_t a_length = 0;
+    size_t b_length = 0;
+    const char *a_text = option_get_text(a, option, &a_length);
+    const char *b_text = option_get_text(b, option, &b_length);
+    return a_text && b_text && a_length == b_length && memcmp(a_text, b_text, a_length) == 0;
+}
+
+bool options_match_but_for_constants(const Options *a, const Options *b)
+{
+    for (size_t i = 0; option_at(i); i++) {
+        if (option_at(i)->offset != offsetof(Options, spec_constants) && !option_matches(a, b, option_at(i)))
+            return false;
+    }
+    return true;
+}

@@ -106,4 +106,7 @@ const char *option_get_text(const Options *options, const OptionInfo *option, si
 /* `text` must outlive `options`. Returns false if the option is a choice and `text` is none of its names. */
 bool option_set_text(Options *options, const OptionInfo *option, const char *text);
 
+/* Whether jobs with these options could be variants of one prepared module. */
+bool options_match_but_for_constants(const Options *a, const Options *b);
+
 #endif

@@ -15,6 +15,7 @@ find_library(SPVOPT_CJSON_LIBRARY cjson REQUIRED)
 add_library(spvopt_protocol STATIC
   address.c
   base64.c
+  base64_wide.c
   buffer.c
   command_line.c
   diagnostics.c

@@ -1,5 +1,7 @@
 #include "protocol/base64.h"
 
+#include "protocol/base64_wide.h"
+
 #include <stdint.h>
 
 static const char alphabet[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
@@ -43,7 +45,10 @@ void base64_encode(Buffer *out, Span bytes)
     out->size += base64_encoded_size(bytes.size);
 
     const uint8_t *in = (const uint8_t *)bytes.data;
-    size_t left = bytes.size;
+    size_t done = base64_encode_wide(cursor, in, bytes.size / 3);
+    size_t left = bytes.size - 3 * done;
+    in += 3 * done;
+    cursor += 4 * done;
     for (; left >= 3; left -= 3, in += 3, cursor += 4)
         encode_group(cursor, in[0], in[1], in[2]);
     if (left > 0) {
@@ -86,7 +91,7 @@ bool base64_decode(Buffer *out, Span text, size_t *bad_offset)
         return false;
 
     uint32_t seen = 0;
-    for (size_t i = 0; i < groups; i++)
+    for (size_t i = base64_decode_wide(room, in, groups); i < groups; i++)
         seen |= decode_group(room + i * 3, in + i * 4);
     uint8_t last[4] = {'A', 'A', 'A', 'A'};
     for (size_t i = 0; i < left; i++)

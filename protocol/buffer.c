@@ -21,6 +21,11 @@ Span span_after(Span span, size_t count)
     return (Span){span.data + count, span.size - count};
 }
 
+bool spans_equal(Span a, Span b)
+{
+    return a.size == b.size && (a.size == 0 || memcmp(a.data, b.data, a.size) == 0);
+}
+
 bool span_equals(Span span, const char *text)
 {
     return span.size == strlen(text) && span_starts_with(span, text);

@@ -14,6 +14,7 @@ typedef struct Span {
 
 Span span_of(const char *text);
 Span span_after(Span span, size_t count);
+bool spans_equal(Span a, Span b);
 bool span_equals(Span span, const char *text);
 bool span_equals_in_any_case(Span span, const char *lower_case);
 bool span_starts_with(Span span, const char *prefix);

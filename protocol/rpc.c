@@ -103,7 +103,7 @@ Span rpc_id_of_reply_start(Span start)
 
 bool rpc_ids_equal(Span a, Span b)
 {
-    if (a.size == b.size && memcmp(a.data, b.data, a.size) == 0)
+    if (spans_equal(a, b))
         return true;
     if (!memchr(a.data, '\\', a.size) && !memchr(b.data, '\\', b.size))
         return false;

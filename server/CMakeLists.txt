@@ -14,6 +14,7 @@ add_library(spvopt_server_parts STATIC
   queue.c
   redis_url.c
   sandbox.c
+  variants.c
 )
 target_link_libraries(spvopt_server_parts PUBLIC spvopt_protocol)
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")

@@ -10,6 +10,7 @@
  *   session              a client's open work and subscriptions: cancel, supersede, timeouts
  *   jobs                 turns an order into a product, through the cache, Redis or the queue
  *   pool, worker         the processes that optimize
+ *   variants             what a worker keeps from one job for the next
  *   board, subscriber    what has been published, and who has yet to hear of it */
 #ifndef SERVER_SERVER_H
 #define SERVER_SERVER_H

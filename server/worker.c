@@ -7,6 +7,7 @@
 #include "server/log.h"
 #include "server/order.h"
 #include "server/sandbox.h"
+#include "server/variants.h"
 
 #include <string.h>
 
@@ -24,6 +25,8 @@ typedef struct Workspace {
     Buffer order;
     Buffer module;
     Buffer reply;
+    Variants variants;
+    bool was_variant; /* the last order */
 } Workspace;
 
 static int set_up(WorkerSetup *setup)
@@ -54,6 +57,7 @@ static int read_order(Buffer *order)
 
 static Answer carry_out(Workspace *workspace)
 {
+    workspace->was_variant = false;
     if (!workspace->optimizer)
         workspace->optimizer = optimizer_create(workspace->setup.max_job_memory_bytes);
     if (!workspace->optimizer)
@@ -62,13 +66,35 @@ static Answer carry_out(Workspace *workspace)
     if (order.task == TASK_SYMBOLIZE)
         return symbolize_params_to_answer(workspace->optimizer, order.json, &workspace->module);
 
+    const Result *variant = variants_continue(&workspace->variants, workspace->optimizer, &order);
+    workspace->was_variant = variant != NULL;
+    if (variant)
+        return optimized_to_answer(workspace->optimizer, variant, &order.options, WITH_CODE_HASH);
     Problem problem;
     if (!json_read_base64(order.json, "module", &workspace->module, &problem))
         return workspace->module.failed ? answer_out_of_memory() : answer_error(RPC_INVALID_PARAMS, "%s", problem.text);
-    Answer answer = operation_to_answer(workspace->optimizer, (Operation)order.task, buffer_span(&workspace->module),
-                                        &order.options, WITH_CODE_HASH);
-    cJSON_DeleteItemFromObjectCaseSensitive(answer.body, "cached"); /* it differs between requests that share this */
-    return answer;
+    return operation_to_answer(workspace->optimizer, (Operation)order.task, buffer_span(&workspace->module),
+                               &order.options, WITH_CODE_HASH);
+}
+
+static void discard_optimizer(Workspace *workspace)
+{
+    optimizer_destroy(workspace->optimizer);
+    workspace->optimizer = NULL;
+    variants_end(&workspace->variants);
+}
+
+/* What an optimizer keeps from earlier orders counts against its limit, and must not be why this one fails. */
+static Answer carry_out_as_if_first(Workspace *workspace)
+{
+    bool is_first = !workspace->optimizer;
+    Answer answer = carry_out(workspace);
+    if (is_first || answer.code != RPC_LIMIT_PASSED)
+        return answer;
+    answer_free(&answer);
+    discard_optimizer(workspace);
+    buffer_clear(&workspace->module);
+    return carry_out(workspace);
 }
 
 static bool has_text(const cJSON *object, const char *name, const char *text)
@@ -110,12 +136,14 @@ static bool print_reply(Buffer *reply, Answer answer)
     return true;
 }
 
-static void tidy(Workspace *workspace, bool passed_limit)
+static void tidy(Workspace *workspace, RpcCode code)
 {
-    if (passed_limit || workspace->module.size > FRESH_OPTIMIZER_AFTER_BYTES) {
-        optimizer_destroy(workspace->optimizer);
-        workspace->optimizer = NULL;
-    }
+    if (code == RPC_LIMIT_PASSED || workspace->module.size > FRESH_OPTIMIZER_AFTER_BYTES)
+        discard_optimizer(workspace);
+    else if (code != RPC_OK && !workspace->was_variant)
+        variants_end(&workspace->variants);
+    else if (!workspace->was_variant)
+        variants_begin(&workspace->variants, &workspace->order, &workspace->module);
     buffer_clear(&workspace->order);
     buffer_clear(&workspace->module);
     buffer_clear(&workspace->reply);
@@ -127,10 +155,11 @@ static int serve_one(Workspace *workspace)
     if (status < 0)
         return status;
     Buffer *reply = &workspace->reply;
-    Answer answer = name_memory_limit(carry_out(workspace), workspace->setup.max_job_memory_bytes);
+    Answer answer = name_memory_limit(carry_out_as_if_first(workspace), workspace->setup.max_job_memory_bytes);
+    cJSON_DeleteItemFromObjectCaseSensitive(answer.body, "cached"); /* it differs between requests that share this */
     bool printed = print_reply(reply, answer) || print_reply(reply, answer_out_of_memory());
     status = printed ? file_write_all(STANDARD_OUTPUT, buffer_span(reply)) : UV_ENOMEM;
-    tidy(workspace, answer.code == RPC_LIMIT_PASSED);
+    tidy(workspace, answer.code);
     return status;
 }
 
@@ -142,7 +171,7 @@ bool worker_run(Problem *problem)
     while (status == 0)
         status = serve_one(&workspace);
 
-    optimizer_destroy(workspace.optimizer);
+    discard_optimizer(&workspace);
     buffer_free(&workspace.order);
     buffer_free(&workspace.module);
     buffer_free(&workspace.reply);

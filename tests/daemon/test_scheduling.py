@@ -190,6 +190,12 @@ class Isolation(FrozenTest):
                            "maxJobMemoryBytes", 4 << 20)
         self.assertIn("result", self.client.ask(job(1)))
 
+    def test_memory_kept_from_an_earlier_job_does_not_fail_a_later_one(self):
+        self.client = self.start_daemon("--workers=1", "--max-job-memory-bytes=16MiB").connect()
+        # Each needs more than half of the limit, in pieces that are too large for the last one's chunks.
+        for kibibytes in (3000, 3500, 4500):
+            self.assertIn("result", self.client.ask(optimize_request(samples.module(source_bytes=kibibytes << 10))))
+
     def test_the_module_limit_is_exact_however_the_base64_is_written(self):
         for limit in [300, 301, 302]:
             daemon = self.start_daemon(f"--max-module-bytes={limit}")

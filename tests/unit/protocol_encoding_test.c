@@ -2,6 +2,8 @@
 #include "protocol/text.h"
 #include "tests/unit/protocol_test.h"
 
+#include <ctype.h>
+
 /* RFC 4648, section 10. */
 static const char *const vectors[][2] = {
     {"", ""},
@@ -66,6 +68,50 @@ START_TEST(bad_base64_is_located)
 }
 END_TEST
 
+enum {
+    LONG_RUN = 100, /* groups enough for several steps of the vector code */
+};
+
+/* A single group is too short for the vector code, so it is what that must agree with. */
+START_TEST(long_base64_is_its_groups_in_a_row)
+{
+    char bytes[3 * LONG_RUN];
+    for (size_t i = 0; i < sizeof bytes; i++)
+        bytes[i] = (char)(unsigned char)(i * 167 + (size_t)_i);
+    Buffer whole = {0};
+    Buffer in_groups = {0};
+    Buffer decoded = {0};
+    size_t size = sizeof bytes - (size_t)_i;
+    base64_encode(&whole, (Span){bytes, size});
+    for (size_t at = 0; at < size; at += 3)
+        base64_encode(&in_groups, (Span){bytes + at, size - at < 3 ? size - at : 3});
+    ck_assert(spans_equal(buffer_span(&whole), buffer_span(&in_groups)));
+    size_t offset = 0;
+    ck_assert(base64_decode(&decoded, buffer_span(&whole), &offset));
+    ck_assert(spans_equal(buffer_span(&decoded), (Span){bytes, size}));
+    buffer_free(&whole);
+    buffer_free(&in_groups);
+    buffer_free(&decoded);
+}
+END_TEST
+
+START_TEST(long_base64_takes_the_alphabet_alone)
+{
+    char text[4 * LONG_RUN];
+    Buffer bytes = {0};
+    for (int byte = 0; byte < 256; byte++) {
+        size_t place = (size_t)byte * 7 % (sizeof text / 2);
+        size_t offset = 0;
+        memset(text, 'Q', sizeof text);
+        text[place] = (char)byte;
+        bool is_digit = byte < 128 && (isalnum(byte) || byte == '+' || byte == '/');
+        ck_assert_int_eq(base64_decode(&bytes, (Span){text, sizeof text}, &offset), is_digit);
+        ck_assert_uint_eq(offset, is_digit ? 0 : place);
+    }
+    buffer_free(&bytes);
+}
+END_TEST
+
 #define BAD "\xEF\xBF\xBD"
 
 static const struct {
@@ -97,6 +143,8 @@ int main(void)
     TCase *tests = tcase_create("encoding");
     add_table_test(tests, base64_matches_the_standard, vectors);
     tcase_add_test(tests, base64_carries_every_byte_in_every_position);
+    tcase_add_loop_test(tests, long_base64_is_its_groups_in_a_row, 0, 32);
+    tcase_add_test(tests, long_base64_takes_the_alphabet_alone);
     add_table_test(tests, bad_base64_is_located, bad_base64);
     add_table_test(tests, any_bytes_are_made_safe, texts);
     return run_tests("encoding", tests);

@@ -5,7 +5,9 @@
 #include "server/name_pattern.h"
 #include "server/redis_url.h"
 #include "server/sandbox.h"
+#include "server/variants.h"
 #include "tests/unit/runner.h"
+#include "tests/unit/sample_module.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -243,6 +245,35 @@ END_TEST
 
 #endif
 
+START_TEST(only_other_constants_continue_a_run_of_variants)
+{
+    const Order first = {TASK_OPTIMIZE, {.pipeline = "O", .spec_constants = "0=1"}, span_of("\"AAAA\"")};
+    Buffer order = {0};
+    Buffer module = {0};
+    order_write(&order, &first);
+    buffer_append(&module, (Span){(const char *)sample_module, sizeof sample_module});
+    Variants variants = {0};
+    Optimizer *optimizer = optimizer_create(0);
+    ck_assert(!variants_continue(&variants, optimizer, &first));
+    variants_begin(&variants, &order, &module);
+
+    Order others[] = {first, first, first, first};
+    others[0].task = TASK_LINT;
+    others[1].options.pipeline = "Os";
+    others[2].options.keep_names = true;
+    others[3].json = span_of("\"AAAB\"");
+    for (size_t i = 0; i < COUNT_OF(others); i++)
+        ck_assert(!variants_continue(&variants, optimizer, &others[i]));
+    Order next = first;
+    next.options.spec_constants = "77=2";
+    const Result *result = variants_continue(&variants, optimizer, &next);
+    ck_assert(result && result->module.size && strstr(result->diagnostics[0].message, "77"));
+    variants_end(&variants);
+    ck_assert(!variants_continue(&variants, optimizer, &next));
+    optimizer_destroy(optimizer);
+}
+END_TEST
+
 int main(void)
 {
     TCase *tests = tcase_create("server parts");
@@ -250,6 +281,7 @@ int main(void)
     tcase_add_test(tests, the_longest_patterns_need_no_backtracking);
     tcase_add_test(tests, an_entry_survives_no_change_and_no_cut);
     add_table_test(tests, a_right_checksum_does_not_excuse_the_answer, unfit_answers);
+    tcase_add_test(tests, only_other_constants_continue_a_run_of_variants);
     add_table_test(tests, redis_urls, urls);
     add_table_test(tests, control_groups_limit_the_cpus, machines);
 #if defined(__linux__) && !defined(__SANITIZE_ADDRESS__)
