@@ -110,6 +110,8 @@ def main() -> int:
             print(f"{seconds:7.1f} s  {file.relative_to(TESTS)}")
     for reason, count in sorted(skipped.items()):
         print(f"skipped {count}: {reason}")
+    if not batches:
+        print(f"no test has any of these in its name: {', '.join(arguments.patterns)}")
     print(f"{passed} passed, {failed} failed, {skipped.total()} skipped")
     return 0 if passed and not failed else 1
 

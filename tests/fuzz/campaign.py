@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Puts random programs and transformed variants of them through the optimizer, and shrinks what fails.
 
-The status is 1 if anything failed. docs/fuzzing.md describes the checks.
+The status is 1 if anything failed, or too little could be judged. docs/fuzzing.md describes the checks.
 """
 
 from __future__ import annotations
@@ -26,14 +26,16 @@ from pathlib import Path
 if __name__ == "__main__":
     sys.path[0] = str(Path(__file__).resolve().parents[1])
 
-from fuzz.checks import Fault, Judge
+from fuzz.checks import BATCH_FAULT, Fault, Judge
 from fuzz.shrink import Shrinker
 from fuzz.subject import BadInput, Pipeline, flags_of, pipelines_of, subjects_of
 from support import tools
+from support.arguments import at_least, folder_to_write
 
 DEFAULT_ORDERS = 3
 SEEDS_AHEAD = 4  # for each process, so that one slow seed leaves no process idle
 SEEDS_PER_REPORT = 250
+MOST_UNUSABLE_SHARE = 0.1  # glslang spoils far fewer, so more means that the generator or a transformation is broken
 
 
 @dataclass
@@ -66,11 +68,11 @@ def try_seed(seed: int, orders: int = DEFAULT_ORDERS) -> Outcome:
         outcome.counts[f"{form}s"] += 1
         # A variant is only as sound as the passes that opened it, so the program goes through those too.
         pipelines = pipelines_of(seed, form, orders) + [subjects["variant"].opening] * (form == "program")
-        judge.prepare([",".join(pipeline) for pipeline in pipelines])
-        for pipeline in pipelines:
-            outcome.counts["pipelines"] += 1
-            if fault := judge.first_fault(flags_of(pipeline)):
-                outcome.failures.append(Failure(seed, form, pipeline, fault))
+        batch_fault = judge.prepare([",".join(pipeline) for pipeline in pipelines])
+        failures = [Failure(seed, form, pipeline, fault)
+                    for pipeline in pipelines if (fault := judge.first_fault(flags_of(pipeline)))]
+        outcome.failures += failures or ([Failure(seed, form, (), batch_fault)] if batch_fault else [])
+        outcome.counts.update(pipelines=len(pipelines), values=judge.values_judged)
         if not judge.conclusive_runs and not outcome.failures:
             outcome.bad_inputs.append(f"seed {seed}, {form}: the oracle had no conclusive run")
     return outcome
@@ -113,27 +115,40 @@ def most_varied(failures: list[Failure], count: int) -> list[Failure]:
         turns[failure.fault.kind] += 1
         return turns[failure.fault.kind]
 
-    return sorted({(each.seed, each.form): each for each in failures}.values(), key=turn)[:count]
+    shrinkable = {(each.seed, each.form): each for each in failures if each.fault.kind != BATCH_FAULT}
+    return sorted(shrinkable.values(), key=turn)[:count]
 
 
 def parse_arguments() -> argparse.Namespace:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seconds", type=float, help="start no seed after this long (default 60, without --count)")
-    parser.add_argument("--count", type=int, help="seeds to try; each is a program and a variant")
+    parser = argparse.ArgumentParser(description=__doc__, epilog="./dev fuzz --target NAME runs libFuzzer instead.")
+    parser.add_argument("--seconds", type=at_least(1),
+                        help="start no seed after this long (default 60, without --count)")
+    parser.add_argument("--count", type=at_least(1), help="seeds to try; each is a program and a variant")
     parser.add_argument("--seed", type=int, default=random.randrange(10**9), help="the first seed (default: random)")
-    parser.add_argument("--orders", type=int, default=DEFAULT_ORDERS,
+    parser.add_argument("--orders", type=at_least(0), default=DEFAULT_ORDERS,
                         help="random pass orders for each module (default %(default)s)")
-    parser.add_argument("--shrink", type=int, default=5, metavar="N",
+    parser.add_argument("--shrink", type=at_least(0), default=5, metavar="N",
                         help="failures to shrink at the end (default %(default)s)")
-    parser.add_argument("--out", type=Path, default=tools.BUILD_DIR / "fuzz", help="the folder for shrunk failures")
-    parser.add_argument("-j", "--jobs", type=int, default=os.cpu_count())
-    return parser.parse_args()
+    parser.add_argument("--out", type=folder_to_write, default=tools.BUILD_DIR / "fuzz",
+                        help="the folder for shrunk failures")
+    parser.add_argument("-j", "--jobs", type=at_least(1), default=os.cpu_count(),
+                        help="processes (default: one for each core)")
+    arguments = parser.parse_args()
+    try:
+        tools.built("spvopt")
+    except FileNotFoundError as error:
+        parser.error(str(error))
+    return arguments
 
 
 def totals(first_seed: int, counts: Counter[str]) -> str:
-    names = ("programs", "variants", "pipelines", "unusable", "failed")
+    names = ("programs", "variants", "pipelines", "values", "unusable", "failed")
     figures = ", ".join(f"{counts[name]} {name}" for name in names)
     return f"{counts['seeds']} seeds from {first_seed}: {figures}; go on with --seed {first_seed + counts['seeds']}"
+
+
+def has_tested_enough(counts: Counter[str]) -> bool:
+    return counts["variants"] > 0 and counts["unusable"] <= max(1, MOST_UNUSABLE_SHARE * counts["seeds"])
 
 
 def main() -> int:
@@ -159,7 +174,10 @@ def main() -> int:
     for kind, count in Counter(failure.fault.kind for failure in failures).most_common():
         say(f"{count} {kind}")
     say(totals(arguments.seed, counts))
-    return 0 if counts["programs"] and not failures else 1
+    if not has_tested_enough(counts):
+        say("too few of the seeds could be judged for this to count as a pass")
+        return 1
+    return 1 if failures else 0
 
 
 if __name__ == "__main__":

@@ -17,6 +17,7 @@ from support.spvopt import Job
 BEHAVIOUR_RUNS = 5  # one for each of the oracle's ranges of inputs
 TRUTH_RUNS = 2  # a run that watches the variables costs several times as much
 HANG_SECONDS = 60
+BATCH_FAULT = "batch"
 
 # Takes a module and flags. Tests put a faulty one in the place of `run_spvopt`.
 Optimizer = Callable[..., bytes]
@@ -56,13 +57,15 @@ class Judge:
     def __init__(self, module: bytes, target_env: str, optimize: Optimizer = run_spvopt) -> None:
         self.module, self.target_env, self._run = module, target_env, optimize
         self.conclusive_runs = 0
+        self.values_judged = 0
         self._ready: dict[tuple[object, ...], bytes] = {}
         self._broken_rules = functools.cache(functools.partial(debug_rules.check, original=module))
 
-    def prepare(self, pipelines: list[str]) -> None:
+    def prepare(self, pipelines: list[str]) -> Fault | None:
         """Makes all that `first_fault` will want of spvopt in two processes, rather than four for each pipeline.
 
-        If either fails, the jobs are left to run one by one, which names the one at fault.
+        If either fails, the jobs are left to run one by one, which names the one at fault. The fault that is returned
+        is for when none of them does: one job has then harmed another.
         """
         flags = [f"--passes={pipeline}" if pipeline else spvopt.NO_PASS for pipeline in pipelines]
         try:
@@ -70,8 +73,9 @@ class Judge:
                                                   *(Job(self.module, flag, validate=True) for flag in flags)])
             self._run_batch([*(Job(module, flag) for flag in flags for module in (self.module, stripped)),
                              *(Job(output, strip=True) for output in outputs)])
-        except (AssertionError, subprocess.TimeoutExpired):
-            pass
+        except (AssertionError, subprocess.TimeoutExpired) as error:
+            return Fault(BATCH_FAULT, str(error))
+        return None
 
     def first_fault(self, flags: list[str], like: Fault | None = None) -> Fault | None:
         """Given `like`, looks only for a fault of that kind, and skips the checks that cannot find one."""
@@ -129,7 +133,10 @@ class Judge:
         report = self._report(output)
         self.conclusive_runs += report.runs
         yield from (Fault("behaviour", finding.message) for finding in report.findings if finding.model is None)
+        if report.unjudged and not self._reference.check(self.module).unjudged:
+            yield Fault("behaviour (unjudged)", f"the oracle runs the input but not the output: {report.unjudged[0]}")
 
     def _truth(self, output: bytes, flags: list[str]) -> Iterator[Fault]:
-        yield from (Fault(f"lie ({finding.kind})", str(finding))
-                    for finding in self._report(output).findings if finding.model)
+        report = self._report(output)
+        self.values_judged += report.counts["path"]["available"]
+        yield from (Fault(f"lie ({finding.kind})", str(finding)) for finding in report.findings if finding.model)

@@ -13,6 +13,7 @@ if __name__ == "__main__":
 
 from fuzz import seeds
 from support import tools
+from support.arguments import at_least
 
 HANG_SECONDS = 20
 LONGEST_INPUTS = {"spirv": 12_000, "debug-info": 16_000, "rpc": 4_000, "pipeline": 400, "cache-entry": 1_000}
@@ -21,9 +22,12 @@ LONGEST_INPUTS = {"spirv": 12_000, "debug-info": 16_000, "rpc": 4_000, "pipeline
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, allow_abbrev=False)
     parser.add_argument("--target", required=True, choices=seeds.TARGETS)
-    parser.add_argument("--seconds", type=int, default=60, help="default %(default)s")
+    parser.add_argument("--seconds", type=at_least(1), default=60, help="default %(default)s")
     parser.add_argument("--program", type=Path, default=tools.ROOT / "build-fuzz/fuzz_target")
+    parser.add_argument("--check-arguments", action="store_true", help=argparse.SUPPRESS)
     arguments, others = parser.parse_known_args()
+    if arguments.check_arguments:
+        return
     folder = arguments.program.parent / "fuzz" / arguments.target
     environment = seeds.write(arguments.target, folder)
     (folder / "corpus").mkdir(exist_ok=True)

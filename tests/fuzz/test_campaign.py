@@ -2,10 +2,15 @@
 
 from __future__ import annotations
 
+import re
 import struct
+import sys
 import tempfile
 import unittest
+from collections import Counter
+from collections.abc import Callable
 from pathlib import Path
+from unittest import mock
 
 from fuzz import campaign, programs, toolchain
 from fuzz.checks import Fault, Judge, Optimizer, run_spvopt
@@ -13,7 +18,9 @@ from fuzz.shrink import Reproducer, Shrinker, without_needless
 from fuzz.subject import Subject, flags_of, passes_of, presets
 from fuzz.syntax import INT, Expression, Node, Statement, render, sequence
 from fuzz.transformations import Step
-from support import shader, spirv, spvopt
+from oracle.report import Report
+from oracle.verdict import Reference
+from support import shader, spirv, spvopt, tools
 
 SEEDS = range(8)
 OP_IADD, OP_FADD, OP_ISUB = 128, 129, 130
@@ -44,6 +51,23 @@ def faulty(new_opcode: int, only_with_debug_info: bool = False) -> Optimizer:
     return optimize
 
 
+def editing(edit: Callable[[str], str]) -> Optimizer:
+    """An optimizer that edits the assembly of its outputs with debug info."""
+    def optimize(module: bytes, *flags: str) -> bytes:
+        output = run_spvopt(module, *flags)
+        if output == spvopt.strip(output):
+            return output
+        header = 4 * spirv.HEADER_WORDS  # the assembler would sign it as its own
+        edited = toolchain.assemble(edit(toolchain.disassemble(output, "vulkan1.2")), "vulkan1.2")
+        return output[:header] + edited[header:]
+    return optimize
+
+
+def subject_with_locals() -> Subject:
+    tools.require("glslang", "14")
+    return Subject(Node(PROGRAM, Statement("int a = results[0];\nint b = results[1];\nsum = a - b;\n")), "vulkan1.2")
+
+
 def small_subject(*steps: Step) -> Subject:
     """Its only addition is deep inside."""
     def operation(operator: str, left: Node, right: Node) -> Node:
@@ -68,6 +92,23 @@ class Slice(unittest.TestCase):
             with self.subTest(seed=seed):
                 outcome = campaign.try_seed(seed, orders=2)
                 self.assertEqual([*map(str, outcome.failures), *outcome.bad_inputs], [])
+                self.assertGreater(outcome.counts["values"], 0)
+
+    def test_a_crash_that_only_a_batch_has_is_a_failure(self) -> None:
+        with mock.patch.object(spvopt, "optimize_all", side_effect=AssertionError("ended with status -11")):
+            outcome = campaign.try_seed(0, orders=0)
+        self.assertEqual([failure.fault.kind for failure in outcome.failures], ["batch", "batch"])
+
+    def test_a_campaign_of_unusable_seeds_is_no_pass(self) -> None:
+        cases = [(100, 99, 1), (3, 2, 1), (100, 50, 50), (1, 0, 1)]
+        self.assertEqual([campaign.has_tested_enough(Counter(seeds=seeds, variants=variants, unusable=unusable))
+                          for seeds, variants, unusable in cases], [True, True, False, False])
+
+    def test_a_bad_argument_is_refused_before_the_first_seed(self) -> None:
+        for flag, value in [("--seconds", "0"), ("--count", "-1"), ("-j", "0"), ("--out", f"{__file__}/shrunk")]:
+            result = tools.run(sys.executable, campaign.__file__, flag, value, check=False)
+            self.assertEqual((result.returncode, result.stdout), (2, b""))
+            self.assertIn(f"error: argument {flag}", result.stderr.decode())
 
     def test_a_seed_gives_one_program(self) -> None:
         sources = [render(programs.generate(seed)) for seed in (1, 2, 1)]
@@ -96,6 +137,25 @@ class Checks(unittest.TestCase):
     def test_code_that_depends_on_debug_info(self) -> None:
         self.assertEqual(first_fault(small_subject(), faulty(OP_ISUB, only_with_debug_info=True)).kind,
                          "bytes (debug info changes the code)")
+
+    def test_wrong_value_in_the_debugger(self) -> None:
+        def exchanged(text: str) -> str:
+            first, second = re.findall(r"DebugValue (%\w+)", text)[:2]
+            other = {first: second, second: first}
+            return re.sub(r"(?<=DebugValue )%\w+", lambda old: other.get(old[0], old[0]), text)
+        self.assertEqual(first_fault(subject_with_locals(), editing(exchanged)).kind, "lie (wrong)")
+
+    def test_broken_debug_rule(self) -> None:
+        def with_newer_set(text: str) -> str:
+            return text.replace("DebugInfo.100", "DebugInfo.101")
+        self.assertRegex(first_fault(subject_with_locals(), editing(with_newer_set)).kind, "^rule")
+
+    def test_output_that_the_oracle_cannot_run(self) -> None:
+        judge = Judge(small_subject().module(), "vulkan1.2")
+        self.assertIsNone(judge.first_fault([]))
+        with mock.patch.object(Reference, "check", side_effect=lambda module: Report(
+                unjudged=[] if module == judge.module else ["main: unsupported"])):
+            self.assertEqual(judge.first_fault(["-O"]).kind, "behaviour (unjudged)")
 
     def test_second_run_that_differs(self) -> None:
         optimizers = iter((run_spvopt,))

@@ -1,16 +1,18 @@
-"""Replays each fuzz target's seeds, its regression inputs and a few mutants of each, and refuses memory to jobs."""
+"""Replays each fuzz target's seeds, regression inputs and a few mutants, and the misfits. Refuses memory to jobs."""
 
 from __future__ import annotations
 
+import itertools
 import re
 import tempfile
 import unittest
 from pathlib import Path
 
-from fuzz import seeds
+from fuzz import misfits, seeds
 from support import shader, tools
 
 MUTANTS_OF_EACH_SEED = {"spirv": 3, "debug-info": 2, "rpc": 100, "pipeline": 60, "cache-entry": 500}
+MISFITS_OF_EACH_PROCESS = 2000
 
 
 class Targets(unittest.TestCase):
@@ -27,6 +29,28 @@ class Targets(unittest.TestCase):
 
 for name in seeds.TARGETS:
     setattr(Targets, f"test {name}", lambda self, target=name: self.replay(target))
+
+
+class Misfits(unittest.TestCase):
+    def replay(self, batch: dict[misfits.Combination, bytes]) -> None:
+        modules = {"-".join(map(str, combination)): module for combination, module in batch.items()}
+        with tempfile.TemporaryDirectory() as folder:
+            for name, module in modules.items():
+                Path(folder, name).write_bytes(seeds.with_options_from(name, module))
+            result = tools.run(tools.built("fuzz_replay"), "spirv", "0", *modules, cwd=Path(folder), check=False)
+        inputs = result.stdout.decode().splitlines()
+        self.assertEqual(result.returncode, 0, f"{inputs[-1:]}\n{result.stderr.decode(errors='replace')}")
+        self.assertEqual(len(inputs), len(batch))
+
+    def test_each_operand_takes_each_sort_of_id(self) -> None:
+        originals = (module for _, module in (*seeds.modules(debug_info=False), *seeds.debug_modules()))
+        untried = misfits.misfits(originals)
+        tried = set()
+        while batch := dict(itertools.islice(untried, MISFITS_OF_EACH_PROCESS)):
+            self.replay(batch)
+            tried |= batch.keys()
+        self.assertIn(misfits.Combination("OpSwitch", size=3, place=1, sort="OpTypeInt"), tried)
+        self.assertGreater(len(tried), 10_000)
 
 
 class Refusals(unittest.TestCase):

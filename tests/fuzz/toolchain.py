@@ -70,12 +70,15 @@ def context(target_env: str) -> c_void_p:
     return pointer_from(spirv_tools.spvContextCreate, number)
 
 
+def is_valid(module: bytes, target_env: str) -> bool:
+    if spirv_tools := library("SPIRV-Tools-shared"):
+        return not spirv_tools.spvValidateBinary(context(target_env), module, c_size_t(len(module) // 4), None)
+    return tools.validation_error(module, target_env) is None
+
+
 @functools.lru_cache(maxsize=64)
 def validation_error(module: bytes, target_env: str) -> str | None:
-    spirv_tools = library("SPIRV-Tools-shared")
-    if spirv_tools and not spirv_tools.spvValidateBinary(context(target_env), module, c_size_t(len(module) // 4), None):
-        return None
-    return tools.validation_error(module, target_env)
+    return None if is_valid(module, target_env) else tools.validation_error(module, target_env)
 
 
 def disassemble(module: bytes, target_env: str) -> str:

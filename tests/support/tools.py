@@ -23,6 +23,9 @@ BUILD_DIR = Path(os.environ.get("SPVOPT_BUILD_DIR", ROOT / "build")).resolve()
 COMPILERS_PREFIX = ROOT / ".tools" / "compilers"
 VULKAN_PREFIX = ROOT / ".tools" / "vulkan"
 
+# With a daemon named here, the command would test and time that daemon's build and cache in place of its own.
+os.environ.pop("SPVOPT_SERVER", None)
+
 # Only turns a hang into a failure. No test depends on how long anything takes.
 HANG_SECONDS = 300
 
