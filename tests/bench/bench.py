@@ -19,13 +19,12 @@ import scaling
 import uber
 from costs import Figure, Optimizer, RunFailed
 from support import shader, spirv, tools
+from support.arguments import at_least, file_to_write, modules_under
 
 VARIANT_COUNT = 16
 
 
-def find_modules(paths: list[Path], scratch: Path) -> list[Path]:
-    if paths:
-        return [file for path in paths for file in (sorted(path.rglob("*.spv")) if path.is_dir() else [path])]
+def build_own_shaders(scratch: Path) -> list[Path]:
     own = {scratch / f"{source.path.name}.spv": source for source in shader.find("shaders")}
     for module, source in own.items():
         module.write_bytes(source.build())
@@ -40,26 +39,27 @@ def draw(pairs: list[modules.Pair]) -> str:
 
 
 def parse_arguments() -> argparse.Namespace:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser(description=__doc__,
+                                     epilog="./dev bench --daemon and ./dev bench --reload have options of their own.")
     parser.add_argument("--flags", default="-O", help="flags for both tools, as in --flags=-Os (default -O)")
-    parser.add_argument("--repeat", type=int, default=1, help="keep the fastest of this many runs (default 1)")
+    parser.add_argument("--repeat", type=at_least(1), default=1,
+                        help="take the median of at least this many runs (default 1)")
     part = parser.add_argument_group("a set of modules")
     part.add_argument("--modules", action="store_true", help="run this part")
-    part.add_argument("paths", nargs="*", type=Path, metavar="PATH",
+    part.add_argument("paths", nargs="*", type=modules_under, metavar="PATH",
                       help="modules, or folders of them (default: the shaders of tests/shaders)")
+    part.add_argument("--with-own", action="store_true", help="add the shaders of tests/shaders to those of PATH")
     part.add_argument("--large", metavar="NAME", help="the file to measure alone (default: spirv-opt's slowest)")
-    part.add_argument("--plot", type=Path, metavar="FILE", help="draw time against size, as SVG")
+    part.add_argument("--plot", type=file_to_write, metavar="FILE", help="draw time against size, as SVG")
     part = parser.add_argument_group("scaling")
     part.add_argument("--scaling", nargs="*", choices=scale.FAMILIES, metavar="FAMILY",
                       help=f"compare N with 10 N for some or all of: {', '.join(scale.FAMILIES)}")
-    part.add_argument("-n", type=int, help="the smaller size (default: raised from 100 until it takes 20 ms)")
+    part.add_argument("-n", type=at_least(1), help="the smaller size (default: raised until it takes over 20 ms)")
     part.add_argument("--with-spirv-opt", action="store_true", help="scale spirv-opt too, which can take hours")
     part = parser.add_argument_group("specialization")
-    part.add_argument("--variants", nargs="?", type=int, const=VARIANT_COUNT, metavar="N",
-                      help=f"make this many random variants of an uber-shader (default {VARIANT_COUNT})")
+    part.add_argument("--variants", nargs="?", type=at_least(1), const=VARIANT_COUNT, metavar="N",
+                      help=f"make this many random variants of an uber-shader, by -O (default {VARIANT_COUNT})")
     arguments = parser.parse_args()
-    if any(number is not None and number < 1 for number in (arguments.repeat, arguments.n, arguments.variants)):
-        parser.error("--repeat, -n and --variants must be positive")
     if not arguments.modules and arguments.scaling is None and arguments.variants is None:
         arguments.modules, arguments.scaling, arguments.variants = True, [], VARIANT_COUNT
     return arguments
@@ -72,7 +72,12 @@ def measure(arguments: argparse.Namespace, scratch: Path) -> list[Figure]:
     peer = Optimizer([tools.tool("spirv-opt"), "--scalar-block-layout", *flags], arguments.repeat, scratch)
     figures: list[Figure] = []
     if arguments.modules:
-        figures, pairs = modules.measure(find_modules(arguments.paths, scratch), arguments.large, spvopt, peer)
+        files = [file for found in arguments.paths for file in found]
+        if arguments.with_own or not files:
+            files += build_own_shaders(scratch)
+        if arguments.large not in (None, *(file.name for file in files)):
+            raise RunFailed(f"no module is named {arguments.large}")
+        figures, pairs = modules.measure(files, arguments.large, spvopt, peer)
         if arguments.plot:
             arguments.plot.write_text(draw(pairs))
     if arguments.scaling is not None:
@@ -88,9 +93,10 @@ def main() -> None:
     print(f"{arguments.flags}, beside spirv-opt {'.'.join(map(str, tools.version('spirv-opt')))}")
     with tempfile.TemporaryDirectory() as scratch:
         figures = measure(arguments, Path(scratch))
-    print("| Measure | spvopt |\n| --- | --- |")
+    print("The targets are for -O on the modules of docs/measurements.md. Smaller ones give lower ratios.\n")
+    print("| Measure | spvopt | Target |\n| --- | --- | --- |")
     for figure in figures:
-        print(f"| {figure.measure} | {figure.value} |")
+        print(f"| {figure.measure} | {figure.value} | {figure.target}{'' if figure.is_met else ': **missed**'} |")
 
 
 if __name__ == "__main__":

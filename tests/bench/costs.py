@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import statistics
 import subprocess
 import tempfile
 import time
@@ -36,6 +37,8 @@ class Figure:
 
     measure: str
     value: str
+    target: str
+    is_met: bool
 
 
 @dataclass
@@ -55,13 +58,13 @@ class Optimizer:
         return Cost(seconds, kibibytes * 1024 / 1e6, wall_seconds)
 
     def optimize(self, module: Path, *flags: str, at_least: int = 1) -> Result:
-        """The fastest of several runs, since noise only ever adds time."""
+        """The median of several runs. The fastest would favour a short run, which can slip between disturbances."""
         output = self.scratch / "output.spv"
         costs = []
         for _ in range(max(self.repeat, at_least)):
             output.unlink(missing_ok=True)
             costs.append(self.cost_once(*flags, module, "-o", output))
-        cost = min(costs, key=lambda cost: cost.seconds)
+        cost = median(costs)
         parsed = spirv.Module(output.read_bytes())
         return Result(cost.seconds, cost.megabytes, cost.wall_seconds, parsed.real_instruction_count(),
                       output.stat().st_size, len(parsed.all("OpFunctionCall")))
@@ -72,13 +75,20 @@ class Optimizer:
             inputs.mkdir()
             for index, module in enumerate(modules):
                 (inputs / f"{index}.spv").write_bytes(module.read_bytes())
-            return min((self.cost_once("-j", str(threads), inputs, "-o", f"{name}/out{run}/")
-                        for run in range(max(self.repeat, at_least))), key=lambda cost: cost.wall_seconds)
+            return median([self.cost_once("-j", str(threads), inputs, "-o", f"{name}/out{run}/")
+                           for run in range(max(self.repeat, at_least))])
+
+
+def median(costs: Sequence[Cost]) -> Cost:
+    return Cost(statistics.median(cost.seconds for cost in costs), statistics.median(cost.megabytes for cost in costs),
+                statistics.median(cost.wall_seconds for cost in costs))
 
 
 def ratio(numerator: float, denominator: float) -> float:
     return numerator / denominator if denominator else float("inf") if numerator else 1.0
 
 
-def speed_up(ours: float, theirs: float) -> str:
-    return f"{ratio(theirs, ours):,.1f} times as fast: {ours * 1000:,.2f} ms against {theirs * 1000:,.1f}"
+def speed_up(measure: str, ours: float, theirs: float, target: int) -> Figure:
+    times = ratio(theirs, ours)
+    return Figure(measure, f"{times:,.1f} times as fast: {ours * 1000:,.2f} ms against {theirs * 1000:,.1f}",
+                  f"{target} times", times >= target)

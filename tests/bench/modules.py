@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import statistics
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,8 +11,12 @@ from costs import Figure, Optimizer, Result, RunFailed, ratio, speed_up
 from support import spirv, tools
 
 WORST_SHOWN = 5
+MOST_MEMORY_SHARE = 0.2
+LEAST_GAIN_OF_TWO = 1.8
 # What takes milliseconds is measured again, for both tools, since one run of it is mostly noise.
 SHORT_RUN_REPEATS = 5
+# On a shared host one turn's gain lies anywhere from 1.4 to 2.4, so the median of a few cannot settle the target.
+THREAD_TURNS = 25
 
 
 @dataclass
@@ -53,11 +58,11 @@ def without_debug_info(modules: list[Path], scratch: Path) -> list[Path]:
 
 
 def print_row(label: str, ours: float, theirs: float, digits: int) -> None:
-    print(f"{label:34}{ours:14,.{digits}f}{theirs:14,.{digits}f}{ratio(ours, theirs):10.3f}{ratio(theirs, ours):10.2f}")
+    print(f"{label:34}{ours:14,.{digits}f}{theirs:14,.{digits}f}{ratio(ours, theirs):20.3f}")
 
 
 def print_worst(title: str, pairs: list[Pair], measure: Callable[[Result], float]) -> None:
-    print(f"\nWorst by {title} (spvopt, spirv-opt, ratio)")
+    print(f"\nWhere spvopt's share of {title} is highest (spvopt, spirv-opt, share)")
     rows = [(measure(pair.ours), measure(pair.theirs), pair.module) for pair in pairs]
     for ours, theirs, path in sorted(rows, key=lambda row: -ratio(row[0], row[1]))[:WORST_SHOWN]:
         print(f"{ours:12,.6g}{theirs:12,.6g}{ratio(ours, theirs):9.3f}  {path.name}")
@@ -69,7 +74,7 @@ def print_totals(title: str, pairs: list[Pair], offered: int) -> None:
     print(f"{len(pairs)} of {offered} modules, {title}: {sum(map(len, inputs)):,} bytes, "
           f"{sum(spirv.Module(each).real_instruction_count() for each in inputs):,} real instructions; "
           f"spirv-opt skipped validation on {sum(bool(pair.peer_flags) for pair in pairs)}\n")
-    print(f"{'':34}{'spvopt':>14}{'spirv-opt':>14}{'ratio':>10}{'inverse':>10}")
+    print(f"{'':34}{'spvopt':>14}{'spirv-opt':>14}{'spvopt as a share':>20}")
     print_row("CPU seconds, a process a module", sum(each.seconds for each in ours),
               sum(each.seconds for each in peers), 3)
     print_row("Highest peak memory, MB", max(each.megabytes for each in ours), max(each.megabytes for each in peers), 1)
@@ -83,22 +88,38 @@ def print_totals(title: str, pairs: list[Pair], offered: int) -> None:
     print(flush=True)
 
 
-def whole_set(measure: str, pairs: list[Pair], spvopt: Optimizer) -> Figure:
+def whole_set(measure: str, pairs: list[Pair], spvopt: Optimizer, target: int) -> Figure:
     together = spvopt.optimize_together([pair.module for pair in pairs], at_least=SHORT_RUN_REPEATS)
-    return Figure(measure, speed_up(together.seconds, sum(pair.theirs.seconds for pair in pairs)))
+    return speed_up(measure, together.seconds, sum(pair.theirs.seconds for pair in pairs), target)
 
 
-def one_process(kind: str, pair: Pair, spvopt: Optimizer, peer: Optimizer) -> Figure:
-    ours = spvopt.optimize(pair.module, at_least=SHORT_RUN_REPEATS)
-    theirs = peer.optimize(pair.module, *pair.peer_flags, at_least=SHORT_RUN_REPEATS)
-    return Figure(f"{kind}, whole process ({pair.module.name})",
-                  f"{speed_up(ours.seconds, theirs.seconds)}; {ratio(ours.megabytes, theirs.megabytes):.2f} of the "
-                  f"memory: {ours.megabytes:.1f} MB against {theirs.megabytes:.1f}")
+def alone(pair: Pair, spvopt: Optimizer, peer: Optimizer) -> tuple[Result, Result]:
+    return (spvopt.optimize(pair.module, at_least=SHORT_RUN_REPEATS),
+            peer.optimize(pair.module, *pair.peer_flags, at_least=SHORT_RUN_REPEATS))
+
+
+def large_shader(pair: Pair, spvopt: Optimizer, peer: Optimizer) -> list[Figure]:
+    ours, theirs = alone(pair, spvopt, peer)
+    share = ratio(ours.megabytes, theirs.megabytes)
+    return [speed_up(f"The large shader, whole process ({pair.module.name})", ours.seconds, theirs.seconds, target=50),
+            Figure("Its peak memory", f"{share:.2f} as much: {ours.megabytes:.1f} MB against {theirs.megabytes:.1f}",
+                   f"{MOST_MEMORY_SHARE} as much", share <= MOST_MEMORY_SHARE)]
+
+
+def small_shader(pair: Pair, spvopt: Optimizer, peer: Optimizer) -> Figure:
+    ours, theirs = alone(pair, spvopt, peer)
+    return speed_up(f"A small shader, whole process ({pair.module.name})", ours.seconds, theirs.seconds, target=3)
 
 
 def two_threads(modules: list[Path], spvopt: Optimizer) -> Figure:
-    one, two = (spvopt.optimize_together(modules, threads, SHORT_RUN_REPEATS).wall_seconds for threads in (1, 2))
-    return Figure("`-j 2` against `-j 1`, wall time", f"{one / two:.2f} times as fast")
+    """The two take turns, so that a disturbance slows both."""
+    def turn() -> float:
+        one, two = (spvopt.optimize_together(modules, threads).wall_seconds for threads in (1, 2))
+        return one / two
+
+    gain = statistics.median(turn() for _ in range(THREAD_TURNS))
+    return Figure("`-j 2` against `-j 1`, wall time", f"{gain:.2f} times as fast", f"{LEAST_GAIN_OF_TWO} times",
+                  gain >= LEAST_GAIN_OF_TWO)
 
 
 def measure(modules: list[Path], large: str | None, spvopt: Optimizer,
@@ -115,9 +136,9 @@ def measure(modules: list[Path], large: str | None, spvopt: Optimizer,
         raise RunFailed(f"no measured module is named {large}")
     by_size = sorted(pairs, key=lambda pair: pair.module.stat().st_size)
     return [
-        whole_set(f"The whole set, {len(pairs)} modules", pairs, spvopt),
-        one_process("A large shader", max(named, key=lambda pair: pair.theirs.seconds), spvopt, peer),
-        whole_set("The whole set without debug info", stripped, spvopt),
-        one_process("A small shader", by_size[len(by_size) // 10], spvopt, peer),
+        whole_set(f"The whole set, {len(pairs)} modules", pairs, spvopt, target=50),
+        *large_shader(max(named, key=lambda pair: pair.theirs.seconds), spvopt, peer),
+        whole_set("The whole set without debug info", stripped, spvopt, target=30),
+        small_shader(by_size[len(by_size) // 10], spvopt, peer),
         two_threads(taken, spvopt),
     ], pairs

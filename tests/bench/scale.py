@@ -16,6 +16,7 @@ from random import Random
 Text = Iterator[str]  # pieces of the shader, each one or more whole lines
 
 GROUP = 8  # calls made by one function of a call tree
+LONGEST_CHAIN = 500  # arms of one else-if chain; SPIR-V lets constructs nest 1,023 deep
 
 PRELUDE = """\
 #version 450
@@ -265,6 +266,23 @@ def array(n: int, rng: Random) -> Text:
     yield from write_checksum([f"tile[{i}]" for i in range(n)])
 
 
+def scopes(n: int, rng: Random) -> Text:
+    """N short-lived locals whose paths meet: in cases, before early breaks, and in else-if chains."""
+    def local(name: str) -> str:
+        return f"uint {name} = fetch({rng.randrange(1024)}u) * key;"
+
+    yield "void main() {\n    uint key = fetch(0u), sum = 0u;\n    for (uint trip = 0u; trip <= (key & 1u); trip++) {"
+    yield f"        switch ((key + trip) % {n}u) {{"
+    yield from (f"        case {i}u: {{ {local('t')} sum += t * t; break; }}" for i in range(n // 3))
+    yield "        }"
+    for i in range(n // 3):
+        is_last = i % LONGEST_CHAIN == LONGEST_CHAIN - 1 or i == n // 3 - 1
+        yield f"        if (key == {i}u) {{ {local('t')} sum ^= t * t; }}{'' if is_last else ' else'}"
+    yield from (f"        {local(f't{i}')} if (t{i} == sum) break;" for i in range(n // 3))
+    yield "        sum++;\n    }"
+    yield from write_checksum(["sum"])
+
+
 FAMILIES: dict[str, Callable[[int, Random], Text]] = {
     "calls": calls,
     "structs": structs,
@@ -273,6 +291,7 @@ FAMILIES: dict[str, Callable[[int, Random], Text]] = {
     "returns": returns,
     "switch": switch,
     "array": array,
+    "scopes": scopes,
 }
 
 

@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 import subprocess
+from dataclasses import dataclass
 from pathlib import Path
 
 import scale
-from costs import Figure, Optimizer, Result, ratio
+from costs import Figure, Optimizer, Result, median, ratio
 from support import tools
 
 # Below this, start-up hides how the cost grows.
 SHORTEST_RUN = 0.020
+MARGIN = 1.2
 LARGEST_AUTOMATIC_N = 6400
-REPEATS = 3
+TURNS = 5
+MOST_GROWTH = 15
 
 
 def build_workload(family: str, n: int, scratch: Path) -> Path:
@@ -25,27 +28,62 @@ def build_workload(family: str, n: int, scratch: Path) -> Path:
     return module
 
 
+@dataclass
+class Growth:
+    family: str
+    n: int
+    small: Result
+    large: Result
+
+    def columns(self) -> list[tuple[float, float]]:
+        """Time, memory and output, at N and at 10 N."""
+        small, large = self.small, self.large
+        return [(small.seconds * 1000, large.seconds * 1000), (small.megabytes, large.megabytes),
+                (small.size / 1000, large.size / 1000)]
+
+    def ratios(self) -> list[float]:
+        return [ratio(after, before) for before, after in self.columns()]
+
+    def calls_left(self) -> int:
+        return self.small.calls + self.large.calls
+
+
+def compare_sizes(family: str, n: int, optimizer: Optimizer, turns: int) -> Growth:
+    """The sizes take turns, so that a disturbance slows both."""
+    modules = [build_workload(family, size, optimizer.scratch) for size in (n, 10 * n)]
+    results = [optimizer.optimize(module) for module in modules]
+    later = [[optimizer.cost_once(module, "-o", optimizer.scratch / "output.spv") for module in modules]
+             for _ in range(turns - 1)]
+    for result, *costs in zip(results, *later):
+        result.seconds = median([result, *costs]).seconds
+    return Growth(family, n, results[0], results[1])
+
+
 def choose_n(family: str, spvopt: Optimizer) -> int:
+    """With a margin, since measuring again until a run is long enough would pick out the slow ones."""
     n = 100
     while n < LARGEST_AUTOMATIC_N:
-        if spvopt.optimize(build_workload(family, n, spvopt.scratch), at_least=REPEATS).seconds >= SHORTEST_RUN:
+        trial = spvopt.optimize(build_workload(family, n, spvopt.scratch), at_least=TURNS)
+        if trial.seconds >= MARGIN * SHORTEST_RUN:
             break
         n += n // 2
     return n
 
 
-def compare_sizes(family: str, n: int, optimizer: Optimizer, repeats: int) -> list[float]:
-    """Prints a row, and returns how time, memory and output grew."""
-    def run(size: int) -> Result:
-        return optimizer.optimize(build_workload(family, size, optimizer.scratch), at_least=repeats)
+def print_row(growth: Growth, optimizer: Optimizer) -> None:
+    columns = "".join(f"{before:10.1f}{after:10.1f}{ratio(after, before):7.1f}" for before, after in growth.columns())
+    print(f"{growth.family:10}{Path(optimizer.command[0]).name:10}{growth.n:6}{columns}{growth.calls_left():7}",
+          flush=True)
 
-    small, large = run(n), run(10 * n)
-    columns = [(small.seconds * 1000, large.seconds * 1000), (small.megabytes, large.megabytes),
-               (small.size / 1000, large.size / 1000)]
-    print(f"{family:10}{Path(optimizer.command[0]).name:10}{n:6}"
-          + "".join(f"{before:10.1f}{after:10.1f}{ratio(after, before):7.1f}" for before, after in columns)
-          + f"{small.calls + large.calls:7}", flush=True)
-    return [ratio(after, before) for before, after in columns]
+
+def summarize(growths: list[Growth]) -> Figure:
+    time, memory, output = (max(growth.ratios()[column] for growth in growths) for column in range(3))
+    flaws = [f"{growth.family} leaves calls" for growth in growths if growth.calls_left()]
+    if any(growth.small.seconds < SHORTEST_RUN for growth in growths):
+        flaws.append(f"a run under {SHORTEST_RUN * 1000:.0f} ms does not count")
+    return Figure(f"Ten times the input, the worst of {len(growths)} families",
+                  "; ".join([f"{time:.1f} times the time, {memory:.1f} the memory, {output:.1f} the output", *flaws]),
+                  f"{MOST_GROWTH} times", max(time, memory, output) <= MOST_GROWTH and not flaws)
 
 
 def measure(families: list[str], fixed_n: int | None, spvopt: Optimizer, peer: Optimizer | None) -> list[Figure]:
@@ -53,11 +91,10 @@ def measure(families: list[str], fixed_n: int | None, spvopt: Optimizer, peer: O
     print(f"{'family':10}{'tool':10}{'N':>6}" + f"{'N':>10}{'10 N':>10}{'times':>7}" * 3 + f"{'left':>7}")
     growths = []
     for family in families:
-        n = fixed_n or choose_n(family, spvopt)
-        growths.append(compare_sizes(family, n, spvopt, REPEATS))
+        growth = compare_sizes(family, fixed_n or choose_n(family, spvopt), spvopt, TURNS)
+        growths.append(growth)
+        print_row(growth, spvopt)
         if peer:
-            compare_sizes(family, n, peer, 1)
+            print_row(compare_sizes(family, growth.n, peer, 1), peer)
     print()
-    time, memory, output = map(max, zip(*growths))
-    return [Figure(f"Ten times the input, the worst of {len(families)} families",
-                   f"{time:.1f} times the time, {memory:.1f} the memory, {output:.1f} the output")]
+    return [summarize(growths)]

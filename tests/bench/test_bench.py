@@ -7,7 +7,9 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import scale
+import scaling
 import uber
+from costs import Result
 from support import promises, shader, spirv, spvopt, tools
 
 BENCH = Path(__file__).with_name("bench.py")
@@ -37,9 +39,26 @@ class Bench(unittest.TestCase):
         self.assertRegex(report, rf"\nReal instructions +{2 * count:,} ")
         self.assertIn("| The whole set, 2 modules |", report)
 
+    def test_a_bad_argument_is_refused_before_anything_is_measured(self):
+        with tempfile.TemporaryDirectory() as folder:
+            for arguments, complaint in [([folder], "no *.spv under"), ([f"{folder}/none"], "does not exist"),
+                                         (["--plot", f"{folder}/none/plot.svg"], "its folder does not exist"),
+                                         ([__file__, "--large", "none.spv"], "no module is named none.spv")]:
+                result = tools.run(sys.executable, BENCH, *arguments, check=False)
+                self.assertNotEqual(result.returncode, 0)
+                self.assertIn(complaint, result.stderr.decode())
+
     def test_scaling_gives_a_row_for_each_family(self):
         report = tools.run(sys.executable, BENCH, "--scaling", "-n", "2").stdout.decode()
         self.assertEqual([row.split()[0] for row in report.split("\n\n")[0].splitlines()[3:]], list(scale.FAMILIES))
+
+    def test_scaling_meets_its_target_only_by_its_rules(self):
+        def is_met(seconds, times, calls=0):
+            small, large = (Result(seconds * each, 1, 1, 1, 1, calls) for each in (1, times))
+            return scaling.summarize([scaling.Growth("calls", 100, small, large)]).is_met
+
+        self.assertEqual([is_met(0.03, 14), is_met(0.03, 16), is_met(0.01, 10), is_met(0.03, 10, calls=1)],
+                         [True, False, False, False])
 
     def test_variants_give_a_row(self):
         self.assertIn("| One more variant", tools.run(sys.executable, BENCH, "--variants", "1").stdout.decode())

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import statistics
 from pathlib import Path
 from random import Random
 
@@ -9,6 +10,7 @@ from costs import Figure, Optimizer, speed_up
 from support import tools
 
 SOURCE = Path(__file__).with_name("uber.frag")
+TURNS = 7
 # The values of each of its spec constants, by id.
 CHOICES = [[str(value) for value in range(count)] for count in (5, 4, 4, 3)] + [["false", "true"]] * 12
 
@@ -30,10 +32,18 @@ def assignments(variant: list[str], sign: str = "=", separator: str = ",") -> st
 
 
 def measure(count: int, repeat: int, scratch: Path) -> list[Figure]:
+    """The tools take turns, so that a disturbance slows both."""
     module = build(scratch)
     variants = random_variants(count)
-    ours = float(tools.run(tools.built("variants"), *map(assignments, variants), stdin=module.read_bytes()).stdout)
-    peer = Optimizer([tools.tool("spirv-opt")], repeat, scratch)
-    theirs = sum(peer.optimize(module, "--set-spec-const-default-value", assignments(variant, ":", " "),
-                               "--freeze-spec-const", "-O").seconds for variant in variants)
-    return [Figure("One more variant of an uber-shader already read", speed_up(ours / count, theirs / count))]
+    peer = Optimizer([tools.tool("spirv-opt")], 1, scratch)
+
+    def turn() -> tuple[float, float]:
+        ours = float(tools.run(tools.built("variants"), *map(assignments, variants), stdin=module.read_bytes()).stdout)
+        theirs = sum(peer.cost_once("--set-spec-const-default-value", assignments(variant, ":", " "),
+                                    "--freeze-spec-const", "-O", module, "-o", scratch / "output.spv").seconds
+                     for variant in variants)
+        return ours / count, theirs / count
+
+    turns = [turn() for _ in range(max(repeat, TURNS))]
+    ours, theirs = (statistics.median(each[tool] for each in turns) for tool in (0, 1))
+    return [speed_up("One more variant of an uber-shader already read, by -O", ours, theirs, target=200)]
