@@ -7,8 +7,8 @@ import subprocess
 from dataclasses import dataclass, field
 from pathlib import Path
 
-# "  -h, --help   Show this text". A long flag leaves only one space before its text.
-OPTION_ROW = re.compile(r"  (?P<forms>(?:[-@]\S+(?: [A-Z]+)?, )*[-@]\S+(?: [A-Z]\S*(?=  ))?) +(?P<text>\S.*)")
+# "  -h, --help   Show this text". A long flag has its text on the next line.
+OPTION_ROW = re.compile(r"  (?P<forms>(?:[-@]\S+(?: [A-Z]+)?, )*[-@]\S+(?: [A-Z]\S*(?=  |$))?)(?: +|$)(?P<text>.*)")
 FORM = re.compile(r"(?P<flag>-[\w-]+)(?:(?P<joint>[= ])(?P<value>.+))?")
 HANG_SECONDS = 60
 

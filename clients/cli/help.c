@@ -13,7 +13,8 @@ enum {
 static void print_row(const char *name, const char *value, const char *text)
 {
     int width = printf("  %s%s%s", name, value ? "=" : "", value ? value : "");
-    printf("%*s%s\n", width < TEXT_COLUMN ? TEXT_COLUMN - width : 1, "", text);
+    bool fits = width < TEXT_COLUMN;
+    printf("%s%*s%s\n", fits ? "" : "\n", fits ? TEXT_COLUMN - width : TEXT_COLUMN, "", text);
 }
 
 void print_help(void)

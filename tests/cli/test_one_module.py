@@ -44,6 +44,12 @@ class Flags(CommandTest):
         self.assertLessEqual({"--passes", "--keep-names", "--connect"}, shown)
         self.assertEqual([flag for flag in shown if f"`{flag}" not in manual], [])
 
+    def test_help_puts_the_text_of_a_long_flag_under_the_others(self):
+        lines = self.spvopt("--help").stdout.decode().splitlines()
+        column = next(line.index("Optimize for size") for line in lines if line.startswith("  -Os"))
+        below = lines[lines.index("  --debug-info=keep|lines|strip|split") + 1]
+        self.assertEqual(below.index("Keep debug info true"), column)
+
     def test_usage_errors(self):
         paths = ["in.spv", "-o", "out.spv"]
         for arguments, cause in [
