@@ -52,6 +52,11 @@ Inst *loop_entry_value(const Loop *loop, const Inst *phi)
     return value;
 }
 
+Trip trip_new(Aliases *aliases)
+{
+    return (Trip){.aliases = aliases, .floats = float_rules(aliases->pass)};
+}
+
 bool trip_start(Trip *trip, const Loop *loop)
 {
     Arena *scratch = trip->aliases->pass->scratch;
@@ -140,7 +145,8 @@ static Inst *evaluate(const Trip *trip, const Inst *inst)
         if (!args[i].def)
             return NULL;
     }
-    Inst *value = fold_constant(trip->aliases->pass, inst->op, inst->type, (Args){args, inst->count}, inst);
+    Inst *value =
+        fold_constant(trip->aliases->pass, &trip->floats, inst->op, inst->type, (Args){args, inst->count}, inst);
     return value && is_constant(value) ? value : NULL;
 }
 

@@ -3,6 +3,7 @@
 #define OPT_LOOPS_H
 
 #include "opt/alias.h"
+#include "opt/fold/float_rules.h"
 
 /* A loop as the last analysis saw it. It stays usable while other loops are edited: newer blocks are in none. */
 typedef struct Loop {
@@ -34,11 +35,14 @@ typedef struct Visit {
 /* Runs a loop on the constants that it starts with, one trip at a time. Nothing is edited. */
 typedef struct Trip {
     Aliases *aliases;
+    FloatRules floats;
     const Loop *loop;
     IdMap constants;   /* by instruction of the loop */
     VEC(Visit) visits; /* by place in the loop's blocks */
     Insts carried;     /* by phi of the header: its constant for the next trip, or NULL */
 } Trip;
+
+Trip trip_new(Aliases *aliases);
 
 /* Prepares the first trip, and returns whether any phi of the header starts as a constant. */
 bool trip_start(Trip *trip, const Loop *loop);

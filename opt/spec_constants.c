@@ -63,7 +63,7 @@ static Inst *fold_partly(Module *module, uint32_t op, Args in)
 static Inst *fold_operation(Resolver *resolver, const Inst *spec)
 {
     Args in = operands_from(resolver, spec, 1);
-    Inst *value = fold_constant_under(resolver->pass, &resolver->rules, literal(spec, 0), spec->type, in, spec);
+    Inst *value = fold_constant(resolver->pass, &resolver->rules, literal(spec, 0), spec->type, in, spec);
     return value ? value : fold_partly(resolver->pass->module, literal(spec, 0), in);
 }
 

@@ -76,7 +76,7 @@ static bool all_constant(Args args)
     return args.count && args.items[0].def;
 }
 
-Inst *fold_constant_under(Pass *pass, const FloatRules *rules, uint32_t op, Inst *type, Args args, const Inst *origin)
+Inst *fold_constant(Pass *pass, const FloatRules *rules, uint32_t op, Inst *type, Args args, const Inst *origin)
 {
     bool is_glsl = op == SpvOpExtInst && args.count > 2 && args.items[0].def->set == SET_GLSL;
     Args inputs = is_glsl ? (Args){args.items + 2, args.count - 2} : args;
@@ -87,9 +87,4 @@ Inst *fold_constant_under(Pass *pass, const FloatRules *rules, uint32_t op, Inst
         return result;
     Evaluation eval = {.pass = pass, .origin = origin, .rules = rules, .op = is_glsl ? args.items[1].literal : op};
     return compute(&eval, is_glsl, type, inputs);
-}
-
-Inst *fold_constant(Pass *pass, uint32_t op, Inst *type, Args args, const Inst *origin)
-{
-    return fold_constant_under(pass, NULL, op, type, args, origin);
 }

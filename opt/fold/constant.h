@@ -8,10 +8,6 @@
 /* The constant that opcode `op` gives for `args`, or NULL if an operand is not a known constant, if the result is
  * undefined, or if the module's float rules forbid computing it here. `origin` supplies the decorations that bear on
  * that, and may be NULL. Nothing is edited. */
-Inst *fold_constant(Pass *pass, uint32_t op, Inst *type, Args args, const Inst *origin);
-
-/* The same for a caller that has the module's rules at hand, which otherwise cost a walk over the globals for each
- * float operation that is folded. */
-Inst *fold_constant_under(Pass *pass, const FloatRules *rules, uint32_t op, Inst *type, Args args, const Inst *origin);
+Inst *fold_constant(Pass *pass, const FloatRules *rules, uint32_t op, Inst *type, Args args, const Inst *origin);
 
 #endif

@@ -62,15 +62,6 @@ Inst *lanes_to_constant(Module *module, const Lanes *lanes, Inst *type)
     return intern(module, SpvOpConstantComposite, type, (Args){columns, part_count(type)});
 }
 
-static const FloatRules *rules_of(Evaluation *eval)
-{
-    if (!eval->rules) {
-        eval->own_rules = float_rules(eval->pass);
-        eval->rules = &eval->own_rules;
-    }
-    return eval->rules;
-}
-
 uint64_t get_bits(Evaluation *eval, uint32_t input, uint32_t lane)
 {
     if (!require(eval, input < eval->input_count))
@@ -97,8 +88,7 @@ int64_t get_signed(Evaluation *eval, uint32_t input, uint32_t lane)
 static bool require_ordinary_float(Evaluation *eval, const Lanes *lanes, uint64_t bits)
 {
     int index = float_rules_index(lanes->scalar);
-    return require(eval,
-                   index >= 0 && (!float_is_denormal(lanes->width, bits) || rules_of(eval)->keeps_denormals[index]));
+    return require(eval, index >= 0 && (!float_is_denormal(lanes->width, bits) || eval->rules->keeps_denormals[index]));
 }
 
 double get_float(Evaluation *eval, uint32_t input, uint32_t lane)
@@ -130,7 +120,7 @@ void set_float(Evaluation *eval, uint32_t lane, double value)
 bool rounds_to_nearest(Evaluation *eval, const Inst *scalar_type)
 {
     int index = float_rules_index(scalar_type);
-    return index >= 0 && rules_of(eval)->rounds_to_nearest[index];
+    return index >= 0 && eval->rules->rounds_to_nearest[index];
 }
 
 double rounded(Evaluation *eval, double value)
@@ -145,7 +135,7 @@ double rounded(Evaluation *eval, double value)
 
 void require_leeway(Evaluation *eval)
 {
-    const FloatRules *rules = rules_of(eval);
+    const FloatRules *rules = eval->rules;
     int index = float_rules_index(eval->inputs[0].scalar);
     if (index < 0)
         index = float_rules_index(eval->result.scalar);

@@ -23,9 +23,8 @@ typedef struct Lanes {
 
 typedef struct Evaluation {
     const Pass *pass;
-    const Inst *origin;      /* may be NULL */
-    const FloatRules *rules; /* NULL until they are needed, if the caller has none */
-    FloatRules own_rules;
+    const Inst *origin; /* may be NULL */
+    const FloatRules *rules;
     uint32_t op;     /* the opcode, or the number of an extended instruction */
     uint32_t member; /* which half of a two-member result is wanted */
     uint32_t input_count;

@@ -59,9 +59,9 @@ uint64_t float_encode_scaled(uint32_t width, bool negative, uint64_t significand
     uint64_t sign = negative ? format.sign : 0;
     if (!significand)
         return sign;
-    int top = 63;
-    while (!(significand >> top))
-        top--;
+    int top = 0;
+    for (int step = 32; step; step /= 2)
+        top += significand >> (top + step) ? step : 0;
     int scale = top + exponent < 1 - format.bias ? 1 - format.bias : top + exponent;
     uint64_t kept = shift_and_round(significand, scale - format.fraction_bits - exponent, negative, mode);
 

@@ -127,7 +127,7 @@ static void hoist_from(Hoister *hoister, Loop *loop)
 static void run(Pass *pass)
 {
     Hoister hoister = {.pass = pass, .aliases = aliases_new(pass)};
-    hoister.trip.aliases = &hoister.aliases;
+    hoister.trip = trip_new(&hoister.aliases);
     for_each_defined_function(function, pass->module) {
         Loops loops = find_loops(pass->scratch, function);
         for_each(Loop, loop, loops)

@@ -107,19 +107,31 @@ static Inst *evaluate_partly(const Solver *solver, const Inst *inst)
     }
 }
 
-static Inst *evaluate(Solver *solver, const Inst *inst)
+static bool is_value(const Operand *operand)
+{
+    return operand->def && operand->def->op != SpvOpExtInstImport;
+}
+
+static Inst *evaluate_fully(Solver *solver, const Inst *inst)
 {
     solver->args.count = 0;
     for_each_operand(operand, inst) {
-        Arg value = operand_as_arg(operand);
-        if (value.def && value.def->op != SpvOpExtInstImport) {
-            value.def = value_of(solver, value.def);
-            if (!value.def || !is_constant(value.def))
-                return evaluate_partly(solver, inst);
-        }
+        Arg value = is_value(operand) ? ID(value_of(solver, operand->def)) : operand_as_arg(operand);
         vec_push(solver->pass->scratch, solver->args, value);
     }
-    return fold_constant_under(solver->pass, &solver->rules, inst->op, inst->type, ARGS_OF(solver->args), inst);
+    return fold_constant(solver->pass, &solver->rules, inst->op, inst->type, ARGS_OF(solver->args), inst);
+}
+
+static inline Inst *evaluate(Solver *solver, const Inst *inst)
+{
+    for_each_operand(operand, inst) {
+        if (!is_value(operand))
+            continue;
+        const Inst *value = value_of(solver, operand->def);
+        if (!value || !is_constant(value))
+            return evaluate_partly(solver, inst);
+    }
+    return evaluate_fully(solver, inst);
 }
 
 static bool can_be_taken(const Solver *solver, const Block *from, uint32_t slot)

@@ -335,7 +335,7 @@ static void unroll_in(Unroller *unroller, Function *function)
 static void run(Pass *pass)
 {
     Unroller unroller = {.pass = pass, .aliases = aliases_new(pass)};
-    unroller.trip.aliases = &unroller.aliases;
+    unroller.trip = trip_new(&unroller.aliases);
     unroller.cost.trip = &unroller.trip;
     cloner_init(&unroller.cloner, pass);
     for_each_defined_function(function, pass->module)

@@ -108,7 +108,7 @@ static bool fold_into_choice(Simplifier *simplifier, Inst *inst)
     Arg results[MOST_CHOICES] = {ID(arg(choice, 0))};
     for (uint32_t i = is_select; i < choice->count; i++) {
         items[place] = ID(arg(choice, i));
-        results[i] = ID(fold_constant_under(simplifier->pass, &simplifier->floats, inst->op, inst->type, args, inst));
+        results[i] = ID(fold_constant(simplifier->pass, &simplifier->floats, inst->op, inst->type, args, inst));
         if (!results[i].def)
             return false;
     }

@@ -194,7 +194,7 @@ static Inst *build_operation(Match *match, const Term *term, Inst *type)
         items[2 + i] = ID(operand);
     }
     if (all_constant) {
-        Inst *constant = fold_constant_under(simplifier->pass, &simplifier->floats, op, type, args, match->root);
+        Inst *constant = fold_constant(simplifier->pass, &simplifier->floats, op, type, args, match->root);
         return constant && is_safe_to_regroup(match, constant) ? constant : NULL;
     }
     if (!match->emits) {

@@ -67,8 +67,8 @@ bool replace_with_folded(Simplifier *simplifier, Inst *inst)
         if (arg(inst, i) && !(arg(inst, i)->flags & INST_PLAIN))
             return false;
     }
-    Inst *constant = fold_constant_under(simplifier->pass, &simplifier->floats, inst->op, inst->type,
-                                         gather_operands(simplifier, inst), inst);
+    Inst *constant = fold_constant(simplifier->pass, &simplifier->floats, inst->op, inst->type,
+                                   gather_operands(simplifier, inst), inst);
     return constant && replace_with_value(simplifier, inst, constant);
 }
 

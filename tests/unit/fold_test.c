@@ -3,14 +3,19 @@
 #include <math.h>
 #include <spirv/unified1/GLSL.std.450.h>
 
-#define assert_folds(expected, op, ...)                                                                                \
-    ck_assert_ptr_eq(fold_constant(&pass, op, (expected)->type, ARGS(__VA_ARGS__), NULL), expected)
-#define assert_refuses(type, op, ...) ck_assert_ptr_null(fold_constant(&pass, op, type, ARGS(__VA_ARGS__), NULL))
+#define assert_folds(expected, op, ...) ck_assert_ptr_eq(fold(op, (expected)->type, ARGS(__VA_ARGS__), NULL), expected)
+#define assert_refuses(type, op, ...) ck_assert_ptr_null(fold(op, type, ARGS(__VA_ARGS__), NULL))
 #define GLSL(name) SpvOpExtInst, ID(glsl_import()), LITERAL(GLSLstd450##name)
 #define assert_glsl(expected, ...) assert_folds(expected, __VA_ARGS__)
 #define assert_glsl_refuses(type, ...) assert_refuses(type, __VA_ARGS__)
 #define F(...) ID(VALUE(F32, __VA_ARGS__))
 #define I(...) ID(VALUE(I32, __VA_ARGS__))
+
+static Inst *fold(uint32_t op, Inst *type, Args args, const Inst *origin)
+{
+    FloatRules rules = float_rules(&pass);
+    return fold_constant(&pass, &rules, op, type, args, origin);
+}
 
 static Inst *glsl_import(void)
 {
@@ -107,7 +112,7 @@ START_TEST(binary)
 {
     const ScalarCase *test = &binary_cases[_i];
     Args args = ARGS(ID(bits_of(test->kind, test->a)), ID(bits_of(test->kind, test->b)));
-    ck_assert_ptr_eq(fold_constant(&pass, test->op, type_of(test->result_kind), args, NULL), expected_of(test));
+    ck_assert_ptr_eq(fold(test->op, type_of(test->result_kind), args, NULL), expected_of(test));
 }
 END_TEST
 
@@ -157,7 +162,7 @@ START_TEST(unary)
     else if (test->b)
         origin = decorated(ARGS(LITERAL(SpvDecorationFPRoundingMode), LITERAL(test->b - ROUNDING)));
     Args args = ARGS(ID(bits_of(test->kind, test->a)));
-    ck_assert_ptr_eq(fold_constant(&pass, test->op, type_of(test->result_kind), args, origin), expected_of(test));
+    ck_assert_ptr_eq(fold(test->op, type_of(test->result_kind), args, origin), expected_of(test));
 }
 END_TEST
 
@@ -287,7 +292,7 @@ START_TEST(series_give_the_nearest_float)
         bool is_huge_angle = transcendentals[_i].number <= GLSLstd450Tan && fabs(x) > 65536;
         Args args = ARGS(ID(import), LITERAL(transcendentals[_i].number), ID(bits_of(F32, bits)));
         Inst *expected = isnan(exact) || is_huge_angle ? NULL : number(F32, exact);
-        if (fold_constant(&pass, SpvOpExtInst, type_of(F32), args, NULL) != expected)
+        if (fold(SpvOpExtInst, type_of(F32), args, NULL) != expected)
             ck_abort_msg("wrong for %a", x);
     }
 }
