@@ -246,7 +246,9 @@ static void optimize(Optimizer *optimizer)
 static void prepare(Optimizer *optimizer)
 {
     enter_stage(optimizer, "read");
-    begin_optimizing(optimizer, pipeline_parse(&optimizer->job, optimizer->options));
+    Pipeline pipeline = pipeline_parse(&optimizer->job, optimizer->options);
+    begin_optimizing(optimizer, pipeline);
+    runner_make_tables(&optimizer->runner, pipeline);
     Prepared *prepared = &optimizer->prepared;
     prepared->checkpoint = job_checkpoint(&optimizer->job);
     prepared->runner = optimizer->runner;

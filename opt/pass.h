@@ -17,7 +17,7 @@ typedef struct Pass {
     struct DebugInfo *debug; /* for the edit functions alone */
     struct Remarks *remarks; /* for remarks.h alone; NULL unless they are asked for */
     Arena *scratch;          /* rewound when the pass ends */
-    void **kept;             /* for what later runs of this pass in the job can reuse; NULL at first */
+    const void *tables;      /* see PassInfo.make_tables */
     uint32_t settings[MOST_SETTINGS];
     uint64_t rewrites;
     uint64_t rewrites_allowed;
@@ -34,6 +34,7 @@ typedef struct PassInfo {
     const char *summary;
     void (*run)(Pass *pass);
     PassSetting settings[MOST_SETTINGS];
+    const void *(*make_tables)(Arena *arena); /* optional: what all its runs in a job and its variants can share */
 } PassInfo;
 
 /* Asks leave to make one rewrite, and counts it. A pass calls this once it knows that the rewrite is possible, and must

@@ -15,7 +15,7 @@ Runner runner_begin(Module *module, DebugInfo *debug, const Options *options, co
         .options = options,
         .observer = observer,
         .remarks = options->remarks ? remarks_begin(module, debug) : NULL,
-        .kept = NEW_ARRAY(module->arena, void *, pipeline_pass_count()),
+        .tables = NEW_ARRAY(module->arena, const void *, pipeline_pass_count()),
         .rewrites_left = options->rewrite_limit.is_set ? options->rewrite_limit.value : UINT64_MAX,
         .instructions = options->remarks ? count_instructions(module) : 0,
     };
@@ -37,6 +37,20 @@ static void show_module(const Runner *runner, const char *next_pass)
     arena_rewind(runner->module->scratch, mark);
 }
 
+static const void *tables_for(Runner *runner, const Step *step)
+{
+    const void **tables = &runner->tables[step->pass_index];
+    if (!*tables && step->pass->make_tables)
+        *tables = step->pass->make_tables(runner->module->arena);
+    return *tables;
+}
+
+void runner_make_tables(Runner *runner, Pipeline pipeline)
+{
+    for (uint32_t i = 0; i < pipeline.steps.count; i++)
+        tables_for(runner, &pipeline.steps.items[i]);
+}
+
 static void run_step(Runner *runner, const Step *step)
 {
     Module *module = runner->module;
@@ -45,7 +59,7 @@ static void run_step(Runner *runner, const Step *step)
                  .debug = runner->debug,
                  .remarks = runner->remarks,
                  .scratch = module->scratch,
-                 .kept = &runner->kept[step->pass_index],
+                 .tables = tables_for(runner, step),
                  .rewrites_allowed = runner->rewrites_left};
     memcpy(pass.settings, step->settings, sizeof pass.settings);
     show_module(runner, step->pass->name);

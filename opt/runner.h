@@ -12,7 +12,7 @@ typedef struct Runner {
     const Options *options;
     const Observer *observer;
     struct Remarks *remarks; /* NULL unless they are asked for */
-    void **kept;             /* by pass; see Pass.kept */
+    const void **tables;     /* by pass; see PassInfo.make_tables */
     VEC(PassStats) stats;    /* one for each step that has run */
     uint64_t rewrites_left;
     uint32_t instructions; /* counted only for remarks */
@@ -20,6 +20,9 @@ typedef struct Runner {
 } Runner;
 
 Runner runner_begin(Module *module, struct DebugInfo *debug, const Options *options, const Observer *observer);
+
+/* Makes now the tables that later steps would make for themselves, so that a checkpoint has them. */
+void runner_make_tables(Runner *runner, Pipeline pipeline);
 
 /* Goes on from the steps that have run, and stops before step `end`. */
 void runner_advance(Runner *runner, Pipeline pipeline, uint32_t end);

@@ -13,7 +13,7 @@ static const Rule *const tables[] = {
 typedef struct Candidate {
     const Rule *rule;
     OutlineTest test;
-    struct Candidate *next;
+    struct Candidate *next[2]; /* by whether the instruction has a constant near it, which most rules need */
 } Candidate;
 
 typedef struct RuleIndex {
@@ -31,7 +31,10 @@ static void index_table(Arena *arena, RuleIndex *index, const Rule *table)
         const Rule *rule = &table[count];
         Candidate **first =
             rule->for_users ? &index->for_users : &index->by_key[rule->from ? rule->from->key : rule->key];
-        candidates[count] = (Candidate){rule, rule->from ? outline_test_for(rule->from) : (OutlineTest){0}, *first};
+        Candidate *next = *first;
+        Candidate *next_without_constants = next && fields_have_constant(next->test.fields) ? next->next[false] : next;
+        candidates[count] = (Candidate){rule, rule->from ? outline_test_for(rule->from) : (OutlineTest){0},
+                                        .next = {[false] = next_without_constants, [true] = next}};
         *first = &candidates[count];
     }
 }
@@ -39,14 +42,16 @@ static void index_table(Arena *arena, RuleIndex *index, const Rule *table)
 static void apply_rules(Simplifier *simplifier, const RuleIndex *index, Inst *inst)
 {
     Outline outline = outline_of(inst);
-    for (const Candidate *candidate = index->by_key[rule_key(inst)]; candidate; candidate = candidate->next) {
+    bool has_constant = fields_have_constant(outline.fields);
+    for (const Candidate *candidate = index->by_key[rule_key(inst)]; candidate;
+         candidate = candidate->next[has_constant]) {
         const Rule *rule = candidate->rule;
         if (outline_passes(outline, candidate->test) &&
             (rule->rewrite ? rule->rewrite(simplifier, inst) : apply_identity(simplifier, rule, inst)))
             return;
     }
-    for (const Candidate *candidate = index->for_users; candidate; candidate = candidate->next) {
-        if (outline_has_key(outline, candidate->rule->key) && candidate->rule->rewrite(simplifier, inst))
+    for (const Candidate *candidate = index->for_users; candidate; candidate = candidate->next[true]) {
+        if (fields_have_key(outline.fields, candidate->rule->key) && candidate->rule->rewrite(simplifier, inst))
             return;
     }
 }
@@ -102,7 +107,7 @@ static void simplify_function(Simplifier *simplifier, const RuleIndex *index, Fu
     }
 }
 
-static RuleIndex *index_rules(Arena *arena)
+static const void *index_rules(Arena *arena)
 {
     RuleIndex *index = NEW(arena, RuleIndex);
     for (size_t i = COUNT_OF(tables); i-- > 0;)
@@ -112,15 +117,14 @@ static RuleIndex *index_rules(Arena *arena)
 
 static void run(Pass *pass)
 {
-    if (!*pass->kept)
-        *pass->kept = index_rules(pass->module->arena);
     Simplifier simplifier = {.pass = pass, .module = pass->module, .floats = float_rules(pass)};
     for_each_defined_function(function, pass->module)
-        simplify_function(&simplifier, *pass->kept, function);
+        simplify_function(&simplifier, pass->tables, function);
 }
 
 const PassInfo pass_simplify = {
     .name = "simplify",
     .summary = "Fold constants, and simplify arithmetic, logic, composites and access chains",
     .run = run,
+    .make_tables = index_rules,
 };

@@ -31,12 +31,22 @@ static inline bool outline_passes(Outline outline, OutlineTest test)
     return (outline.fields & test.mask) == test.fields || (outline.swapped & test.mask) == test.fields;
 }
 
-static inline bool outline_has_key(Outline outline, uint32_t key)
+static inline uint64_t in_each_field(uint64_t field)
 {
-    bool found = false;
-    for (uint32_t i = 0; i < MOST_TERM_OPERANDS; i++)
-        found |= (outline.fields >> i * OUTLINE_FIELD_BITS & OUTLINE_KEY) == key;
-    return found;
+    _Static_assert(MOST_TERM_OPERANDS == 3, "there is one field for each");
+    return field | field << OUTLINE_FIELD_BITS | field << 2 * OUTLINE_FIELD_BITS;
+}
+
+/* A field that has the key becomes zero, and only that one borrows when 1 is taken from each. */
+static inline bool fields_have_key(uint64_t fields, uint32_t key)
+{
+    uint64_t differences = (fields & in_each_field(OUTLINE_KEY)) ^ in_each_field(key);
+    return (differences - in_each_field(1)) & in_each_field(OUTLINE_KEY + 1);
+}
+
+static inline bool fields_have_constant(uint64_t fields)
+{
+    return fields_have_key(fields, OUTLINE_CONSTANT) | ((fields & in_each_field(OUTLINE_USES_CONSTANT)) != 0);
 }
 
 #endif
