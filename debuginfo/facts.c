@@ -137,8 +137,9 @@ static void join_at_outer_header(Solver *solver, Slot *slot, Block *header)
     reaching_define(&solver->reaching, header, join);
 }
 
-/* Control comes back into the span by a loop that starts inside it, or by one around all of it. */
-static void place_joins(Solver *solver, Slot *slot)
+/* Control comes back into the span by a loop that starts inside it, or by one around all of it. Returns whether any
+ * join is left to solve. */
+static bool place_joins(Solver *solver, Slot *slot)
 {
     Reaching *reaching = &solver->reaching;
     Span span = slot->first->track->span;
@@ -155,13 +156,14 @@ static void place_joins(Solver *solver, Slot *slot)
         join_at_outer_header(solver, slot, loop);
     for (Fact *fact = slot->first; fact; fact = fact->next_of_slot)
         reaching_define(reaching, fact->block, fact);
-    reaching_solve_within(reaching, loop ? loop->index + 1 : 0, end);
+    return reaching_solve_within(reaching, loop ? loop->index + 1 : 0, end);
 }
 
 static void solve_joins(Solver *solver, Slot *slot)
 {
     assert(slot->first);
-    place_joins(solver, slot);
+    if (!place_joins(solver, slot))
+        return;
     Reaching *reaching = &solver->reaching;
     Reach *reaches = reaching->reaches.items;
     uint64_t *order = arena_alloc_raw(solver->arena, reaching->reaches.count * sizeof *order);

@@ -27,6 +27,8 @@ bool is_componentwise(const Inst *inst)
         return false;
     for (uint32_t i = inst->op == SpvOpExtInst ? 2 : 0; i < inst->count; i++) {
         Inst *type = arg(inst, i) ? arg(inst, i)->type : NULL;
+        if (type == inst->type)
+            continue;
         bool may_be_scalar = (inst->op == SpvOpSelect && i == 0) || (inst->op == SpvOpVectorTimesScalar && i == 1);
         if (!type || !is_scalar_type(component_type(type)) ||
             (component_count(type) != component_count(inst->type) && !(may_be_scalar && is_scalar_type(type))))

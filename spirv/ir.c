@@ -109,14 +109,18 @@ static inline void assign(Operand *operand, Arg value)
         operand->literal = value.literal;
 }
 
+/* Without a branch, which would be taken at random. */
+static inline void init_operand(Operand *operand, Inst *user, Inst *def, uint32_t word)
+{
+    *operand = (Operand){.def = def, .user = user};
+    operand->literal = word & -(uint32_t)!def;
+}
+
 Inst *ir_make_unlinked(Module *module, uint32_t op, Inst *type, Args args)
 {
     Inst *inst = allocate_inst(module, op, type, args.count);
-    for (uint32_t i = 0; i < args.count; i++) {
-        inst->operands[i] = (Operand){.def = args.items[i].def, .user = inst};
-        if (!args.items[i].def)
-            inst->operands[i].literal = args.items[i].literal;
-    }
+    for (uint32_t i = 0; i < args.count; i++)
+        init_operand(&inst->operands[i], inst, args.items[i].def, args.items[i].literal);
     return inst;
 }
 
@@ -135,19 +139,40 @@ Inst *ir_new_string(Module *module, const char *text)
     return string;
 }
 
-Inst *ir_clone_unlinked(Module *module, const Inst *inst)
+/* The caller fills in the operands. */
+static inline Inst *allocate_clone(Module *module, const Inst *inst)
 {
     Inst *copy = allocate_inst(module, inst->op, inst->type, inst->count);
-    for (uint32_t i = 0; i < inst->count; i++) {
-        copy->operands[i] = (Operand){.def = arg(inst, i), .user = copy};
-        if (!arg(inst, i))
-            copy->operands[i].literal = literal(inst, i);
-    }
     copy->flags = inst->flags & (uint16_t) ~(INST_SETTLED | INST_QUEUED);
     copy->block = inst->block;
     copy->decorations = inst->decorations;
     copy->location = inst->location;
     copy->word_offset = inst->word_offset;
+    return copy;
+}
+
+Inst *ir_clone_unlinked(Module *module, const Inst *inst)
+{
+    Inst *copy = allocate_clone(module, inst);
+    for (uint32_t i = 0; i < inst->count; i++)
+        init_operand(&copy->operands[i], copy, arg(inst, i), literal(inst, i));
+    return copy;
+}
+
+Inst *ir_clone_through(Module *module, const Inst *inst, const IdMap *substitutes)
+{
+    Inst *copy = allocate_clone(module, inst);
+    Operand *out = copy->operands;
+    for_each_operand(operand, inst) {
+        Inst *def = operand->def;
+        init_operand(out, copy, def, operand->literal);
+        if (def && !(def->flags & INST_SHARED)) {
+            Inst *substitute = map_get(substitutes, def);
+            out->def = substitute ? substitute : def;
+            link_use(out);
+        }
+        out++;
+    }
     return copy;
 }
 
@@ -282,10 +307,8 @@ static uint32_t opencl_traits(const Inst *inst)
     return 0;
 }
 
-uint32_t ir_traits(const Inst *inst)
+uint32_t ir_extended_traits(const Inst *inst)
 {
-    if (inst->op != SpvOpExtInst)
-        return opcode_traits(inst->op);
     uint32_t effects = TRAITS_MAY_DO_ANYTHING;
     if (arg(inst, 0)->set == SET_GLSL)
         effects = glsl_traits(literal(inst, 1));

@@ -21,6 +21,7 @@ typedef struct Operand Operand;
 typedef struct Block Block;
 typedef struct Function Function;
 typedef struct DebugRecord DebugRecord;
+typedef struct IdMap IdMap;
 
 typedef uint32_t LocationId; /* 0 is nowhere */
 
@@ -311,6 +312,9 @@ Inst *ir_clone_unlinked(Module *module, const Inst *inst);
 void ir_link_operands(Inst *inst);
 void ir_unlink_operands(Inst *inst);
 
+/* A copy whose operands are linked, and name their substitutes where they have any. */
+Inst *ir_clone_through(Module *module, const Inst *inst, const IdMap *substitutes);
+
 void ir_set_operand(Operand *operand, Inst *def);
 void ir_append_operand(Module *module, Inst *inst, Arg value);
 
@@ -328,8 +332,13 @@ void ir_add_global(Module *module, Inst *inst);
 void ir_detach(Module *module, Inst *inst);
 void ir_erase(Module *module, Inst *inst, Inst *replacement);
 
+uint32_t ir_extended_traits(const Inst *inst); /* of an OpExtInst */
+
 /* The traits of the opcode, refined for extended instructions. */
-uint32_t ir_traits(const Inst *inst);
+static inline uint32_t ir_traits(const Inst *inst)
+{
+    return inst->op == SpvOpExtInst ? ir_extended_traits(inst) : opcode_traits(inst->op);
+}
 
 bool ir_has_capability(const Module *module, uint32_t capability);
 
@@ -349,10 +358,10 @@ typedef struct IdPage {
     void *items[IDS_PER_PAGE];
 } IdPage;
 
-typedef struct IdMap {
+struct IdMap {
     IdPage **pages;
     uint32_t capacity;
-} IdMap;
+};
 
 typedef struct IdNumbers {
     uint32_t *items;

@@ -10,8 +10,10 @@
 
 #ifdef __GNUC__
 #define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+#define NOT_INLINED __attribute__((noinline)) /* for a slow path, so that the fast one need save no registers */
 #else
 #define PRINTF_LIKE(format_index)
+#define NOT_INLINED
 #endif
 
 typedef enum Failure {

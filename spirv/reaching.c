@@ -76,20 +76,30 @@ static void build_segments(Reaching *reaching)
     arena_rewind(arena, mark);
 }
 
-void reaching_solve_within(Reaching *reaching, uint32_t start, uint32_t end)
+static bool place_joins(Reaching *reaching, uint32_t start, uint32_t end)
 {
+    bool has_join = false;
     for (uint32_t i = 0; i < reaching->reaches.count; i++) {
         for_each(Block, join, reaching->frontiers[reaching->reaches.items[i].block->index]) {
             if (join->index >= start && join->index < end)
-                reach_for(reaching, join)->is_join = true;
+                reach_for(reaching, join)->is_join = has_join = true;
         }
     }
-    build_segments(reaching);
+    return has_join;
+}
+
+bool reaching_solve_within(Reaching *reaching, uint32_t start, uint32_t end)
+{
+    bool has_join = place_joins(reaching, start, end);
+    if (has_join)
+        build_segments(reaching);
+    return has_join;
 }
 
 void reaching_solve(Reaching *reaching)
 {
-    reaching_solve_within(reaching, 0, reaching->function->blocks.count);
+    place_joins(reaching, 0, reaching->function->blocks.count);
+    build_segments(reaching);
 }
 
 Reach *reaching_at_exit(const Reaching *reaching, const Block *block)

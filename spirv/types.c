@@ -109,22 +109,6 @@ bool is_storage_only(const Module *module, Inst *type)
            !ir_has_capability(module, width_capability(type));
 }
 
-uint32_t part_count(const Inst *type)
-{
-    uint32_t length = 0;
-    switch (type->op) {
-    case SpvOpTypeVector:
-    case SpvOpTypeMatrix:
-        return literal(type, 1);
-    case SpvOpTypeArray:
-        return constant_index(arg(type, 1), &length) ? length : 0;
-    case SpvOpTypeStruct:
-        return type->count;
-    default:
-        return 0;
-    }
-}
-
 Inst *part_type(const Inst *type, uint32_t index)
 {
     switch (type->op) {

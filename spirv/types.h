@@ -64,10 +64,6 @@ uint32_t width_capability(const Inst *type);
 /* Whether this is a narrow scalar or vector type that the module may only load, convert and store. */
 bool is_storage_only(const Module *module, Inst *type);
 
-/* The members, elements, columns or components of a composite type; 0 if it is not one, or if the number is not known
- * before specialization. */
-uint32_t part_count(const Inst *type);
-
 /* NULL if the type has no parts, or is a struct without this member. */
 Inst *part_type(const Inst *type, uint32_t index);
 
@@ -101,6 +97,16 @@ bool constant_bits(const Inst *inst, uint64_t *bits);
 
 /* If `inst` is an integer constant that fits, gives it. */
 bool constant_index(const Inst *inst, uint32_t *index);
+
+/* The members, elements, columns or components of a composite type; 0 if it is not one, or if the number is not known
+ * before specialization. */
+static inline uint32_t part_count(const Inst *type)
+{
+    if (type->op == SpvOpTypeVector || type->op == SpvOpTypeMatrix)
+        return literal(type, 1);
+    uint32_t length = type->op == SpvOpTypeStruct ? type->count : 0;
+    return type->op == SpvOpTypeArray && !constant_index(arg(type, 1), &length) ? 0 : length;
+}
 
 /* One part of a composite constant or of OpUndef, or NULL if `inst` is neither or lacks that part. */
 Inst *constant_part(Module *module, const Inst *inst, uint32_t index);

@@ -84,7 +84,15 @@ static inline uint32_t number(Writer *writer, Inst *inst)
     return id ? id : assign_number(writer, inst);
 }
 
-static void start_piece(Writer *writer, Output *output, uint32_t op, uint32_t count)
+static inline uint32_t *append_instruction(Words *words, uint32_t op, uint32_t count)
+{
+    uint32_t *start = words->items + words->count;
+    words->count += count + 1;
+    start[0] = (count + 1) << SpvWordCountShift | op;
+    return start + 1;
+}
+
+NOT_INLINED static uint32_t *emit_in_new_piece(Writer *writer, Output *output, uint32_t op, uint32_t count)
 {
     if (count >= UINT16_MAX)
         job_fail(writer->module->job, FAILURE_INVALID, "instruction-too-long", NO_WORD_OFFSET,
@@ -95,17 +103,15 @@ static void start_piece(Writer *writer, Output *output, uint32_t op, uint32_t co
     size_t size = SMALLEST_PIECE + count + output->full_words / 2;
     size = size < LARGEST_PIECE ? size : LARGEST_PIECE;
     output->last = (Words){arena_alloc_raw(writer->arena, size * sizeof(uint32_t)), 0, (uint32_t)size};
+    return append_instruction(&output->last, op, count);
 }
 
 uint32_t *writer_emit(Writer *writer, Section section, uint32_t op, uint32_t count)
 {
     Words *words = &writer->sections[section].last;
     if (count >= words->capacity - words->count)
-        start_piece(writer, &writer->sections[section], op, count);
-    uint32_t *start = words->items + words->count;
-    words->count += count + 1;
-    start[0] = (count + 1) << SpvWordCountShift | op;
-    return start + 1;
+        return emit_in_new_piece(writer, &writer->sections[section], op, count);
+    return append_instruction(words, op, count);
 }
 
 void writer_emit_text(Writer *writer, Section section, uint32_t op, const uint32_t *words, uint32_t count,
@@ -139,7 +145,7 @@ static void emit_plain(Writer *writer, Section section, Inst *inst)
     writer->uses_forward_references |= inst->op == OP_EXT_INST_WITH_FORWARD_REFS;
 }
 
-static void emit_decorations(Writer *writer, Inst *inst)
+static inline void emit_decorations(Writer *writer, Inst *inst)
 {
     for (const Inst *decoration = inst->decorations; decoration; decoration = decoration->next) {
         uint32_t *out = writer_emit(writer, SECTION_ANNOTATIONS, decoration->op, decoration->count + 1);

@@ -76,9 +76,9 @@ static Parts parts_read(const Operand *operand, Parts parts)
 {
     const Inst *user = operand->user;
     uint32_t index = operand_index(operand);
-    Parts all = all_parts(operand->def);
     if (!parts)
         return 0;
+    Parts all = all_parts(operand->def);
     switch (user->op) {
     case SpvOpCompositeExtract:
         return tracked_parts(operand->def) ? 1U << literal(user, 1) : all;
@@ -91,7 +91,7 @@ static Parts parts_read(const Operand *operand, Parts parts)
     case SpvOpCompositeConstruct:
         return read_by_construct(user, index, parts) & all;
     default:
-        return all == all_parts(user) ? parts : all;
+        return operand->def->type == user->type || all == all_parts(user) ? parts : all;
     }
 }
 
