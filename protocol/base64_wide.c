@@ -4,7 +4,18 @@
 
 #include <immintrin.h>
 
-#define AVX2 __attribute__((target("avx2")))
+#if __has_include(<sys/platform/x86.h>)
+#include <sys/platform/x86.h>
+#endif
+
+/* glibc knows already. The builtin asks the processor again at each start, which is slow in a virtual machine. */
+#ifdef CPU_FEATURE_ACTIVE
+#define HAS_AVX2 CPU_FEATURE_ACTIVE(AVX2)
+#else
+#define HAS_AVX2 __builtin_cpu_supports("avx2")
+#endif
+
+#define WITH_AVX2 __attribute__((target("avx2")))
 
 enum {
     STEP = 8,             /* groups, one in each 32-bit lane */
@@ -13,13 +24,13 @@ enum {
 };
 
 /* `amount` where a byte is above `limit`, and otherwise 0. */
-AVX2 static __m256i where_above(__m256i bytes, char limit, int amount)
+WITH_AVX2 static __m256i where_above(__m256i bytes, char limit, int amount)
 {
     return _mm256_and_si256(_mm256_cmpgt_epi8(bytes, _mm256_set1_epi8(limit)), _mm256_set1_epi8((char)amount));
 }
 
 /* The alphabet is five runs, and each adds its distance from the one before. */
-AVX2 static __m256i digits_to_characters(__m256i digits)
+WITH_AVX2 static __m256i digits_to_characters(__m256i digits)
 {
     __m256i text = _mm256_add_epi8(digits, _mm256_set1_epi8('A'));
     text = _mm256_add_epi8(text, where_above(digits, 25, 'a' - 'Z' - 1));
@@ -29,7 +40,7 @@ AVX2 static __m256i digits_to_characters(__m256i digits)
 }
 
 /* Right for the alphabet alone. */
-AVX2 static __m256i characters_to_digits(__m256i text)
+WITH_AVX2 static __m256i characters_to_digits(__m256i text)
 {
     __m256i digits = _mm256_add_epi8(text, _mm256_set1_epi8(62 - '+'));
     digits = _mm256_add_epi8(digits, where_above(text, '+', (63 - '/') - (62 - '+')));
@@ -39,12 +50,12 @@ AVX2 static __m256i characters_to_digits(__m256i text)
     return _mm256_and_si256(digits, _mm256_set1_epi8(63));
 }
 
-AVX2 static __m256i keep_digit(__m256i lanes, int place)
+WITH_AVX2 static __m256i keep_digit(__m256i lanes, int place)
 {
     return _mm256_and_si256(lanes, _mm256_set1_epi32(63 << 8 * place));
 }
 
-AVX2 static size_t encode(char *out, const uint8_t *in, size_t groups)
+WITH_AVX2 static size_t encode(char *out, const uint8_t *in, size_t groups)
 {
     const __m256i to_lanes =
         _mm256_broadcastsi128_si256(_mm_setr_epi8(2, 1, 0, -1, 5, 4, 3, -1, 8, 7, 6, -1, 11, 10, 9, -1));
@@ -61,7 +72,7 @@ AVX2 static size_t encode(char *out, const uint8_t *in, size_t groups)
     return done;
 }
 
-AVX2 static size_t decode(uint8_t *out, const uint8_t *in, size_t groups)
+WITH_AVX2 static size_t decode(uint8_t *out, const uint8_t *in, size_t groups)
 {
     const __m256i from_lanes =
         _mm256_broadcastsi128_si256(_mm_setr_epi8(2, 1, 0, 6, 5, 4, 10, 9, 8, 14, 13, 12, -1, -1, -1, -1));
@@ -83,12 +94,12 @@ AVX2 static size_t decode(uint8_t *out, const uint8_t *in, size_t groups)
 
 size_t base64_encode_wide(char *out, const uint8_t *in, size_t groups)
 {
-    return __builtin_cpu_supports("avx2") ? encode(out, in, groups) : 0;
+    return HAS_AVX2 ? encode(out, in, groups) : 0;
 }
 
 size_t base64_decode_wide(uint8_t *out, const uint8_t *in, size_t groups)
 {
-    return __builtin_cpu_supports("avx2") ? decode(out, in, groups) : 0;
+    return HAS_AVX2 ? decode(out, in, groups) : 0;
 }
 
 #else
