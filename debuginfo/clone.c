@@ -112,6 +112,21 @@ static Inst *copy_value(DebugCloner *cloner, Inst *value, uint32_t depth)
 
 // NOLINTEND(misc-no-recursion)
 
+static void place_record(const DebugCloner *cloner, DebugRecord *record)
+{
+    record->location = record->location ? copy_location(cloner, record->location) : 0;
+    record->home = copy_site(cloner, record->home);
+}
+
+void debug_move_to_call(DebugCloner *cloner, Inst *inst)
+{
+    if (!cloner->info->input->has_debug_info)
+        return;
+    inst->location = copy_location(cloner, inst->location);
+    for_each_record(record, inst)
+        place_record(cloner, record);
+}
+
 void debug_clone(DebugCloner *cloner, const Inst *original, Inst *copy)
 {
     DebugInfo *info = cloner->info;
@@ -124,8 +139,7 @@ void debug_clone(DebugCloner *cloner, const Inst *original, Inst *copy)
     }
     for_each_record(record, original) {
         DebugRecord *twin = arena_copy(info->arena, record, sizeof *record);
-        twin->location = record->location ? copy_location(cloner, record->location) : 0;
-        twin->home = copy_site(cloner, record->home);
+        place_record(cloner, twin);
         twin->pointer = copy_value(cloner, record->pointer, 0);
         twin->value = copy_value(cloner, record->value, 0);
         record_append(copy, twin);

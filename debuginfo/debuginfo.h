@@ -87,6 +87,9 @@ void debug_begin_clone(DebugCloner *cloner, const Inst *call);
 /* Gives `copy` the location, name and records of `original`. Every instruction must have its copy by now. */
 void debug_clone(DebugCloner *cloner, const Inst *original, Inst *copy);
 
+/* Instead of that, for an instruction of the callee that moves to the call: it is its own copy. */
+void debug_move_to_call(DebugCloner *cloner, Inst *inst);
+
 /* Lowering. */
 
 typedef struct LowerOptions {

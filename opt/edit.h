@@ -176,4 +176,8 @@ void edit_clone_variables(Cloner *cloner, const Function *callee, Function *call
  * them, goes to its original target, whose phis get the copied values. The first block's phis must have stand-ins. */
 void edit_clone_blocks(Cloner *cloner, Blocks blocks, Function *function);
 
+/* Instead of those two, for the last call of `callee`: its own variables and blocks become the copies, and it is left
+ * with none, for edit_erase_function(). Each parameter must have a stand-in. */
+void edit_move_body(Cloner *cloner, Function *callee, Function *caller);
+
 #endif

@@ -70,12 +70,9 @@ static void clone_contents(Cloner *cloner, const Block *block, Block *copy)
     }
     for_each_inst(inst, block) {
         /* Definitions come before their uses in block order, phis aside. */
-        Inst *twin = clone_inst(cloner, inst, copy);
-        for_each_operand(operand, twin) {
-            if (operand->def)
-                operand->def = cloner_value(cloner, operand->def);
-        }
-        ir_link_operands(twin);
+        Inst *twin = ir_clone_through(cloner->pass->module, inst, &cloner->copies);
+        ir_append(copy, twin);
+        set_copy(cloner, inst, twin);
     }
 }
 
@@ -112,4 +109,31 @@ void edit_clone_blocks(Cloner *cloner, Blocks blocks, Function *function)
         for_each_inst(inst, block)
             debug_clone(&cloner->debug, inst, cloner_value(cloner, inst));
     }
+}
+
+/* As with a clone, simplify is to look at all of it again in its new surroundings. */
+void edit_move_body(Cloner *cloner, Function *callee, Function *caller)
+{
+    for_each_in_list(parameter, callee->parameters) {
+        ir_replace_uses(parameter, cloner_value(cloner, parameter));
+        parameter->flags |= INST_ERASED;
+        parameter->replacement = cloner_value(cloner, parameter);
+    }
+    for_each_variable(variable, callee) {
+        if (variable->op == SpvOpVariable && variable->count > 1)
+            ir_swap_remove_operand(variable, 1);
+        ir_append(entry_block(caller), variable);
+        debug_move_to_call(&cloner->debug, variable);
+    }
+    for_each_block(block, callee) {
+        cfg_add_block(caller, block);
+        for_each_phi(phi, block)
+            phi->flags &= (uint16_t)~INST_SETTLED;
+        for_each_inst(inst, block) {
+            inst->flags &= (uint16_t)~INST_SETTLED;
+            debug_move_to_call(&cloner->debug, inst);
+        }
+    }
+    callee->variables = (InstList){0};
+    callee->blocks = (Blocks){0};
 }

@@ -1,8 +1,10 @@
 /* Replaces calls with copies of their callees.
  *
  * Callers come before their callees, and each copy is of the callee as it was read, so the work is linear in the result
- * and each copy's chain of calls is its call's plus one. What to inline is decided beforehand, from sizes alone:
- * everything if the module then stays within `budget` times its size, and otherwise only what costs next to nothing.
+ * and each copy's chain of calls is its call's plus one. The last call takes the callee's own body.
+ *
+ * What to inline is decided beforehand, from sizes alone: everything if the module then stays within `budget` times its
+ * size, and otherwise only what costs next to nothing.
  *
  * Left as calls: recursion, DontInline functions, those whose returns cannot be merged, and in a continue construct,
  * callees that can end the invocation. */
@@ -269,26 +271,34 @@ static bool arguments_fit(const Inst *call, const Function *callee)
     return true;
 }
 
-static void copy_callee(Inliner *inliner, Inst *call, const Function *callee)
+/* Returns the blocks that the copy is of, which the callee may no longer have. */
+static Blocks copy_callee(Inliner *inliner, Inst *call, Function *callee)
 {
+    Blocks body = callee->blocks;
     Pass *pass = inliner->pass;
     Cloner *cloner = &inliner->cloner;
+    Function *caller = call->block->function;
     cloner_begin(cloner, call);
     uint32_t index = 1;
     for_each_in_list(parameter, callee->parameters)
         cloner_substitute(cloner, parameter, edit_keep_non_uniform(pass, parameter, arg(call, index++), call));
-    edit_clone_variables(cloner, callee, call->block->function);
-    edit_clone_blocks(cloner, callee->blocks, call->block->function);
-
-    for_each_in_list(parameter, callee->parameters) {
-        if (cloner_value(cloner, parameter)->type != parameter->type)
-            propagate_storage_class(pass, cloner_value(cloner, parameter));
+    bool is_last = has_one_use(&callee->def) && !is_pinned(callee);
+    if (!is_last) {
+        edit_clone_variables(cloner, callee, caller);
+        edit_clone_blocks(cloner, body, caller);
     }
     /* The copy may run many times in one call of its new function. */
     for_each_variable(variable, callee) {
         if (variable->op == SpvOpVariable && variable->count > 1)
             edit_insert(pass, call, SpvOpStore, NULL, ARGS(ID(cloner_value(cloner, variable)), ID(arg(variable, 1))));
     }
+    if (is_last)
+        edit_move_body(cloner, callee, caller);
+    for_each_in_list(parameter, callee->parameters) {
+        if (cloner_value(cloner, parameter)->type != parameter->type)
+            propagate_storage_class(pass, cloner_value(cloner, parameter));
+    }
+    return body;
 }
 
 static void inline_call(Inliner *inliner, PendingCall pending)
@@ -308,12 +318,12 @@ static void inline_call(Inliner *inliner, PendingCall pending)
         merge_returns(pass, function);
     callee->is_prepared = true;
 
-    copy_callee(inliner, call, function);
+    Blocks body = copy_callee(inliner, call, function);
     Block *head = call->block;
     Block *tail = edit_split_block(pass, call);
-    edit_redirect(pass, head, 0, cloner_block(&inliner->cloner, entry_block(function)));
+    edit_redirect(pass, head, 0, cloner_block(&inliner->cloner, body.items[0]));
     Inst *result = NULL;
-    for_each_block(original, function) {
+    for_each(Block, original, body) {
         Block *block = cloner_block(&inliner->cloner, original);
         queue_calls(inliner, block, pending.in_continue);
         const Inst *last = terminator(block);
