@@ -40,14 +40,13 @@ static bool stays_inside(const Operand *use)
 // NOLINTNEXTLINE(misc-no-recursion): DEEPEST_TYPE bounds it
 static uint64_t count_pieces(const Inst *type, uint64_t enough, uint32_t depth)
 {
-    if (!is_aggregate_type(type) || !part_count(type))
+    uint32_t parts = part_count(type);
+    if (!is_aggregate_type(type) || !parts)
         return 1;
     if (depth == DEEPEST_TYPE)
         return enough + 1;
     if (type->op == SpvOpTypeArray)
-        return part_count(type) > enough
-                   ? enough + 1
-                   : part_count(type) * count_pieces(arg(type, 0), enough / part_count(type), depth + 1);
+        return parts > enough ? enough + 1 : parts * count_pieces(arg(type, 0), enough / parts, depth + 1);
     uint64_t pieces = 0;
     for (uint32_t i = 0; i < type->count && pieces <= enough; i++)
         pieces += count_pieces(arg(type, i), enough - pieces, depth + 1);
