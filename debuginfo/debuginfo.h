@@ -61,8 +61,8 @@ void debug_note_equal_on_entry(DebugInfo *info, Block *block, Inst *pointer, Ins
 /* From `position` on, the memory of `variable`, which had missed an assignment, is right again. */
 void debug_note_memory_restored(DebugInfo *info, Inst *position, Inst *variable);
 
-/* `store` is about to be erased. If it made some memory right again, it no longer does. */
-void debug_note_store_lost(Inst *store);
+/* `store` is about to be erased. If it made some memory right again, it no longer does. Returns whether it did. */
+bool debug_note_store_lost(Inst *store);
 
 /* The variable `part` now holds member or element `index` of the variable `whole`. */
 void debug_note_part(DebugInfo *info, Inst *whole, uint32_t index, Inst *part);
@@ -87,7 +87,7 @@ void debug_begin_clone(DebugCloner *cloner, const Inst *call);
 /* Gives `copy` the location, name and records of `original`. Every instruction must have its copy by now. */
 void debug_clone(DebugCloner *cloner, const Inst *original, Inst *copy);
 
-/* Instead of that, for an instruction of the callee that moves to the call: it is its own copy. */
+/* Instead of that, for an instruction of the callee that moves to the call. It keeps its name. */
 void debug_move_to_call(DebugCloner *cloner, Inst *inst);
 
 /* Lowering. */

@@ -105,14 +105,17 @@ void debug_note_memory_restored(DebugInfo *info, Inst *position, Inst *variable)
     position->records = concatenate(memory_record(info, RECORD_RESTORED, variable, NULL), position->records);
 }
 
-void debug_note_store_lost(Inst *store)
+bool debug_note_store_lost(Inst *store)
 {
+    bool restored = false;
     /* Whatever was said of the store's effect comes first after it. */
     for_each_record(record, store->next) {
         if (record->kind != RECORD_RESTORED)
             break;
+        restored |= record->pointer != NULL;
         record->pointer = NULL;
     }
+    return restored;
 }
 
 void debug_note_part(DebugInfo *info, Inst *whole, uint32_t index, Inst *part)

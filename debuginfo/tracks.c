@@ -321,6 +321,10 @@ static void restate(Tracker *tracker, const DebugRecord *record, Inst *position)
         return;
     }
     if (record->kind == RECORD_HINT) {
+        /* A variable that is still in memory has stores that leave no record, and would outdate this unseen. */
+        const Inst *subject = record->pointer ? trusted_value(record->pointer) : NULL;
+        if (subject && is_variable(subject) && !is_erased(subject))
+            return;
         update.kind = UPDATE_HINT;
     } else if (record->kind == RECORD_RESTORED) {
         /* If the variable has gone since, the store that restored it left a record of its own. */

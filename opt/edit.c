@@ -24,14 +24,6 @@ Inst *edit_insert(Pass *pass, Inst *position, uint32_t op, Inst *type, Args args
     return place_before(position, make_like(pass, position, op, type, args));
 }
 
-Inst *edit_insert_after(Pass *pass, Inst *position, uint32_t op, Inst *type, Args args)
-{
-    Inst *inst = make_like(pass, position, op, type, args);
-    inst->block = position->block;
-    list_insert(&position->block->body, position->next, inst);
-    return inst;
-}
-
 Inst *edit_rematerialize(Pass *pass, const Inst *original, Inst *position)
 {
     Inst *copy = ir_clone_unlinked(pass->module, original);
@@ -193,6 +185,12 @@ void edit_erase_notes_on(Pass *pass, Inst *subject)
 
 void edit_erase_redundant_store(Pass *pass, Inst *store)
 {
+    /* If it ended a lost store's time on show, something else must. The memory cannot, since the earlier store that it
+     * rests on may go too. */
+    if (debug_note_store_lost(store)) {
+        debug_note_assignment(pass->debug, store, store->location, arg(store, 0), NULL);
+        debug_note_equal(pass->debug, store, arg(store, 0), arg(store, 1));
+    }
     remove_inst(pass, store, NULL);
 }
 

@@ -9,9 +9,8 @@
 
 /* Making instructions. */
 
-/* A new instruction that does part of the work of `position`, just before or after it and on its line. */
+/* A new instruction that does part of the work of `position`, just before it and on its line. */
 Inst *edit_insert(Pass *pass, Inst *position, uint32_t op, Inst *type, Args args);
-Inst *edit_insert_after(Pass *pass, Inst *position, uint32_t op, Inst *type, Args args);
 
 /* Computes `original` again just before `position`. */
 Inst *edit_rematerialize(Pass *pass, const Inst *original, Inst *position);
@@ -176,8 +175,8 @@ void edit_clone_variables(Cloner *cloner, const Function *callee, Function *call
  * them, goes to its original target, whose phis get the copied values. The first block's phis must have stand-ins. */
 void edit_clone_blocks(Cloner *cloner, Blocks blocks, Function *function);
 
-/* Instead of those two, for the last call of `callee`: its own variables and blocks become the copies, and it is left
- * with none, for edit_erase_function(). Each parameter must have a stand-in. */
+/* Instead of those two, for the last call of `callee`: its own blocks, and its variables without their initializers,
+ * become the copies. Each parameter is replaced by its stand-in. The empty callee is left for edit_erase_function(). */
 void edit_move_body(Cloner *cloner, Function *callee, Function *caller);
 
 #endif
