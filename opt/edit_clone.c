@@ -54,8 +54,8 @@ void edit_clone_variables(Cloner *cloner, const Function *callee, Function *call
 {
     for_each_variable(variable, callee) {
         Inst *copy = clone_inst(cloner, variable, entry_block(caller));
-        if (copy->op == SpvOpVariable)
-            copy->count = 1;
+        if (initializer_of(copy))
+            copy->count--;
         ir_link_operands(copy);
         debug_clone(&cloner->debug, variable, copy);
     }
@@ -114,14 +114,15 @@ void edit_clone_blocks(Cloner *cloner, Blocks blocks, Function *function)
 /* As with a clone, simplify is to look at all of it again in its new surroundings. */
 void edit_move_body(Cloner *cloner, Function *callee, Function *caller)
 {
+    /* They become ghosts but stay in their list, which can still be walked forwards. */
     for_each_in_list(parameter, callee->parameters) {
         ir_replace_uses(parameter, cloner_value(cloner, parameter));
         parameter->flags |= INST_ERASED;
         parameter->replacement = cloner_value(cloner, parameter);
     }
     for_each_variable(variable, callee) {
-        if (variable->op == SpvOpVariable && variable->count > 1)
-            ir_swap_remove_operand(variable, 1);
+        if (initializer_of(variable))
+            ir_swap_remove_operand(variable, variable->count - 1);
         ir_append(entry_block(caller), variable);
         debug_move_to_call(&cloner->debug, variable);
     }

@@ -227,6 +227,13 @@ static inline bool is_variable(const Inst *inst)
     return inst->op == SpvOpVariable || inst->op == OP_UNTYPED_VARIABLE;
 }
 
+/* Of either kind of variable, or NULL. It is the last operand. */
+static inline Inst *initializer_of(const Inst *variable)
+{
+    uint32_t index = variable->op == OP_UNTYPED_VARIABLE ? 2 : 1;
+    return index < variable->count ? arg(variable, index) : NULL;
+}
+
 static inline bool is_access_chain(const Inst *inst)
 {
     return inst->op == SpvOpAccessChain || inst->op == SpvOpInBoundsAccessChain;

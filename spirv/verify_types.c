@@ -99,13 +99,13 @@ static void check_variable(Check check)
             "its type is not a pointer to its storage class");
     require(check, (storage_class(variable) == SpvStorageClassFunction) == !(variable->flags & INST_GLOBAL),
             "the Function storage class is for the variables inside functions, and only for them");
-    if (variable->op != SpvOpVariable)
+    require(check, variable->op != SpvOpVariable || pointee_type(variable), "its type is an untyped pointer");
+    const Inst *initializer = initializer_of(variable);
+    if (!initializer)
         return;
-    require(check, pointee_type(variable), "its type is an untyped pointer");
-    if (variable->count > 1) {
-        require(check, operand_type(check, 1) == pointee_type(variable), "its initializer has the wrong type");
-        require(check, arg(variable, 1)->flags & INST_GLOBAL, "its initializer is not a constant or global variable");
-    }
+    const Inst *data_type = variable->op == SpvOpVariable ? pointee_type(variable) : arg(variable, 1);
+    require(check, operand_type(check, variable->count - 1) == data_type, "its initializer has the wrong type");
+    require(check, initializer->flags & INST_GLOBAL, "its initializer is not a constant or global variable");
 }
 
 void verify_declaration(const Module *module, const Inst *inst)

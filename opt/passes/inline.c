@@ -287,10 +287,12 @@ static Blocks copy_callee(Inliner *inliner, Inst *call, Function *callee)
         edit_clone_variables(cloner, callee, caller);
         edit_clone_blocks(cloner, body, caller);
     }
-    /* The copy may run many times in one call of its new function. */
+    /* The copy may run many times in one call of its new function. This needs the copied variables, and the
+     * initializers, which moving takes away. */
     for_each_variable(variable, callee) {
-        if (variable->op == SpvOpVariable && variable->count > 1)
-            edit_insert(pass, call, SpvOpStore, NULL, ARGS(ID(cloner_value(cloner, variable)), ID(arg(variable, 1))));
+        Inst *initializer = initializer_of(variable);
+        if (initializer)
+            edit_insert(pass, call, SpvOpStore, NULL, ARGS(ID(cloner_value(cloner, variable)), ID(initializer)));
     }
     if (is_last)
         edit_move_body(cloner, callee, caller);

@@ -13,7 +13,7 @@ static const Rule *const tables[] = {
 typedef struct Candidate {
     const Rule *rule;
     OutlineTest test;
-    struct Candidate *next[2]; /* by whether the instruction has a constant near it, which most rules need */
+    struct Candidate *next[2]; /* by whether to count the rules that need a constant, as most do */
 } Candidate;
 
 typedef struct RuleIndex {

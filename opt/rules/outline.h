@@ -37,7 +37,7 @@ static inline uint64_t in_each_field(uint64_t field)
     return field | field << OUTLINE_FIELD_BITS | field << 2 * OUTLINE_FIELD_BITS;
 }
 
-/* A field that has the key becomes zero, and only that one borrows when 1 is taken from each. */
+/* A field that has the key becomes zero, and unless one is zero, taking 1 from each borrows nothing. */
 static inline bool fields_have_key(uint64_t fields, uint32_t key)
 {
     uint64_t differences = (fields & in_each_field(OUTLINE_KEY)) ^ in_each_field(key);
