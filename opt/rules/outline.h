@@ -46,7 +46,9 @@ static inline bool fields_have_key(uint64_t fields, uint32_t key)
 
 static inline bool fields_have_constant(uint64_t fields)
 {
-    return fields_have_key(fields, OUTLINE_CONSTANT) | ((fields & in_each_field(OUTLINE_USES_CONSTANT)) != 0);
+    bool is_constant = fields_have_key(fields, OUTLINE_CONSTANT);
+    bool uses_constant = fields & in_each_field(OUTLINE_USES_CONSTANT);
+    return is_constant || uses_constant;
 }
 
 #endif

@@ -12,7 +12,10 @@
 /* NOLINTBEGIN(bugprone-reserved-identifier): the linker chooses these names. */
 VkResult __real_vkCreateCommandPool(VkDevice device, const VkCommandPoolCreateInfo *info,
                                     const VkAllocationCallbacks *allocator, VkCommandPool *pool);
+VkResult __wrap_vkCreateCommandPool(VkDevice device, const VkCommandPoolCreateInfo *info,
+                                    const VkAllocationCallbacks *allocator, VkCommandPool *pool);
 VkResult __real_vkQueueWaitIdle(VkQueue queue);
+VkResult __wrap_vkQueueWaitIdle(VkQueue queue);
 
 /* The Vulkan loader has mapped the library by now, if RenderDoc's layer is on. */
 static RENDERDOC_API_1_4_0 *renderdoc(void)
