@@ -8,8 +8,13 @@ static bool constant_operand(const Validator *v, const Inst *inst, uint32_t inde
     REQUIRE(v, inst, is_numeric(value_type(v, inst, index), SpvOpTypeInt, 32, 1), code, "%s must be a 32-bit integer",
             what);
     const Inst *operand = arg(inst, index);
-    REQUIRE(v, inst, is_constant_or_undef(operand) || !declares(v, SpvCapabilityShader), code,
-            "in a shader, %s must be a constant", what);
+    if (declares(v, SpvCapabilityShader) && !is_constant(operand)) {
+        REQUIRE(v, inst, opcode_traits(operand->op) & TRAIT_SPEC_CONSTANT, code, "in a shader, %s must be a constant",
+                what);
+        /* Specializing is what makes such a module legal, so it may be optimized. */
+        REQUIRE(v, inst, v->options.is_relaxed || declares(v, SpvCapabilityCooperativeMatrixNV), code,
+                "in a shader, %s cannot be a spec constant", what);
+    }
     uint64_t bits = 0;
     bool is_known = constant_bits(operand, &bits);
     *value = (uint32_t)bits;

@@ -9,6 +9,8 @@ from support import shader, tools
 
 ENVIRONMENT = "vulkan1.1"
 VALID = (Path(__file__).parent / "valid.spvasm").read_text()
+OPEN_CONSTANT = ("%one =", "%open = OpSpecConstant %uint 1\n%one =")
+OPEN_SCOPE = (*OPEN_CONSTANT, "%at %one %zero", "%at %open %zero")
 
 # The code, part of the message, and then pairs of a text and its replacement.
 CASES = [
@@ -33,6 +35,9 @@ CASES = [
     ("bad-memory-operand", "power of two", "OpStore %color %root", "OpStore %color %root Aligned 3"),
     ("bad-image", "at least 2 float components", "%combined %uv", "%combined %half"),
     ("bad-scope", "CrossDevice", "%at %one %zero", "%at %zero %zero"),
+    ("bad-scope", "must be a constant", "%one =", "%any = OpUndef %uint\n%one =", "%at %one %zero", "%at %any %zero"),
+    ("bad-scope", "spec constant", *OPEN_SCOPE),
+    ("bad-semantics", "spec constant", *OPEN_CONSTANT, "%at %one %zero", "%at %one %open"),
     ("bad-semantics", "more than one memory order", "%at %one %zero", "%at %one %six"),
     ("bad-atomic", "Function memory", "OpAtomicIAdd %uint %at", "OpAtomicIAdd %uint %local"),
     ("bad-structure", "without an OpSelectionMerge", "OpSelectionMerge %done None", ""),
@@ -70,6 +75,13 @@ def verdict(module):
 
 
 class Codes(unittest.TestCase):
+    def edited(self, *edits):
+        text = VALID
+        for old, new in zip(edits[::2], edits[1::2]):
+            self.assertEqual(text.count(old), 1, old)
+            text = text.replace(old, new)
+        return assemble(text)
+
     def test_the_unchanged_module_is_valid(self):
         module = assemble(VALID)
         self.assertIsNone(tools.validation_error(module, ENVIRONMENT))
@@ -79,11 +91,7 @@ class Codes(unittest.TestCase):
         tools.require("spirv-val", "2026.4")
         for code, message, *edits in CASES:
             with self.subTest(code=code, message=message):
-                text = VALID
-                for old, new in zip(edits[::2], edits[1::2]):
-                    self.assertEqual(text.count(old), 1, old)
-                    text = text.replace(old, new)
-                module = assemble(text)
+                module = self.edited(*edits)
                 found = verdict(module)
                 self.assertEqual(found[:2], ["invalid", code], found)
                 self.assertIn(message, found[2])
@@ -95,6 +103,17 @@ class Codes(unittest.TestCase):
         self.assertEqual(refused.returncode, 1)
         self.assertIn(b"OpCapability DerivativeControl", refused.stderr)
         self.assertTrue(tools.run(tools.built("spvopt"), "--skip-validation", "-", "-o", "-", stdin=module).stdout)
+
+    def test_a_scope_that_is_a_spec_constant_can_be_frozen(self):
+        frozen = tools.run(tools.built("spvopt"), "--passes=freeze-spec-constants", "-", "-o", "-",
+                           stdin=self.edited(*OPEN_SCOPE)).stdout
+        self.assertIsNone(tools.validation_error(frozen, ENVIRONMENT))
+
+    def test_nvidias_cooperative_matrices_allow_such_a_scope(self):
+        module = self.edited(*OPEN_SCOPE, "OpExtension",
+                             'OpCapability CooperativeMatrixNV\nOpExtension "SPV_NV_cooperative_matrix"\nOpExtension')
+        self.assertIsNone(tools.validation_error(module, ENVIRONMENT))
+        self.assertEqual(verdict(module), ["valid"])
 
     def test_missing_parameters_get_no_verdict_since_spirv_val_accepts_them(self):
         module = shader.Shader(tools.TESTS / "passes/reader/rejects-missing-parameter.spvasm").build()
