@@ -73,7 +73,8 @@ static LineCount *line_count(Counter *counter, Source *source, uint32_t line)
 static const char *function_name(const Counter *counter, const Scope *scope)
 {
     const DebugNode *function = scope->function->node;
-    return function->op == DEBUG_FUNCTION ? debug_unmangle(counter->info, node_text(function, OPERAND_NAME)) : NULL;
+    return function->op == DEBUG_FUNCTION ? debug_unmangle(counter->info->arena, node_text(function, OPERAND_NAME))
+                                          : NULL;
 }
 
 static const char *function_file(const Scope *scope)

@@ -69,7 +69,7 @@ const char *describe_name(Describer *describer, const Inst *inst)
         name = debug_name(describer->info, inst);
     if (!name || !*name)
         return NULL;
-    return inst->op == SpvOpFunction ? debug_unmangle(describer->info, name) : name;
+    return inst->op == SpvOpFunction ? debug_unmangle(describer->info->arena, name) : name;
 }
 
 const char *describe(Describer *describer, const Inst *inst)

@@ -5,13 +5,13 @@
 #include <string.h>
 
 /* glslang appends the parameter types, as in `shade(vf2;`. The parentheses of `operator()` are part of its name. */
-const char *debug_unmangle(const DebugInfo *info, const char *name)
+const char *debug_unmangle(Arena *arena, const char *name)
 {
     const char *parameters = name ? strchr(name, '(') : NULL;
     if (!parameters || strchr(parameters, ')'))
         return name;
     size_t length = (size_t)(parameters - name);
-    return memcpy(arena_alloc(info->arena, length + 1), name, length);
+    return memcpy(arena_alloc(arena, length + 1), name, length);
 }
 
 static const char *scope_file(const Scope *scope)
@@ -47,6 +47,6 @@ Frames debug_frames(const DebugInfo *info, const Inst *function, const Inst *ins
     if (!vec_last(frames).function)
         vec_last(frames).function = debug_name(info, function);
     for (uint32_t i = 0; i < frames.count; i++)
-        frames.items[i].function = debug_unmangle(info, frames.items[i].function);
+        frames.items[i].function = debug_unmangle(info->arena, frames.items[i].function);
     return (Frames){frames.items, frames.count};
 }

@@ -4,6 +4,7 @@
 
 #include "spirv/diagnostic.h"
 
+struct Arena;
 struct DebugInfo;
 struct Inst;
 
@@ -11,6 +12,6 @@ struct Inst;
 Frames debug_frames(const struct DebugInfo *info, const struct Inst *function, const struct Inst *inst);
 
 /* A function's name as the source spells it. NULL gives NULL. */
-const char *debug_unmangle(const struct DebugInfo *info, const char *name);
+const char *debug_unmangle(struct Arena *arena, const char *name);
 
 #endif

@@ -1,6 +1,7 @@
 #include "debuginfo/twin.h"
 
 #include "debuginfo/model.h"
+#include "debuginfo/twin_format.h"
 #include "spirv/text.h"
 
 enum {
@@ -11,8 +12,8 @@ enum {
     IDENTIFIER_POSSIBLE_DUPLICATES = 1,
 };
 
-static const char hash_note[] = "spvopt codeHash ";
-static const char names_note[] = "spvopt keepNames";
+static const char hash_note[] = TWIN_HASH_MARK;
+static const char names_note[] = TWIN_NAMES_MARK;
 
 void debug_hide_shader_dialect(Input *input)
 {
@@ -266,13 +267,4 @@ void twin_mark(DebugInfo *info, const char *code_hash, bool ships_names)
     if (ships_names)
         add_note(&editor, mark_opcode(info), NULL, 0, names_note);
     end_notes(&editor);
-}
-
-bool twin_ships_names(const DebugInfo *info)
-{
-    for_each(const InputItem, note, info->notes) {
-        if (is_mark(info, note, names_note))
-            return true;
-    }
-    return false;
 }

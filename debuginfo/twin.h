@@ -19,7 +19,4 @@ bool twin_is_useful(const DebugInfo *info, bool ships_names);
 /* Records the hash of the code, and whether the shipped module has names, in place of any earlier such record. */
 void twin_mark(DebugInfo *info, const char *code_hash, bool ships_names);
 
-/* Whether the module that was lifted is a twin marked so. */
-bool twin_ships_names(const DebugInfo *info);
-
 #endif

@@ -429,6 +429,16 @@ const Result *optimizer_lint(Optimizer *optimizer, Bytes input, const Options *o
     return carry_out(optimizer, lint);
 }
 
+const Result *optimizer_identify(Optimizer *optimizer, Bytes shipped)
+{
+    begin_job(optimizer, shipped, NULL);
+    if (setjmp(optimizer->job.on_failure))
+        report_failure(optimizer);
+    else
+        identify_shipped(&optimizer->job, shipped, optimizer->code_hash);
+    return &optimizer->result;
+}
+
 const Result *optimizer_symbolize(Optimizer *optimizer, Bytes twin, const SymbolQuery *query)
 {
     begin_job(optimizer, twin, NULL);

@@ -74,6 +74,7 @@ typedef struct SymbolQuery {
     const Place *places;
     size_t place_count;
     ShippedNames names;
+    Bytes shipped; /* the module itself, if it is at hand. Its own names then count, whatever the twin's are */
 } SymbolQuery;
 
 typedef struct Symbol {
@@ -128,6 +129,9 @@ const Result *optimizer_validate(Optimizer *optimizer, Bytes input, const Option
 
 /* Gives the errors and warnings that optimizer_run() gives before its first pass. The result has no module. */
 const Result *optimizer_lint(Optimizer *optimizer, Bytes input, const Options *options);
+
+/* Reads a shipped module for optimizer_code_hash(), as any release wrote it. The result has no module. */
+const Result *optimizer_identify(Optimizer *optimizer, Bytes shipped);
 
 /* Finds the source of places in the module that was shipped beside `twin`. The result has symbols and no module. */
 const Result *optimizer_symbolize(Optimizer *optimizer, Bytes twin, const SymbolQuery *query);

@@ -5,6 +5,9 @@
 #include "opt/optimize.h"
 #include "spirv/job.h"
 
+/* Gives the hash of a shipped module's code. */
+void identify_shipped(Job *job, Bytes shipped, char code_hash[HASH_TEXT_SIZE]);
+
 /* Gives one Symbol for each of the query's places, and the hash of the twin's code. */
 const Symbol *symbolize(Job *job, Bytes twin, const SymbolQuery *query, char code_hash[HASH_TEXT_SIZE]);
 

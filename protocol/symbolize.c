@@ -119,7 +119,7 @@ Answer symbolize_params_to_answer(Optimizer *optimizer, Span params, Buffer *mod
         return answer_limit_passed("there are too many locations", "maxLocations", MAX_LOCATIONS);
 
     Place *places = allocate((count + 1) * sizeof *places);
-    SymbolQuery query = {places, count, NAMES_AS_TWIN_SAYS};
+    SymbolQuery query = {.places = places, .place_count = count};
     Problem problem;
     Answer answer;
     if (read_places(locations, places, &problem) &&

@@ -115,6 +115,22 @@ static uint32_t count_instructions(const Input *input)
     return count;
 }
 
+Input *input_split(Job *job, const uint8_t *bytes, size_t size)
+{
+    Input *input = NEW(&job->arena, Input);
+    input->job = job;
+    load_words(input, bytes, size);
+    uint32_t count = input->first_function = count_instructions(input);
+    vec_reserve(&job->arena, input->items, count);
+    for (uint32_t at = HEADER_WORDS; at < input->word_count; at += input->words[at] >> SpvWordCountShift) {
+        uint16_t op = input->words[at] & SpvOpCodeMask;
+        if (op == SpvOpFunction && input->first_function == count)
+            input->first_function = input->items.count;
+        input->items.items[input->items.count++] = (InputItem){.offset = at, .op = op};
+    }
+    return input;
+}
+
 static uint32_t result_id(const Input *input, const InputItem *item)
 {
     return item_words(input, item)[opcode_traits(item->op) & TRAIT_HAS_TYPE ? 2 : 1];

@@ -35,6 +35,9 @@ typedef struct Input {
 /* Checks the header, the instructions' sizes and opcodes, and that each id is defined once. */
 Input *input_scan(Job *job, const uint8_t *bytes, size_t size);
 
+/* Finds where each instruction starts, and no more, so it takes any version and opcode. input_find() finds nothing. */
+Input *input_split(Job *job, const uint8_t *bytes, size_t size);
+
 InputItem *input_find_far(const Input *input, uint32_t id);
 
 /* The item that defines `id`, or NULL. */

@@ -24,7 +24,8 @@ typedef struct Search {
     Optimizer *optimizer;
     char code_hash[HASH_TEXT_SIZE]; /* or its start */
     SymbolQuery query;
-    Buffer contents;
+    Buffer shipped;
+    Buffer twin;
     size_t match_count;
     ExitStatus status;
 } Search;
@@ -45,37 +46,23 @@ static void report_error(Search *search, const char *path, Answer error)
     answer_free(&error);
 }
 
-static bool read_contents(Search *search, const char *path)
+static bool read_contents(Search *search, const char *path, Buffer *contents)
 {
-    int status = read_file(path, &search->contents);
+    int status = read_file(path, contents);
     if (status < 0)
         report_error(search, path, answer_error(RPC_FILE_ERROR, "cannot read it: %s", uv_strerror(status)));
     return status == 0;
 }
 
-/* The module says whether it has names by being what stripping gives, with them or without. */
 static bool identify_module(Search *search, const char *path)
 {
-    if (!read_contents(search, path))
+    if (!read_contents(search, path, &search->shipped))
         return false;
-    Bytes shipped = {(const uint8_t *)search->contents.data, search->contents.size};
-    for (ShippedNames names = NAMES_STRIPPED; names <= NAMES_KEPT; names++) {
-        Options options = {.debug_info = DEBUG_INFO_STRIP, .keep_names = names == NAMES_KEPT};
-        const Result *result = optimizer_run(search->optimizer, shipped, &options);
-        if (result->outcome != OUTCOME_DONE) {
-            report_error(search, path, failure_to_answer(result));
-            return false;
-        }
-        search->query.names = names;
-        if (result->module.size != shipped.size || memcmp(result->module.data, shipped.data, shipped.size) != 0)
-            continue;
-        if (optimizer_code_hash(search->optimizer, search->code_hash))
-            return true;
-        report_error(search, path, answer_out_of_memory());
-        return false;
-    }
-    print_error("%s is not a module as this spvopt ships them: it has debug info, or another tool wrote it last", path);
-    fail(search, STATUS_REJECTED);
+    search->query.shipped = (Bytes){(const uint8_t *)search->shipped.data, search->shipped.size};
+    const Result *result = optimizer_identify(search->optimizer, search->query.shipped);
+    if (optimizer_code_hash(search->optimizer, search->code_hash))
+        return true;
+    report_error(search, path, failure_to_answer(result));
     return false;
 }
 
@@ -117,10 +104,10 @@ static void print_match(Search *search, const char *path, cJSON *result)
 
 static void try_twin(Search *search, const char *path)
 {
-    if (twin_name_rules_out(path_last_part(path), search->code_hash) || !read_contents(search, path) ||
-        !twin_mentions(buffer_span(&search->contents), search->code_hash))
+    if (twin_name_rules_out(path_last_part(path), search->code_hash) || !read_contents(search, path, &search->twin) ||
+        !twin_mentions(buffer_span(&search->twin), search->code_hash))
         return;
-    Answer answer = symbolize_to_answer(search->optimizer, buffer_span(&search->contents), &search->query);
+    Answer answer = symbolize_to_answer(search->optimizer, buffer_span(&search->twin), &search->query);
     if (answer.code != RPC_OK) {
         report_error(search, path, answer);
         return;
@@ -157,13 +144,14 @@ static ExitStatus symbolize(const SymbolizeArguments *arguments)
 {
     Search search = {.arguments = arguments,
                      .optimizer = optimizer_create(0),
-                     .query = {arguments->places, arguments->place_count, NAMES_AS_TWIN_SAYS}};
+                     .query = {.places = arguments->places, .place_count = arguments->place_count}};
     if (!search.optimizer)
         report_error(&search, arguments->shipped, answer_out_of_memory());
     else if (identify(&search, arguments->shipped))
         try_twins(&search, arguments->symbols);
     optimizer_destroy(search.optimizer);
-    buffer_free(&search.contents);
+    buffer_free(&search.shipped);
+    buffer_free(&search.twin);
     return search.status;
 }
 

@@ -194,6 +194,14 @@ class Symbolize(SymbolsTest):
         matches = self.symbolize("out/a.spv", "--symbols", "symbols", f"id:{number}")
         self.assertEqual(sorted(chain_of(match["results"][0])[-1][2] for match in matches), [7, 9])
 
+    def test_offsets_count_the_names_of_the_given_file(self):
+        self.compile("a.spv")
+        self.compile("b.spv", source=SHADER.replace("Data", "DataWithAMuchLongerName" * 3))
+        self.spvopt(*SPLIT, "--keep-names", "--symbols=symbols", "a.spv", "b.spv", "-o", "out/")
+        offset = place_of_xor(self.read("out/a.spv"))["wordOffset"]
+        matches = self.symbolize("out/a.spv", "--symbols=symbols", f"offset:{offset}")
+        self.assertEqual([chain_of(match["results"][0]) for match in matches], [CHAIN] * 2)
+
     def test_the_text(self):
         self.compile()
         self.spvopt(*SPLIT, f"--source-prefix-map={self.folder}/src/=", "in.spv", "-o", "out/")

@@ -83,7 +83,7 @@ static void symbolize(Trial *trial, Bytes twin)
     for (size_t i = 0; i < PLACE_COUNT; i++)
         places[i] = (Place){(PlaceKind)(i % 3),
                             random_below(&trial->random, twin.size / (i % 3 == PLACE_WORD_OFFSET ? 8 : 32) + 1)};
-    SymbolQuery query = {places, PLACE_COUNT, (ShippedNames)random_below(&trial->random, 3)};
+    SymbolQuery query = {places, PLACE_COUNT, (ShippedNames)random_below(&trial->random, 3), {0}};
     const Result *result = checked(optimizer_symbolize(target_optimizer(2), twin, &query));
     for (size_t i = 0; is_done(result) && i < PLACE_COUNT; i++)
         EXPECT(result->symbols[i].opcode || !result->symbols[i].frames.count);

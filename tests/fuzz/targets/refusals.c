@@ -97,7 +97,8 @@ static bool lint(Optimizer *optimizer)
 static bool symbolize(Optimizer *optimizer)
 {
     static const Place places[] = {{PLACE_ID, 20}, {PLACE_INSTRUCTION_INDEX, 25}, {PLACE_WORD_OFFSET, 100}};
-    return succeeded(optimizer_symbolize(optimizer, bytes_in(&twin), &(SymbolQuery){places, COUNT_OF(places), 0}));
+    return succeeded(optimizer_symbolize(optimizer, bytes_in(&twin),
+                                         &(SymbolQuery){.places = places, .place_count = COUNT_OF(places)}));
 }
 
 /* Describing an error takes memory too, and is cut short without it. */
