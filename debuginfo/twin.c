@@ -242,8 +242,9 @@ static bool is_mark(const DebugInfo *info, const InputItem *note, const char *st
 
 static void set_build_identifier(DebugInfo *info, const char *code_hash)
 {
+    /* A storage path says where the debug info of the old identifier is kept. */
     for_each(DebugNode, node, info->nodes)
-        node->on_demand |= node->op == DEBUG_BUILD_IDENTIFIER;
+        node->on_demand |= node->op == DEBUG_BUILD_IDENTIFIER || node->op == DEBUG_STORAGE_PATH;
     DebugNode *identifier = node_new(info, DEBUG_BUILD_IDENTIFIER, 2);
     identifier->operands[0] = string_operand(info, code_hash);
     /* Two sources can give the same code. */

@@ -226,13 +226,13 @@ static const char *recorded_hash(const StoredModule *module, const InputItem *it
     return starts_with(text, TWIN_HASH_MARK) ? text + strlen(TWIN_HASH_MARK) : NULL;
 }
 
-bool stored_records_hash(const StoredModule *module, const char *code_hash)
+/* The mark is written last. An input's own identifier stays before it if another instruction names that. */
+const char *stored_code_hash(const StoredModule *module)
 {
-    for (uint32_t i = 0; i < module->input->first_function; i++) {
-        if (equals(recorded_hash(module, &module->input->items.items[i]), code_hash))
-            return true;
-    }
-    return false;
+    const char *hash = NULL;
+    for (uint32_t i = module->input->first_function; !hash && i-- > 0;)
+        hash = recorded_hash(module, &module->input->items.items[i]);
+    return hash;
 }
 
 bool stored_ships_names(const StoredModule *module)

@@ -24,7 +24,8 @@ const StoredModule *stored_read(Job *job, const uint8_t *bytes, size_t size);
 /* The words of the module that ships. */
 Words stored_strip(const StoredModule *module, bool keep_names);
 
-bool stored_records_hash(const StoredModule *module, const char *code_hash);
+/* The hash that it holds, or NULL. */
+const char *stored_code_hash(const StoredModule *module);
 bool stored_ships_names(const StoredModule *module);
 
 /* These tolerate damage: what is missing gives NULL or 0, and so does a NULL item. */

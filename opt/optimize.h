@@ -136,12 +136,31 @@ const Result *optimizer_identify(Optimizer *optimizer, Bytes shipped);
 /* Finds the source of places in the module that was shipped beside `twin`. The result has symbols and no module. */
 const Result *optimizer_symbolize(Optimizer *optimizer, Bytes twin, const SymbolQuery *query);
 
+/* The most that a twin tells. */
+typedef enum TwinContent {
+    TWIN_NAMES,    /* or nothing at all */
+    TWIN_LANGUAGE, /* OpSource, which compilers write even without debug info */
+    TWIN_LINES,
+} TwinContent;
+
+typedef struct TwinSummary {
+    TwinContent content;
+    bool ships_names;
+    char code_hash[HASH_TEXT_SIZE]; /* the one that it holds; empty if it is no twin */
+} TwinSummary;
+
+/* What is no module gives all zeroes. */
+TwinSummary optimizer_summarize_twin(Bytes twin);
+
 /* The hash of the last job's stripped code. It is apart from the result because it costs a second write. Returns
  * false if the job failed, or if memory ran out. */
 bool optimizer_code_hash(Optimizer *optimizer, char hash[HASH_TEXT_SIZE]);
 
 /* Checks what can be checked without a module, such as the pipeline's text. On failure `message` names the cause. */
 bool optimizer_check_options(const Options *options, char *message, size_t message_size);
+
+/* Gives a caller's own warning the severity that sound options ask for. Returns false if they switch it off. */
+bool optimizer_apply_level(const Options *options, Diagnostic *warning);
 
 typedef struct PassDescription {
     const char *name;

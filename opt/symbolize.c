@@ -46,6 +46,40 @@ static const char *name_of(Job *job, uint32_t op)
     return name;
 }
 
+static TwinContent content_of(const StoredModule *twin)
+{
+    TwinContent content = TWIN_NAMES;
+    for (uint32_t i = 0; i < twin->input->items.count; i++) {
+        const InputItem *item = &twin->input->items.items[i];
+        if (item->op == SpvOpLine || stored_debug_op(twin, item) != NOT_A_DEBUG_OP)
+            return TWIN_LINES;
+        if (item->op == SpvOpSource)
+            content = TWIN_LANGUAGE;
+    }
+    return content;
+}
+
+static void summarize(Job *job, Bytes twin, TwinSummary *summary)
+{
+    if (setjmp(job->on_failure))
+        return;
+    const StoredModule *stored = stored_read(job, twin.data, twin.size);
+    const char *code_hash = stored_code_hash(stored);
+    summary->content = content_of(stored);
+    summary->ships_names = stored_ships_names(stored);
+    (void)snprintf(summary->code_hash, HASH_TEXT_SIZE, "%s", code_hash ? code_hash : "");
+}
+
+TwinSummary optimizer_summarize_twin(Bytes twin)
+{
+    Job job;
+    job_init(&job, 0);
+    TwinSummary summary = {0};
+    summarize(&job, twin, &summary);
+    job_reset(&job, 0);
+    return summary;
+}
+
 void identify_shipped(Job *job, Bytes shipped, char code_hash[HASH_TEXT_SIZE])
 {
     const StoredModule *module = stored_read(job, shipped.data, shipped.size);
@@ -62,7 +96,8 @@ const Symbol *symbolize(Job *job, Bytes twin, const SymbolQuery *query, char cod
         job_fail(job, FAILURE_INVALID, "not-a-twin", NO_WORD_OFFSET,
                  "the module has no debug info: give the debug twin, not the module that was shipped");
     hash_bytes(strip(stored, false), code_hash);
-    if (!stored_records_hash(stored, code_hash))
+    const char *recorded = stored_code_hash(stored);
+    if (!recorded || strcmp(recorded, code_hash) != 0)
         job_fail(job, FAILURE_INVALID, "not-a-twin", NO_WORD_OFFSET,
                  "the module is not a debug twin, or was changed after --debug-info=split wrote it: it does not hold "
                  "the hash of its code");

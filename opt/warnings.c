@@ -112,6 +112,12 @@ LintOptions warning_levels_for_lints(const WarningLevels *levels)
     return options;
 }
 
+bool optimizer_apply_level(const Options *options, Diagnostic *warning)
+{
+    WarningLevels levels = warning_levels_parse(NULL, options); /* only bad options need a job */
+    return warning_levels_apply(&levels, warning, 1) == 1;
+}
+
 size_t warning_levels_apply(const WarningLevels *levels, Diagnostic *diagnostics, size_t count)
 {
     size_t kept = 0;

@@ -1,5 +1,6 @@
 add_executable(spvopt
   arguments.c
+  audience.c
   command_words.c
   conflicts.c
   connect_flags.c
@@ -7,6 +8,7 @@ add_executable(spvopt
   diagnostic_log.c
   diagnostics.c
   excerpt.c
+  file_identity.c
   files.c
   flag_file.c
   help.c
@@ -16,11 +18,13 @@ add_executable(spvopt
   jobs_file.c
   local.c
   main.c
+  old_twin.c
   optimizer_flags.c
   plan.c
   progress.c
   remote.c
   remote_settings.c
+  repeats.c
   response_files.c
   run.c
   sarif.c

@@ -1,6 +1,8 @@
 #include "clients/cli/conflicts.h"
 
+#include "clients/cli/file_identity.h"
 #include "clients/cli/files.h"
+#include "clients/cli/text_file.h"
 #include "protocol/file_io.h"
 #include "protocol/memory.h"
 #include "protocol/os.h"
@@ -8,11 +10,32 @@
 #include <stdlib.h>
 #include <string.h>
 
+typedef enum OutputKind {
+    OUTPUT_MODULE,
+    OUTPUT_TWIN,
+    OUTPUT_LOG,
+    OUTPUT_PAGE,
+} OutputKind;
+
 typedef struct Output {
-    char *canonical;
+    char *identity;
     const char *path;
-    const Job *job;
+    OutputKind kind;
+    const Job *job; /* NULL for the log */
 } Output;
+
+typedef struct Outputs {
+    Output *items;
+    size_t count;
+    FolderMemo memo;
+} Outputs;
+
+static const char *const kind_names[] = {
+    [OUTPUT_MODULE] = "the output",
+    [OUTPUT_TWIN] = "the debug twin",
+    [OUTPUT_LOG] = "the diagnostics",
+    [OUTPUT_PAGE] = "the page",
+};
 
 static bool check_standard_streams(const Plan *plan, const Arguments *arguments, Problem *problem)
 {
@@ -35,85 +58,112 @@ static bool check_standard_streams(const Plan *plan, const Arguments *arguments,
     return writers == 0 || !arguments->json || refuse(problem, "a module and --json cannot both go to stdout");
 }
 
-static int compare_paths(const void *left, const void *right)
+static void add_output(Outputs *outputs, const char *path, OutputKind kind, const Job *job)
 {
-    return strcmp(((const Output *)left)->canonical, ((const Output *)right)->canonical);
+    char *identity = path && !path_is_stdout(path) ? file_identity(&outputs->memo, path) : NULL;
+    if (identity)
+        outputs->items[outputs->count++] = (Output){identity, path, kind, job};
 }
 
-static bool check_outputs_differ(const Output *outputs, size_t count, Problem *problem)
+static void outputs_free(Outputs *outputs)
 {
-    for (size_t i = 1; i < count; i++) {
-        const Job *job = outputs[i].job;
-        if (compare_paths(&outputs[i - 1], &outputs[i]) == 0 && !path_is_special(outputs[i].path))
-            return refuse(problem, "two jobs have the same output %s: their inputs are %s and %s", outputs[i].path,
-                          outputs[i - 1].job->input, job->input);
+    for (size_t i = 0; i < outputs->count; i++)
+        free(outputs->items[i].identity);
+    free(outputs->items);
+    folder_memo_free(&outputs->memo);
+}
+
+static int compare_identities(const void *left, const void *right)
+{
+    return strcmp(((const Output *)left)->identity, ((const Output *)right)->identity);
+}
+
+static bool refuse_pair(const Output *a, const Output *b, Problem *problem)
+{
+    if (a->job && b->job && a->job != b->job)
+        return refuse(problem, "two jobs have the same output %s: their inputs are %s and %s", b->path, a->job->input,
+                      b->job->input);
+    const Output *first = a->kind < b->kind ? a : b;
+    const Output *second = a->kind < b->kind ? b : a;
+    return refuse(problem, "%s %s would replace %s %s", kind_names[second->kind], second->path, kind_names[first->kind],
+                  first->path);
+}
+
+static bool sort_and_check_outputs(Outputs *outputs, Problem *problem)
+{
+    qsort(outputs->items, outputs->count, sizeof(Output), compare_identities);
+    for (size_t i = 1; i < outputs->count; i++) {
+        if (compare_identities(&outputs->items[i - 1], &outputs->items[i]) == 0)
+            return refuse_pair(&outputs->items[i - 1], &outputs->items[i], problem);
     }
     return true;
 }
 
-static bool check_inputs_are_stable(const Plan *plan, const Output *outputs, size_t count, FolderMemo *memo,
-                                    Problem *problem)
+static const Output *find_writer(Outputs *outputs, const char *path)
 {
-    for (const Job *job = plan->jobs; job < plan->jobs + plan->job_count; job++) {
-        if (path_is_stdin(job->input))
-            continue;
-        Output input = {.canonical = path_canonical_in_batch(memo, job->input)};
-        const Output *writer = bsearch(&input, outputs, count, sizeof input, compare_paths);
-        free(input.canonical);
-        if (writer && writer->job != job && !path_is_special(job->input))
-            return refuse(problem, "%s is the input of one job and the output of another", job->input);
-    }
-    return true;
+    Output input = {.identity = path && outputs->count > 0 ? file_identity(&outputs->memo, path) : NULL};
+    const Output *writer =
+        input.identity ? bsearch(&input, outputs->items, outputs->count, sizeof input, compare_identities) : NULL;
+    free(input.identity);
+    return writer;
 }
 
-static bool is_same_file(const char *canonical, const char *path)
+static bool check_module_is_spared(Outputs *outputs, const Job *job, Problem *problem)
 {
-    if (!path || path_is_stdout(path))
-        return false;
-    char *other = path_canonical(path);
-    bool same = strcmp(canonical, other) == 0;
-    free(other);
-    return same;
-}
-
-static bool check_log_replaces_nothing(const Plan *plan, const Arguments *arguments, Problem *problem)
-{
-    const char *log = arguments->log.path;
-    if (!log || path_is_stdout(log) || path_is_special(log))
+    const Output *writer = find_writer(outputs, job->input);
+    const char *input = path_is_stdin(job->input) ? "on stdin" : job->input;
+    if (!writer || (writer->job == job && writer->kind == OUTPUT_MODULE))
         return true;
-    char *canonical = path_canonical(log);
-    bool replaces = is_same_file(canonical, arguments->jobs_file);
-    for (size_t i = 0; i < plan->job_count && !replaces; i++) {
-        const Job *job = &plan->jobs[i];
-        replaces = is_same_file(canonical, job->input) || is_same_file(canonical, job->output) ||
-                   is_same_file(canonical, job->twin);
-    }
-    free(canonical);
-    return !replaces || refuse(problem, "the diagnostics would replace %s, which is an input or an output", log);
+    if (writer->kind == OUTPUT_MODULE)
+        return refuse(problem, "the module %s is the input of one job and the output of another", input);
+    if (writer->kind == OUTPUT_TWIN)
+        return refuse(problem,
+                      "the debug twin of %s would replace the input %s; choose another output, or add --symbols=DIR",
+                      writer->job->output, input);
+    return refuse(problem, "%s would replace the module %s", kind_names[writer->kind], input);
+}
+
+static bool check_file_is_spared(Outputs *outputs, const char *path, Problem *problem)
+{
+    const Output *writer = find_writer(outputs, path);
+    return !writer || refuse(problem, "%s %s would replace %s, which this run reads", kind_names[writer->kind],
+                             writer->path, path);
+}
+
+static bool check_inputs_are_spared(Outputs *outputs, const Job *jobs, size_t job_count, Problem *problem)
+{
+    const StringPool *texts = text_files_read();
+    bool clear = true;
+    for (size_t i = 0; clear && i < job_count; i++)
+        clear = check_module_is_spared(outputs, &jobs[i], problem);
+    for (size_t i = 0; clear && i < texts->count; i++)
+        clear = check_file_is_spared(outputs, texts->strings[i], problem);
+    return clear;
 }
 
 bool check_for_conflicts(const Plan *plan, const Arguments *arguments, Problem *problem)
 {
-    if (!check_standard_streams(plan, arguments, problem) || !check_log_replaces_nothing(plan, arguments, problem))
+    if (!check_standard_streams(plan, arguments, problem))
         return false;
-    if (plan->job_count < 2 || plan->operation != OPERATION_OPTIMIZE)
-        return true;
-
-    Output *outputs = allocate(2 * plan->job_count * sizeof *outputs);
-    size_t count = 0;
-    FolderMemo memo = {0};
-    for (const Job *job = plan->jobs; job < plan->jobs + plan->job_count; job++) {
-        if (!path_is_stdout(job->output))
-            outputs[count++] = (Output){path_canonical_in_batch(&memo, job->output), job->output, job};
-        if (job->twin)
-            outputs[count++] = (Output){path_canonical_in_batch(&memo, job->twin), job->twin, job};
+    Outputs outputs = {.items = allocate((2 * plan->job_count + 1) * sizeof(Output))};
+    add_output(&outputs, arguments->log.path, OUTPUT_LOG, NULL);
+    for (size_t i = 0; i < plan->job_count; i++) {
+        add_output(&outputs, plan->jobs[i].output, OUTPUT_MODULE, &plan->jobs[i]);
+        add_output(&outputs, plan->jobs[i].twin, OUTPUT_TWIN, &plan->jobs[i]);
     }
-    qsort(outputs, count, sizeof *outputs, compare_paths);
-    bool clear =
-        check_outputs_differ(outputs, count, problem) && check_inputs_are_stable(plan, outputs, count, &memo, problem);
-    folder_memo_free(&memo);
-    for (size_t i = 0; i < count; i++)
-        free(outputs[i].canonical);
-    free(outputs);
+    bool clear = sort_and_check_outputs(&outputs, problem) &&
+                 check_inputs_are_spared(&outputs, plan->jobs, plan->job_count, problem) &&
+                 check_file_is_spared(&outputs, arguments->remote.connect.token_file, problem) &&
+                 check_file_is_spared(&outputs, arguments->remote.connect.tls_ca, problem);
+    outputs_free(&outputs);
+    return clear;
+}
+
+bool check_page_replaces_nothing(const Job *job, Problem *problem)
+{
+    Outputs outputs = {.items = allocate(sizeof(Output))};
+    add_output(&outputs, job->output, OUTPUT_PAGE, job);
+    bool clear = check_inputs_are_spared(&outputs, job, 1, problem);
+    outputs_free(&outputs);
     return clear;
 }

@@ -3,7 +3,11 @@
 
 #include "clients/cli/plan.h"
 
-/* Refuses a plan whose result would depend on the order in which its jobs happen to run. */
+/* Refuses a plan that would write one file twice, or replace a file that it reads. Only a module may take the place of
+ * its own input. */
 bool check_for_conflicts(const Plan *plan, const Arguments *arguments, Problem *problem);
+
+/* The same for a command whose one output is no module. */
+bool check_page_replaces_nothing(const Job *job, Problem *problem);
 
 #endif

@@ -49,7 +49,8 @@ bool log_end(DiagnosticLog *log, const char *failure, Problem *problem)
         return true;
     if (log->format == FORMAT_SARIF)
         sarif_finish(&log->sarif, failure, &log->pending);
-    int status = log->pending.failed ? UV_ENOMEM : write_file(log->destination, buffer_span(&log->pending));
+    int status =
+        log->pending.failed ? UV_ENOMEM : write_file_for(log->destination, buffer_span(&log->pending), log->audience);
     buffer_free(&log->pending);
     return status >= 0 || refuse(problem, "cannot write the diagnostics to %s: %s",
                                  path_is_stdout(log->destination) ? "stdout" : log->destination, uv_strerror(status));

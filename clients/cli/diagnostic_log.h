@@ -2,6 +2,7 @@
 #ifndef CLIENTS_CLI_DIAGNOSTIC_LOG_H
 #define CLIENTS_CLI_DIAGNOSTIC_LOG_H
 
+#include "clients/cli/audience.h"
 #include "clients/cli/sarif.h"
 #include "clients/cli/style.h"
 #include "protocol/problem.h"
@@ -24,6 +25,7 @@ const char *log_destination(const LogSettings *settings);
 typedef struct DiagnosticLog {
     DiagnosticFormat format;
     const char *destination;
+    Audience audience; /* what the inputs that it quotes have in common */
     Style style;
     Buffer pending;
     SarifLog sarif;

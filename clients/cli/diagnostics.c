@@ -56,6 +56,15 @@ void collect_diagnostics(cJSON *array, const char *input, const Answer *answer)
     }
 }
 
+cJSON *add_note(cJSON *diagnostic, const char *message)
+{
+    cJSON *notes = cJSON_GetObjectItemCaseSensitive(diagnostic, "notes");
+    cJSON *note = cJSON_CreateObject();
+    json_add_text(note, "message", message);
+    cJSON_AddItemToArray(notes ? notes : cJSON_AddArrayToObject(diagnostic, "notes"), note);
+    return note;
+}
+
 typedef struct Printer {
     Buffer *out;
     const Style *style;

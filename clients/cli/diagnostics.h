@@ -9,6 +9,9 @@
  * diagnostic of its own becomes one. */
 void collect_diagnostics(cJSON *array, const char *input, const Answer *answer);
 
+/* Returns the note, to which the caller may add a place. */
+cJSON *add_note(cJSON *diagnostic, const char *message);
+
 /* `file:line:column: severity: message [code]` for each, with its call chain and notes, safe for a terminal. */
 void append_diagnostics(Buffer *out, const Style *style, const cJSON *array);
 

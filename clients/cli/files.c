@@ -14,7 +14,7 @@ enum {
     LARGEST_INPUT = 1 << 30, /* far above any module; stops an endless stream before it exhausts memory */
     NEW_FILE_MODE = 0666,    /* both less the umask */
     NEW_FOLDER_MODE = 0777,
-    PERMISSION_BITS = 0777,
+    PRIVATE_FILE_MODE = 0600,
 };
 
 /* Takes the status of a synchronous call, and releases its request. */
@@ -133,25 +133,14 @@ char *path_canonical(const char *path)
     return canonical;
 }
 
-char *path_canonical_in_batch(FolderMemo *memo, const char *path)
+int file_status(const char *path, uv_stat_t *status)
 {
-    const char *name = path_last_part(path);
-    if (name[strspn(name, ".")] == '\0')
-        return path_canonical(path);
-    Span folder = {path, (size_t)(name - path)};
-    if (!memo->folder || !span_equals(folder, memo->folder)) {
-        folder_memo_free(memo);
-        memo->folder = format_string("%.*s", (int)folder.size, folder.data);
-        memo->canonical = path_canonical(memo->folder);
-    }
-    return S_ISLNK(own_mode_of(path)) ? path_canonical(path) : path_join(memo->canonical, name);
-}
-
-void folder_memo_free(FolderMemo *memo)
-{
-    free(memo->folder);
-    free(memo->canonical);
-    *memo = (FolderMemo){0};
+    uv_fs_t request;
+    int result = finish(&request, path_is_stdin(path) ? uv_fs_fstat(NULL, &request, STANDARD_INPUT, NULL)
+                                                      : uv_fs_stat(NULL, &request, path, NULL));
+    if (result == 0)
+        *status = request.statbuf;
+    return result;
 }
 
 uint64_t file_size(const char *path)
@@ -183,10 +172,10 @@ static int read_to_end(uv_file file, Buffer *contents)
     return UV_EFBIG;
 }
 
-static int open_file(const char *path, int flags)
+static int open_file(const char *path, int flags, int mode)
 {
     uv_fs_t request;
-    return finish(&request, uv_fs_open(NULL, &request, path, flags, NEW_FILE_MODE, NULL));
+    return finish(&request, uv_fs_open(NULL, &request, path, flags, mode, NULL));
 }
 
 /* Returns `status` if that is a failure already. Some file systems report a full disk only on closing. */
@@ -202,18 +191,18 @@ int read_file(const char *path, Buffer *contents)
     buffer_clear(contents);
     if (path_is_stdin(path))
         return read_to_end(STANDARD_INPUT, contents);
-    uv_file file = open_file(path, UV_FS_O_RDONLY);
+    uv_file file = open_file(path, UV_FS_O_RDONLY, 0);
     return file < 0 ? file : close_file(file, read_to_end(file, contents));
 }
 
 /* It is beside the file, because only a rename within one file system is atomic. */
-static uv_file create_temporary(const char *path, char **temporary)
+static uv_file create_temporary(const char *path, int mode, char **temporary)
 {
     static atomic_uint serial;
     int folder_length = (int)(path_last_part(path) - path);
     for (;;) {
         *temporary = format_string("%.*s.spvopt-%d-%u.tmp", folder_length, path, uv_os_getpid(), serial++);
-        uv_file file = open_file(*temporary, UV_FS_O_WRONLY | UV_FS_O_CREAT | UV_FS_O_EXCL);
+        uv_file file = open_file(*temporary, UV_FS_O_WRONLY | UV_FS_O_CREAT | UV_FS_O_EXCL, mode);
         if (file != UV_EEXIST)
             return file;
         free(*temporary);
@@ -221,16 +210,18 @@ static uv_file create_temporary(const char *path, char **temporary)
 }
 
 /* `old_mode` is 0 if the file is new. */
-static int replace_file(const char *path, uint64_t old_mode, Span contents)
+static int replace_file(const char *path, uint64_t old_mode, Span contents, Audience audience)
 {
     uv_fs_t request;
     char *temporary = NULL;
     interruption_hold();
-    uv_file file = create_temporary(path, &temporary);
+    /* Whoever opens a file keeps it open, so one whose readers are limited must start as private. */
+    bool is_ordinary = old_mode == 0 && audience.reach == REACH_EVERYONE;
+    uv_file file = create_temporary(path, is_ordinary ? NEW_FILE_MODE : PRIVATE_FILE_MODE, &temporary);
     int status = file;
     if (file >= 0) {
-        if (old_mode != 0)
-            finish(&request, uv_fs_fchmod(NULL, &request, file, (int)(old_mode & PERMISSION_BITS), NULL));
+        if (!is_ordinary)
+            audience_admit(audience, file, old_mode);
         status = close_file(file, file_write_all(file, contents));
         if (status == 0)
             status = finish(&request, uv_fs_rename(NULL, &request, temporary, path, NULL));
@@ -244,6 +235,11 @@ static int replace_file(const char *path, uint64_t old_mode, Span contents)
 
 int write_file(const char *path, Span contents)
 {
+    return write_file_for(path, contents, (Audience){.reach = REACH_EVERYONE});
+}
+
+int write_file_for(const char *path, Span contents, Audience audience)
+{
     if (path_is_stdout(path))
         return file_write_all(STANDARD_OUTPUT, contents);
     uint64_t mode = own_mode_of(path);
@@ -251,25 +247,25 @@ int write_file(const char *path, Span contents)
     if (is_link)
         mode = mode_of(path);
     if (mode != 0 && !S_ISREG(mode)) {
-        uv_file file = open_file(path, UV_FS_O_WRONLY);
+        uv_file file = open_file(path, UV_FS_O_WRONLY, 0);
         return file < 0 ? file : close_file(file, file_write_all(file, contents));
     }
 
     /* A link stays a link: it is its target that is replaced. */
     char *target = is_link ? real_path(path) : NULL;
-    int status = replace_file(target ? target : path, mode, contents);
+    int status = replace_file(target ? target : path, mode, contents, audience);
     free(target);
     return status;
 }
 
 /* Folders are made only once a write has shown that they are missing, which is rare. */
-int write_file_and_folders(const char *path, Span contents)
+int write_file_and_folders(const char *path, Span contents, Audience audience)
 {
-    int status = write_file(path, contents);
+    int status = write_file_for(path, contents, audience);
     if (status != UV_ENOENT)
         return status;
     status = make_parent_folders(path);
-    return status < 0 ? status : write_file(path, contents);
+    return status < 0 ? status : write_file_for(path, contents, audience);
 }
 
 int make_parent_folders(const char *path)

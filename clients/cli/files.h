@@ -2,6 +2,7 @@
 #ifndef CLIENTS_CLI_FILES_H
 #define CLIENTS_CLI_FILES_H
 
+#include "clients/cli/audience.h"
 #include "protocol/buffer.h"
 
 #include <stdint.h>
@@ -24,15 +25,8 @@ char *path_join(const char *folder, const char *name);
 /* The same text for all paths that name one file, whether or not it exists yet. */
 char *path_canonical(const char *path);
 
-/* Remembers the folder of the last path, which the next one usually shares. All zeroes is empty. */
-typedef struct FolderMemo {
-    char *folder;
-    char *canonical;
-} FolderMemo;
-
-/* The same as path_canonical(), for many paths in a row. */
-char *path_canonical_in_batch(FolderMemo *memo, const char *path);
-void folder_memo_free(FolderMemo *memo);
+/* Follows links. "-" is stdin. */
+int file_status(const char *path, uv_stat_t *status);
 
 /* 0 if it cannot be told without reading the file. */
 uint64_t file_size(const char *path);
@@ -43,8 +37,11 @@ int read_file(const char *path, Buffer *contents);
 /* A reader sees the old file or the whole new one, and a failure leaves the old one as it was. */
 int write_file(const char *path, Span contents);
 
+/* The same, for no more readers than `audience`. */
+int write_file_for(const char *path, Span contents, Audience audience);
+
 /* The same, and makes the folders above it if they are missing. */
-int write_file_and_folders(const char *path, Span contents);
+int write_file_and_folders(const char *path, Span contents, Audience audience);
 int make_parent_folders(const char *path);
 
 #endif

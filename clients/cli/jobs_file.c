@@ -31,11 +31,11 @@ static bool read_terms(Terms *terms, Span timeout, Span publish, const Arguments
            refuse(problem, "\"publish\" needs a daemon: give --connect, without --fallback");
 }
 
-static bool read_job(Plan *plan, const Arguments *arguments, Span object, Problem *problem)
+static bool read_job(Plan *plan, const Arguments *arguments, Span object, size_t line, Problem *problem)
 {
     if (json_type(object) != JSON_OBJECT)
         return refuse(problem, "each line must be one JSON object");
-    Job job = {.options = arguments->options};
+    Job job = {.options = arguments->options, .line = line};
     Span timeout = {0};
     Span publish = {0};
     const ExtraParam extras[] = {
@@ -67,7 +67,7 @@ static bool read_lines(Plan *plan, const Arguments *arguments, Span text, Proble
             return refuse(problem, "%s:%zu:%zu: %s; each line must be one JSON object", path, number, fault.offset + 1,
                           fault.reason);
         Problem cause;
-        if (!read_job(plan, arguments, span_trim(line), &cause))
+        if (!read_job(plan, arguments, span_trim(line), number, &cause))
             return refuse(problem, "%s:%zu: %s", path, number, cause.text);
     }
     return true;

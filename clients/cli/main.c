@@ -1,5 +1,6 @@
 /* spvopt: reads the command line, plans the jobs, and runs them here or on a daemon. */
 #include "clients/bazel/worker.h"
+#include "clients/cli/audience.h"
 #include "clients/cli/describe.h"
 #include "clients/cli/help.h"
 #include "clients/cli/interruption.h"
@@ -97,6 +98,7 @@ int main(int argc, char **argv)
     (void)argc;
     os_fill_standard_streams();
     os_survive_failed_writes();
+    audience_begin();
     interruption_begin();
     use_allocator_for_json();
     if (is_bazel_worker(argv))

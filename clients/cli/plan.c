@@ -97,7 +97,7 @@ static bool place_twins(Plan *plan, Problem *problem)
 
 bool plan_make(Plan *plan, const Arguments *arguments, Problem *problem)
 {
-    *plan = (Plan){.operation = arguments->operation, .symbols = arguments->symbols};
+    *plan = (Plan){.operation = arguments->operation, .jobs_file = arguments->jobs_file, .symbols = arguments->symbols};
     bool listed =
         arguments->jobs_file ? jobs_file_read(plan, arguments, problem) : add_inputs(plan, arguments, problem);
     return listed && place_twins(plan, problem) && check_for_conflicts(plan, arguments, problem);

@@ -13,6 +13,7 @@ typedef struct Job {
     const char *name;     /* what a daemon is told that it is called; NULL for the input's path */
     const char *build_id; /* the only build that may run it, or NULL */
     Terms terms;
+    size_t line; /* in the jobs file */
 } Job;
 
 typedef struct Plan {
@@ -20,8 +21,9 @@ typedef struct Plan {
     Job *jobs;
     size_t job_count;
     size_t capacity;
-    const char *symbols; /* the folder for debug twins, or NULL */
-    bool makes_folders;  /* whether a missing folder above an output is made, or is an error */
+    const char *jobs_file; /* or NULL */
+    const char *symbols;   /* the folder for debug twins, or NULL */
+    bool makes_folders;    /* whether a missing folder above an output is made, or is an error */
     StringPool strings;
 } Plan;
 

@@ -1,5 +1,6 @@
 #include "clients/cli/report.h"
 
+#include "clients/cli/conflicts.h"
 #include "clients/cli/describe.h"
 #include "clients/cli/files.h"
 #include "clients/cli/help.h"
@@ -67,18 +68,6 @@ static bool read_argument(Request *request, CommandLine *line, Problem *problem)
     return true;
 }
 
-static bool would_replace_input(const Job *job)
-{
-    if (path_is_stdin(job->input) || path_is_stdout(job->output))
-        return false;
-    char *input = path_canonical(job->input);
-    char *output = path_canonical(job->output);
-    bool same = strcmp(input, output) == 0;
-    free(input);
-    free(output);
-    return same;
-}
-
 static bool read_request(Request *request, char **argv, Problem *problem)
 {
     for (CommandLine line = {.next = argv + 1}; command_line_next(&line);) {
@@ -90,8 +79,8 @@ static bool read_request(Request *request, char **argv, Problem *problem)
         return true;
     if (!job->input || !job->output)
         return refuse(problem, "report needs a module and a page: spvopt report IN -o report.html");
-    if (would_replace_input(job))
-        return refuse(problem, "the page would replace the module");
+    if (!check_page_replaces_nothing(job, problem))
+        return false;
     if (!job->options.pipeline)
         job->options.pipeline = "O";
     job->options.remarks = true;
@@ -110,14 +99,14 @@ static cJSON *input_to_json(Optimizer *optimizer, Span input, const Options *opt
     return report_module_to_json(module, SIDE_INPUT);
 }
 
-static ExitStatus write_page(const char *path, const cJSON *data)
+static ExitStatus write_page(const Job *job, const cJSON *data)
 {
     Buffer page = {0};
     report_render(&page, data);
-    int status = page.failed ? UV_ENOMEM : write_file(path, buffer_span(&page));
+    int status = page.failed ? UV_ENOMEM : write_file_for(job->output, buffer_span(&page), audience_of(job->input));
     buffer_free(&page);
     if (status < 0)
-        print_error("cannot write %s: %s", path, uv_strerror(status));
+        print_error("cannot write %s: %s", job->output, uv_strerror(status));
     return status < 0 ? STATUS_USAGE_OR_IO : STATUS_DONE;
 }
 
@@ -133,7 +122,7 @@ static ExitStatus report(Optimizer *optimizer, const Job *job, Span input)
         json_add_text(answer.body, "pipeline", job->options.pipeline);
         cJSON_AddItemToObject(answer.body, "after", report_module_to_json(output, SIDE_OUTPUT));
         cJSON_AddItemToObject(answer.body, "before", input_to_json(optimizer, input, &job->options));
-        status = write_page(job->output, answer.body);
+        status = write_page(job, answer.body);
     }
     cJSON_Delete(answer.body);
     return status;

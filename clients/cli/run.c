@@ -3,6 +3,7 @@
 #include "clients/cli/describe.h"
 #include "clients/cli/diagnostics.h"
 #include "clients/cli/files.h"
+#include "clients/cli/old_twin.h"
 #include "clients/cli/twins.h"
 #include "clients/link/errors.h"
 #include "protocol/file_io.h"
@@ -16,6 +17,7 @@
 struct Report {
     bool finished;
     cJSON *diagnostics;
+    Audience audience; /* of the input, once that has been read */
     Buffer json;
     Buffer input; /* one that was put back */
 };
@@ -62,8 +64,31 @@ void run_begin(Run *run, const Plan *plan, const Arguments *arguments)
     progress_show(&run->progress, 0, 0);
 }
 
+/* The input's name does not tell which of a file's jobs failed, since many may share it. */
+static void name_failed_job(const Plan *plan, const Job *job, cJSON *diagnostics)
+{
+    cJSON *last_error = NULL;
+    for (cJSON *diagnostic = diagnostics->child; diagnostic; diagnostic = diagnostic->next) {
+        if (strcmp(text_member(diagnostic, "severity", "error"), "error") == 0)
+            last_error = diagnostic;
+    }
+    if (!last_error)
+        return;
+    char *message = job->output ? format_string("in the job for %s", job->output) : copy_string("in this job");
+    cJSON *note = add_note(last_error, message);
+    json_add_text(note, "file", path_is_stdin(plan->jobs_file) ? "<stdin>" : plan->jobs_file);
+    cJSON_AddNumberToObject(note, "line", (double)job->line);
+    free(message);
+}
+
 static void print_report(Run *run, Report *report)
 {
+    if (run->plan->jobs_file) {
+        drop_repeated_warnings(&run->seen_warnings, report->diagnostics);
+        name_failed_job(run->plan, &run->plan->jobs[report - run->reports], report->diagnostics);
+    }
+    if (report->diagnostics->child)
+        run->log.audience = audience_in_common(run->log.audience, report->audience);
     if (report->diagnostics->child || report->json.size > 0)
         progress_hide(&run->progress);
     log_add(&run->log, report->diagnostics);
@@ -81,7 +106,8 @@ static void record(Run *run, size_t job, const Answer *answer, cJSON *diagnostic
 {
     uv_mutex_lock(&run->lock);
     buffer_free(&run->reports[job].input);
-    run->reports[job] = (Report){.finished = true, .diagnostics = diagnostics};
+    run->reports[job].finished = true;
+    run->reports[job].diagnostics = diagnostics;
     if (run->json)
         describe_as_json(&run->reports[job].json, &run->plan->jobs[job], answer);
     run->finished_count++;
@@ -105,7 +131,9 @@ bool run_read_input(Run *run, size_t job, Buffer *input)
         return true;
     }
     int status = read_file(run->plan->jobs[job].input, input);
-    if (status < 0)
+    if (status == 0)
+        report->audience = audience_of(run->plan->jobs[job].input);
+    else
         run_finish_job(run, job, answer_error(RPC_FILE_ERROR, "cannot read it: %s", uv_strerror(status)));
     return status == 0;
 }
@@ -124,69 +152,44 @@ void run_warn(Run *run, const char *format, ...)
     va_end(arguments);
 }
 
-static bool write_output(const char *path, bool makes_folders, Span module, Problem *problem)
+static bool write_output(const char *path, bool makes_folders, Span module, Audience audience, Problem *problem)
 {
-    int status = makes_folders ? write_file_and_folders(path, module) : write_file(path, module);
+    int status = (makes_folders ? write_file_and_folders : write_file_for)(path, module, audience);
     return status >= 0 ||
            refuse(problem, "cannot write %s: %s", path_is_stdout(path) ? "to stdout" : path, uv_strerror(status));
 }
 
-static bool write_twin(const Plan *plan, const Job *job, const Answer *answer, Problem *problem)
+static bool write_twin(const Plan *plan, const Job *job, const Answer *answer, Audience audience, Problem *problem)
 {
     /* The hash becomes part of a path, and may have come from a daemon. */
     const char *hash = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(answer->body, "codeHash"));
     if (!hash || hash[strspn(hash, "0123456789abcdef")])
         return refuse(problem, "cannot write the debug twin: it came without a codeHash");
     char *path = job->twin ? copy_string(job->twin) : twin_path_in_symbols(plan->symbols, hash, answer->debug_module);
-    bool written = write_output(path, plan->makes_folders || !job->twin, answer->debug_module, problem);
+    bool written = write_output(path, plan->makes_folders || !job->twin, answer->debug_module, audience, problem);
     json_add_text(answer->body, "debugOutput", path);
     free(path);
     return written;
 }
 
 /* The twin goes first, so that no module is ever shipped whose twin was lost. */
-static bool write_outputs(const Plan *plan, const Job *job, const Answer *answer, Problem *problem)
+static bool write_outputs(const Plan *plan, const Job *job, const Answer *answer, Audience audience, Problem *problem)
 {
     bool has_twin = answer->debug_module.data && job->options.debug_info == DEBUG_INFO_SPLIT;
-    return (!has_twin || write_twin(plan, job, answer, problem)) &&
-           write_output(job->output, plan->makes_folders, answer->module, problem);
-}
-
-/* An input that was split before comes without debug info, and may still have its twin. */
-static bool is_stale_twin(const char *path, const char *code_hash)
-{
-    if (!path_exists(path) || path_is_special(path) || path_is_folder(path))
-        return false;
-    Buffer twin = {0};
-    bool matches = code_hash && read_file(path, &twin) == 0 && twin_mentions(buffer_span(&twin), code_hash);
-    buffer_free(&twin);
-    return !matches;
-}
-
-/* The file is the user's, so it is pointed out and not removed. */
-static void note_stale_twin(const Job *job, const Answer *answer)
-{
-    for (cJSON *warning = (cJSON *)first_element(answer->body, "diagnostics"); warning; warning = warning->next) {
-        if (strcmp(text_member(warning, "code", ""), "missing-twin") != 0 ||
-            !is_stale_twin(job->twin, text_member(answer->body, "codeHash", NULL)))
-            continue;
-        char *message = format_string("%s is left as it was, and is not this module's twin", job->twin);
-        cJSON *note = cJSON_CreateObject();
-        json_add_text(note, "message", message);
-        cJSON_AddItemToArray(cJSON_AddArrayToObject(warning, "notes"), note);
-        free(message);
-    }
+    return (!has_twin || write_twin(plan, job, answer, audience, problem)) &&
+           write_output(job->output, plan->makes_folders, answer->module, audience, problem);
 }
 
 void run_finish_job(Run *run, size_t job, Answer answer)
 {
     const Job *planned = &run->plan->jobs[job];
     if (answer.code == RPC_OK && planned->twin)
-        note_stale_twin(planned, &answer);
+        spare_old_twin(planned->twin, &planned->options, &answer);
     cJSON *diagnostics = cJSON_CreateArray();
     collect_diagnostics(diagnostics, planned->input, &answer);
     Problem problem;
-    if (answer.code == RPC_OK && planned->output && !write_outputs(run->plan, planned, &answer, &problem)) {
+    if (answer.code == RPC_OK && planned->output &&
+        !write_outputs(run->plan, planned, &answer, run->reports[job].audience, &problem)) {
         answer_free(&answer);
         answer = answer_error(RPC_FILE_ERROR, "%s", problem.text);
         collect_diagnostics(diagnostics, planned->input, &answer);
@@ -223,6 +226,7 @@ ExitStatus run_end(Run *run)
         print_error("%zu of %zu modules %s", run->failed_count, run->plan->job_count,
                     run->plan->operation == OPERATION_OPTIMIZE ? "were not written" : "did not pass");
     free(run->failure);
+    seen_warnings_free(&run->seen_warnings);
     uv_mutex_destroy(&run->lock);
     free(run->reports);
     return run->status;

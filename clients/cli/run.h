@@ -6,6 +6,7 @@
 #include "clients/cli/exit_status.h"
 #include "clients/cli/plan.h"
 #include "clients/cli/progress.h"
+#include "clients/cli/repeats.h"
 #include "clients/cli/tracer.h"
 #include "protocol/rpc.h"
 
@@ -27,6 +28,7 @@ typedef struct Run {
     ExitStatus status;
     Progress progress;
     DiagnosticLog log;
+    SeenWarnings seen_warnings;
     char *failure; /* why the run was abandoned, or NULL */
 } Run;
 

@@ -20,9 +20,9 @@ void print_progress(const char *format, ...)
     va_end(arguments);
 }
 
-static bool write_module(const char *path, Span module, cJSON *diagnostics)
+static bool write_module(const char *path, Span module, Audience audience, cJSON *diagnostics)
 {
-    int status = write_file_and_folders(path, module);
+    int status = write_file_and_folders(path, module, audience);
     if (status < 0) {
         char *message = format_string("cannot write %s: %s", path, uv_strerror(status));
         add_error(diagnostics, "io-error", message);
@@ -32,11 +32,11 @@ static bool write_module(const char *path, Span module, cJSON *diagnostics)
 }
 
 /* The twin goes first, so that no module is ever shipped whose twin was lost. */
-static bool write_outputs(const char *path, const Built *built)
+static bool write_outputs(const char *path, const Built *built, Audience audience)
 {
     char *twin = built->answer->debug_module.size > 0 ? twin_path_beside(path) : NULL;
-    bool written = (!twin || write_module(twin, built->answer->debug_module, built->diagnostics)) &&
-                   write_module(path, built->answer->module, built->diagnostics);
+    bool written = (!twin || write_module(twin, built->answer->debug_module, audience, built->diagnostics)) &&
+                   write_module(path, built->answer->module, audience, built->diagnostics);
     free(twin);
     return written;
 }
@@ -100,7 +100,7 @@ bool deliver(const WatchArguments *arguments, const char *name, const Built *bui
     char *input = path_join(arguments->folder, name);
     char *file = format_string("%s%s", name, path_ends_with(name, ".spv") ? "" : ".spv");
     char *output = arguments->output ? path_join(arguments->output, file) : NULL;
-    bool succeeded = built->answer && (!output || write_outputs(output, built));
+    bool succeeded = built->answer && (!output || write_outputs(output, built, audience_of(input)));
     print_diagnostics(input, built->diagnostics);
     print_outcome(name, built, succeeded);
 

@@ -114,6 +114,47 @@ class Twins(SymbolsTest):
             self.assertNotIn("debugHash", self.spvopt_json(*SPLIT, *names, "in.spv", "-o", "in.spv")[0])
             self.assertEqual(self.read("in.dbg.spv"), twin)
 
+    def test_a_twin_of_names_alone_does_not_replace_a_full_one(self):
+        remote = f"--connect={self.start_daemon().address}"
+        for first, flags, note in [("-O", [], b"has other names"), ("-O", [remote], b"has other names"),
+                                   ("--passes=adce", [], b"is not this module's twin")]:
+            with self.subTest(first=first, flags=flags):
+                self.compile()
+                self.spvopt(first, "--debug-info=split", "--keep-names", "in.spv", "-o", "in.spv")
+                before = self.contents()
+                self.spvopt(*SPLIT, *flags, "-Werror", "in.spv", "-o", "in.spv", status=1)
+                self.assertEqual(self.contents(), before)
+                self.assertIn(note, self.spvopt(*SPLIT, *flags, "in.spv", "-o", "in.spv").stderr)
+                self.assertEqual(self.read("in.dbg.spv"), before["in.dbg.spv"])
+
+    def test_a_build_without_debug_info_replaces_only_the_twin_of_other_code(self):
+        debug_build = self.compile()
+        self.spvopt(*SPLIT, "in.spv", "-o", "x.spv")
+        twin = self.read("x.dbg.spv")
+        self.compile(flags=[])
+        self.assertEqual(self.spvopt(*SPLIT, "in.spv", "-o", "x.spv").stderr, b"")
+        self.assertEqual(self.read("x.dbg.spv"), twin)
+
+        self.compile(flags=[], source=SHADER.replace("(x)", "(x + 1)"))
+        self.spvopt(*SPLIT, "in.spv", "-o", "x.spv")
+        self.assertEqual(len(self.symbolize("x.spv", "--symbols=.", "%1")), 1)
+        self.write("y.dbg.spv", debug_build)
+        self.assertIn(b"y.dbg.spv is left as it was", self.spvopt(*SPLIT, "in.spv", "-o", "y.spv").stderr)
+        self.assertEqual(self.read("y.dbg.spv"), debug_build)
+
+    def test_the_old_identifier_takes_its_storage_path_along(self):
+        text = tools.disassemble(self.compile())
+        imported = re.search(r'(%\w+) = OpExtInstImport "NonSemantic', text)[1]
+        text = text.replace("OpName", '%old = OpString "old identifier"\n%path = OpString "old path"\nOpName', 1)
+        self.write("in.spvasm", text.replace("%main = OpFunction", f"""
+            %identifier = OpExtInst %void {imported} DebugBuildIdentifier %old %uint_0
+            %storage = OpExtInst %void {imported} DebugStoragePath %path
+            %main = OpFunction""").encode())
+        tools.run(tools.tool("spirv-as"), "--target-env", "spv1.0", "in.spvasm", "-o", "in.spv", cwd=self.folder)
+        self.assertIn(b"old path", spvopt.optimize(self.read("in.spv"), "-O"))
+        self.spvopt(*SPLIT, "in.spv", "-o", "x.spv")
+        self.assertNotRegex(self.read("x.dbg.spv"), b"old identifier|old path")
+
     def test_nothing_ships_if_its_twin_cannot_be_written(self):
         self.write("in.spv", samples.module())
         (self.folder / "out.dbg.spv").mkdir()

@@ -33,8 +33,8 @@ class NewTwins(unittest.TestCase):
     def check(self, folder, report, keep_names):
         twin, shipped = (folder / report["debugOutput"]).read_bytes(), (folder / report["output"]).read_bytes()
         self.assertEqual(twin_format.shipped(twin, keep_names), shipped)
-        self.assertEqual(sha256(twin_format.shipped(shipped, False)).hexdigest(), report["codeHash"])
         if not keep_names:
+            self.assertEqual(sha256(shipped).hexdigest(), report["codeHash"])
             (folder / "symbols").mkdir(exist_ok=True)
             (folder / "symbols/x.dbg.spv").write_bytes(twin)
             tools.run(tools.built("spvopt"), "symbolize", report["output"], "--symbols=symbols", "%1", cwd=folder)
