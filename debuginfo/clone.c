@@ -4,6 +4,8 @@
 
 enum {
     DEEPEST_GHOST = 32,
+    /* Cloning may cost this many records or operands of ghosts for each real instruction. */
+    RECORDS_PER_INSTRUCTION = 16,
 };
 
 void debug_begin_clone(DebugCloner *cloner, const Inst *call)
@@ -66,8 +68,11 @@ static LocationId copy_location(const DebugCloner *cloner, LocationId id)
 
 static Inst *copy_value(DebugCloner *cloner, Inst *value, uint32_t depth);
 
-static void copy_origin(DebugCloner *cloner, const Inst *original, Inst *copy, uint32_t depth)
+static void copy_memory_notes(DebugCloner *cloner, const Inst *original, Inst *copy, uint32_t depth)
 {
+    debug_copy_name(cloner->info, original, copy);
+    if (map_get(&cloner->info->untracked, original))
+        map_set(cloner->info->arena, &cloner->info->untracked, copy, copy);
     const Origin *origin = map_get(&cloner->info->origins, original);
     Inst *whole = origin ? copy_value(cloner, origin->whole, depth + 1) : NULL;
     if (whole)
@@ -81,8 +86,10 @@ static Inst *copy_ghost(DebugCloner *cloner, Inst *ghost, uint32_t depth)
     bool names_memory = is_access_chain(ghost) || (is_variable(ghost) && cloner->inlining);
     if (!names_memory && !can_look_through(ghost))
         return ghost;
-    if (depth > DEEPEST_GHOST)
+    bool is_wide = !names_memory && ghost->count > RECORDS_PER_INSTRUCTION;
+    if (depth > DEEPEST_GHOST || (is_wide && cloner->info->spare_records < ghost->count))
         return NULL;
+    cloner->info->spare_records -= is_wide ? ghost->count : 0;
     Inst *copy = ir_clone_unlinked(cloner->info->module, ghost);
     cloner->set_copy(cloner->context, ghost, copy);
     for_each_operand(operand, copy) {
@@ -94,8 +101,7 @@ static Inst *copy_ghost(DebugCloner *cloner, Inst *ghost, uint32_t depth)
         else
             copy->flags |= INST_NARROWED;
     }
-    debug_copy_name(cloner->info, ghost, copy);
-    copy_origin(cloner, ghost, copy, depth);
+    copy_memory_notes(cloner, ghost, copy, depth);
     return copy;
 }
 
@@ -133,15 +139,18 @@ void debug_clone(DebugCloner *cloner, const Inst *original, Inst *copy)
     if (!info->input->has_debug_info)
         return;
     copy->location = copy_location(cloner, original->location);
-    if (is_variable(original)) {
-        debug_copy_name(info, original, copy);
-        copy_origin(cloner, original, copy, 0);
-    }
+    if (is_variable(original))
+        copy_memory_notes(cloner, original, copy, 0);
+    info->spare_records += RECORDS_PER_INSTRUCTION;
     for_each_record(record, original) {
+        info->spare_records--;
         DebugRecord *twin = arena_copy(info->arena, record, sizeof *record);
         place_record(cloner, twin);
         twin->pointer = copy_value(cloner, record->pointer, 0);
         twin->value = copy_value(cloner, record->value, 0);
         record_append(copy, twin);
     }
+    /* Afterwards, since this copy's variables have been made, and would not learn that they are untracked. */
+    if (info->spare_records < 0)
+        records_shed(info, original);
 }

@@ -59,12 +59,21 @@ const Inst *debug_whole_variable(const DebugInfo *info, const Inst *variable)
     return variable;
 }
 
-Declarations debug_unshown_variables(DebugInfo *info)
+static VariableFate fate_of(const Variable *variable)
 {
-    Declarations unshown = {0};
+    if (variable->is_dropped)
+        return FATE_DROPPED;
+    if (variable->is_abridged)
+        return FATE_ABRIDGED;
+    return variable->has_shown_value || variable->global ? FATE_SHOWN : FATE_OPTIMIZED_AWAY;
+}
+
+Declarations debug_variables_by_fate(DebugInfo *info, VariableFate fate)
+{
+    Declarations found = {0};
     for_each(Variable, variable, info->variables) {
-        if (!variable->has_shown_value && !variable->global)
-            vec_push(info->arena, unshown, declaration_of(info, variable->node, NULL, NULL));
+        if (fate_of(variable) == fate)
+            vec_push(info->arena, found, declaration_of(info, variable->node, NULL, NULL));
     }
-    return unshown;
+    return found;
 }

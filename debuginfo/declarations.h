@@ -21,7 +21,14 @@ IdMap debug_declarations(DebugInfo *info, Declarations globals);
 /* The variable that `variable` was split from, through any number of splits, or else `variable` itself. */
 const Inst *debug_whole_variable(const DebugInfo *info, const Inst *variable);
 
-/* After lowering: the local variables that the input describes, and that show a value nowhere. */
-Declarations debug_unshown_variables(DebugInfo *info);
+typedef enum VariableFate {
+    FATE_SHOWN,
+    FATE_OPTIMIZED_AWAY, /* it has a value nowhere */
+    FATE_ABRIDGED,       /* for its cost, it is shown only where it is assigned or used */
+    FATE_DROPPED,        /* for its cost, it is not shown */
+} VariableFate;
+
+/* After lowering: the variables that met this fate. A global that became local comes once for each function. */
+Declarations debug_variables_by_fate(DebugInfo *info, VariableFate fate);
 
 #endif

@@ -30,20 +30,25 @@ bool same_fact(const Fact *a, const Fact *b)
 static void add_fact(Solver *solver, const Update *update, uint32_t slot_index, Inst *value)
 {
     Track *track = update->track;
-    if (!track->slots)
-        track->slots = NEW_ARRAY(solver->arena, Slot, track_layout(track)->slots.count);
-    Slot *slot = &track->slots[slot_index];
+    Slot *slot = track->slots ? &track->slots[slot_index] : NULL;
+    /* A slot starts as gone. To say so again of each part of a large variable would cost the size of its type. */
+    if (slot && !slot->first && !value && !update->speaker && track_layout(track)->slots.count > FEW_SLOTS) {
+        slot->was_assigned_unseen = true;
+        return;
+    }
     Fact *fact = arena_alloc_raw(solver->arena, sizeof *fact);
     *fact = (Fact){
         .value = value, .slot = slot, .slot_index = slot_index, .track = track, .block = update->position->block};
     fact->is_address = value && update->kind == UPDATE_MEMORY;
     fact->expression = value ? update->expression : NULL;
     fact->is_stated = update->speaker && !track->is_shared;
+    vec_push(solver->arena, solver->facts.of_updates, fact);
+    if (!slot)
+        return;
     if (!slot->first)
         vec_push(solver->arena, solver->slots, slot);
     *(slot->last ? &slot->last->next_of_slot : &slot->first) = fact;
     slot->last = fact;
-    vec_push(solver->arena, solver->facts.of_updates, fact);
 }
 
 static Inst *slot_value(Solver *solver, const Update *update, const Part *part)
@@ -62,14 +67,38 @@ static void expand(Solver *solver, const Update *update, const Part *part) // NO
 {
     bool is_hint = update->kind == UPDATE_HINT;
     if (part->is_split) {
-        for (uint32_t i = 0; i < part->shape->count && (!is_hint || hint_descends(part)); i++)
-            expand(solver, update, &part->children[i]);
+        for (const Part *child = part->children; child && (!is_hint || hint_descends(part)); child = child->next)
+            expand(solver, update, child);
         return;
     }
     bool is_slot = !part->parent || part->parent->is_split;
     Inst *value = is_slot ? slot_value(solver, update, part) : NULL;
     if (!is_hint || (value && !part->holds_memory))
         add_fact(solver, update, part->slot, value);
+}
+
+static void add_facts(Solver *solver, const Update *update)
+{
+    Track *track = update->track;
+    Layout *layout = track_layout(track);
+    const Part *part = update->part;
+    bool is_hint = update->kind == UPDATE_HINT;
+    if (is_hint && part->is_split && !hint_descends(part))
+        return;
+    if (layout->is_abridged) {
+        if (part->slot_count <= FEW_SLOTS)
+            expand(solver, update, part);
+        else if (!is_hint)
+            add_fact(solver, update, EVERY_SLOT, NULL);
+        return;
+    }
+    uint64_t new_slots = track->slots ? 0 : layout->slots.count;
+    uint64_t cost = (uint64_t)part->slot_count * COST_OF_FACT + new_slots * COST_OF_SLOT;
+    if (!budget_spend(&solver->lowering->budget, &layout->account, cost))
+        return;
+    if (!track->slots)
+        track->slots = NEW_ARRAY(solver->arena, Slot, layout->slots.count);
+    expand(solver, update, part);
 }
 
 static const Fact *fact_at_exit(const Solver *solver, const Block *block)
@@ -156,7 +185,12 @@ static bool place_joins(Solver *solver, Slot *slot)
         join_at_outer_header(solver, slot, loop);
     for (Fact *fact = slot->first; fact; fact = fact->next_of_slot)
         reaching_define(reaching, fact->block, fact);
-    return reaching_solve_within(reaching, loop ? loop->index + 1 : 0, end);
+
+    Budget *budget = &solver->lowering->budget;
+    Account *account = &track_layout(slot->first->track)->account;
+    uint64_t affordable = budget_left(budget, account) / COST_OF_FACT;
+    uint64_t joins = reaching_solve_within(reaching, loop ? loop->index + 1 : 0, end, affordable);
+    return joins && budget_spend(budget, account, joins * COST_OF_FACT);
 }
 
 static void solve_joins(Solver *solver, Slot *slot)
@@ -199,7 +233,8 @@ static bool needs_joins(Slot *slot)
             return true;
     }
     const Inst *value = first->value;
-    if (value && first->is_address && (is_variable(value) || value->op == SpvOpFunctionParameter))
+    if (value && first->is_address && !slot->was_assigned_unseen &&
+        (is_variable(value) || value->op == SpvOpFunctionParameter))
         slot->resident = value;
     return value != NULL;
 }
@@ -213,7 +248,7 @@ Facts solve_facts(Lowering *lowering, FunctionState *function)
         Update *update = &function->updates.items[i];
         update->first_fact = solver.facts.of_updates.count;
         if (update->track)
-            expand(&solver, update, update->part);
+            add_facts(&solver, update);
     }
     bool can_join = solver.slots.count && function->function->blocks.count > 1;
     if (can_join) {

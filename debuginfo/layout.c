@@ -11,26 +11,60 @@ enum {
     LARGEST_EXPLORED = 256,
     /* A large part stays whole if splitting would multiply its updates by more than this. */
     MOST_GROWTH = 16,
+    /* A part with more children than this gets them all only while there are parts to spare. A type's size is no
+     * measure of the module's. */
+    WIDEST_ALWAYS_FILLED = 256,
+    MOST_INSERTS_FOLLOWED = 4,
 };
+
+static void add_children(Part *part, Part *children, uint32_t first_index, uint32_t count)
+{
+    for (uint32_t i = count; i-- > 0;) {
+        children[i] = (Part){.shape = shape_part(part->shape, first_index + i),
+                             .parent = part,
+                             .next = part->children,
+                             .index = first_index + i,
+                             .depth = part->depth + 1};
+        part->children = &children[i];
+    }
+    for (; part; part = part->parent)
+        part->descendants += count;
+}
+
+/* The key is an address, but nothing is ever read in the table's order. */
+static Part *lone_child(Lowering *lowering, Part *part, uint32_t index)
+{
+    Probe probe = table_probe(hash_mix(hash_mix(0, (uint32_t)(uintptr_t)part), index));
+    for (uint32_t place; (place = table_next(&lowering->lone_parts_by_key, &probe));) {
+        Part *child = lowering->lone_parts.items[place - 1];
+        if (child->parent == part && child->index == index)
+            return child;
+    }
+    add_children(part, NEW(lowering->arena, Part), index, 1);
+    vec_push(lowering->arena, lowering->lone_parts, part->children);
+    table_add(lowering->arena, &lowering->lone_parts_by_key, probe.hash, lowering->lone_parts.count);
+    return part->children;
+}
 
 Part *part_child(Lowering *lowering, Part *part, uint32_t index)
 {
     uint32_t count = part->shape->count;
     if (index >= count || part->depth == DEEPEST_PATH)
         return NULL;
-    if (!part->children) {
-        part->children = NEW_ARRAY(lowering->arena, Part, count);
-        for (uint32_t i = 0; i < count; i++)
-            part->children[i] = (Part){.shape = shape_part(part->shape, i), .parent = part, .depth = part->depth + 1};
+    uint32_t spares_needed = count > WIDEST_ALWAYS_FILLED ? count : 0;
+    if (!part->children && spares_needed <= lowering->spare_parts) {
+        lowering->spare_parts -= spares_needed;
+        add_children(part, arena_alloc_raw(lowering->arena, count * sizeof(Part)), 0, count);
+        part->has_all_children = true;
     }
-    return &part->children[index];
+    return part->has_all_children ? &part->children[index] : lone_child(lowering, part, index);
 }
 
 Path path_between(const Part *from, const Part *to, uint32_t *room)
 {
     Path path = {room, to->depth - from->depth};
     for (; to != from; to = to->parent)
-        room[to->depth - from->depth - 1] = (uint32_t)(to - to->parent->children);
+        room[to->depth - from->depth - 1] = to->index;
     return path;
 }
 
@@ -60,6 +94,18 @@ static void explore(Lowering *lowering, const Update *update, Part *part)
     }
 }
 
+/* Of a large value that no id holds, the parts that were assigned last can still be shown. */
+static void explore_inserts(Lowering *lowering, const Update *update)
+{
+    Inst *value = value_at(lowering, update, update->part).composed ? trusted_value(update->value) : NULL;
+    for (uint32_t i = 0; i < MOST_INSERTS_FOLLOWED && value && value->op == SpvOpCompositeInsert; i++) {
+        Part *part = update->part;
+        for (uint32_t k = 2; part && k < value->count; k++)
+            part = part_child(lowering, part, literal(value, k));
+        value = arg(value, 1) ? trusted_value(arg(value, 1)) : NULL;
+    }
+}
+
 void note_update(Lowering *lowering, const Update *update)
 {
     Part *part = update->part;
@@ -73,13 +119,15 @@ void note_update(Lowering *lowering, const Update *update)
     }
     if (update->kind == UPDATE_ASSIGN && part->shape->leaves <= LARGEST_EXPLORED)
         explore(lowering, update, part);
+    else if (update->kind == UPDATE_ASSIGN)
+        explore_inserts(lowering, update);
 }
 
 static bool may_split(const Part *part)
 {
-    uint64_t leaves = part->shape->leaves;
+    uint64_t parts = part->descendants;
     bool too_costly =
-        leaves > LARGEST_EXPLORED && part->updates * leaves > MOST_GROWTH * (part->inner_updates + leaves);
+        part->shape->leaves > LARGEST_EXPLORED && part->updates * parts > MOST_GROWTH * (part->inner_updates + parts);
     return part->children && !part->in_memory && !too_costly;
 }
 
@@ -100,8 +148,8 @@ static void score_inwards(Lowering *lowering, const Update *update, Part *part, 
         set_available(part, available, now);
     if (!may_split(part) || (update->kind == UPDATE_HINT && !hint_descends(part)))
         return;
-    for (uint32_t i = 0; i < part->shape->count; i++)
-        score_inwards(lowering, update, &part->children[i], now);
+    for (Part *child = part->children; child; child = child->next)
+        score_inwards(lowering, update, child, now);
 }
 
 /* Leaves in `score` the best that this part can do. */
@@ -113,10 +161,10 @@ static void choose_cut(Part *part, uint32_t now, bool inside_named)
         return;
     uint64_t split_score = 0;
     bool inside_was_known = false;
-    for (uint32_t i = 0; i < part->shape->count; i++) {
-        choose_cut(&part->children[i], now, inside_named);
-        split_score += part->children[i].score;
-        inside_was_known |= part->children[i].was_known;
+    for (Part *child = part->children; child; child = child->next) {
+        choose_cut(child, now, inside_named);
+        split_score += child->score;
+        inside_was_known |= child->was_known;
     }
     /* Stores to a part in memory leave no records, so a slot around it could not be kept true. */
     part->is_split =
@@ -128,12 +176,14 @@ static void choose_cut(Part *part, uint32_t now, bool inside_named)
 
 static void number_slots(Lowering *lowering, Layout *layout, Part *part, bool inside_slot)
 {
+    uint32_t earlier = layout->slots.count;
     part->is_split &= !inside_slot;
     if (!part->is_split && !inside_slot)
         vec_push(lowering->arena, layout->slots, part);
     part->slot = layout->slots.count - 1;
-    for (uint32_t i = 0; part->children && i < part->shape->count; i++)
-        number_slots(lowering, layout, &part->children[i], !part->is_split);
+    for (Part *child = part->children; child; child = child->next)
+        number_slots(lowering, layout, child, !part->is_split);
+    part->slot_count = part->is_split ? layout->slots.count - earlier : 1;
 }
 
 // NOLINTEND(misc-no-recursion)
@@ -183,6 +233,5 @@ void choose_layouts(Lowering *lowering)
             choose_cut(&layout->root, layout->clock_scope->clock, false);
             number_slots(lowering, layout, &layout->root, false);
         }
-        variable->shown = NEW_ARRAY(lowering->arena, const Fact *, layout->slots.count);
     }
 }

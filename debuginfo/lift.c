@@ -3,6 +3,12 @@
 
 #include "spirv/types.h"
 
+enum {
+    /* What may be cloned before any record is shed. */
+    FREE_RECORDS = 4096,
+    RECORDS_PER_INPUT_INSTRUCTION = 4,
+};
+
 typedef struct CodeLifter {
     Lifter *lifter;
     Function *function;
@@ -243,6 +249,7 @@ static void lift_record(CodeLifter *code, Operands operands, bool declares)
         return;
     }
     variable_describe(info, node->variable);
+    info->input_entries++;
     DebugRecord *record = NEW(info->arena, DebugRecord);
     *record = (DebugRecord){.kind = RECORD_VALUE, .location = current_location(code), .variable = node->variable};
     record->home = home_of(code, node->variable);
@@ -375,6 +382,7 @@ DebugInfo *debug_lift(const Input *input, Module *module, DebugDetail detail)
     if (!input->has_debug_info)
         return info;
 
+    info->spare_records = FREE_RECORDS + (int64_t)RECORDS_PER_INPUT_INSTRUCTION * input->items.count;
     ArenaMark mark = arena_mark(module->scratch);
     vec_reserve(info->arena, info->locations, (input->items.count - input->first_function) / 3); /* a fair guess */
     Lifter lifter = {.info = info, .input = input, .detail = detail};

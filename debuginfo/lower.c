@@ -6,11 +6,26 @@ static bool shows_variables(const Lowering *lowering)
     return lowering->options.detail == DETAIL_FULL && lowering->info->variables.count;
 }
 
+static void plan_variables(Lowering *lowering)
+{
+    DebugInfo *info = lowering->info;
+    remove_dropped_variables(info);
+    lowering->functions = NEW_ARRAY(lowering->arena, FunctionState, info->module->functions.count);
+    for (uint32_t i = 0; i < info->module->functions.count; i++)
+        lowering->functions[i].function = info->module->functions.items[i];
+    lowering->size = info->input->items.count + writer_real_insts(lowering->emitter.writer).count;
+    lowering->spare_parts = lowering->size;
+    find_updates(lowering);
+    choose_layouts(lowering);
+    budget_begin(lowering);
+}
+
 static void begin_module(void *context, Writer *writer)
 {
     Lowering *lowering = context;
     DebugInfo *info = lowering->info;
-    lowering->salvager = (Salvager){.info = info, .writer = writer, .arena = lowering->arena};
+    bool is_planned = lowering->functions != NULL;
+    lowering->salvager.writer = writer;
     lowering->emitter =
         (Emitter){.info = info, .writer = writer, .salvager = &lowering->salvager, .arena = lowering->arena};
     if (lowering->options.detail == DETAIL_FULL || lowering->options.keep_names)
@@ -18,17 +33,12 @@ static void begin_module(void *context, Writer *writer)
     if (lowering->options.detail == DETAIL_NONE)
         return;
     emit_notes(info, writer);
-    if (lowering->options.detail == DETAIL_FULL)
+    if (lowering->options.detail == DETAIL_FULL && !is_planned)
         add_stand_ins_for_globals(lowering);
     emit_begin(&lowering->emitter);
     emit_nodes(&lowering->emitter, lowering->options.detail);
-    if (!shows_variables(lowering))
-        return;
-    lowering->functions = NEW_ARRAY(lowering->arena, FunctionState, info->module->functions.count);
-    for (uint32_t i = 0; i < info->module->functions.count; i++)
-        lowering->functions[i].function = info->module->functions.items[i];
-    find_updates(lowering);
-    choose_layouts(lowering);
+    if (shows_variables(lowering) && !is_planned)
+        plan_variables(lowering);
 }
 
 static void before_function(void *context, Function *function)
@@ -61,15 +71,53 @@ static void before_inst(void *context, Inst *inst)
     emit_line(emitter, location);
 }
 
+static void forget_view(View *view)
+{
+    *view = (View){.variable = view->variable, .site = view->site, .track = view->track};
+    if (view->track) {
+        view->track->slots = NULL;
+        view->track->subscribers = NULL;
+    }
+}
+
+/* Tracks, updates and layouts stay for the next run. */
+static void forget_what_was_shown(Lowering *lowering)
+{
+    for (uint32_t i = 0; i < lowering->functions_written; i++) {
+        for_each(SiteState, state, lowering->functions[i].sites) {
+            state->queue.count = 0;
+            for (uint32_t k = 0; k < state->site->scope->variables.count; k++)
+                forget_view(&state->views[k]);
+        }
+    }
+    for_each(Scope, scope, lowering->info->scopes) {
+        scope->shown_site = NULL;
+        scope->last_inst = NULL;
+        scope->shows_values = false;
+    }
+    for_each(Variable, variable, lowering->info->variables) {
+        variable->shown = NULL;
+        variable->has_shown_value = false;
+    }
+    lowering->functions_written = lowering->shown_variables = 0;
+}
+
 static Lowered lower(DebugInfo *info, LowerOptions options)
 {
     Lowering lowering = {.info = info, .options = options, .arena = info->arena};
+    lowering.salvager = (Salvager){.info = info, .arena = info->arena};
     Annotator annotator = {.context = &lowering, .begin_module = begin_module};
     if (options.detail != DETAIL_NONE && (info->locations.count > 1 || info->dialect != DIALECT_NONE)) {
         annotator.before_function = before_function;
         annotator.before_inst = before_inst;
     }
     Written module = write_module(info->module, &annotator);
+    if (lowering.budget.is_exceeded) {
+        budget_settle(&lowering);
+        forget_what_was_shown(&lowering);
+        abridge_begin(&lowering);
+        module = write_module(info->module, &annotator);
+    }
     return (Lowered){module, lowering.shown_variables};
 }
 

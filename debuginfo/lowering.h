@@ -5,6 +5,8 @@
  *   spans.c   finds the blocks that each track matters in
  *   facts.c   gives each slot's value after each update, and where control flow joins
  *   show.c    walks the code in binary order, and states whatever a debugger would otherwise get wrong
+ *   budget.c  meters those two, and chooses the variables that cost too much to show everywhere
+ *   abridge.c shows those only where they are assigned or used
  *   emit.c    writes nodes, scopes, lines and values
  *   names.c   writes names and the other core debug instructions
  */
@@ -21,6 +23,18 @@ typedef struct Slot Slot;
 typedef struct View View;
 typedef struct Fact Fact;
 
+enum {
+    /* An update that covers no more slots than this is taken as if the source assigned each. */
+    FEW_SLOTS = 16,
+
+    /* The cost of each piece of work, roughly by the memory that it takes. */
+    COST_OF_SLOT = 1, /* to make room for it, or to compare it */
+    COST_OF_FACT = 4,
+    COST_OF_ENTRY = 4,
+};
+
+#define EVERY_SLOT UINT32_MAX
+
 /* A run of blocks in binary order, or two NULLs. */
 typedef struct Span {
     Block *first;
@@ -31,13 +45,18 @@ typedef struct Span {
 struct Part {
     const Shape *shape;
     Part *parent;
-    Part *children; /* all of them, or NULL */
+    Part *children; /* a list */
+    Part *next;
+    uint32_t index; /* in its parent */
     uint32_t depth;
-    uint32_t slot;     /* its own, or the one that contains it */
-    bool is_split;     /* it is above the slots */
-    bool in_memory;    /* some copy of the variable keeps exactly this part in memory */
-    bool holds_memory; /* this part, or one inside it, is in memory */
-    uint32_t updates;  /* of this part as a whole */
+    uint32_t descendants;
+    uint32_t slot;         /* its own, or the one that contains it */
+    uint32_t slot_count;   /* that an update of it touches */
+    bool has_all_children; /* and the list is an array too. Otherwise a child that no update names is never shown */
+    bool is_split;         /* it is above the slots */
+    bool in_memory;        /* some copy of the variable keeps exactly this part in memory */
+    bool holds_memory;     /* this part, or one inside it, is in memory */
+    uint32_t updates;      /* of this part as a whole */
     uint32_t inner_updates;
 
     bool available; /* for scoring */
@@ -53,6 +72,8 @@ struct Layout {
     Part root;
     Scope *clock_scope;
     bool chosen;
+    bool is_abridged; /* its facts are not followed beyond their blocks, so all its variables are abridged too */
+    Account account;
     VEC(const Part *) slots;
 };
 
@@ -63,9 +84,9 @@ struct Fact {
     bool is_address;
     bool is_join;
     bool is_unsolved;
-    bool is_stated; /* on every path that has it, by the DebugValues that the input itself had */
-    Slot *slot;
-    uint32_t slot_index;
+    bool is_stated;      /* on every path that has it, by the DebugValues that the input itself had */
+    Slot *slot;          /* NULL in an abridged layout */
+    uint32_t slot_index; /* there, it may be EVERY_SLOT */
     Track *track;
     Block *block;
     Fact *next_of_slot;
@@ -76,7 +97,8 @@ struct Slot {
     const Fact *truth;
     Fact *first;
     Fact *last;
-    const Inst *resident; /* if all that is ever said of the slot is that it lives here */
+    const Inst *resident;     /* if all that is ever said of the slot is that it lives here */
+    bool was_assigned_unseen; /* before its first fact */
 };
 
 /* One storage location of the source: a variable in one copy of its function, shared with any parameter that is bound
@@ -84,12 +106,15 @@ struct Slot {
 struct Track {
     Layout *layout;
     Slot *slots;
+    View *owner; /* the first variable to claim it */
     View *subscribers;
+    struct Showing *showings;
     Span span; /* around all that updates or can see it */
     uint32_t index;
     uint32_t bindings;
     bool bound_whole;
     bool is_shared;
+    bool has_abridged_view;
     bool is_contested; /* records miss some assignments, as when two pieces of memory claim one part */
 };
 
@@ -163,6 +188,15 @@ typedef struct Emitter {
     bool at_block_start;
 } Emitter;
 
+typedef struct Budget {
+    uint64_t work;
+    uint64_t most_work;
+    uint64_t entries;
+    uint64_t most_entries;
+    bool is_exceeded;
+    bool is_settled; /* the costly variables are abridged, which leaves nothing to limit */
+} Budget;
+
 typedef struct Lowering {
     DebugInfo *info;
     LowerOptions options;
@@ -172,7 +206,13 @@ typedef struct Lowering {
     FunctionState *functions;
     uint32_t functions_written;
     uint32_t shown_variables;
+    uint32_t size; /* the instructions of the input, and the real ones of the output */
+    uint32_t spare_parts;
+    VEC(Part *) lone_parts; /* the children of those that do not have them all */
+    Table lone_parts_by_key;
+    Budget budget;
     struct Shower *shower;
+    struct Abridger *abridger; /* NULL if no variable is abridged */
 } Lowering;
 
 /* tracks.c */
@@ -210,7 +250,40 @@ uint32_t *find_earliest_headers(Arena *arena, const Function *function);
 Facts solve_facts(Lowering *lowering, FunctionState *function);
 bool same_fact(const Fact *a, const Fact *b); /* NULL counts as gone */
 
+/* budget.c */
+void budget_begin(Lowering *lowering);
+
+/* After a run that exceeded the budget: marks the variables to abridge in the next. */
+void budget_settle(Lowering *lowering);
+
+/* How much more work may be done for the account. */
+static inline uint64_t budget_left(const Budget *budget, const Account *account)
+{
+    uint64_t own = account->share > account->spent ? account->share - account->spent : 0;
+    uint64_t common = budget->is_exceeded ? 0 : budget->most_work - budget->work;
+    return budget->is_settled ? UINT64_MAX : own > common ? own : common;
+}
+
+/* Returns whether to do the work. If not, this run's output will be discarded. */
+static inline bool budget_spend(Budget *budget, Account *account, uint64_t cost)
+{
+    if (budget->is_settled)
+        return true;
+    account->spent += cost;
+    budget->work += cost;
+    budget->is_exceeded |= budget->work > budget->most_work || budget->entries > budget->most_entries;
+    return !budget->is_exceeded || account->spent <= account->share;
+}
+
+/* abridge.c */
+void abridge_begin(Lowering *lowering);
+void abridge_begin_function(Lowering *lowering, const FunctionState *function);
+void abridge_fact(Lowering *lowering, const Update *update, const Fact *fact); /* before it becomes the truth */
+void abridge_join(Lowering *lowering, const Fact *join);
+void abridge_before_inst(Lowering *lowering, const Inst *inst); /* after its updates */
+
 /* show.c */
+void show_entry(Lowering *lowering, const View *view, uint32_t slot, const Fact *fact);
 void show_begin_function(Lowering *lowering, FunctionState *function);
 void show_before_inst(Lowering *lowering, Inst *inst);
 

@@ -139,6 +139,12 @@ struct Source {
     Words line_lengths; /* empty if the text is not embedded */
 };
 
+/* The work that lowering has done for a variable or a layout, and its fair share. See budget.c. */
+typedef struct Account {
+    uint64_t spent;
+    uint64_t share;
+} Account;
+
 struct Scope {
     DebugNode *node;
     Scope *parent;             /* NULL at a function, and outside functions */
@@ -148,6 +154,8 @@ struct Scope {
 
     /* Lowering's own. */
     struct SiteState *shown_site;
+    struct SiteState *abridged_site; /* the one copy whose abridged variables may be on show */
+    struct Showing *showings;
     const Inst *last_inst;
     uint32_t clock;
     bool shows_values;
@@ -175,12 +183,16 @@ struct Variable {
     Scope *scope;
     uint32_t index; /* in its scope's variables */
     bool described;
-    Inst *global; /* for the stand-in of a global that became local, its memory */
+    bool is_dropped; /* some of its records were shed, so the rest mean nothing */
+    Inst *global;    /* for the stand-in of a global that became local, its memory */
 
     /* Lowering's own. */
     struct Layout *layout;
-    const struct Fact **shown;
+    const struct Fact **shown; /* by slot, or NULL until one has been stated */
+    Account account;
+    uint32_t entries; /* the DebugValues and DebugDeclares written for it */
     bool has_shown_value;
+    bool is_abridged; /* shown only where it is assigned or used */
 };
 
 /* The structure of a debug type. */
@@ -266,6 +278,9 @@ struct DebugInfo {
     uint32_t call_count;
     uint32_t clone_count;
     uint32_t described_variables;
+    uint32_t input_entries; /* its DebugValues and DebugDeclares */
+    bool has_shed;
+    int64_t spare_records;        /* that may yet be cloned, beyond those that cloned code pays for */
     VEC(const InputItem *) notes; /* OpSource, OpModuleProcessed and the like, which pass through */
 
     IdMap names;        /* char */
@@ -273,6 +288,7 @@ struct DebugInfo {
     IdMap definitions;  /* from an OpFunction to its Scope */
     IdMap descriptions; /* from a global variable to its DebugGlobalVariable */
     IdMap origins;      /* Origin */
+    IdMap untracked;    /* the local OpVariables that some shed record assigned */
 
     DebugNode *none;
     DebugNode *unknown_type;
@@ -324,5 +340,11 @@ static inline bool same_line(const Location *a, const Location *b)
 void variable_describe(DebugInfo *info, Variable *variable);
 
 void record_append(Inst *position, DebugRecord *record);
+
+/* Thins out a long run of records, and gives up whatever can then no longer be shown truly. */
+void records_shed(DebugInfo *info, const Inst *position);
+
+/* Before lowering: takes the variables that were given up out of their scopes. */
+void remove_dropped_variables(DebugInfo *info);
 
 #endif

@@ -121,8 +121,11 @@ static void enter_block(Shower *shower, Block *block)
     if (shower->is_final)
         shower->log.count = 0;
     shower->ranges[block->index].start = shower->log.count;
-    for (const Fact *join = shower->facts.joins[block->index]; join; join = join->next_in_block)
+    for (const Fact *join = shower->facts.joins[block->index]; join; join = join->next_in_block) {
+        if (join->track->has_abridged_view)
+            abridge_join(shower->lowering, join);
         learn(shower, join);
+    }
 }
 
 static const Slot *slot_of(const View *view, uint32_t index)
@@ -134,7 +137,7 @@ static bool is_due(const View *view, uint32_t index)
 {
     const Slot *slot = slot_of(view, index);
     const Fact *truth = slot ? slot->truth : NULL;
-    const Fact *shown = view->variable->shown[index];
+    const Fact *shown = view->variable->shown ? view->variable->shown[index] : NULL;
     /* Where only some paths have declared a variable's memory, it may as well stay mapped, unless a statement has ended
      * it on those too. */
     if (truth && truth->is_join && !truth->value && slot->resident)
@@ -144,23 +147,37 @@ static bool is_due(const View *view, uint32_t index)
     return is_unstated || !same_fact(truth, shown);
 }
 
+void show_entry(Lowering *lowering, const View *view, uint32_t slot, const Fact *fact)
+{
+    Variable *variable = view->variable;
+    const Layout *layout = layout_of(lowering, variable);
+    Emitter *emitter = &lowering->emitter;
+    uint32_t room[DEEPEST_PATH];
+    emit_line(emitter, location_of(lowering->info, 0));
+    emit_scope(emitter, view->site->site);
+    emit_fact(emitter, variable, path_between(&layout->root, layout->slots.items[slot], room), fact);
+    variable->entries++;
+    lowering->budget.entries++;
+    if (fact && fact->value) {
+        lowering->shown_variables += !variable->has_shown_value && !variable->global;
+        variable->has_shown_value = variable->scope->shows_values = true;
+    }
+}
+
 static void state_slot(Shower *shower, View *view, uint32_t index)
 {
     Variable *variable = view->variable;
     const Layout *layout = layout_of(shower->lowering, variable);
+    uint64_t new_slots = view->stated ? 0 : layout->slots.count;
+    if (!budget_spend(&shower->lowering->budget, &variable->account, COST_OF_ENTRY + new_slots * COST_OF_SLOT))
+        return;
     const Slot *slot = slot_of(view, index);
     const Fact *truth = slot ? slot->truth : NULL;
-    Emitter *emitter = &shower->lowering->emitter;
-    uint32_t room[DEEPEST_PATH];
-    emit_line(emitter, location_of(shower->lowering->info, 0));
-    emit_scope(emitter, view->site->site);
-    emit_fact(emitter, variable, path_between(&layout->root, layout->slots.items[index], room), truth);
+    show_entry(shower->lowering, view, index, truth);
+    if (!variable->shown)
+        variable->shown = NEW_ARRAY(shower->arena, const Fact *, layout->slots.count);
     variable->shown[index] = truth;
     view->was_stated_gone |= same_fact(truth, NULL);
-    if (truth && truth->value) {
-        shower->lowering->shown_variables += !variable->has_shown_value && !variable->global;
-        variable->has_shown_value = variable->scope->shows_values = true;
-    }
     if (!view->stated)
         view->stated = NEW_ARRAY(shower->arena, const Fact *, layout->slots.count);
     log_change(shower, (Change){view->stated[index], truth, view, index});
@@ -184,15 +201,19 @@ static void restate_input(Shower *shower, View *view, const Fact *fact)
 static void state_view(Shower *shower, View *view, bool every_slot)
 {
     view->is_queued = false;
-    if (!view->variable->layout)
+    if (!view->variable->layout || view->variable->is_abridged)
         return;
-    const Layout *layout = layout_of(shower->lowering, view->variable);
-    if (view->track && !view->is_subscribed) {
-        view->is_subscribed = every_slot = true;
+    bool subscribes = view->track && !view->is_subscribed;
+    every_slot |= subscribes;
+    uint64_t count = every_slot ? layout_of(shower->lowering, view->variable)->slots.count : view->changed.count;
+    if (!budget_spend(&shower->lowering->budget, &view->variable->account, count * COST_OF_SLOT))
+        return;
+    if (subscribes) {
+        view->is_subscribed = true;
         view->next_subscriber = view->track->subscribers;
         view->track->subscribers = view;
     }
-    for (uint32_t i = 0; i < (every_slot ? layout->slots.count : view->changed.count); i++) {
+    for (uint32_t i = 0; i < count; i++) {
         uint32_t index = every_slot ? i : view->changed.items[i];
         if (is_due(view, index))
             state_slot(shower, view, index);
@@ -248,9 +269,13 @@ static void apply_updates(Shower *shower, const Inst *inst, Site *destination)
         bool is_last = shower->next_update + 1 == function->updates.count;
         uint32_t end = is_last ? shower->facts.of_updates.count : update[1].first_fact;
         for (uint32_t i = update->first_fact; i < end; i++) {
-            learn(shower, shower->facts.of_updates.items[i]);
-            if (update->speaker)
-                restate_input(shower, update->speaker, shower->facts.of_updates.items[i]);
+            const Fact *fact = shower->facts.of_updates.items[i];
+            if (fact->track->has_abridged_view)
+                abridge_fact(shower->lowering, update, fact);
+            if (fact->slot)
+                learn(shower, fact);
+            if (update->speaker && !update->speaker->variable->is_abridged)
+                restate_input(shower, update->speaker, fact);
         }
     }
     if (owed && !sees(destination, owed))
@@ -299,6 +324,8 @@ void show_begin_function(Lowering *lowering, FunctionState *function)
     shower->facts = solve_facts(lowering, function);
     shower->ranges = NEW_ARRAY(shower->arena, LogRange, function->function->blocks.count);
     find_last_insts(shower);
+    if (lowering->abridger)
+        abridge_begin_function(lowering, function);
 }
 
 void show_before_inst(Lowering *lowering, Inst *inst)
@@ -318,6 +345,8 @@ void show_before_inst(Lowering *lowering, Inst *inst)
     if (inst->block != shower->block)
         enter_block(shower, inst->block);
     apply_updates(shower, inst, site);
+    if (lowering->abridger)
+        abridge_before_inst(lowering, inst);
     visit(shower, site);
     if (inst == shower->last_inst)
         reopen_scopes(shower, inst, NULL);

@@ -1,18 +1,11 @@
 /* Works out which memory belongs to which source variable, and restates every record as an update of one. */
 #include "debuginfo/lowering.h"
 
+#include "debuginfo/address.h"
 #include "spirv/types.h"
 
 #include <assert.h>
 #include <string.h>
-
-/* A part of the memory that a variable had before any splitting. */
-typedef struct Address {
-    Inst *root;
-    uint32_t indexes[DEEPEST_PATH];
-    uint32_t depth;
-    bool is_exact; /* otherwise it is somewhere inside what the indexes lead to */
-} Address;
 
 typedef struct Binding {
     Track *track;
@@ -27,52 +20,6 @@ typedef struct Tracker {
     Table bound_parts;
     uint32_t track_count;
 } Tracker;
-
-static bool is_memory_root(const Inst *inst)
-{
-    return (is_variable(inst) || inst->op == SpvOpFunctionParameter) && is_pointer_type(inst->type);
-}
-
-/* Indexes are met from the innermost outwards. One that is unknown makes those inside it meaningless. */
-static void prepend_index(Address *address, bool is_known, uint32_t index)
-{
-    if (!is_known) {
-        address->depth = 0;
-        address->is_exact = false;
-        return;
-    }
-    if (address->depth == DEEPEST_PATH) {
-        address->depth--;
-        address->is_exact = false;
-    }
-    memmove(address->indexes + 1, address->indexes, address->depth++ * sizeof index);
-    address->indexes[0] = index;
-}
-
-static void resolve_address(const DebugInfo *info, Inst *pointer, Address *address)
-{
-    address->root = NULL;
-    address->depth = 0;
-    address->is_exact = true;
-    while (pointer && (pointer = trusted_value(pointer))) {
-        const Origin *origin = is_variable(pointer) ? map_get(&info->origins, pointer) : NULL;
-        if (origin) {
-            prepend_index(address, true, origin->index);
-            pointer = origin->whole;
-        } else if (is_access_chain(pointer) || pointer->op == SpvOpCopyObject) {
-            for (uint32_t i = pointer->count; i-- > 1;) {
-                const Inst *value = trusted_value(arg(pointer, i));
-                uint32_t index = 0;
-                bool is_known = value && constant_index(value, &index);
-                prepend_index(address, is_known, index);
-            }
-            pointer = arg(pointer, 0);
-        } else {
-            address->root = is_memory_root(pointer) ? pointer : NULL;
-            return;
-        }
-    }
-}
 
 Layout *layout_of(Lowering *lowering, Variable *variable)
 {
@@ -104,6 +51,7 @@ static Track *track_of(Tracker *tracker, View *view)
     if (!view->track) {
         view->track = NEW(tracker->lowering->arena, Track);
         view->track->layout = layout_of(tracker->lowering, view->variable);
+        view->track->owner = view;
         view->track->index = tracker->track_count++;
     }
     return view->track;
@@ -200,7 +148,7 @@ static void bind_function(Tracker *tracker)
         for_each_inst(inst, block) {
             for_each_record(record, inst) {
                 records++;
-                if (record->variable)
+                if (record->variable && !record->variable->is_dropped)
                     claim_memory(tracker, record);
             }
             if (inst->location != last)
@@ -317,7 +265,8 @@ static void restate(Tracker *tracker, const DebugRecord *record, Inst *position)
     Update update = {.kind = UPDATE_ASSIGN, .value = record->value, .position = position};
     update.site = record->home ? record->home : location_of(tracker->lowering->info, record->location)->site;
     if (record->variable) {
-        update_variable(tracker, update, record);
+        if (!record->variable->is_dropped)
+            update_variable(tracker, update, record);
         return;
     }
     if (record->kind == RECORD_HINT) {

@@ -213,14 +213,14 @@ static void report_surviving_misses(Remarks *remarks, const Function *function)
     }
 }
 
-static void report_unshown_variables(Remarks *remarks)
+static void report_variables(Remarks *remarks, VariableFate fate, const char *code, const char *text)
 {
-    Declarations unshown = debug_unshown_variables(remarks->describer.info);
-    for (uint32_t i = 0; i < unshown.count; i++) {
-        const char *name = unshown.items[i].name;
+    Declarations variables = debug_variables_by_fate(remarks->describer.info, fate);
+    for (uint32_t i = 0; i < variables.count; i++) {
+        const char *name = variables.items[i].name;
         if (name && *name)
-            report(remarks, (Remark){"optimized-away", format_text(remarks->arena, "`%.100s` optimized away", name),
-                                     .location = unshown.items[i].location});
+            report(remarks, (Remark){code, format_text(remarks->arena, "`%.100s` %s", name, text),
+                                     .location = variables.items[i].location});
     }
 }
 
@@ -281,7 +281,11 @@ void remarks_finish(Remarks *remarks, const Stats *stats)
         report_done(remarks, remarks->done.items[i]);
     for_each_function(function, remarks->module)
         report_surviving_misses(remarks, function);
-    report_unshown_variables(remarks);
+    report_variables(remarks, FATE_OPTIMIZED_AWAY, "optimized-away", "optimized away");
+    report_variables(remarks, FATE_ABRIDGED, "debug-info-abridged",
+                     "is shown only where it is assigned or used, to keep debug info in proportion to the code");
+    report_variables(remarks, FATE_DROPPED, "debug-info-abridged",
+                     "is not shown, to keep debug info in proportion to the code");
 
     Diagnostic *found = remarks->found.items;
     if (found)

@@ -19,6 +19,8 @@ static const CodeDescription other_codes[] = {
     {"not-unrolled", SEVERITY_REMARK, true, "Why a loop stays"},
     {"stays-in-memory", SEVERITY_REMARK, true, "Why a variable was not promoted to values"},
     {"optimized-away", SEVERITY_REMARK, true, "A debugger shows a variable's value nowhere"},
+    {"debug-info-abridged", SEVERITY_REMARK, true,
+     "A variable is shown less, since its debug info would outgrow the code"},
     {"binding-removed", SEVERITY_REMARK, true, "An unused resource was removed"},
     {"input-removed", SEVERITY_REMARK, true, "An unread input was removed"},
     {"spec-constant-removed", SEVERITY_REMARK, true, "An unused spec constant was removed"},

@@ -76,29 +76,32 @@ static void build_segments(Reaching *reaching)
     arena_rewind(arena, mark);
 }
 
-static bool place_joins(Reaching *reaching, uint32_t start, uint32_t end)
+static uint32_t place_joins(Reaching *reaching, uint32_t start, uint32_t end, uint64_t most)
 {
-    bool has_join = false;
-    for (uint32_t i = 0; i < reaching->reaches.count; i++) {
+    uint32_t joins = 0;
+    for (uint32_t i = 0; i < reaching->reaches.count && joins <= most; i++) {
         for_each(Block, join, reaching->frontiers[reaching->reaches.items[i].block->index]) {
-            if (join->index >= start && join->index < end)
-                reach_for(reaching, join)->is_join = has_join = true;
+            if (join->index < start || join->index >= end)
+                continue;
+            Reach *reach = reach_for(reaching, join);
+            joins += !reach->is_join;
+            reach->is_join = true;
         }
     }
-    return has_join;
+    return joins;
 }
 
-bool reaching_solve_within(Reaching *reaching, uint32_t start, uint32_t end)
+uint32_t reaching_solve_within(Reaching *reaching, uint32_t start, uint32_t end, uint64_t most)
 {
-    bool has_join = place_joins(reaching, start, end);
-    if (has_join)
+    uint32_t joins = place_joins(reaching, start, end, most);
+    if (joins && joins <= most)
         build_segments(reaching);
-    return has_join;
+    return joins;
 }
 
 void reaching_solve(Reaching *reaching)
 {
-    place_joins(reaching, 0, reaching->function->blocks.count);
+    place_joins(reaching, 0, reaching->function->blocks.count, UINT64_MAX);
     build_segments(reaching);
 }
 

@@ -42,8 +42,9 @@ void reaching_define(Reaching *reaching, Block *block, void *value);
 void reaching_solve(Reaching *reaching);
 
 /* The same, but only blocks with an index in [start, end) become joins, and the search stops at the others.
- * Returns whether any did. If none did, it leaves the questions below without answers. */
-bool reaching_solve_within(Reaching *reaching, uint32_t start, uint32_t end);
+ * Returns how many did. With none, or once there are more than `most`, it stops and leaves the questions below without
+ * answers. */
+uint32_t reaching_solve_within(Reaching *reaching, uint32_t start, uint32_t end, uint64_t most);
 
 /* The closest definition or join at the end of `block`, or NULL if there is none. */
 Reach *reaching_at_exit(const Reaching *reaching, const Block *block);

@@ -17,6 +17,7 @@ Text = Iterator[str]  # pieces of the shader, each one or more whole lines
 
 GROUP = 8  # calls made by one function of a call tree
 LONGEST_CHAIN = 500  # arms of one else-if chain; SPIR-V lets constructs nest 1,023 deep
+DEEPEST_NEST = 1000
 
 PRELUDE = """\
 #version 450
@@ -283,6 +284,52 @@ def scopes(n: int, rng: Random) -> Text:
     yield from write_checksum(["sum"])
 
 
+def each(n: int, template: str) -> Text:
+    """`template` N times, with the count in place of each @."""
+    return (template.replace("@", str(i)) for i in range(n))
+
+
+def main_of(*statements: str) -> Text:
+    """A main() whose statements update `sum`."""
+    yield "void main() {\n    uint sum = fetch(0u);"
+    yield from (f"    {statement}" for statement in statements)
+    yield "    dst[gl_GlobalInvocationID.x] = sum;\n}"
+
+
+def global_struct(n: int, rng: Random) -> Text:
+    """A global struct of N members, and N helpers that each read one."""
+    yield from ("struct State {", *each(n, "    uint m@;"), "};\nState state;")
+    yield from each(n, "uint read@(uint k) {\n    return state.m@ * k;\n}")
+    yield from main_of(*each(n, "state.m@ = src[@ & 1023];"), *each(n, "sum = sum * 3u + read@(sum);"))
+
+
+def global_array(n: int, rng: Random) -> Text:
+    """A global array of N elements, and N calls that each read one."""
+    yield f"uint table[{n}];"
+    yield "uint read(int i) {\n    if (table[i] > 3u)\n        return table[i];\n    return src[i & 511];\n}"
+    yield from main_of(*each(n, "table[@] = src[@ & 1023];"), *each(n, "sum = sum * 3u + read(@);"))
+
+
+def inout_struct(n: int, rng: Random) -> Text:
+    """A struct of N members, passed to N helpers that each change one."""
+    yield from ("struct State {", *each(n, "    uint m@;"), "};")
+    yield from each(n, "void step@(inout State s) {\n    s.m@ += s.m0 * 3u;\n}")
+    yield from main_of("State state;", *each(n, "state.m@ = src[@ & 1023];"), *each(n, "step@(state);"),
+                       *each(n, "sum ^= state.m@;"))
+
+
+def nested_ifs(n: int, rng: Random) -> Text:
+    """N nested ifs that each assign one outer variable. A new nest starts after every 1,000."""
+    ifs = list(each(n, "if (src[@ & 1023] > sum) {\n    v@ = sum * 3u + src[@ & 511];\n    sum ^= v@;"))
+    nests = [ifs[start:start + DEEPEST_NEST] for start in range(0, n, DEEPEST_NEST)]
+    yield from main_of(*each(n, "uint v@ = src[@ & 1023];"), *("\n    ".join([*nest, "}" * len(nest)]) for nest in nests))
+
+
+def sparse_array(n: int, rng: Random) -> Text:
+    """A copied array of N elements, of which two are used. Nothing need grow."""
+    yield from main_of(f"uint x[{n + 6}];", "x[3] = src[0];", f"uint y[{n + 6}] = x;", "y[5] = src[1];", "sum += y[3] + y[5];")
+
+
 FAMILIES: dict[str, Callable[[int, Random], Text]] = {
     "calls": calls,
     "structs": structs,
@@ -292,6 +339,11 @@ FAMILIES: dict[str, Callable[[int, Random], Text]] = {
     "switch": switch,
     "array": array,
     "scopes": scopes,
+    "global-struct": global_struct,
+    "global-array": global_array,
+    "inout-struct": inout_struct,
+    "nested-ifs": nested_ifs,
+    "sparse-array": sparse_array,
 }
 
 
@@ -302,7 +354,7 @@ def shader_text(family: str, n: int) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__,
-        epilog="families:\n" + "\n".join(f"  {name:10}{family.__doc__}" for name, family in FAMILIES.items()),
+        epilog="families:\n" + "\n".join(f"  {name:15}{family.__doc__}" for name, family in FAMILIES.items()),
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("family", metavar="FAMILY", choices=FAMILIES)
