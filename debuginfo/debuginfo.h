@@ -18,7 +18,7 @@ typedef enum DebugDetail {
     DETAIL_FULL,
 } DebugDetail;
 
-/* Lifting. Bad pieces are repaired or dropped, with one warning. Locations are always lifted, for diagnostics. */
+/* Lifting. Bad pieces are repaired or dropped, with one remark. Locations are always lifted, for diagnostics. */
 DebugInfo *debug_lift(const Input *input, Module *module, DebugDetail detail);
 
 /* The source-level local variables that the input describes. */
@@ -95,6 +95,9 @@ void debug_move_to_call(DebugCloner *cloner, Inst *inst);
 typedef struct LowerOptions {
     DebugDetail detail;
     bool keep_names; /* whatever the detail */
+
+    /* The plain constant that a spec constant comes to by default, or NULL. DETAIL_NONE does without it. */
+    Inst *(*default_of)(Module *module, Inst *spec);
 } LowerOptions;
 
 typedef struct Lowered {

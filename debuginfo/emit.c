@@ -71,8 +71,11 @@ static void settle_operand(const Emitter *emitter, NodeOperand *operand)
         *operand = (NodeOperand){.node = info->none, .role = ROLE_ANY};
         return;
     }
+    /* Nothing is left to specialize, and a length of 0 would mean an array that is sized at run time. */
+    const Inst *value = opcode_traits(inst->op) & TRAIT_SPEC_CONSTANT ? emitter->default_of(info->module, inst) : inst;
     uint32_t number = 0;
-    constant_index(inst, &number);
+    if (value)
+        constant_index(value, &number);
     operand->inst = constant_uint(info->module, number);
 }
 
@@ -132,6 +135,7 @@ static void write_node(Emitter *emitter, const DebugNode *node, NodeVisits *late
     emit_extended(emitter, SECTION_GLOBALS, looks_ahead ? OP_EXT_INST_WITH_FORWARD_REFS : SpvOpExtInst,
                   reserved_id(emitter, node), node->op, words, node->count);
     emitter->node_progress[node->index] = NODE_WRITTEN;
+    emitter->needs_101 |= node_needs_101(node);
 }
 
 /* Depth first, so that a node comes after those that it names. */

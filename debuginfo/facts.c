@@ -171,7 +171,8 @@ static void join_at_outer_header(Solver *solver, Slot *slot, Block *header)
 static bool place_joins(Solver *solver, Slot *slot)
 {
     Reaching *reaching = &solver->reaching;
-    Span span = slot->first->track->span;
+    const Track *track = slot->first->track;
+    Span span = track->span;
     Block *loop = inner_loop(span.last);
     uint32_t end = span.last->index + 1;
     for (; loop && loop->index > span.first->index; loop = loop->loop)
@@ -187,7 +188,7 @@ static bool place_joins(Solver *solver, Slot *slot)
         reaching_define(reaching, fact->block, fact);
 
     Budget *budget = &solver->lowering->budget;
-    Account *account = &track_layout(slot->first->track)->account;
+    Account *account = &track_layout(track)->account;
     uint64_t affordable = budget_left(budget, account) / COST_OF_FACT;
     uint64_t joins = reaching_solve_within(reaching, loop ? loop->index + 1 : 0, end, affordable);
     return joins && budget_spend(budget, account, joins * COST_OF_FACT);

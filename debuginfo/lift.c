@@ -84,7 +84,9 @@ static void set_line(CodeLifter *code, const InputItem *item, Location line)
 {
     Source *source = line.source;
     if (source && !source_has_line(source, line.line)) {
-        lifter_note_fault(code->lifter, item, "names a line that its source does not have");
+        /* Line 0 is how code says that it has none. */
+        if (line.line)
+            lifter_note_fault(code->lifter, item, "names a line that its source does not have");
         line = (Location){0};
     } else if (source) {
         bool ends_well = line.line_end >= line.line && source_has_line(source, line.line_end);
@@ -395,6 +397,7 @@ DebugInfo *debug_lift(const Input *input, Module *module, DebugDetail detail)
     if (lifter.repairs && detail != DETAIL_NONE)
         job_warn(module->job, "debug-info-repaired", lifter.first_fault_offset,
                  "repaired or dropped %u faulty debug instruction%s; the first %s", lifter.repairs,
-                 lifter.repairs == 1 ? "" : "s", lifter.first_fault);
+                 lifter.repairs == 1 ? "" : "s", lifter.first_fault)
+            ->severity = SEVERITY_REMARK;
     return info;
 }

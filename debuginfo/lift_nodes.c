@@ -132,8 +132,7 @@ static DebugNode *make_node(Lifter *lifter, const InputItem *item)
     node->looks_ahead = item->op == OP_EXT_INST_WITH_FORWARD_REFS;
     node->on_demand = op == DEBUG_EXPRESSION || op == DEBUG_OPERATION || op == DEBUG_INLINED_AT ||
                       op == DEBUG_INLINED_VARIABLE || op == DEBUG_SOURCE_CONTINUED;
-    if (op > DEBUG_TYPE_MATRIX || (op == DEBUG_TYPE_BASIC && node->count > 4))
-        info->version = 101;
+    info->needs_101 |= node_needs_101(node);
     return node;
 }
 
@@ -154,6 +153,7 @@ static bool fits_role(const NodeOperand *operand)
     const Inst *inst = operand->inst;
     switch (operand->role) {
     case ROLE_STRING:
+    case ROLE_FILE:
         return inst && inst->op == SpvOpString;
     case ROLE_NUMBER:
     case ROLE_LINE:
@@ -215,16 +215,49 @@ static DebugNode *fallback_unit(Lifter *lifter)
     return lifter->fallback_unit = unit;
 }
 
-static NodeOperand stand_in(Lifter *lifter, Role role)
+/* The type of kind `op` that stands for an unknown one: a function of nothing, or a vector. */
+static DebugNode *unknown_type_of_kind(DebugInfo *info, DebugNode **made, uint32_t op)
+{
+    if (*made)
+        return *made;
+    DebugNode *type = *made = node_new(info, op, 2);
+    type->on_demand = true;
+    if (op == DEBUG_TYPE_FUNCTION) {
+        type->operands[0] = (NodeOperand){.role = ROLE_NUMBER};
+        type->operands[1] = (NodeOperand){.inst = type_void(info->module), .role = ROLE_ANY};
+    } else {
+        type->operands[0] = (NodeOperand){.node = info->unknown_type, .role = ROLE_TYPE};
+        type->operands[1] = (NodeOperand){.number = 1, .role = ROLE_NUMBER};
+    }
+    return type;
+}
+
+/* Any type may be DebugInfoNone, but in some places spirv-val insists on a type of one kind. */
+static DebugNode *stand_in_type(Lifter *lifter, const DebugNode *node, const DebugNode *given)
 {
     DebugInfo *info = lifter->info;
+    if (node->op == DEBUG_FUNCTION || node->op == DEBUG_FUNCTION_DECLARATION)
+        return unknown_type_of_kind(info, &lifter->unknown_function_type, DEBUG_TYPE_FUNCTION);
+    if (node->op == DEBUG_TYPE_MATRIX)
+        return unknown_type_of_kind(info, &lifter->unknown_vector_type, DEBUG_TYPE_VECTOR);
+    bool takes_none = info->dialect == DIALECT_SHADER && node->op != DEBUG_TYPE_VECTOR && node->op != DEBUG_TYPEDEF &&
+                      !node_needs_101(node);
+    return given == info->none && takes_none ? info->none : info->unknown_type;
+}
+
+static NodeOperand stand_in(Lifter *lifter, const DebugNode *node, NodeOperand given)
+{
+    DebugInfo *info = lifter->info;
+    Role role = given.role;
     NodeOperand operand = {.role = role};
-    if (role == ROLE_STRING)
+    if (role == ROLE_FILE && given.node && given.node->op == DEBUG_SOURCE && node_text(given.node, 0))
+        operand.inst = given.node->operands[0].inst;
+    else if (role == ROLE_STRING || role == ROLE_FILE)
         operand.inst = ir_new_string(info->module, "");
     else if (role == ROLE_CONSTANT)
         operand.inst = constant_uint(info->module, 0);
     else if (role == ROLE_TYPE)
-        operand.node = info->unknown_type;
+        operand.node = stand_in_type(lifter, node, given.node);
     else if (role == ROLE_SOURCE)
         operand.node = fallback_source(lifter);
     else if (role == ROLE_SCOPE)
@@ -232,6 +265,13 @@ static NodeOperand stand_in(Lifter *lifter, Role role)
     else if (!is_numeric(role))
         operand.node = info->none;
     return operand;
+}
+
+/* DebugInfoNone is the set's own way to say so. */
+static bool is_said_to_be_unknown(const DebugInfo *info, NodeOperand operand)
+{
+    return operand.node == info->none &&
+           (operand.role == ROLE_TYPE || operand.role == ROLE_CONSTANT || operand.role == ROLE_DECLARATION);
 }
 
 static bool may_look_ahead(const DebugInfo *info, const DebugNode *node, Role role)
@@ -259,12 +299,13 @@ static void read_operands(Lifter *lifter, const InputItem *item, DebugNode *node
         operand.node = lifter_node(lifter, words[i]);
         operand.inst = lifter_inst(lifter, words[i]);
         if (!fits_role(&operand)) {
-            lifter_note_fault(lifter, item, "has an operand that is missing or of the wrong kind");
+            if (!is_said_to_be_unknown(info, operand))
+                lifter_note_fault(lifter, item, "has an operand that is missing or of the wrong kind");
             /* llvm-spirv follows an array's lengths with its lower bounds, which are not further dimensions. */
             bool is_lower_bound = node->op == DEBUG_TYPE_ARRAY && info->dialect == DIALECT_OPENCL && i > 1;
             if (operand.role == ROLE_MEMBER || operand.role == ROLE_DECLARATION || is_lower_bound)
                 continue;
-            operand = stand_in(lifter, operand.role);
+            operand = stand_in(lifter, node, operand);
         } else if (operand.node && operand.node->index >= node->index && !may_look_ahead(info, node, operand.role)) {
             lifter_note_fault(lifter, item, "refers forward");
         }
@@ -433,7 +474,6 @@ void lift_nodes(Lifter *lifter)
     choose_dialect(lifter);
     if (info->dialect == DIALECT_NONE)
         return;
-    info->version = 100;
     nodes_add_placeholders(info);
     lifter->nodes = NEW_ARRAY(info->module->scratch, DebugNode *, input->items.count);
     Words places = {0};
@@ -460,7 +500,4 @@ void lift_nodes(Lifter *lifter)
     read_scopes(lifter);
     for_each(DebugNode, node, info->nodes)
         interpret(info, node);
-    if (info->dialect == DIALECT_SHADER)
-        info->import->text =
-            info->version == 100 ? "NonSemantic.Shader.DebugInfo.100" : "NonSemantic.Shader.DebugInfo.101";
 }

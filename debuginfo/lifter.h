@@ -12,15 +12,17 @@ typedef struct Lifter {
     IdMap sources;     /* from an OpString that names a file */
     VEC(Source *) all_sources;
     Table sources_by_name;
-    DebugNode *fallback_source; /* these two are NULL until a broken reference needs them */
+    DebugNode *fallback_source; /* these four are NULL until a broken reference needs them */
     DebugNode *fallback_unit;
+    DebugNode *unknown_function_type;
+    DebugNode *unknown_vector_type;
 
     uint32_t repairs;
     const char *first_fault;
     uint32_t first_fault_offset;
 } Lifter;
 
-/* Counts a repair, for the one warning. */
+/* Counts a repair, for the one remark. */
 void lifter_note_fault(Lifter *lifter, const InputItem *item, const char *fault);
 
 /* Whether the item is an instruction of the module's debug set. */

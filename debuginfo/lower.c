@@ -26,8 +26,11 @@ static void begin_module(void *context, Writer *writer)
     DebugInfo *info = lowering->info;
     bool is_planned = lowering->functions != NULL;
     lowering->salvager.writer = writer;
-    lowering->emitter =
-        (Emitter){.info = info, .writer = writer, .salvager = &lowering->salvager, .arena = lowering->arena};
+    lowering->emitter = (Emitter){.info = info,
+                                  .writer = writer,
+                                  .salvager = &lowering->salvager,
+                                  .arena = lowering->arena,
+                                  .default_of = lowering->options.default_of};
     if (lowering->options.detail == DETAIL_FULL || lowering->options.keep_names)
         emit_names(info, writer);
     if (lowering->options.detail == DETAIL_NONE)
@@ -102,6 +105,12 @@ static void forget_what_was_shown(Lowering *lowering)
     lowering->functions_written = lowering->shown_variables = 0;
 }
 
+static void set_version(DebugInfo *info, bool needs_101)
+{
+    if (info->dialect == DIALECT_SHADER)
+        info->import->text = needs_101 ? "NonSemantic.Shader.DebugInfo.101" : "NonSemantic.Shader.DebugInfo.100";
+}
+
 static Lowered lower(DebugInfo *info, LowerOptions options)
 {
     Lowering lowering = {.info = info, .options = options, .arena = info->arena};
@@ -111,7 +120,13 @@ static Lowered lower(DebugInfo *info, LowerOptions options)
         annotator.before_function = before_function;
         annotator.before_inst = before_inst;
     }
+    /* The import comes first, but only writing shows which types the lines alone need. */
+    set_version(info, info->needs_101 && options.detail == DETAIL_FULL);
     Written module = write_module(info->module, &annotator);
+    if (lowering.emitter.needs_101 && options.detail != DETAIL_FULL) {
+        set_version(info, true);
+        module = write_module(info->module, &annotator);
+    }
     if (lowering.budget.is_exceeded) {
         budget_settle(&lowering);
         forget_what_was_shown(&lowering);

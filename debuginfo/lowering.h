@@ -179,6 +179,8 @@ typedef struct Emitter {
     uint32_t *call_ids;
     uint32_t void_id;
     uint32_t import_id;
+    Inst *(*default_of)(Module *module, Inst *spec);
+    bool needs_101;   /* some node that was written does */
     Words number_ids; /* of small constants */
 
     /* What holds at the end of the code written so far. */

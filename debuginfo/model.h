@@ -65,6 +65,8 @@ enum {
     OPERAND_PARENT = 5,
     OPERAND_LOCAL_FLAGS = 6,
     OPERAND_GLOBAL_STORAGE = 7,
+    OPERAND_MEMBER_FLAGS = 7,
+    OPERAND_OPENCL_MEMBER_FLAGS = 8,
     OPERAND_FIRST_MEMBER = 9,
     OPERAND_OPENCL_DEFINITION = 9,
     FIRST_DEBUG_OPERAND_WORD = 5,
@@ -75,6 +77,7 @@ enum {
     OPERATION_DEREF = 0,
     FLAG_IS_LOCAL = 0x04,
     FLAG_ARTIFICIAL = 0x20,
+    FLAG_STATIC_MEMBER = 0x200,
 };
 
 typedef enum Dialect {
@@ -95,6 +98,7 @@ typedef struct Shape Shape;
 typedef enum Role {
     ROLE_ANY = '?',
     ROLE_STRING = 's',
+    ROLE_FILE = 'f',   /* a string that names one */
     ROLE_NUMBER = 'n', /* a literal in OpenCL's dialect, and a constant in the other */
     ROLE_LINE = 'l',
     ROLE_COLUMN = 'k',
@@ -267,7 +271,7 @@ struct DebugInfo {
     const Input *input;
     Dialect dialect;
     Inst *import;
-    uint32_t version; /* of NonSemantic.Shader.DebugInfo: the lowest that can express the nodes */
+    bool needs_101; /* some node does */
 
     VEC(DebugNode *) nodes;
     VEC(Scope *) scopes;
@@ -308,6 +312,9 @@ const char *node_text(const DebugNode *node, uint32_t index);
 
 bool node_is_type(const DebugNode *node);
 bool node_is_scope(const DebugNode *node);
+
+/* Whether NonSemantic.Shader.DebugInfo.100 cannot express it. */
+bool node_needs_101(const DebugNode *node);
 
 /* One Role for each operand. Those after `|` are optional, and a final `*` repeats the last. NULL if `op` is unknown.
  */

@@ -37,8 +37,8 @@ static const char *const signatures[] = {
     [DEBUG_INLINED_VARIABLE] = "??",
     [DEBUG_OPERATION] = "n|n*",
     [DEBUG_EXPRESSION] = "|?*",
-    [DEBUG_MACRO_DEF] = "Sns|s",
-    [DEBUG_MACRO_UNDEF] = "Sn?",
+    [DEBUG_MACRO_DEF] = "fns|s",
+    [DEBUG_MACRO_UNDEF] = "fn?",
     [DEBUG_IMPORTED_ENTITY] = "snS?lkP",
     [DEBUG_SOURCE] = "s|s",
     [DEBUG_SOURCE_CONTINUED] = "s",
@@ -127,6 +127,11 @@ bool node_is_scope(const DebugNode *node)
            node->op == DEBUG_LEXICAL_BLOCK_DISCRIMINATOR || node->op == DEBUG_TYPE_COMPOSITE;
 }
 
+bool node_needs_101(const DebugNode *node)
+{
+    return node->op > DEBUG_TYPE_MATRIX || (node->op == DEBUG_TYPE_BASIC && node->count > 4);
+}
+
 static uint32_t saturate(uint64_t leaves)
 {
     return leaves < UINT32_MAX ? (uint32_t)leaves : UINT32_MAX;
@@ -141,6 +146,14 @@ static Shape *repeated(DebugInfo *info, Shape *element, uint32_t count)
     return shape;
 }
 
+/* Indexes count the members that an object stores, as OpAccessChain does: no method, and no static member. */
+static bool takes_storage(const DebugInfo *info, const DebugNode *member)
+{
+    uint32_t flags = info->dialect == DIALECT_OPENCL ? OPERAND_OPENCL_MEMBER_FLAGS : OPERAND_MEMBER_FLAGS;
+    return member->op == DEBUG_TYPE_INHERITANCE ||
+           (member->op == DEBUG_TYPE_MEMBER && !(node_number(member, flags) & FLAG_STATIC_MEMBER));
+}
+
 // NOLINTBEGIN(misc-no-recursion): DEEPEST_SHAPE bounds it
 
 static Shape *shape_within(DebugInfo *info, DebugNode *type, uint32_t depth);
@@ -151,7 +164,7 @@ static Shape *struct_shape(DebugInfo *info, const DebugNode *type, uint32_t dept
     shape->members = NEW_ARRAY(info->arena, Shape *, type->count);
     for (uint32_t i = OPERAND_FIRST_MEMBER; i < type->count; i++) {
         DebugNode *member = node_operand(type, i);
-        if (!member || (member->op != DEBUG_TYPE_MEMBER && member->op != DEBUG_TYPE_INHERITANCE))
+        if (!member || !takes_storage(info, member))
             continue;
         Shape *part = shape->members[shape->count++] = shape_within(info, member, depth + 1);
         shape->leaves = saturate((uint64_t)shape->leaves + part->leaves);

@@ -272,8 +272,9 @@ static void apply_updates(Shower *shower, const Inst *inst, Site *destination)
             const Fact *fact = shower->facts.of_updates.items[i];
             if (fact->track->has_abridged_view)
                 abridge_fact(shower->lowering, update, fact);
-            if (fact->slot)
-                learn(shower, fact);
+            if (!fact->slot)
+                continue;
+            learn(shower, fact);
             if (update->speaker && !update->speaker->variable->is_abridged)
                 restate_input(shower, update->speaker, fact);
         }

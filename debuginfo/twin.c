@@ -156,6 +156,8 @@ static void map_node(Mapper *mapper, DebugNode *node)
 {
     if (node->op == DEBUG_SOURCE)
         map_source_node(mapper, node);
+    if (node->op == DEBUG_MACRO_DEF || node->op == DEBUG_MACRO_UNDEF)
+        node->operands[0].inst = mapped_file(mapper, node->operands[0].inst);
     if (node->op != DEBUG_ENTRY_POINT && node->op != DEBUG_STORAGE_PATH && node->op != DEBUG_MODULE_INTEL)
         return;
     for (uint32_t i = 0; i < node->count; i++) {

@@ -74,6 +74,8 @@ static const char *misfit(const Checker *checker, char role, const InputItem *op
     switch (role) {
     case ROLE_STRING:
         return operand->op == SpvOpString ? NULL : "an OpString";
+    case ROLE_FILE: /* spirv-val takes a DebugSource too */
+        return operand->op == SpvOpString || node.op == DEBUG_SOURCE ? NULL : "an OpString";
     case ROLE_NUMBER:
     case ROLE_LINE:
     case ROLE_COLUMN:

@@ -10,6 +10,7 @@
 #include "opt/presets.h"
 #include "opt/remarks.h"
 #include "opt/runner.h"
+#include "opt/spec_defaults.h"
 #include "opt/symbolize.h"
 #include "opt/target_env.h"
 #include "opt/warnings.h"
@@ -141,7 +142,9 @@ static void run_lints(Optimizer *optimizer)
 
 static Lowered lower(Optimizer *optimizer, DebugDetail detail, bool keep_names)
 {
-    Lowered lowered = debug_lower(optimizer->debug, (LowerOptions){.detail = detail, .keep_names = keep_names});
+    Lowered lowered =
+        debug_lower(optimizer->debug,
+                    (LowerOptions){.detail = detail, .keep_names = keep_names, .default_of = evaluate_at_defaults});
     Limit limit = optimizer->options->max_id_bound;
     if (limit.is_set && lowered.module.id_bound > limit.value)
         job_fail(&optimizer->job, FAILURE_INVALID, "too-many-ids", NO_WORD_OFFSET,

@@ -5,7 +5,6 @@
 
 /* These follow the lints, which have a table of their own. */
 static const CodeDescription other_codes[] = {
-    {"debug-info-repaired", SEVERITY_WARNING, true, "Faulty debug instructions were repaired or dropped"},
     {"debug-info-dropped", SEVERITY_WARNING, true, "Debug info was dropped to stay within SPIR-V's limit on ids"},
     {"early-capability", SEVERITY_WARNING, true, "A capability is newer than the module's version of SPIR-V"},
     {"missing-twin", SEVERITY_WARNING, true, "A module that was to be split has no debug info for a twin"},
@@ -21,6 +20,7 @@ static const CodeDescription other_codes[] = {
     {"optimized-away", SEVERITY_REMARK, true, "A debugger shows a variable's value nowhere"},
     {"debug-info-abridged", SEVERITY_REMARK, true,
      "A variable is shown less, since its debug info would outgrow the code"},
+    {"debug-info-repaired", SEVERITY_REMARK, true, "Faulty debug instructions were repaired or dropped"},
     {"binding-removed", SEVERITY_REMARK, true, "An unused resource was removed"},
     {"input-removed", SEVERITY_REMARK, true, "An unread input was removed"},
     {"spec-constant-removed", SEVERITY_REMARK, true, "An unused spec constant was removed"},
@@ -97,6 +97,11 @@ WarningLevels warning_levels_parse(Job *job, const Options *options)
                      "unknown warning code \"%.*s\"; spvopt --list-warnings shows the codes", (int)code_length, item);
         item += length + (item[length] == ',');
     }
+    /* The reader makes this remark whatever the options, so that naming it is enough to see it or to make it an error.
+     */
+    WarningLevel *repairs = &levels.of_code[find_code("debug-info-repaired", strlen("debug-info-repaired"))];
+    if (!*repairs && !options->remarks)
+        *repairs = LEVEL_OFF;
     for (size_t i = 0; i < CODE_COUNT; i++) {
         if (!levels.of_code[i] && code_at(i).severity == SEVERITY_WARNING)
             levels.of_code[i] = level_of_all;

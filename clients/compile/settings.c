@@ -77,10 +77,6 @@ bool build_settings_finish(BuildSettings *settings, Problem *problem)
     Options *options = &settings->options;
     if (!options->pipeline)
         options->pipeline = "O";
-    /* Older compilers would bring this on with every save, and the shader's author can do nothing about it. */
-    const char *levels = options->warnings;
-    options->warnings = string_pool_keep(
-        &settings->strings, format_string("debug-info-repaired=off%s%s", levels ? "," : "", levels ? levels : ""));
     settings->compiler.target_env = options->target_env;
     if (settings->compiler.timeout_ms == 0)
         settings->compiler.timeout_ms = DEFAULT_COMPILE_TIMEOUT_MS;

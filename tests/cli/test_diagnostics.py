@@ -101,8 +101,10 @@ class Commands(DiagnosticsTest):
     def test_validate_rejects_debug_info_that_optimizing_repairs(self):
         self.write("a.spv", shader.Shader(tools.TESTS / "passes/reader/repair-line-zero.spvasm").build())
         self.spvopt("validate", "a.spv", status=1)
-        self.assertIn(b"[debug-info-repaired]", self.spvopt("a.spv", "-o", "b.spv").stderr)
-        self.assertEqual(self.spvopt("-Wno-debug-info-repaired", "a.spv", "-o", "b.spv").stderr, b"")
+        for flags in ([], ["-Werror", "-Wall"], ["-Wno-debug-info-repaired"]):
+            self.assertEqual(self.spvopt(*flags, "a.spv", "-o", "b.spv").stderr, b"")
+        for flag in ("--remarks", "-Wdebug-info-repaired"):
+            self.assertRegex(self.spvopt(flag, "a.spv", "-o", "b.spv").stderr, rb"remark: .*\[debug-info-repaired\]")
         self.spvopt("-Werror=debug-info-repaired", "a.spv", "-o", "b.spv", status=1)
 
     def test_what_the_grammar_lacks_is_not_checked(self):

@@ -47,4 +47,4 @@ class Checks(ScratchTest):
 
     def test_initialize_lists_the_codes(self):
         codes = self.client.ask(request("initialize"))["result"]["warnings"]
-        self.assertEqual({code["code"]: code["default"] for code in codes}["debug-info-repaired"], "warning")
+        self.assertEqual({code["code"]: code["default"] for code in codes}["debug-info-repaired"], "remark")

@@ -36,13 +36,15 @@ class Passes(unittest.TestCase):
 
     def check_run(self, source, module, flags, directives):
         self.assertTrue(directives, "this run checks nothing")
-        result = tools.run(tools.built("spvopt"), *flags, "-", "-o", "-", stdin=module, check=False)
+        result = tools.run(tools.built("spvopt"), "-Wdebug-info-repaired", *flags, "-", "-o", "-",
+                           stdin=module, check=False)
         stderr = result.stderr.decode()
         self.assertEqual(result.returncode, int(dict(directives).get("status", 0)), stderr)
         self.verify(stderr, "STDERR", directives)
         if result.returncode == 0:
             self.verify(tools.disassemble(result.stdout), "CHECK", directives)
-            if "[debug-info-repaired]" in stderr and source.values("invalid"):
+            is_mended = "[debug-info-repaired]" in stderr or ("STDERR-NOT", "repaired") in directives
+            if is_mended and source.values("invalid"):
                 self.assertIsNone(tools.validation_error(result.stdout, source.target_env), "the repair is not enough")
             if source.values("unlegalized"):  # it cannot even be stripped without being legalized
                 self.assertIsNone(tools.validation_error(result.stdout, source.target_env))

@@ -23,6 +23,7 @@ from support.flow import Flow
 from support.spirv import SHADER_DEBUG_INFO, Function, Instruction, Module
 
 DEREF = 0
+STATIC_MEMBER = 1 << 9
 LAST_INSTRUCTION_OF_100 = 108
 TYPE_BASIC_OPERANDS_OF_100 = 4
 
@@ -228,7 +229,8 @@ def is_in_range(module: Module, part: Part) -> bool:
             inner, path = operands[0], path[len(lengths):]
         elif debug_type.op == "DebugTypeComposite":
             members = [member for member in map(module.definitions.__getitem__, operands[9:])
-                       if member.op == "DebugTypeMember"]
+                       if member.op == "DebugTypeMember"
+                       and not (module.constant(member.operands[7]) or 0) & STATIC_MEMBER]
             if path[0] >= len(members):
                 return False
             inner, path = members[path[0]].operands[1], path[1:]
