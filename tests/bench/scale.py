@@ -306,7 +306,7 @@ def global_struct(n: int, rng: Random) -> Text:
 def global_array(n: int, rng: Random) -> Text:
     """A global array of N elements, and N calls that each read one."""
     yield f"uint table[{n}];"
-    yield "uint read(int i) {\n    if (table[i] > 3u)\n        return table[i];\n    return src[i & 511];\n}"
+    yield "uint read(int i) {\n    if (table[i] > 3u)\n        return table[i];\n    return fetch(i);\n}"
     yield from main_of(*each(n, "table[@] = src[@ & 1023];"), *each(n, "sum = sum * 3u + read(@);"))
 
 
@@ -320,14 +320,16 @@ def inout_struct(n: int, rng: Random) -> Text:
 
 def nested_ifs(n: int, rng: Random) -> Text:
     """N nested ifs that each assign one outer variable. A new nest starts after every 1,000."""
-    ifs = list(each(n, "if (src[@ & 1023] > sum) {\n    v@ = sum * 3u + src[@ & 511];\n    sum ^= v@;"))
+    ifs = list(each(n, "if (src[@ & 1023] > sum) {\n    v@ = sum * 3u + src[@ + 1 & 1023];\n    sum ^= v@;"))
     nests = [ifs[start:start + DEEPEST_NEST] for start in range(0, n, DEEPEST_NEST)]
-    yield from main_of(*each(n, "uint v@ = src[@ & 1023];"), *("\n    ".join([*nest, "}" * len(nest)]) for nest in nests))
+    yield from main_of(*each(n, "uint v@ = src[@ & 1023];"),
+                       *("\n    ".join([*nest, "}" * len(nest)]) for nest in nests))
 
 
 def sparse_array(n: int, rng: Random) -> Text:
     """A copied array of N elements, of which two are used. Nothing need grow."""
-    yield from main_of(f"uint x[{n + 6}];", "x[3] = src[0];", f"uint y[{n + 6}] = x;", "y[5] = src[1];", "sum += y[3] + y[5];")
+    yield from main_of(f"uint x[{n + 6}];", "x[3] = src[0];", f"uint y[{n + 6}] = x;", "y[5] = src[1];",
+                       "sum += y[3] + y[5];")
 
 
 FAMILIES: dict[str, Callable[[int, Random], Text]] = {
@@ -345,6 +347,7 @@ FAMILIES: dict[str, Callable[[int, Random], Text]] = {
     "nested-ifs": nested_ifs,
     "sparse-array": sparse_array,
 }
+FIXED_SIZE = {"sparse-array"}  # these are no longer for a larger N, and so are never slow enough to time
 
 
 def shader_text(family: str, n: int) -> str:

@@ -72,14 +72,14 @@ def choose_n(family: str, spvopt: Optimizer) -> int:
 
 def print_row(growth: Growth, optimizer: Optimizer) -> None:
     columns = "".join(f"{before:10.1f}{after:10.1f}{ratio(after, before):7.1f}" for before, after in growth.columns())
-    print(f"{growth.family:10}{Path(optimizer.command[0]).name:10}{growth.n:6}{columns}{growth.calls_left():7}",
+    print(f"{growth.family:15}{Path(optimizer.command[0]).name:10}{growth.n:6}{columns}{growth.calls_left():7}",
           flush=True)
 
 
 def summarize(growths: list[Growth]) -> Figure:
     time, memory, output = (max(growth.ratios()[column] for growth in growths) for column in range(3))
     flaws = [f"{growth.family} leaves calls" for growth in growths if growth.calls_left()]
-    if any(growth.small.seconds < SHORTEST_RUN for growth in growths):
+    if any(growth.small.seconds < SHORTEST_RUN for growth in growths if growth.family not in scale.FIXED_SIZE):
         flaws.append(f"a run under {SHORTEST_RUN * 1000:.0f} ms does not count")
     return Figure(f"Ten times the input, the worst of {len(growths)} families",
                   "; ".join([f"{time:.1f} times the time, {memory:.1f} the memory, {output:.1f} the output", *flaws]),
@@ -87,8 +87,8 @@ def summarize(growths: list[Growth]) -> Figure:
 
 
 def measure(families: list[str], fixed_n: int | None, spvopt: Optimizer, peer: Optimizer | None) -> list[Figure]:
-    print(f"{'':26}{'CPU ms':>27}{'peak MB':>27}{'output KB':>27}{'calls':>7}")
-    print(f"{'family':10}{'tool':10}{'N':>6}" + f"{'N':>10}{'10 N':>10}{'times':>7}" * 3 + f"{'left':>7}")
+    print(f"{'':31}{'CPU ms':>27}{'peak MB':>27}{'output KB':>27}{'calls':>7}")
+    print(f"{'family':15}{'tool':10}{'N':>6}" + f"{'N':>10}{'10 N':>10}{'times':>7}" * 3 + f"{'left':>7}")
     growths = []
     for family in families:
         growth = compare_sizes(family, fixed_n or choose_n(family, spvopt), spvopt, TURNS)
