@@ -415,8 +415,13 @@ static void link_scope(Lifter *lifter, Scope *start)
         }
         outer->parent = parent->node->scope;
     }
-    for (Scope *scope = start; scope != outer; scope = scope->parent)
+    uint32_t depth = outer->depth;
+    for (const Scope *scope = start; scope != outer; scope = scope->parent)
+        depth++;
+    for (Scope *scope = start; scope != outer; scope = scope->parent) {
         scope->function = outer->function;
+        scope->depth = depth--;
+    }
 }
 
 static void read_scopes(Lifter *lifter)

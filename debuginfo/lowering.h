@@ -243,7 +243,7 @@ Path path_between(const Part *from, const Part *to, uint32_t *room);
 bool hint_descends(const Part *part);
 
 /* spans.c */
-void find_spans(const DebugInfo *info, FunctionState *function);
+void find_spans(DebugInfo *info, FunctionState *function);
 
 /* By block index: that of the first loop header which control can go back to from the block, or UINT32_MAX. */
 uint32_t *find_earliest_headers(Arena *arena, const Function *function);

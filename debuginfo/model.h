@@ -153,6 +153,7 @@ struct Scope {
     DebugNode *node;
     Scope *parent;             /* NULL at a function, and outside functions */
     Scope *function;           /* the outermost of the parents */
+    uint32_t depth;            /* how many parents it has */
     VEC(Variable *) variables; /* those that records describe */
     Insts globals;             /* of a function: the Private variables that it uses */
 
@@ -179,7 +180,10 @@ struct Site {
     Scope *scope;
     InlinedCall *call; /* NULL if the copy is not inlined */
     Site *parent;
-    struct SiteState *state; /* lowering's own */
+
+    /* Lowering's own. */
+    struct SiteState *state;
+    uint32_t sweep;
 };
 
 struct Variable {
@@ -281,6 +285,7 @@ struct DebugInfo {
     VEC(Location) locations;
     uint32_t call_count;
     uint32_t clone_count;
+    uint32_t sweep_count;
     uint32_t described_variables;
     uint32_t input_entries; /* its DebugValues and DebugDeclares */
     bool has_shed;

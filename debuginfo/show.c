@@ -247,9 +247,9 @@ static void visit(Shower *shower, Site *innermost)
 
 static bool sees(const Site *inner, const Site *outer)
 {
-    while (inner && inner != outer)
+    while (inner && inner->scope->depth > outer->scope->depth)
         inner = inner->parent;
-    return inner != NULL;
+    return inner == outer;
 }
 
 /* An assignment in a scope that has no code left after it is still stated, for those who step by instruction. */
@@ -287,17 +287,24 @@ static void apply_updates(Shower *shower, const Inst *inst, Site *destination)
 static void reopen_scopes(Shower *shower, const Inst *inst, const Site *next)
 {
     const Site *innermost = location_of(shower->lowering->info, inst->location)->site;
-    for (const Site *site = innermost ? innermost->parent : NULL; site; site = site->parent) {
-        if (site->scope->last_inst == inst && site->scope->shows_values && site != next)
+    const Site *site = innermost ? innermost->parent : NULL;
+    for (; site && site->scope->last_inst == inst; site = site->parent) {
+        if (site->scope->shows_values && site != next)
             emit_scope(&shower->lowering->emitter, site);
     }
 }
 
-static void note_last_inst(Shower *shower, const Inst *inst)
+/* For the scopes that control leaves on its way to `next`. */
+static void note_last_inst(Shower *shower, const Inst *inst, const Site *next)
 {
     const Site *site = inst ? location_of(shower->lowering->info, inst->location)->site : NULL;
-    for (; site; site = site->parent)
+    for (; site; site = site->parent) {
+        while (next && next->scope->depth > site->scope->depth)
+            next = next->parent;
+        if (next == site)
+            return;
         site->scope->last_inst = inst;
+    }
 }
 
 static void find_last_insts(Shower *shower)
@@ -308,12 +315,13 @@ static void find_last_insts(Shower *shower)
             break;
         for_each_inst(inst, block) {
             const Inst *last = shower->last_inst;
-            if (last && location_of(info, last->location)->site != location_of(info, inst->location)->site)
-                note_last_inst(shower, last);
+            const Site *site = location_of(info, inst->location)->site;
+            if (last && location_of(info, last->location)->site != site)
+                note_last_inst(shower, last, site);
             shower->last_inst = inst;
         }
     }
-    note_last_inst(shower, shower->last_inst);
+    note_last_inst(shower, shower->last_inst, NULL);
 }
 
 void show_begin_function(Lowering *lowering, FunctionState *function)

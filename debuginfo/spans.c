@@ -1,41 +1,66 @@
 /* Finds the blocks of a function that each track matters in, and how control can come back to them. */
 #include "debuginfo/lowering.h"
 
-/* Returns whether the span grew. */
-static bool span_include(Span *span, Block *block)
+/* A block that has code or an update in a site. */
+typedef struct Sighting {
+    Site *site;
+    Block *block;
+} Sighting;
+
+typedef VEC(Sighting) Sightings;
+
+static void span_include(Span *span, Block *block)
 {
-    bool is_before = !span->first || block->index < span->first->index;
-    bool is_after = !span->last || block->index > span->last->index;
-    span->first = is_before ? block : span->first;
-    span->last = is_after ? block : span->last;
-    return is_before || is_after;
+    if (!span->first || block->index < span->first->index)
+        span->first = block;
+    if (!span->last || block->index > span->last->index)
+        span->last = block;
 }
 
-/* An ancestor's span holds its descendants', so the walk ends at the first that holds the block already. */
-static void note_seen(const FunctionState *function, const Site *site, Block *block)
+static void add_sighting(Arena *arena, Sightings *sightings, Site *site, Block *block)
 {
-    for (; site; site = site->parent) {
-        SiteState *state = site->state;
-        if (state && state->function == function->function && !span_include(&state->span, block))
-            return;
+    if (site && !(sightings->count && vec_last(*sightings).site == site && vec_last(*sightings).block == block))
+        vec_push(arena, *sightings, ((Sighting){site, block}));
+}
+
+/* An ancestor's span holds its descendants', so the walk ends at the first site that this sweep has met. */
+static void note_sighting(const FunctionState *function, Sighting sighting, uint32_t sweep)
+{
+    for (Site *site = sighting.site; site && site->sweep != sweep; site = site->parent) {
+        site->sweep = sweep;
+        if (site->state && site->state->function == function->function)
+            span_include(&site->state->span, sighting.block);
     }
 }
 
-void find_spans(const DebugInfo *info, FunctionState *function)
+void find_spans(DebugInfo *info, FunctionState *function)
 {
+    Arena *scratch = info->module->scratch;
+    ArenaMark mark = arena_mark(scratch);
+    Sightings sightings = {0};
+    uint32_t next = 0;
     for_each_block(block, function->function) {
         LocationId last = 0;
         for_each_inst(inst, block) {
             if (inst->location != last)
-                note_seen(function, location_of(info, last = inst->location)->site, block);
+                add_sighting(scratch, &sightings, location_of(info, last = inst->location)->site, block);
+        }
+        for (; next < function->updates.count && function->updates.items[next].position->block == block; next++) {
+            const Update *update = &function->updates.items[next];
+            add_sighting(scratch, &sightings, update->site, block);
+            if (update->track)
+                span_include(&update->track->span, block);
         }
     }
-    for (uint32_t i = 0; i < function->updates.count; i++) {
-        const Update *update = &function->updates.items[i];
-        note_seen(function, update->site, update->position->block);
-        if (update->track)
-            span_include(&update->track->span, update->position->block);
-    }
+    /* A sweep from each end finds each site's first block, and then its last. */
+    info->sweep_count++;
+    for (uint32_t i = 0; i < sightings.count; i++)
+        note_sighting(function, sightings.items[i], info->sweep_count);
+    info->sweep_count++;
+    for (uint32_t i = sightings.count; i-- > 0;)
+        note_sighting(function, sightings.items[i], info->sweep_count);
+    arena_rewind(scratch, mark);
+
     for_each(SiteState, state, function->sites) {
         for (uint32_t i = 0; state->span.first && i < state->site->scope->variables.count; i++) {
             Track *track = state->views[i].track;

@@ -103,9 +103,11 @@ static bool is_local_to(const Inst *root, const Function *function)
 
 static void claim_globals(Tracker *tracker, Site *site)
 {
-    while (site && site->parent)
-        site = site->parent;
-    if (!site || !site->scope->globals.count || (site->state && site->state->function == tracker->function->function))
+    if (!site || !site->scope->function->globals.count)
+        return;
+    if (site->parent)
+        site = site_for(tracker->lowering->info, site->scope->function, site->call);
+    if (site->state && site->state->function == tracker->function->function)
         return;
     SiteState *state = site_state(tracker->lowering, tracker->function, site);
     for_each(Variable, variable, site->scope->variables) {
