@@ -7,6 +7,7 @@ enum {
     MODE_FAST_MATH_DEFAULT = 6028,
     FAST_MATH_CONTRACT = 0x10000,
     FAST_MATH_REASSOCIATE = 0x20000,
+    FAST_MATH_TRANSFORM = 0x40000,
 };
 
 enum {
@@ -33,7 +34,8 @@ static uint32_t freedoms_of_flags(uint32_t flags)
            (flags & SpvFPFastMathModeNotInfMask ? FLOAT_NO_INFINITY : 0) |
            (flags & SpvFPFastMathModeNSZMask ? FLOAT_NO_SIGNED_ZERO : 0) |
            (flags & SpvFPFastMathModeAllowRecipMask ? FLOAT_RECIPROCAL : 0) |
-           (flags & FAST_MATH_CONTRACT ? FLOAT_CONTRACT : 0) | (flags & FAST_MATH_REASSOCIATE ? FLOAT_REASSOCIATE : 0);
+           (flags & FAST_MATH_CONTRACT ? FLOAT_CONTRACT : 0) | (flags & FAST_MATH_REASSOCIATE ? FLOAT_REASSOCIATE : 0) |
+           (flags & FAST_MATH_TRANSFORM ? FLOAT_TRANSFORM : 0);
 }
 
 static bool mentions_invariant(const Inst *inst)
@@ -66,12 +68,27 @@ static void restrict_all_widths(FloatRules *rules, uint32_t allowed)
         rules->freedoms[i] &= allowed;
 }
 
-static void apply_fast_math_default(FloatRules *rules, const Inst *mode)
+static bool is_fast_math_default(const Inst *inst)
 {
-    int index = mode->count == 4 && arg(mode, 2) && arg(mode, 3) ? float_rules_index(arg(mode, 2)) : -1;
-    uint32_t flags = 0;
-    if (index >= 0)
-        rules->freedoms[index] &= constant_index(arg(mode, 3), &flags) ? freedoms_of_flags(flags) : 0;
+    return (inst->op == SpvOpExecutionMode || inst->op == SpvOpExecutionModeId) &&
+           literal(inst, 1) == MODE_FAST_MATH_DEFAULT;
+}
+
+/* Once an entry point has a default for one type, a type without one has no flags. */
+static void apply_fast_math_defaults(FloatRules *rules, const Inst *entry)
+{
+    uint32_t freedoms[WIDTH_COUNT] = {0};
+    for_each_use(use, entry) {
+        const Inst *mode = use->user;
+        if (!is_fast_math_default(mode))
+            continue;
+        int index = mode->count == 4 && arg(mode, 2) && arg(mode, 3) ? float_rules_index(arg(mode, 2)) : -1;
+        uint32_t flags;
+        if (index >= 0 && constant_index(arg(mode, 3), &flags))
+            freedoms[index] = freedoms_of_flags(flags);
+    }
+    for (int i = 0; i < WIDTH_COUNT; i++)
+        rules->freedoms[i] &= freedoms[i];
 }
 
 static void apply_width_mode(FloatRules *rules, const Inst *mode)
@@ -109,8 +126,8 @@ FloatRules float_rules(const Pass *pass)
     for_each(Inst, mode, module->execution_modes) {
         if (literal(mode, 1) == SpvExecutionModeContractionOff)
             restrict_all_widths(&rules, SPECIAL_VALUE_FREEDOMS);
-        else if (literal(mode, 1) == MODE_FAST_MATH_DEFAULT)
-            apply_fast_math_default(&rules, mode);
+        else if (is_fast_math_default(mode))
+            apply_fast_math_defaults(&rules, arg(mode, 0));
         else
             apply_width_mode(&rules, mode);
     }

@@ -10,8 +10,9 @@ enum {
     FLOAT_NO_SIGNED_ZERO = 1 << 2, /* the sign of a zero does not matter */
     FLOAT_RECIPROCAL = 1 << 3,     /* a division may become a multiplication */
     FLOAT_CONTRACT = 1 << 4,       /* operations may be fused */
-    FLOAT_REASSOCIATE = 1 << 5,    /* operations may be regrouped, and constants among them combined */
-    FLOAT_ALL_FREEDOMS = (1 << 6) - 1,
+    FLOAT_REASSOCIATE = 1 << 5,    /* a sum or a product may be regrouped, and constants in it combined */
+    FLOAT_TRANSFORM = 1 << 6,      /* any other identity of real numbers may be used, such as distribution */
+    FLOAT_ALL_FREEDOMS = (1 << 7) - 1,
 };
 
 /* What holds for the whole module: its execution modes, Invariant outputs, Kernel rules and --strict-float. */

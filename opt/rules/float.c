@@ -1,5 +1,8 @@
-/* Float arithmetic. Products and sums are never fused here: the driver knows better where that pays. A division by a
- * constant stays one unless its reciprocal is exact, since floor(x / 3) must not come out one too low. */
+/* Float arithmetic. Vulkan allows any identity of real numbers, but authors order their operations to stay clear of
+ * zero and of overflow. So only constants are regrouped, and only where combining them is exact. The new form is then
+ * the old one with a rounding less, and is in the domain of a logarithm or a root whenever the true value is.
+ *
+ * Products and sums are never fused here: the driver knows better where that pays. */
 #include "opt/rules/terms.h"
 
 #define Scale VectorTimesScalar
@@ -19,16 +22,10 @@ const Rule float_arithmetic_rules[] = {
     RULE_IF(FAdd(FAdd(X, J), K), FAdd(X, FAdd(J, K)), REGROUP_SUM),
     RULE_IF(FAdd(FSub(X, J), K), FAdd(X, FSub(K, J)), REGROUP_SUM),
     RULE_IF(FAdd(FSub(J, X), K), FSub(FAdd(J, K), X), REGROUP_SUM),
-    RULE_IF(FAdd(FAdd(X, J), FAdd(Y, K)), FAdd(FAdd(X, Y), FAdd(J, K)), REGROUP_SUM),
-    RULE_IF(FAdd(FAdd(FAdd(X, J), Y), K), FAdd(FAdd(X, Y), FAdd(J, K)), REGROUP_SUM),
-    RULE_IF(FAdd(FMul(FAdd(X, J), K), L), FAdd(FMul(X, K), FAdd(FMul(J, K), L)), REGROUP_SUM),
-    RULE_IF(FAdd(FMul(FSub(X, J), K), L), FAdd(FMul(X, K), FSub(L, FMul(J, K))), REGROUP_SUM),
-    RULE_IF(FAdd(FMul(X, K), X), FMul(X, FAdd(K, N(1))), REGROUP | IF_SMALLER),
-    RULE_IF(FAdd(FMul(X, Y), FMul(X, Z)), FMul(X, FAdd(Y, Z)), REGROUP),
-    RULE_IF(FAdd(Scale(X, Z), Scale(Y, Z)), Scale(FAdd(X, Y), Z), REGROUP),
-    RULE_IF(FAdd(Scale(X, Y), Scale(X, Z)), Scale(X, FAdd(Y, Z)), REGROUP),
-    RULE_IF(FAdd(FAdd(X, FMul(Y, K)), FMul(Z, K)), FAdd(X, FMul(FAdd(Y, Z), K)), REGROUP),
-    RULE_IF(FAdd(FAdd(X, Scale(Y, K)), Scale(Z, K)), FAdd(X, Scale(FAdd(Y, Z), K)), REGROUP),
+    RULE_IF(FAdd(FMul(FAdd(X, J), L), K), FAdd(FMul(X, L), FAdd(FMul(J, L), K)), DISTRIBUTE_EXACTLY),
+    RULE_IF(FAdd(FMul(FSub(X, J), L), K), FAdd(FMul(X, L), FSub(K, FMul(J, L))), DISTRIBUTE_EXACTLY),
+    RULE_IF(FAdd(FMul(X, K), X), FMul(X, FAdd(K, N(1))), DISTRIBUTE | IF_SMALLER),
+    RULE_IF(FAdd(FMul(X, J), FMul(X, K)), FMul(X, FAdd(J, K)), DISTRIBUTE | IF_SMALLER),
 
     RULE_IF(FSub(X, N(0)), X, ANY_ZERO),
     RULE_IF(FSub(N(0), X), FNegate(X), ANY_ZERO),
@@ -41,9 +38,7 @@ const Rule float_arithmetic_rules[] = {
     RULE_IF(FSub(K, FAdd(X, J)), FSub(FSub(K, J), X), REGROUP_SUM),
     RULE_IF(FSub(K, FSub(X, J)), FSub(FAdd(K, J), X), REGROUP_SUM),
     RULE_IF(FSub(K, FSub(J, X)), FAdd(X, FSub(K, J)), REGROUP_SUM),
-    RULE_IF(FSub(FMul(FAdd(X, J), K), L), FAdd(FMul(X, K), FSub(FMul(J, K), L)), REGROUP_SUM),
-    RULE_IF(FSub(FMul(X, Y), FMul(X, Z)), FMul(X, FSub(Y, Z)), REGROUP),
-    RULE_IF(FSub(Scale(X, Z), Scale(Y, Z)), Scale(FSub(X, Y), Z), REGROUP),
+    RULE_IF(FSub(FMul(FAdd(X, J), L), K), FAdd(FMul(X, L), FSub(FMul(J, L), K)), DISTRIBUTE_EXACTLY),
 
     RULE(FMul(X, N(1)), X),
     RULE(FMul(X, N(-1)), FNegate(X)),
@@ -57,9 +52,7 @@ const Rule float_arithmetic_rules[] = {
     RULE_IF(FMul(FDiv(X, J), K), FMul(X, FDiv(K, J)), REGROUP_QUOTIENT),
     RULE_IF(FMul(FDiv(J, X), K), FDiv(FMul(J, K), X), REGROUP_QUOTIENT | IF_SMALLER),
     RULE_IF(FMul(X, FDiv(N(1), Y)), FDiv(X, Y), REGROUP_QUOTIENT | IF_SMALLER),
-    RULE_IF(FMul(FMul(X, J), FMul(Y, K)), FMul(FMul(X, Y), FMul(J, K)), REGROUP),
-    RULE_IF(FMul(FMul(FMul(X, J), Y), K), FMul(FMul(X, Y), FMul(J, K)), REGROUP),
-    RULE_IF(FMul(FAdd(FMul(X, J), K), L), FAdd(FMul(X, FMul(J, L)), FMul(K, L)), REGROUP_SUM),
+    RULE_IF(FMul(FAdd(FMul(X, J), K), L), FAdd(FMul(X, FMul(J, L)), FMul(K, L)), DISTRIBUTE_EXACTLY),
 
     RULE(Scale(X, N(1)), X),
     RULE(Scale(X, N(-1)), FNegate(X)),
@@ -74,7 +67,7 @@ const Rule float_arithmetic_rules[] = {
 
     RULE(FDiv(X, N(1)), X),
     RULE(FDiv(X, N(-1)), FNegate(X)),
-    RULE_IF(FDiv(X, K), FMul(X, FDiv(N(1), K)), FLOAT_RECIPROCAL | IF_POWERS_OF_TWO),
+    RULE_IF(FDiv(X, L), FMul(X, FDiv(N(1), L)), FLOAT_RECIPROCAL | IF_POWER_OF_TWO),
     RULE_IF(FDiv(N(0), X), N(0), FINITE),
     RULE(FDiv(FNegate(X), FNegate(Y)), FDiv(X, Y)),
     RULE(FDiv(FNegate(X), K), FDiv(X, FNegate(K))),
@@ -93,6 +86,5 @@ const Rule float_arithmetic_rules[] = {
     RULE_IF(Dot(FMul(X, J), K), Dot(X, FMul(J, K)), REGROUP),
     RULE_IF(Dot(Scale(X, J), K), Dot(X, Scale(K, J)), REGROUP),
     RULE_IF(Dot(FMul(X, Y), N(1)), Dot(X, Y), REGROUP | IF_SMALLER),
-    RULE_IF(FMul(Dot(X, J), K), Dot(X, Scale(J, K)), REGROUP | IF_SMALLER),
     {0},
 };

@@ -1,4 +1,6 @@
-/* GLSL.std.450. A result can use the set only if its pattern does, since the module may not import it. */
+/* GLSL.std.450. A result can use the set only if its pattern does, since the module may not import it.
+ *
+ * No rule removes the only minimum or maximum on a value's way, since authors use those to get rid of NaN. */
 #include "opt/rules/terms.h"
 
 /* A clamp is undefined if its bounds are out of order, and a minimum of a maximum is not. */
@@ -27,7 +29,6 @@ const Rule glsl_rules[] = {
     RULE(FAbs(FNegate(X)), FAbs(X)),
     RULE(FAbs(Length(X)), Length(X)),
     RULE(FMul(FAbs(X), FAbs(X)), FMul(X, X)),
-    RULE_IF(FMax(FAbs(X), N(0)), FAbs(X), FINITE),
     RULE(Cos(FNegate(X)), Cos(X)),
     RULE(Cos(FAbs(X)), Cos(X)),
 
@@ -50,7 +51,6 @@ const Rule glsl_rules[] = {
     RULE_IF(FMix(X, Y, N(1)), Y, FINITE),
     RULE_IF(FMix(X, X, Y), X, APPROXIMATE),
     RULE_IF(FMix(N(0), X, Y), FMul(X, Y), FINITE),
-    RULE_IF(FMix(X, Y, FSub(N(1), Z)), FMix(Y, X, Z), APPROXIMATE | IF_SMALLER),
 
     RULE_IF(Fma(X, Y, N(0)), FMul(X, Y), ANY_ZERO),
     RULE(Fma(X, N(1), Y), FAdd(X, Y)),

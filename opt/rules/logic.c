@@ -82,11 +82,11 @@ const Rule logic_rules[] = {
     TESTS_CHOICE(FOrdGreaterThan),
 
     RULE(Select(X, YES, NO), X),
-    RULE(Select(X, Y, X), LogicalAnd(X, Y)),
-    RULE(Select(X, X, Y), LogicalOr(X, Y)),
     RULE(Select(X, NO, YES), LogicalNot(X)),
-    RULE(Select(X, Y, NO), LogicalAnd(X, Y)),
-    RULE(Select(X, YES, Y), LogicalOr(X, Y)),
+    /* Not an and, or an or: Y may be poison where X passes it over, as a guarded shift is, and only a select hides
+       that. */
+    RULE(Select(X, Y, X), Select(X, Y, NO)),
+    RULE(Select(X, X, Y), Select(X, YES, Y)),
     RULE(Select(LogicalNot(X), Y, Z), Select(X, Z, Y)),
     RULE(Select(IEqual(X, Y), X, Y), Y),
     RULE(Select(INotEqual(X, Y), X, Y), X),

@@ -1,5 +1,7 @@
 #include "opt/rules/numbers.h"
 
+#include "opt/fold/float_format.h"
+
 #include <string.h>
 
 enum {
@@ -9,7 +11,8 @@ enum {
 
 bool is_number_type(Inst *type)
 {
-    if (!type || component_count(type) > MOST_LANES)
+    /* The rules tell a vector from a scalar by its number of components. */
+    if (!type || component_count(type) > MOST_LANES || (type->op == SpvOpTypeVector && component_count(type) == 1))
         return false;
     type = component_type(type);
     if (type->op == SpvOpTypeInt)
@@ -97,6 +100,23 @@ bool exponents_within(const Inst *constant, int lowest, int highest)
         bits = without_sign(type, bits);
         int exponent = (int)(bits >> fraction_bits(width)) - exponent_bias(width);
         if (bits && (exponent < lowest || exponent > highest))
+            return false;
+    }
+    return true;
+}
+
+double float_lane(const Inst *constant, uint32_t lane)
+{
+    uint64_t bits;
+    lane_bits(constant, lane, &bits);
+    return float_decode(scalar_width(component_type(constant->type)), bits);
+}
+
+bool fits_half(const Inst *constant)
+{
+    for (uint32_t lane = 0; lane < component_count(constant->type); lane++) {
+        double value = float_lane(constant, lane);
+        if (float_decode(16, float_encode(16, value, SpvFPRoundingModeRTE)) != value)
             return false;
     }
     return true;

@@ -22,6 +22,12 @@ bool is_number(const Inst *value, float number);
 /* Whether each component of a float constant is zero, or has a binary exponent from `lowest` to `highest`. */
 bool exponents_within(const Inst *constant, int lowest, int highest);
 
+/* One component of a float constant, of which a scalar has any number. */
+double float_lane(const Inst *constant, uint32_t lane);
+
+/* Whether 16 bits hold each component of a float constant exactly. */
+bool fits_half(const Inst *constant);
+
 /* Whether no component of a float constant has a bit set in its fraction. */
 bool has_empty_fractions(const Inst *constant);
 

@@ -4,9 +4,10 @@
 #include "opt/rules/numbers.h"
 
 #include <assert.h>
+#include <math.h>
 
-/* Bounds on the binary exponents of constants that are regrouped. Within them, combining two cannot underflow to zero
- * unseen, and a sum loses less than one part in 10,000 of a term near 1. */
+/* Bounds on the binary exponents of constants that are regrouped. The first two keep clear of denormals, which a device
+ * may flush. Adding a constant beyond the third is a way to round. */
 enum {
     WIDEST_EXPONENT = 40,
     WIDEST_HALF_EXPONENT = 12,
@@ -27,7 +28,6 @@ typedef struct Match {
     uint32_t operation_count;
     uint32_t constant_slots; /* one bit for each */
     Inst *glsl;              /* the import, if the pattern has one of its instructions */
-    bool has_full_precision; /* whether a matched instruction lacks RelaxedPrecision */
     uint32_t swaps;          /* one bit for each commutative operation, in the order in which they are met */
     uint32_t commutative;    /* how many have been met */
     bool emits;              /* false while the result is only being tried out */
@@ -60,16 +60,60 @@ static bool allows_rule(const Match *match, const Inst *inst)
            !find_decoration(inst, SpvDecorationNoContraction) && (float_freedoms(floats, inst) & needed) == needed;
 }
 
+static bool regroups_floats(const Match *match, const Inst *value)
+{
+    return match->rule->needs & (FLOAT_REASSOCIATE | IF_POWER_OF_TWO) && is_float(value);
+}
+
 static bool is_safe_to_regroup(const Match *match, const Inst *constant)
 {
-    if (!(match->rule->needs & (FLOAT_REASSOCIATE | IF_POWERS_OF_TWO)) || !is_float(constant))
+    if (!regroups_floats(match, constant))
         return true;
-    if (match->rule->needs & IF_POWERS_OF_TWO && !has_empty_fractions(constant))
+    /* A device may compute a relaxed instruction in 16 bits. */
+    if (is_relaxed(match->root) && !fits_half(constant))
         return false;
     bool is_half = scalar_width(component_type(constant->type)) == 16 || is_relaxed(match->root);
     int widest = is_half ? WIDEST_HALF_EXPONENT : WIDEST_EXPONENT;
     return exponents_within(constant, -widest,
-                            match->rule->needs & IF_SMALL_CONSTANTS ? LARGEST_SUMMAND_EXPONENT : widest);
+                            match->rule->needs & IF_SUM_KEEPS_ITS_ZERO ? LARGEST_SUMMAND_EXPONENT : widest);
+}
+
+/* Whether (x + J) + K is zero, and negative, for the same x as x + (J + K). It is if J + K outweighs K, since x + J is
+ * then exact wherever it comes near -K. Otherwise a rounding that gave 0 could give way to a tiny negative number. */
+static bool keeps_zero(double j, double k, double sum)
+{
+    return j == 0 || k == 0 || fabs(sum) > fabs(k);
+}
+
+static bool is_exact(uint32_t op, double a, double b, double result)
+{
+    switch (op) {
+    case SpvOpFAdd:
+        return result - a == b && result - b == a;
+    case SpvOpFSub:
+        return result - a == -b && result + b == a;
+    case SpvOpFDiv:
+        return fma(result, b, -a) == 0;
+    default:
+        return fma(a, b, -result) == 0;
+    }
+}
+
+/* Whether `result` may stand for two float constants that the source applied one after the other. */
+static bool combines_safely(const Match *match, uint32_t op, Args args, const Inst *result)
+{
+    if (args.count != 2 || !regroups_floats(match, result))
+        return true;
+    bool checks_zero = match->rule->needs & IF_SUM_KEEPS_ITS_ZERO && (op == SpvOpFAdd || op == SpvOpFSub);
+    bool k_is_first = args.items[0].def == match->slots[SLOT_K];
+    for (uint32_t lane = 0; lane < component_count(result->type); lane++) {
+        double a = float_lane(args.items[0].def, lane);
+        double b = float_lane(args.items[1].def, lane);
+        double value = float_lane(result, lane);
+        if (!is_exact(op, a, b, value) || (checks_zero && !keeps_zero(k_is_first ? b : a, k_is_first ? a : b, value)))
+            return false;
+    }
+    return true;
 }
 
 // NOLINTBEGIN(misc-no-recursion): terms are only as deep as the tables write them
@@ -120,15 +164,15 @@ static bool is_allowed(Match *match)
             (!is_number_type(value->type) || (match->constant_slots >> slot & 1 && !is_safe_to_regroup(match, value))))
             return false;
     }
+    if (match->rule->needs & IF_POWER_OF_TWO && !has_empty_fractions(match->slots[SLOT_L]))
+        return false;
     match->glsl = NULL;
-    match->has_full_precision = false;
     for (uint32_t i = 0; i < match->operation_count; i++) {
         Inst *inst = match->operations[i];
         if (!is_number_type(inst->type) || !allows_rule(match, inst))
             return false;
         if (inst->op == SpvOpExtInst)
             match->glsl = arg(inst, 0);
-        match->has_full_precision |= !is_relaxed(inst);
     }
     return true;
 }
@@ -195,7 +239,8 @@ static Inst *build_operation(Match *match, const Term *term, Inst *type)
     }
     if (all_constant) {
         Inst *constant = fold_constant(simplifier->pass, &simplifier->floats, op, type, args, match->root);
-        return constant && is_safe_to_regroup(match, constant) ? constant : NULL;
+        bool is_safe = constant && is_safe_to_regroup(match, constant) && combines_safely(match, op, args, constant);
+        return is_safe ? constant : NULL;
     }
     if (!match->emits) {
         match->cost++;
@@ -238,11 +283,25 @@ static bool differs_only_in_signedness(Inst *a, Inst *b)
            component_type(b)->op == SpvOpTypeInt && scalar_width(component_type(a)) == scalar_width(component_type(b));
 }
 
+/* New instructions take after the root, so it may be no looser than those whose work they take over. */
+static bool root_is_strictest(const Match *match)
+{
+    const FloatRules *floats = &match->simplifier->floats;
+    bool has_flags = false;
+    for (uint32_t i = 0; i < match->operation_count; i++) {
+        if (is_relaxed(match->root) && !is_relaxed(match->operations[i]))
+            return false;
+        has_flags |= find_decoration(match->operations[i], SpvDecorationFPFastMathMode) != NULL;
+    }
+    for (uint32_t i = 0; has_flags && i < match->operation_count; i++) {
+        if (float_freedoms(floats, match->root) & ~float_freedoms(floats, match->operations[i]))
+            return false;
+    }
+    return true;
+}
+
 static bool pays(const Match *match)
 {
-    /* A relaxed instruction must not take over the work of an exact one. */
-    if (match->has_full_precision && is_relaxed(match->root))
-        return false;
     SmallSet freed;
     return (match->cost == 1 && !(match->rule->needs & IF_SMALLER)) ||
            find_freed(match->root, &match->kept, &freed) > match->cost;
@@ -261,7 +320,7 @@ static bool rewrite_match(Match *match)
     if (!match->cost)
         return differs_only_in_signedness(result->type, root->type) &&
                replace_with_new(simplifier, root, SpvOpBitcast, ARGS(ID(result)));
-    if (!pays(match) || !pass_step(simplifier->pass))
+    if (!root_is_strictest(match) || !pays(match) || !pass_step(simplifier->pass))
         return false;
     match->emits = true;
     build(match, match->rule->to, root->type);

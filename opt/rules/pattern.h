@@ -8,7 +8,17 @@
 
 enum {
     MOST_TERM_OPERANDS = 3,
-    PATTERN_SLOTS = 6,
+};
+
+/* What the letters of a pattern are bound to. */
+enum {
+    SLOT_X,
+    SLOT_Y,
+    SLOT_Z,
+    SLOT_J,
+    SLOT_K,
+    SLOT_L,
+    PATTERN_SLOTS,
 };
 
 typedef enum TermKind {

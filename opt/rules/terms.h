@@ -21,18 +21,20 @@ enum {
     ANY_ZERO = FLOAT_NO_SIGNED_ZERO,
     FINITE = FLOAT_NO_NAN | FLOAT_NO_INFINITY | FLOAT_NO_SIGNED_ZERO,
     REGROUP = FLOAT_REASSOCIATE | FLOAT_NO_SIGNED_ZERO,
-    REGROUP_SUM = REGROUP | IF_SMALL_CONSTANTS,
+    REGROUP_SUM = REGROUP | IF_SUM_KEEPS_ITS_ZERO,
     REGROUP_QUOTIENT = REGROUP | FLOAT_RECIPROCAL,
-    APPROXIMATE = REGROUP | FINITE, /* equal as real numbers, wherever both are defined */
+    DISTRIBUTE = REGROUP | FLOAT_TRANSFORM,
+    DISTRIBUTE_EXACTLY = DISTRIBUTE | REGROUP_SUM | IF_POWER_OF_TWO,
+    APPROXIMATE = DISTRIBUTE | FINITE, /* equal as real numbers, wherever both are defined */
 };
 
 /* Any values, and any constants. */
-#define X (&(const Term){.kind = TERM_VALUE, .slot = 0})
-#define Y (&(const Term){.kind = TERM_VALUE, .slot = 1})
-#define Z (&(const Term){.kind = TERM_VALUE, .slot = 2})
-#define J (&(const Term){.kind = TERM_CONSTANT, .slot = 3})
-#define K (&(const Term){.kind = TERM_CONSTANT, .slot = 4})
-#define L (&(const Term){.kind = TERM_CONSTANT, .slot = 5})
+#define X (&(const Term){.kind = TERM_VALUE, .slot = SLOT_X})
+#define Y (&(const Term){.kind = TERM_VALUE, .slot = SLOT_Y})
+#define Z (&(const Term){.kind = TERM_VALUE, .slot = SLOT_Z})
+#define J (&(const Term){.kind = TERM_CONSTANT, .slot = SLOT_J})
+#define K (&(const Term){.kind = TERM_CONSTANT, .slot = SLOT_K})
+#define L (&(const Term){.kind = TERM_CONSTANT, .slot = SLOT_L})
 
 #define N(value) (&(const Term){.kind = TERM_NUMBER, .number = (value)})
 #define YES N(1)
