@@ -110,7 +110,7 @@ Inst *edit_keep_non_uniform(Pass *pass, const Inst *decorated, Inst *value, Inst
 
 void edit_narrow(Pass *pass, Inst *inst)
 {
-    (void)pass;
+    drop_no_wrap(pass->module, inst);
     inst->flags |= INST_NARROWED;
 }
 
@@ -118,6 +118,7 @@ void edit_hoist(Pass *pass, Inst *inst, Inst *position)
 {
     debug_slide(inst, inst->next);
     ir_detach(pass->module, inst);
+    drop_no_wrap(pass->module, inst);
     inst->location = debug_merge_locations(pass->debug, position->location, inst->location);
     place_before(position, inst);
 }

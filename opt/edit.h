@@ -39,7 +39,7 @@ Inst *edit_keep_non_uniform(Pass *pass, const Inst *decorated, Inst *value, Inst
 void edit_narrow(Pass *pass, Inst *inst);
 
 /* Moves an instruction to just before `position`, in another block. It loses its line, unless that is the line there
- * too. */
+ * too, and any promise not to wrap, which held only where it ran before. */
 void edit_hoist(Pass *pass, Inst *inst, Inst *position);
 
 /* Erasing. */

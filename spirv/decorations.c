@@ -70,3 +70,27 @@ void inherit_decoration(Module *module, Inst *to, const Inst *from, uint32_t kin
     else
         copy_decoration(module, to, decoration);
 }
+
+static bool is_no_wrap_kind(uint32_t kind)
+{
+    return kind == SpvDecorationNoSignedWrap || kind == SpvDecorationNoUnsignedWrap;
+}
+
+bool promises_no_wrap(const Inst *inst)
+{
+    const Inst *decoration = inst->decorations;
+    while (decoration && !is_no_wrap_kind(decoration_kind(decoration)))
+        decoration = decoration->next;
+    return decoration != NULL;
+}
+
+void drop_no_wrap(Module *module, Inst *inst)
+{
+    if (!promises_no_wrap(inst))
+        return;
+    const Inst *decoration = inst->decorations;
+    for (inst->decorations = NULL; decoration; decoration = decoration->next) {
+        if (!is_no_wrap_kind(decoration_kind(decoration)))
+            copy_decoration(module, inst, decoration);
+    }
+}

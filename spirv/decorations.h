@@ -29,6 +29,10 @@ static inline bool is_reflection_kind(uint32_t kind)
            kind == SpvDecorationCounterBuffer;
 }
 
+/* NoSignedWrap and NoUnsignedWrap. An overflow is then undefined behaviour, even if nothing uses the result. */
+bool promises_no_wrap(const Inst *inst);
+void drop_no_wrap(Module *module, Inst *inst);
+
 const Inst *find_decoration(const Inst *inst, uint32_t kind);
 const Inst *find_member_decoration(const Inst *type, uint32_t member, uint32_t kind);
 

@@ -113,11 +113,7 @@ Inst *commit_new(Simplifier *simplifier, Inst *old, uint32_t op, Args args)
     look_at_users(simplifier, old);
     Inst *inst = edit_rewrite(simplifier->pass, old, op, args);
     /* A promise not to wrap was made for the old operands. */
-    if (find_decoration(old, SpvDecorationNoSignedWrap) || find_decoration(old, SpvDecorationNoUnsignedWrap)) {
-        inst->decorations = NULL;
-        inherit_arithmetic_mode(simplifier->module, inst, old);
-        inherit_decoration(simplifier->module, inst, old, SpvDecorationNonUniform);
-    }
+    drop_no_wrap(simplifier->module, inst);
     release_operands(simplifier, old);
     look_at(simplifier, inst);
     return inst;
