@@ -23,13 +23,16 @@ bool matters_unused(const Pass *pass, const Inst *global)
         return true;
     switch (storage_class(global)) {
     case SpvStorageClassInput:
-        return forces_sample_shading(global);
+        /* A passthrough input is what its geometry shader emits. */
+        return forces_sample_shading(global) || pointer_has_decoration(global, SpvDecorationPassthroughNV);
+    case SpvStorageClassWorkgroup:
+        /* Blocks overlap each other, so one's initializer is the others' too. */
+        return initializer_of(global) && ir_has_capability(pass->module, SpvCapabilityWorkgroupMemoryExplicitLayoutKHR);
     case SpvStorageClassUniformConstant:
     case SpvStorageClassUniform:
     case SpvStorageClassStorageBuffer:
     case SpvStorageClassPushConstant:
     case SpvStorageClassPrivate:
-    case SpvStorageClassWorkgroup:
         return false;
     default:
         /* Outputs and payloads are matched with other stages. */

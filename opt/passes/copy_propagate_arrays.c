@@ -2,7 +2,8 @@
  * change, its loads read that memory. If it is a constant that is indexed dynamically, they read one Private table that
  * all such copies share.
  *
- * Left alone: a variable that is written in parts or more than once, or whose address escapes. */
+ * Left alone: a variable that is written in parts or more than once, or whose address escapes, and a copy whose loads
+ * would index descriptors or push constants less uniformly than the code did. */
 #include "opt/alias.h"
 #include "opt/edit.h"
 #include "opt/edit_table.h"
@@ -19,6 +20,7 @@ typedef struct Propagator {
     IdNumbers positions; /* of loads and stores in block order, and 1 for a variable whose store was found */
     Uses uses;           /* of the variable at hand */
     Insts stores;
+    const Block *loop; /* the innermost one in which the value at hand was read from a descriptor chosen at run time */
 } Propagator;
 
 /* NULL if the indexes do not fit the type. */
@@ -58,6 +60,40 @@ static bool is_part_of(const Path *part, const Path *whole, uint32_t index)
     return true;
 }
 
+/* How many indexes into the variable choose a descriptor, before any goes into one. */
+static uint32_t descriptor_levels(const Inst *variable)
+{
+    uint32_t levels = 0;
+    const Inst *type = find_decoration(variable, SpvDecorationBinding) ? pointee_type(variable) : NULL;
+    for (; type && (type->op == SpvOpTypeArray || type->op == SpvOpTypeRuntimeArray); type = arg(type, 0))
+        levels++;
+    return levels;
+}
+
+/* Whether an index from the `first` on chooses a descriptor at run time. */
+static bool chooses_descriptor(const Path *path, uint32_t first)
+{
+    uint32_t levels = descriptor_levels(path->root);
+    for (uint32_t i = first; i < levels && i < path->depth; i++) {
+        if (!is_constant(path->indexes[i]))
+            return true;
+    }
+    return false;
+}
+
+static bool find_source_of_load(Propagator *propagator, const Inst *load, Path *source)
+{
+    *source = path_of(arg(load, 0));
+    if (source->root->op != SpvOpVariable || load->count != 1 || !is_read_only_load(&propagator->aliases, load) ||
+        pointer_has_decoration(arg(load, 0), SpvDecorationNonUniform))
+        return false;
+    const Block *loop = chooses_descriptor(source, 0) ? inner_loop(load->block) : NULL;
+    if (loop && propagator->loop && loop != propagator->loop)
+        return false;
+    propagator->loop = loop ? loop : propagator->loop;
+    return true;
+}
+
 // NOLINTBEGIN(misc-no-recursion): DEEPEST_REBUILD bounds it
 
 static bool find_source(Propagator *propagator, const Inst *value, uint32_t depth, Path *source);
@@ -84,10 +120,7 @@ static bool find_source(Propagator *propagator, const Inst *value, uint32_t dept
         return false;
     switch (value->op) {
     case SpvOpLoad:
-        *source = path_of(arg(value, 0));
-        return source->root->op == SpvOpVariable && value->count == 1 &&
-               is_read_only_load(&propagator->aliases, value) &&
-               !find_decoration(arg(value, 0), SpvDecorationNonUniform);
+        return find_source_of_load(propagator, value, source);
     case SpvOpCopyObject:
     case SpvOpCopyLogical:
         return find_source(propagator, arg(value, 0), depth + 1, source);
@@ -216,10 +249,31 @@ static void share_constant(Propagator *propagator, Inst *variable, Inst *store, 
     remove_copy(propagator, variable, store, &(Path){.root = table});
 }
 
-/* Vulkan allows only uniform indexes into push constants, and a local copy is the usual way round that. */
-static bool can_index(const Propagator *propagator, const Path *source)
+/* A loop may be what makes a descriptor's index uniform, by letting one value through on each trip. */
+static bool stays_in_loop(const Propagator *propagator, const Inst *load)
 {
-    return storage_class(source->root) != SpvStorageClassPushConstant || !is_indexed_dynamically(propagator);
+    const Block *loop = inner_loop(load->block);
+    while (loop && loop != propagator->loop)
+        loop = loop->loop;
+    return loop == propagator->loop;
+}
+
+/* Vulkan allows only uniform indexes into push constants and arrays of descriptors, and a local copy is the usual way
+ * round that. A handle can live in no copy, so there the code meant the descriptor that it indexes. */
+static bool keeps_indexes_uniform(const Propagator *propagator, const Inst *variable, const Path *source)
+{
+    if (storage_class(source->root) == SpvStorageClassPushConstant)
+        return !is_indexed_dynamically(propagator);
+    if (type_is_opaque(pointee_type(variable)))
+        return true;
+    for_each(Operand, use, propagator->uses) {
+        Path place;
+        if (use->user->op == SpvOpLoad &&
+            (!locate(use->user, source, &place) || chooses_descriptor(&place, source->depth) ||
+             !stays_in_loop(propagator, use->user)))
+            return false;
+    }
+    return true;
 }
 
 static void propagate(Propagator *propagator, Inst *variable, Inst *store)
@@ -228,11 +282,13 @@ static void propagate(Propagator *propagator, Inst *variable, Inst *store)
         return;
     Inst *value = arg(store ? store : variable, 1);
     Path source;
+    propagator->loop = NULL;
     if (is_constant(value) || value->op == SpvOpSpecConstantComposite) {
         if (!store || variable->count == 1)
             share_constant(propagator, variable, store, value);
-    } else if (store && find_source(propagator, value, 0, &source) && can_index(propagator, &source) &&
-               can_redirect_loads(propagator, &source, store) && pass_step(propagator->pass)) {
+    } else if (store && find_source(propagator, value, 0, &source) &&
+               keeps_indexes_uniform(propagator, variable, &source) && can_redirect_loads(propagator, &source, store) &&
+               pass_step(propagator->pass)) {
         remove_copy(propagator, variable, store, &source);
     }
 }
