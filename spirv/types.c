@@ -199,7 +199,8 @@ Inst *constant_undef(Module *module, Inst *type)
 
 Inst *constant_zero(Module *module, Inst *type)
 {
-    return is_scalar_type(type) ? constant_scalar(module, type, 0) : intern(module, SpvOpConstantNull, type, NO_ARGS);
+    bool fits_bits = type->op == SpvOpTypeBool || (is_scalar_type(type) && scalar_width(type) <= 64);
+    return fits_bits ? constant_scalar(module, type, 0) : intern(module, SpvOpConstantNull, type, NO_ARGS);
 }
 
 Inst *constant_scalar(Module *module, Inst *type, uint64_t bits)

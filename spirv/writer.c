@@ -191,12 +191,6 @@ static bool next_dependency(Visit *visit, Inst **dependency)
     return true;
 }
 
-static void begin_visit(Writer *writer, Inst *inst)
-{
-    number_set(writer->arena, &writer->progress, inst, VISITING);
-    vec_push(writer->arena, writer->visits, (Visit){inst, 0, inst->decorations});
-}
-
 static void declare_forward(Writer *writer, Inst *pointer)
 {
     if (number_get(&writer->ids, pointer))
@@ -205,6 +199,15 @@ static void declare_forward(Writer *writer, Inst *pointer)
     out[0] = number(writer, pointer);
     out[1] = literal(pointer, 0);
     vec_push(writer->arena, writer->postponed, pointer);
+}
+
+static void begin_visit(Writer *writer, Inst *inst)
+{
+    /* Even if no type needs it any more: validators look through any other pointer, and may object to its pointee. */
+    if (inst->flags & INST_FORWARD)
+        declare_forward(writer, inst);
+    number_set(writer->arena, &writer->progress, inst, VISITING);
+    vec_push(writer->arena, writer->visits, (Visit){inst, 0, inst->decorations});
 }
 
 static void declare_tree(Writer *writer, Inst *root)
@@ -266,6 +269,16 @@ static void replace_negative_indexes(Module *module, Inst *chain)
         if (is_signed && literal(index, index->count - 1) >> 31)
             ir_set_operand(&chain->operands[i], constant_zero(module, index->type));
     }
+}
+
+/* The IR spells every scalar zero as a number, and Vulkan takes only OpConstantNull for shared memory. */
+static void spell_initializer_as_null(Module *module, Inst *variable)
+{
+    uint64_t bits;
+    Inst *initializer = initializer_of(variable);
+    if (initializer && constant_bits(initializer, &bits) && !bits)
+        ir_set_operand(&variable->operands[variable->count - 1],
+                       intern(module, SpvOpConstantNull, initializer->type, NO_ARGS));
 }
 
 static void number_inst(Writer *writer, Inst *inst)
@@ -500,8 +513,11 @@ Written write_module(Module *module, const Annotator *annotator)
     writer.ids.items =
         ir_grow_side_table(writer.arena, NULL, &writer.ids.capacity, module->insts.count, sizeof(uint32_t));
 
-    for_each_global(global, module)
+    for_each_global(global, module) {
+        if (is_variable(global) && storage_class(global) == SpvStorageClassWorkgroup)
+            spell_initializer_as_null(module, global);
         declare(&writer, global);
+    }
     number_and_emit(&writer, SECTION_MODES, module->modes);
     number_and_emit(&writer, SECTION_MODES, module->entry_points);
     number_and_emit(&writer, SECTION_MODES, module->execution_modes);

@@ -165,6 +165,15 @@ static void check_storage_only_uses(const Validator *v, const Inst *inst)
     }
 }
 
+/* Drivers take such a cast, and spirv-val does not. */
+static void check_cast_of_pointer(const Validator *v, const Inst *cast)
+{
+    uint32_t holds = type_facts(v, cast->type)->holds | type_facts(v, value_type(v, cast, 0))->holds;
+    REQUIRE(v, cast, !(holds & HOLDS_POINTER_TO_STORAGE_ONLY), "missing-capability",
+            "a pointer to 8- or 16-bit numbers can be cast only if its type has an OpTypeForwardPointer, or with the "
+            "Int8, Int16 or Float16 capability");
+}
+
 static uint32_t stages_of(uint32_t op)
 {
     switch (op) {
@@ -220,6 +229,8 @@ void check_instruction(Validator *v, const Inst *inst)
 {
     if (v->has_storage_only_types)
         check_storage_only_uses(v, inst);
+    if (inst->op == SpvOpBitcast && !v->options.is_relaxed)
+        check_cast_of_pointer(v, inst);
     switch (inst->op) {
     case SpvOpLoad:
         REQUIRE(v, inst, inst->type->op != SpvOpTypeRuntimeArray || v->options.is_relaxed, "type-mismatch",
@@ -261,8 +272,9 @@ void check_instruction(Validator *v, const Inst *inst)
         REQUIRE(v, inst, !is_scalar_type(arg(inst, 0)->type), "type-mismatch", "its operands are not vectors");
         break;
     case SpvOpCompositeConstruct:
-        REQUIRE(v, inst, inst->type->op != SpvOpTypeVector || inst->count > 1, "type-mismatch",
-                "a vector is made of at least two parts");
+        REQUIRE(v, inst,
+                inst->type->op != SpvOpTypeVector || inst->count > 1 || declares_extension(v, "SPV_EXT_long_vector"),
+                "type-mismatch", "a vector is made of at least two parts");
         break;
     case SpvOpCopyLogical:
         REQUIRE(v, inst, inst->type != arg(inst, 0)->type, "type-mismatch",

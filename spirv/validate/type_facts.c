@@ -159,6 +159,9 @@ void gather_type_facts(Validator *v, const Inst *type)
     case SpvOpTypePointer:
         if (literal(type, 0) == SpvStorageClassPhysicalStorageBuffer)
             facts->size = facts->alignment = 8;
+        if (!(type->flags & INST_FORWARD) &&
+            type_facts(v, arg(type, 1))->holds & (HOLDS_STORAGE_ONLY | HOLDS_POINTER_TO_STORAGE_ONLY))
+            facts->holds = HOLDS_POINTER_TO_STORAGE_ONLY;
         break;
     case SpvOpTypeImage:
     case SpvOpTypeSampler:

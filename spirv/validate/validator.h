@@ -44,6 +44,7 @@ enum {
     HOLDS_UNSTRIDED_ARRAY = 1 << 7,
     HOLDS_UNSTRIDED_MATRIX = 1 << 8,
     HOLDS_IMAGE_OR_SAMPLER = 1 << 9,
+    HOLDS_POINTER_TO_STORAGE_ONLY = 1 << 10, /* and that pointer has no OpTypeForwardPointer */
 };
 
 typedef struct Member {
@@ -95,6 +96,8 @@ typedef struct Validator {
     Arena *scratch;
     ValidateOptions options;
     bool vulkan;
+    bool has_unknown_capability; /* which may imply any other, or enable anything */
+    bool has_unknown_extension;
     bool has_storage_only_types;
     bool has_workgroup_size;
     void **facts;            /* by id: a type's TypeFacts, a function's FunctionFacts, or the last function

@@ -33,6 +33,15 @@ static void check_buffer(const Validator *v, const Inst *variable)
         check_explicit_layout(v, variable, block);
 }
 
+/* The IR does not tell a scalar's OpConstantNull from its 0, so this asks the input. */
+static bool has_null_initializer(const Validator *v, const Inst *variable)
+{
+    enum {
+        INITIALIZER_WORD = 4
+    };
+    return input_find(v->input, v->input->words[variable->word_offset + INITIALIZER_WORD])->op == SpvOpConstantNull;
+}
+
 static void check_vulkan_variable(const Validator *v, const Inst *variable)
 {
     uint32_t storage = storage_class(variable);
@@ -47,8 +56,8 @@ static void check_vulkan_variable(const Validator *v, const Inst *variable)
         REQUIRE(v, variable,
                 storage == SpvStorageClassOutput || storage == SpvStorageClassPrivate ||
                     storage == SpvStorageClassFunction ||
-                    (storage == SpvStorageClassWorkgroup && arg(variable, 1)->op == SpvOpConstantNull) ||
-                    (storage == SpvStorageClassWorkgroup && is_scalar_type(type)),
+                    (storage == SpvStorageClassWorkgroup &&
+                     (has_null_initializer(v, variable) || (v->options.is_relaxed && is_scalar_type(type)))),
                 "bad-variable", "in Vulkan, a %s variable cannot have this initializer", class_name(storage));
     if (type->op == SpvOpTypeRuntimeArray)
         require_capability(v, variable, SpvCapabilityRuntimeDescriptorArray, "an array of descriptors without a size");

@@ -28,6 +28,8 @@ CASES = [
     ("bad-type", "cannot hold an image", "%block =", "%material = OpTypeStruct %float %image\n%block ="),
     ("bad-constant", "no null value", "%block =", "%null = OpConstantNull %image\n%block ="),
     ("bad-variable", "bool", "OpTypeStruct %uint %float", "OpTypeStruct %uint %bool"),
+    ("bad-variable", "Workgroup variable cannot", "%block =", "%to_shared = OpTypePointer Workgroup %uint\n"
+     "%shared = OpVariable %to_shared Workgroup %zero\n%block ="),
     ("bad-linkage", "body or Import", "%helper =", "%bare = OpFunction %void None %action\nOpFunctionEnd\n%helper ="),
     ("type-mismatch", "must be of the result's type, not float32x2", "Sqrt %texel", "Sqrt %uv"),
     ("type-mismatch", "cannot be read as", "OpDPdx %vec2", "OpBitcast %vec4"),
