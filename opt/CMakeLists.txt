@@ -1,6 +1,6 @@
 # spvopt_core: spirv/, debuginfo/ and opt/, which know nothing of files, JSON or the terminal.
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
-find_path(SPIRV_HEADERS_INCLUDE_DIR spirv/unified1/spirv.core.grammar.json REQUIRED)
+include("${PROJECT_SOURCE_DIR}/spirv/find_headers.cmake")
 find_path(OPENSSL_INCLUDE_DIR openssl/sha.h REQUIRED)
 # Only SHA-256 is taken from it, and loading the whole shared library would double a small job's time.
 find_library(CRYPTO_LIBRARY NAMES libcrypto.a crypto REQUIRED)
@@ -13,14 +13,12 @@ list(TRANSFORM passes REPLACE "(.*)\\.c$" "PASS(\\1)\n")
 list(JOIN passes "" pass_list)
 file(CONFIGURE OUTPUT pass_list.inc CONTENT "${pass_list}")
 
-set(grammar_folder "${SPIRV_HEADERS_INCLUDE_DIR}/spirv/unified1")
 set(tables "${CMAKE_CURRENT_BINARY_DIR}/grammar_tables.inc")
 add_custom_command(
   OUTPUT "${tables}"
-  COMMAND Python3::Interpreter "${root}/spirv/generate_grammar.py" "${grammar_folder}" "${root}/spirv/opcode_traits.txt"
-          "${tables}"
-  DEPENDS "${root}/spirv/generate_grammar.py" "${root}/spirv/opcode_traits.txt"
-          "${grammar_folder}/spirv.core.grammar.json"
+  COMMAND Python3::Interpreter -B "${root}/spirv/generate_grammar.py" "${SPIRV_GRAMMAR_FOLDER}" "${tables}"
+  DEPENDS "${root}/spirv/generate_grammar.py" "${root}/spirv/opcode_traits.txt" "${root}/spirv/grammar_supplement.py"
+          "${root}/spirv/grammar_supplement.txt" "${SPIRV_GRAMMAR_FOLDER}/spirv.core.grammar.json"
   COMMENT "Generating the grammar tables"
   VERBATIM)
 
@@ -35,5 +33,5 @@ add_custom_command(
 
 add_library(spvopt_core STATIC ${sources} "${tables}" "${build_id}")
 target_include_directories(spvopt_core PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
-target_include_directories(spvopt_core SYSTEM PUBLIC "${SPIRV_HEADERS_INCLUDE_DIR}" PRIVATE "${OPENSSL_INCLUDE_DIR}")
+target_include_directories(spvopt_core SYSTEM PUBLIC "${SPIRV_HEADERS_COPY}" PRIVATE "${OPENSSL_INCLUDE_DIR}")
 target_link_libraries(spvopt_core PRIVATE "${CRYPTO_LIBRARY}" m)

@@ -1,6 +1,7 @@
 #include "opt/optimize.h"
 
 #include "build_id.h"
+#include "debuginfo/strip_words.h"
 #include "debuginfo/twin.h"
 #include "debuginfo/validate.h"
 #include "opt/hash.h"
@@ -38,6 +39,13 @@ typedef struct Prepared {
     Options options;
 } Prepared;
 
+/* What will do for a module that cannot be taken apart. */
+typedef enum Fallback {
+    FALLBACK_NONE,
+    FALLBACK_UNCHANGED,
+    FALLBACK_STRIPPED,
+} Fallback;
+
 struct Optimizer {
     Job job;
     Observer observer;
@@ -51,7 +59,8 @@ struct Optimizer {
     Module *module;   /* NULL until it has been read */
     DebugInfo *debug; /* NULL if the module was not taken apart */
     Runner runner;
-    bool must_change;               /* whether returning the input as it is would be wrong */
+    Fallback fallback;
+    bool has_passes;
     Bytes code;                     /* what the code hash is of, if that has been written */
     char code_hash[HASH_TEXT_SIZE]; /* empty until it is asked for */
     Diagnostic failure;             /* a copy, since describing a failure can fail in turn */
@@ -86,6 +95,11 @@ static void enter_stage(const Optimizer *optimizer, const char *stage)
 static Bytes bytes_of(Written module)
 {
     return (Bytes){(const uint8_t *)module.words, module.word_count * sizeof *module.words};
+}
+
+static Bytes bytes_of_words(Words words)
+{
+    return (Bytes){(const uint8_t *)words.items, words.count * sizeof *words.items};
 }
 
 static uint32_t count_real_instructions(const Input *input)
@@ -213,8 +227,12 @@ static void begin_optimizing(Optimizer *optimizer, Pipeline pipeline)
 {
     const Options *options = optimizer->options;
     PrefixMap prefix_map = prefix_map_parse(&optimizer->job, options->source_prefix_map);
-    optimizer->must_change = pipeline.is_essential || options->debug_info != DEBUG_INFO_KEEP ||
-                             options->drop_shader_debug_info || prefix_map.count;
+    if (!pipeline.is_essential && options->debug_info == DEBUG_INFO_STRIP)
+        optimizer->fallback = FALLBACK_STRIPPED;
+    else if (!pipeline.is_essential && options->debug_info == DEBUG_INFO_KEEP && !options->drop_shader_debug_info &&
+             !prefix_map.count)
+        optimizer->fallback = FALLBACK_UNCHANGED;
+    optimizer->has_passes = pipeline.steps.count;
     read_input(optimizer);
     /* What an HLSL front end emits is not valid Vulkan until it has been legalized. */
     optimizer->module->is_unlegalized = has_pass(pipeline, "fix-storage-class");
@@ -275,7 +293,7 @@ static void optimize_variant(Optimizer *optimizer)
 static void validate(Optimizer *optimizer)
 {
     enter_stage(optimizer, "read");
-    optimizer->must_change = false;
+    optimizer->fallback = FALLBACK_UNCHANGED;
     read_input(optimizer);
     optimizer->debug = debug_lift(optimizer->scanned, optimizer->module, DETAIL_NONE);
     verify_module(optimizer->module);
@@ -287,7 +305,7 @@ static void validate(Optimizer *optimizer)
 static void lint(Optimizer *optimizer)
 {
     enter_stage(optimizer, "read");
-    optimizer->must_change = false;
+    optimizer->fallback = FALLBACK_UNCHANGED;
     read_input(optimizer);
     prepare_module(optimizer, DETAIL_FULL);
     run_lints(optimizer);
@@ -325,9 +343,38 @@ static void locate_failure(Optimizer *optimizer)
         quote_instructions(optimizer->scanned, optimizer->module != NULL, &optimizer->failure, 1);
 }
 
+/* Returns false if even that fails. */
+static bool strip_unread(Optimizer *optimizer, Bytes *module)
+{
+    Job *job = &optimizer->job;
+    Bytes input = optimizer->input;
+    if (setjmp(job->on_failure))
+        return false;
+    *module = optimizer->code = bytes_of_words(debug_strip_words(job, input.data, input.size, false));
+    if (optimizer->options->keep_names)
+        *module = bytes_of_words(debug_strip_words(job, input.data, input.size, true));
+    return true;
+}
+
+/* For a module that cannot be taken apart. Returns whether something else will do, and makes the failure a warning. */
+static bool fall_back(Optimizer *optimizer, Bytes *module)
+{
+    char reason[MESSAGE_SIZE];
+    (void)snprintf(reason, sizeof reason, "%s", optimizer->job.error_message);
+    bool strips = optimizer->fallback == FALLBACK_STRIPPED;
+    *module = optimizer->code = optimizer->input;
+    if (optimizer->fallback == FALLBACK_NONE || (strips && !strip_unread(optimizer, module)))
+        return false;
+    const char *outcome = strips ? "stripped but not optimized" : "returned unchanged";
+    (void)snprintf(optimizer->message, sizeof optimizer->message, "the module is %s, since %s",
+                   optimizer->gives_module ? outcome : "not checked", reason);
+    optimizer->failure.severity = SEVERITY_WARNING;
+    return true;
+}
+
 static void report_failure(Optimizer *optimizer)
 {
-    bool gives_module = optimizer->gives_module;
+    Bytes module = {0};
     Job *job = &optimizer->job;
     Result *result = &optimizer->result;
     Diagnostic *failure = &optimizer->failure;
@@ -340,11 +387,8 @@ static void report_failure(Optimizer *optimizer)
         result->outcome = OUTCOME_BAD_OPTIONS;
     } else if (job->failure == FAILURE_MEMORY) {
         result->outcome = OUTCOME_OUT_OF_MEMORY;
-    } else if (job->failure == FAILURE_UNSUPPORTED && !optimizer->must_change) {
-        (void)snprintf(optimizer->message, sizeof optimizer->message, "the module is %s, since %s",
-                       gives_module ? "returned unchanged" : "not checked", job->error_message);
-        failure->severity = SEVERITY_WARNING;
-        result->outcome = OUTCOME_DONE;
+    } else if (job->failure == FAILURE_UNSUPPORTED) {
+        result->outcome = fall_back(optimizer, &module) ? OUTCOME_DONE : OUTCOME_REJECTED;
     } else if (optimizer->runner.running && job->culprit) {
         (void)snprintf(optimizer->message, sizeof optimizer->message,
                        "the pass %s broke a rule, which is a bug in spvopt: %s", optimizer->runner.running,
@@ -354,11 +398,14 @@ static void report_failure(Optimizer *optimizer)
     }
     locate_failure(optimizer);
     optimizer->debug = NULL;
-    settle_diagnostics(optimizer, failure, 1);
+    bool did_all_that_was_asked =
+        result->outcome == OUTCOME_DONE && optimizer->fallback == FALLBACK_STRIPPED && !optimizer->has_passes;
+    settle_diagnostics(optimizer, failure, did_all_that_was_asked ? 0 : 1);
 
-    if (result->outcome == OUTCOME_DONE && gives_module) {
-        result->module = optimizer->code = optimizer->input;
-        result->stats.before.bytes = result->stats.after.bytes = (uint32_t)optimizer->input.size;
+    if (result->outcome == OUTCOME_DONE && optimizer->gives_module) {
+        result->module = module;
+        result->stats.before.bytes = (uint32_t)optimizer->input.size;
+        result->stats.after.bytes = (uint32_t)module.size;
     }
 }
 
@@ -371,7 +418,7 @@ static void begin_run(Optimizer *optimizer, Bytes input, const Options *options)
     optimizer->module = NULL;
     optimizer->debug = NULL;
     optimizer->runner.running = NULL;
-    optimizer->must_change = true;
+    optimizer->fallback = FALLBACK_NONE;
     optimizer->code = (Bytes){0};
     optimizer->code_hash[0] = '\0';
 }

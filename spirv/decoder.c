@@ -144,9 +144,9 @@ const bool *decode_operands(const Input *input, const InputItem *item, IdMarks *
         require_integer_selector(&decoder);
     if (decoder.at == decoder.count)
         return decoder.is_id;
-    /* Newer grammars give OpTypeFloat an encoding. */
-    if (item->op == SpvOpTypeFloat && decoder.count == 2)
-        input_lacks(input, item->offset, "the encoding of OpTypeFloat");
+    /* Revisions of an extension add optional operands. */
+    if (opcode_requirement(item->op)->first_minor_version == NEVER_CORE)
+        input_lacks(input, item->offset, "the last operand of this %s", opcode_name(item->op));
     input_reject(input, item, "extra-operand", "it has %u words more than its operands take",
                  decoder.count - decoder.at);
 }

@@ -98,3 +98,15 @@ const char *required_extension(const Requirement *requirement, uint32_t index)
 {
     return index < lists[requirement->extensions] ? names + lists[requirement->extensions + 1 + index] : NULL;
 }
+
+bool extension_is_known(const char *name)
+{
+    for (size_t row = 0; row < sizeof requirements / sizeof requirements[0]; row++) {
+        const char *extension;
+        for (uint32_t i = 0; (extension = required_extension(&requirements[row], i)); i++) {
+            if (strcmp(extension, name) == 0)
+                return true;
+        }
+    }
+    return false;
+}

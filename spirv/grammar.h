@@ -100,6 +100,11 @@ const OperandPattern *enumerant_operands(const Enumeration *enumeration, uint32_
 const char *enumerant_name(const Enumeration *enumeration, uint32_t value);
 const Enumeration *grammar_capabilities(void);
 
+static inline bool capability_is_known(uint32_t capability)
+{
+    return enumerant_operands(grammar_capabilities(), capability);
+}
+
 /* What a module needs in order to use an opcode or enumerant: one of the capabilities, if any are listed, and either a
  * version in range or one of the extensions. For a capability, the listed ones are those that it implies. */
 typedef struct Requirement {
@@ -117,6 +122,9 @@ const Requirement *opcode_requirement(uint32_t op);
 const Requirement *enumerant_requirement(const Enumeration *enumeration, uint32_t value);
 
 const uint32_t *required_capabilities(const Requirement *requirement, uint32_t *count);
+
+/* Whether the grammar says of anything that this extension provides it. */
+bool extension_is_known(const char *name);
 
 /* NULL past the last. */
 const char *required_extension(const Requirement *requirement, uint32_t index);

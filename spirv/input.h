@@ -24,6 +24,7 @@ typedef struct Input {
     VEC(InputItem) items;
     uint32_t first_function; /* the index of the first OpFunction, or the number of items */
     bool has_debug_info;
+    const InputItem *misplaced_swizzle_user; /* the first use that reader_swizzles.c repaired, or NULL */
 
     /* From an id to one more than its item's index. Ids past the array, which is never larger than the module, are in
      * the table, so a huge bound costs nothing. */

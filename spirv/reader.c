@@ -16,13 +16,29 @@ static bool starts_with(const char *text, const char *prefix)
     return strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
+static bool is_decoration_opcode(uint32_t op)
+{
+    return op == SpvOpDecorate || op == SpvOpDecorateId || op == SpvOpDecorateString || op == SpvOpMemberDecorate ||
+           op == SpvOpMemberDecorateString || op == OP_MEMBER_DECORATE_ID;
+}
+
+static bool is_out_of_reach(const Reader *reader, const InputItem *user, const InputItem *def)
+{
+    if (is_decoration_opcode(user->op) || user->op == SpvOpGroupDecorate)
+        return false;
+    return !def->inst || !reader->function || def < reader->function;
+}
+
 Inst *reader_operand(Reader *reader, const InputItem *item, uint32_t id)
 {
     InputItem *def = input_find(reader->input, id);
     if (!def)
         input_reject(reader->input, item, "undefined-id", "%%%u is never defined", id);
-    if (def->inst)
-        return def->inst;
+    Inst *constant = is_swizzle_item(def) && is_out_of_reach(reader, item, def)
+                         ? reader_swizzle_as_constant(reader, item, def)
+                         : NULL;
+    if (constant || def->inst)
+        return constant ? constant : def->inst;
     if (def->op == SpvOpFunction)
         return def->inst = &ir_new_function(reader->module)->def;
     if (def->is_debug)
@@ -49,18 +65,11 @@ static ExtendedSet set_of(const Reader *reader, const InputItem *item)
     return import && import->op == SpvOpExtInstImport && import->inst ? import->inst->set : SET_OTHER;
 }
 
-static bool is_decoration_opcode(uint32_t op)
-{
-    return op == SpvOpDecorate || op == SpvOpDecorateId || op == SpvOpDecorateString || op == SpvOpMemberDecorate ||
-           op == SpvOpMemberDecorateString || op == OP_MEMBER_DECORATE_ID;
-}
-
 /* Real code may decorate a void or non-semantic result, but not use it. Passes count on that to remove one. */
-static void check_use(const Reader *reader, const InputItem *item, uint32_t operand, uint32_t id)
+static void check_use(const Reader *reader, const InputItem *item, uint32_t operand, uint32_t id, const Inst *value)
 {
-    const InputItem *def = input_find(reader->input, id);
-    bool is_void = def->op != SpvOpFunction && def->inst->type && def->inst->type->op == SpvOpTypeVoid;
-    bool is_note = set_of(reader, def) == SET_NON_SEMANTIC;
+    bool is_void = value->op != SpvOpFunction && value->type && value->type->op == SpvOpTypeVoid;
+    bool is_note = set_of(reader, input_find(reader->input, id)) == SET_NON_SEMANTIC;
     if ((!is_void && !is_note) || set_of(reader, item) == SET_NON_SEMANTIC)
         return;
     bool is_target = item->op == SpvOpGroupDecorate || (is_decoration_opcode(item->op) && operand == 0);
@@ -79,7 +88,7 @@ Args reader_args(Reader *reader, const InputItem *item)
     for (uint32_t i = 0; i < count; i++) {
         reader->args.items[i] = is_id[i] ? ID(reader_operand(reader, item, words[i])) : LITERAL(words[i]);
         if (is_id[i])
-            check_use(reader, item, i, words[i]);
+            check_use(reader, item, i, words[i], reader->args.items[i].def);
     }
     return (Args){reader->args.items, count};
 }
@@ -290,7 +299,9 @@ static void read_early_item(Reader *reader, InputItem *item)
     Module *module = reader->module;
     switch (item->op) {
     case SpvOpCapability: {
-        uint32_t capability = reader_args(reader, item).items[0].literal;
+        /* One that the grammar lacks has no operands of its own, so it can be carried along. */
+        uint32_t capability = item_size(reader->input, item) == 2 ? item_words(reader->input, item)[1]
+                                                                  : reader_args(reader, item).items[0].literal;
         if (!ir_has_capability(module, capability))
             vec_push(module->arena, module->capabilities, capability);
         break;

@@ -229,8 +229,10 @@ static InputItem *read_function(Reader *reader, InputItem *item)
     vec_push(module->arena, module->functions, as_function(def));
 
     FunctionReader state = {.reader = reader, .function = as_function(def), .begin = item};
+    reader->function = item;
     make_instructions(&state);
     connect_instructions(&state);
+    reader->function = NULL;
     return state.end;
 }
 

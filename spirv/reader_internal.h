@@ -9,6 +9,8 @@ typedef struct Reader {
     Module *module;
     IdMarks marks;
     ArgVec args;
+    const InputItem *function; /* the OpFunction of the one that is being read, or NULL */
+    Inst **swizzle_copies;     /* by item; see reader_swizzles.c */
 } Reader;
 
 /* The instruction that `id` names in an operand of `item`. */
@@ -25,6 +27,14 @@ bool reader_skips(Reader *reader, InputItem *item);
 
 /* Reads a non-semantic instruction that stands outside any function. */
 Inst *reader_note(Reader *reader, InputItem *item);
+
+static inline bool is_swizzle_item(const InputItem *item)
+{
+    return item->op == SpvOpCompositeExtract || item->op == SpvOpVectorShuffle;
+}
+
+/* A spec constant for `user`, which is outside the swizzle's function. NULL unless that swizzles constants. */
+Inst *reader_swizzle_as_constant(Reader *reader, const InputItem *user, const InputItem *swizzle);
 
 void read_functions(Reader *reader);
 

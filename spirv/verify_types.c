@@ -5,6 +5,7 @@
 
 enum {
     LONGEST_VECTOR = 1024,
+    CAPABILITY_LONG_VECTOR = 5425, /* which the oldest supported headers do not name */
 };
 
 typedef struct Check {
@@ -55,7 +56,9 @@ static void check_type_declaration(Check check)
         break;
     case SpvOpTypeVector:
         require(check, is_scalar_type(arg(type, 0)) || is_pointer_type(arg(type, 0)), "its components are not scalars");
-        require(check, literal(type, 1) >= 2 && literal(type, 1) <= LONGEST_VECTOR, "its size is out of range");
+        require(check, literal(type, 1) != 1 || ir_has_capability(check.module, CAPABILITY_LONG_VECTOR),
+                "it has one component");
+        require(check, literal(type, 1) && literal(type, 1) <= LONGEST_VECTOR, "its size is out of range");
         break;
     case SpvOpTypeMatrix:
         require(check, arg(type, 0)->op == SpvOpTypeVector, "its columns are not vectors");

@@ -129,13 +129,15 @@ static bool is_spare(const Survey *survey, uint32_t capability)
 /* A capability may also be there for the sake of another that it implies. */
 static bool can_remove(const Survey *survey, uint32_t capability)
 {
+    if (!is_spare(survey, capability))
+        return false;
     uint32_t count;
     const uint32_t *implied = required_capabilities(enumerant_requirement(grammar_capabilities(), capability), &count);
     for (uint32_t i = 0; i < count; i++) {
         if (!ir_has_capability(survey->pass->module, implied[i]) && !is_spare(survey, implied[i]))
             return false;
     }
-    return is_spare(survey, capability);
+    return true;
 }
 
 static void remove_extension(Module *module, const char *name)

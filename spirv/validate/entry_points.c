@@ -105,7 +105,7 @@ static void check_reached(Search *search, const FunctionFacts *function)
         const StageLimit *limit = &function->limits.items[i];
         REQUIRE(v, limit->inst, limit->stages & stage, "wrong-stage", "a %s shader cannot run it%s",
                 entry_model_name(search->entry), limit->takes_derivatives ? ", since it takes derivatives" : "");
-        if (limit->takes_derivatives && stage == STAGE_COMPUTE)
+        if (limit->takes_derivatives && stage == STAGE_COMPUTE && !v->options.is_relaxed)
             REQUIRE(v, limit->inst,
                     has_mode(root, SpvExecutionModeDerivativeGroupQuadsNV) ||
                         has_mode(root, SpvExecutionModeDerivativeGroupLinearNV),

@@ -32,7 +32,10 @@ static bool is_available(const Validator *v, const Requirement *requirement)
         if (declares_extension(v, extension))
             return true;
     }
-    return requirement->first_minor_version == NEVER_CORE && !required_extension(requirement, 0);
+    /* Extensions adopt each other's numbers, so one that the grammar lacks may provide what another does. */
+    if (required_extension(requirement, 0))
+        return v->has_unknown_extension;
+    return requirement->first_minor_version == NEVER_CORE;
 }
 
 static _Noreturn void reject_unavailable(const Validator *v, uint32_t offset, const Requirement *requirement,
@@ -61,13 +64,13 @@ static bool lacks_capability(const Validator *v, const Requirement *requirement,
             return false;
     }
     *wanted = count ? capabilities[0] : 0;
-    return count != 0;
+    return count && !v->has_unknown_capability;
 }
 
 void require_capability(const Validator *v, const Inst *inst, uint32_t capability, const char *what)
 {
-    REQUIRE(v, inst, declares(v, capability), "missing-capability", "%s needs OpCapability %s", what,
-            enumerant_name(grammar_capabilities(), capability));
+    REQUIRE(v, inst, declares(v, capability) || v->has_unknown_capability, "missing-capability",
+            "%s needs OpCapability %s", what, enumerant_name(grammar_capabilities(), capability));
 }
 
 static bool is_foreign_to_vulkan(uint32_t capability)
@@ -79,44 +82,11 @@ static bool is_foreign_to_vulkan(uint32_t capability)
            (capability >= SpvCapabilitySubgroupDispatch && capability <= SpvCapabilityPipeStorage);
 }
 
-static bool names_extension(const Requirement *requirement, const char *name)
-{
-    const char *extension;
-    for (uint32_t i = 0; (extension = required_extension(requirement, i)); i++) {
-        if (strcmp(extension, name) == 0)
-            return true;
-    }
-    return false;
-}
-
-static bool is_cross_vendor(const char *extension)
-{
-    return strncmp(extension, "SPV_KHR_", strlen("SPV_KHR_")) == 0 ||
-           strncmp(extension, "SPV_EXT_", strlen("SPV_EXT_")) == 0;
-}
-
-/* A vendor's capability keeps its number when a cross-vendor extension adopts it, which may be newer than the grammar.
- */
-static bool may_be_adopted(const Validator *v, const Requirement *requirement)
-{
-    if (!required_extension(requirement, 0) || is_cross_vendor(required_extension(requirement, 0)))
-        return false;
-    for_each(Inst, extension, v->module->extensions) {
-        bool is_new = is_cross_vendor(extension->text);
-        for (uint32_t each = 0; is_new && each < CAPABILITY_LIMIT; each++)
-            is_new = !enumerant_operands(grammar_capabilities(), each) ||
-                     !names_extension(enumerant_requirement(grammar_capabilities(), each), extension->text);
-        if (is_new)
-            return true;
-    }
-    return false;
-}
-
 static void check_capability(const Validator *v, const InputItem *item, uint32_t capability)
 {
     const Requirement *requirement = enumerant_requirement(grammar_capabilities(), capability);
     const char *name = enumerant_name(grammar_capabilities(), capability);
-    bool is_missing = !is_available(v, requirement) && !may_be_adopted(v, requirement);
+    bool is_missing = !is_available(v, requirement);
     /* Slang declares these two in modules that are too old for them, and drivers take those. */
     bool is_tolerated = capability == SpvCapabilityShaderLayer || capability == SpvCapabilityShaderViewportIndex;
     if (is_missing && is_tolerated && v->options.is_relaxed)
@@ -136,12 +106,16 @@ static void check_capability(const Validator *v, const InputItem *item, uint32_t
 
 void collect_capabilities(Validator *v)
 {
+    for_each(Inst, extension, v->module->extensions)
+        v->has_unknown_extension |= !extension_is_known(extension->text);
     Words pending = {0};
     for (uint32_t i = 0; i < v->input->first_function; i++) {
         const InputItem *item = &v->input->items.items[i];
         if (item->op == SpvOpMemoryModel)
             break;
-        if (item->op == SpvOpCapability) {
+        if (item->op == SpvOpCapability && !capability_is_known(item_words(v->input, item)[1])) {
+            v->has_unknown_capability = true;
+        } else if (item->op == SpvOpCapability) {
             vec_push(v->scratch, pending, item_words(v->input, item)[1]);
             check_capability(v, item, vec_last(pending));
         }

@@ -139,6 +139,9 @@ void validate_module(const Input *input, Module *module, const ValidateOptions *
                            .vulkan = options->client == CLIENT_VULKAN,
                            .facts = NEW_ARRAY(module->scratch, void *, module->insts.count)};
     validate_layout(input, false);
+    if (input->misplaced_swizzle_user && !options->is_relaxed)
+        input_reject(input, input->misplaced_swizzle_user, "use-before-definition",
+                     "it uses a swizzle of a constant outside the function that computes it, which optimizing repairs");
     collect_capabilities(&validator);
     check_memory_model(&validator);
     check_globals(&validator);

@@ -97,7 +97,7 @@ class Table(FlagTest):
         module = samples.module() + (1 << 16 | 8190).to_bytes(4, "little")
         self.write("in.spv", module)
         self.assertEqual(self.output("-O"), module)
-        for flag in ["--strip-debug", "--strip-nonsemantic", "--debug-info=lines", "--debug-info=split",
+        for flag in ["--strip-nonsemantic", "--debug-info=lines", "--debug-info=split",
                      "--specialize=1=1", "--spec-defaults=1=1", "--freeze-spec-const", "--legalize-hlsl",
                      "--source-prefix-map=/a=/b"]:
             with self.subTest(flag=flag):

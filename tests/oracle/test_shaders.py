@@ -85,7 +85,8 @@ class Shaders(unittest.TestCase):
                     findings, unjudged = judge(module, runs, options, output)
                     if findings or (unjudged and not excuse):
                         self.fail("\n".join(unjudged + findings))
-                    if excuse:
+                    # GLSL is invalid only as glslang builds it with debug info.
+                    if excuse and not (name.startswith("without debug info") and source.values("invalid")):
                         self.assertIn(excuse[1].strip(), "\n".join(unjudged))
 
 
