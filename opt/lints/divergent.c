@@ -57,7 +57,7 @@ static void examine_collective(Checker *checker, Inst *inst)
         break;
     case SpvOpControlBarrier:
         /* A patch may share a subgroup with others, so its barrier fits none of the groups. */
-        if (group_of_scope(arg(inst, 0)) == GROUP_WORKGROUP && has_only_workgroup_stages(checker->linter->module))
+        if (group_of_scope(arg(inst, 0)) == GROUP_WORKGROUP && checker->linter->has_only_workgroup_stages)
             demand_control(checker, LINT_DIVERGENT_BARRIER, GROUP_WORKGROUP, inst, "a barrier");
         break;
     case SpvOpGroupBroadcast:
@@ -139,7 +139,7 @@ static void examine_access_chain(Checker *checker, Inst *chain)
             if (!find_decoration(index, SpvDecorationNonUniform) && !is_marked_non_uniform(linter, chain))
                 demand(checker, (Demand){LINT_MISSING_NONUNIFORM, GROUP_SUBGROUP, chain, .value = index});
         } else if (storage == SpvStorageClassPushConstant && is_array(type)) {
-            Group group = has_only_workgroup_stages(linter->module) ? GROUP_WORKGROUP : GROUP_DRAW;
+            Group group = linter->has_only_workgroup_stages ? GROUP_WORKGROUP : GROUP_DRAW;
             demand_operand(checker, group, chain, i, "an index into push constants");
         }
         uint32_t member = 0;
@@ -198,6 +198,8 @@ static void check_group(Checker *checker, Group group)
     solve_uniformity(&analysis);
 
     for_each(Demand, wanted, asked) {
+        if (cause_of(wanted->node) && !wanted->value && guards_keep_together(&analysis, wanted->node, wanted->inst))
+            wanted->node = NULL;
         if (cause_of(wanted->node) && culprit_of(wanted))
             culprit_of(wanted)->findings++;
     }

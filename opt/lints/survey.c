@@ -1,10 +1,15 @@
 /* Walks each reachable function once, callees first. Every lint starts from what this collects, so a module with
  * nothing to look at costs no more than the walk. */
-#include "opt/lints/linter.h"
+#include "opt/lints/expressions.h"
 #include "opt/memory.h"
 #include "spirv/cfg.h"
 #include "spirv/decorations.h"
 #include "spirv/types.h"
+
+enum {
+    OP_COOPERATIVE_MATRIX_LOAD_TENSOR = 5367,
+    OP_COOPERATIVE_MATRIX_PER_ELEMENT_OP = 5369,
+};
 
 /* Where the walk of a function stands while its callee is walked. */
 typedef struct Visit {
@@ -59,6 +64,8 @@ static void note_write(Linter *linter, Inst *pointer, Inst *writer)
         return;
     Usage *usage = touch(linter, root);
     usage->writes++;
+    usage->steps += writer->op == SpvOpStore && arg(writer, 0) == root && step_of(arg(writer, 1), root);
+    usage->first_write = usage->first_write ? usage->first_write : writer;
     usage->last_write = writer;
 }
 
@@ -77,6 +84,21 @@ static bool only_updates(const Inst *load)
     bool merges = user->op == SpvOpCompositeInsert || user->op == SpvOpVectorInsertDynamic ||
                   (user->op == SpvOpVectorShuffle && arg(user, 1) != load);
     return merges && operand_index(load->uses) == base;
+}
+
+/* A load through a tensor keeps the old matrix's elements only where it is clipped. A function that is mapped over a
+ * matrix may fill it from the row and column alone. */
+static bool only_fills_matrix(const Inst *load)
+{
+    const Inst *user = load->uses->user;
+    if (user->op == OP_COOPERATIVE_MATRIX_LOAD_TENSOR)
+        return operand_index(load->uses) == 1;
+    if (user->op != OP_COOPERATIVE_MATRIX_PER_ELEMENT_OP || operand_index(load->uses) != 0 ||
+        arg(user, 1)->op != SpvOpFunction)
+        return false;
+    const Inst *row = as_function(arg(user, 1))->parameters.first;
+    const Inst *element = row && row->next ? row->next->next : NULL;
+    return element && !element->uses;
 }
 
 /* Structs are copied with members yet to be written, as a ray's payload is on its way out. */
@@ -124,7 +146,8 @@ static void survey_load(Linter *linter, Inst *load)
     if ((storage != SpvStorageClassFunction && storage != SpvStorageClassPrivate) || !is_root(root) ||
         is_written(linter, root) || !load->uses)
         return;
-    if (!has_one_use(load) || (!only_updates(load) && !only_moves_struct(load) && !copied_to_argument(load)))
+    if (!has_one_use(load) ||
+        (!only_updates(load) && !only_fills_matrix(load) && !only_moves_struct(load) && !copied_to_argument(load)))
         note_read(linter, root, load);
 }
 
@@ -286,12 +309,22 @@ static void survey_from(Linter *linter, Function *root)
     }
 }
 
+static bool has_workgroups(uint32_t model)
+{
+    return model == SpvExecutionModelGLCompute || model == SpvExecutionModelTaskEXT ||
+           model == SpvExecutionModelMeshEXT || model == SpvExecutionModelTaskNV || model == SpvExecutionModelMeshNV;
+}
+
 void survey_module(Linter *linter)
 {
     Module *module = linter->module;
     linter->facts = NEW_ARRAY(linter->arena, void *, module->insts.count);
-    for_each(Inst, entry, module->entry_points)
+    linter->has_only_workgroup_stages = true;
+    for_each(Inst, entry, module->entry_points) {
+        linter->has_fragment_stage |= literal(entry, 0) == SpvExecutionModelFragment;
+        linter->has_only_workgroup_stages &= has_workgroups(literal(entry, 0));
         survey_from(linter, as_function(arg(entry, 1)));
+    }
     for_each_function(function, module) {
         if (find_decoration(&function->def, SpvDecorationLinkageAttributes))
             survey_from(linter, function);

@@ -10,8 +10,10 @@
  *   uniformity.c          the graph, its summaries and its solution
  *   uniformity_sources.c  what diverges by itself, and what is uniform whatever its operands
  *   uniformity_values.c   values, arguments and results
+ *   uniformity_offsets.c  comparisons whose divergent terms cancel
  *   uniformity_memory.c   variables, as a version for each write
  *   uniformity_control.c  branches, and the exits from structured constructs
+ *   uniformity_guards.c   exits that cannot be taken on the way to an instruction
  *
  * A value is uniform if the invocations that compute it together agree, even if others are elsewhere. */
 #ifndef OPT_LINTS_UNIFORMITY_H
@@ -32,6 +34,7 @@ typedef enum Group {
 enum {
     PART_LIMIT = 16,
     WHOLE = PART_LIMIT,
+    STEPS, /* what has been added to a counter since it was set */
 };
 
 typedef enum NodeKind {
@@ -103,7 +106,8 @@ struct Node {
     uint64_t inputs; /* of its function, that it depends on */
     uint64_t summarized;
     Cause causes[TAINT_COUNT];
-    uint32_t findings; /* for the lints' own use */
+    uint32_t findings;        /* for the lints' own use */
+    const Inst *searched_for; /* by the last guards_keep_together() that came here */
     bool is_needed;
     bool is_expanded;
     bool is_source;
@@ -128,6 +132,7 @@ typedef struct Uniformity {
     Nodes needed;
     IdMap bodies;
     IdMap controls; /* for the instructions that follow a call which may discard */
+    uint32_t guard_steps;
 } Uniformity;
 
 /* Ask with need(), then solve once, and then read the answers. A NULL node is uniform. */
@@ -160,14 +165,13 @@ static inline void depend(Uniformity *analysis, Node *to, Node *from)
 
 /* uniformity_sources.c */
 Group group_of_scope(const Inst *scope);
-bool has_only_workgroup_stages(const Module *module);
 
 /* The widest group in which `inst` is uniform whatever its operands, and the widest if its operands are. */
 Group uniform_regardless(const Inst *inst);
 Group uniform_at_best(const Inst *inst);
 
 /* The widest group in which the invocations find the same thing at the same address. */
-Group uniform_in_memory(const Module *module, Inst *pointer);
+Group uniform_in_memory(const Linter *linter, Inst *pointer);
 
 /* uniformity_values.c */
 Node *value_at(Uniformity *analysis, Inst *value, uint32_t part, Block *user);
@@ -175,6 +179,12 @@ Node *outcome_of(Uniformity *analysis, Inst *call, Node *output);
 void expand_value(Uniformity *analysis, Node *node);
 void expand_input(Uniformity *analysis, Node *input);
 void expand_result(Uniformity *analysis, Node *result);
+
+/* uniformity_offsets.c: gives a comparison or difference its dependences, if some of its terms cancel. */
+bool expand_difference(Uniformity *analysis, Node *node);
+
+/* uniformity_guards.c: after solving, whether all of the group reach `inst` although its `control` diverges. */
+bool guards_keep_together(Uniformity *analysis, Node *control, const Inst *inst);
 
 /* uniformity_memory.c */
 void depend_on_memory(Uniformity *analysis, Node *node, Inst *reader, Inst *pointer, uint32_t part);

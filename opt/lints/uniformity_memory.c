@@ -3,6 +3,7 @@
  * A local variable, or what a parameter points at, gets a version for each write and each join, as in SSA form. So
  * does a global within the one function that writes it. Any other read of a global may see any write to it.
  * Parameters are taken not to alias. */
+#include "opt/lints/expressions.h"
 #include "opt/lints/uniformity.h"
 #include "opt/memory.h"
 #include "spirv/cfg.h"
@@ -60,7 +61,7 @@ void depend_on_memory(Uniformity *analysis, Node *node, Inst *reader, Inst *poin
     if (is_own_memory(root)) {
         Route route = route_to(pointer);
         depend(analysis, node, node_for(analysis, NODE_READ, reader, root, route.depth ? route.part : part));
-    } else if (uniform_in_memory(analysis->linter->module, pointer) < analysis->group) {
+    } else if (uniform_in_memory(analysis->linter, pointer) < analysis->group) {
         Node *source = node_for(analysis, NODE_FOREIGN, reader, root, WHOLE);
         source->is_source = true;
         depend(analysis, node, source);
@@ -117,7 +118,11 @@ static Node *link_write(const Cell *cell, const Operand *use, Node *before)
     uint32_t part = route.depth ? WHOLE : cell->part;
     bool replaces = !route.depth || (route.depth == 1 && route.part == cell->part && cell->part != WHOLE);
 
-    if (writer->op == SpvOpStore) {
+    if (writer->op == SpvOpStore && cell->part == STEPS) {
+        Inst *step = step_of(arg(writer, 1), cell->root);
+        depend(analysis, write, value_at(analysis, step, WHOLE, writer->block));
+        replaces = !step;
+    } else if (writer->op == SpvOpStore) {
         depend(analysis, write, value_at(analysis, arg(writer, 1), part, writer->block));
     } else if (writer->op == SpvOpCopyMemory) {
         depend_on_memory(analysis, write, writer, arg(writer, 1), part);
@@ -173,6 +178,18 @@ static Node *version_at_entry(const Cell *cell, const Block *block)
     return reach->block == block || !reach->at_exit ? reach->at_entry : reach->at_exit;
 }
 
+/* Invocations that share their values and then each fold all of them, by min or max say, end with one result. Each
+ * starts from its own value, but that is among the shared ones and adds nothing. */
+static bool is_reduction(const Cell *cell, const Block *header)
+{
+    if (!is_loop_header(header) || header->preds.count != 2)
+        return false;
+    const Node *version = version_at_exit(cell, predecessor(header, 1));
+    return version && version->kind == NODE_WRITE && version->inst->op == SpvOpStore &&
+           arg(version->inst, 0) == cell->root &&
+           folds_shared_element(cell->analysis->linter, arg(version->inst, 1), cell->root);
+}
+
 static void link_joins(const Cell *cell)
 {
     Uniformity *analysis = cell->analysis;
@@ -187,8 +204,8 @@ static void link_joins(const Cell *cell)
     for (const Reach *reach = reaches; reach != end; reach++) {
         if (!reach->is_join)
             continue;
-        for_each_pred(pred, reach->block) {
-            Node *version = version_at_exit(cell, pred->block);
+        for (uint32_t i = is_reduction(cell, reach->block); i < reach->block->preds.count; i++) {
+            Node *version = version_at_exit(cell, predecessor(reach->block, i));
             if (version)
                 depend(analysis, reach->at_entry, seen_from(analysis, version, version->block, reach->block));
         }

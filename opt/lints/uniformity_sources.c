@@ -33,26 +33,6 @@ Group group_of_scope(const Inst *scope)
     }
 }
 
-static bool has_stage(const Module *module, uint32_t model)
-{
-    for_each(Inst, entry, module->entry_points) {
-        if (literal(entry, 0) == model)
-            return true;
-    }
-    return false;
-}
-
-bool has_only_workgroup_stages(const Module *module)
-{
-    for_each(Inst, entry, module->entry_points) {
-        uint32_t model = literal(entry, 0);
-        if (model != SpvExecutionModelGLCompute && model != SpvExecutionModelTaskEXT &&
-            model != SpvExecutionModelMeshEXT && model != SpvExecutionModelTaskNV && model != SpvExecutionModelMeshNV)
-            return false;
-    }
-    return true;
-}
-
 static Group promised_by_author(const Inst *inst)
 {
     if (!inst->decorations)
@@ -162,7 +142,7 @@ Group uniform_at_best(const Inst *inst)
     return is_own ? GROUP_INVOCATION : GROUP_DRAW;
 }
 
-static Group uniform_built_in(const Module *module, uint32_t built_in)
+static Group uniform_built_in(const Linter *linter, uint32_t built_in)
 {
     switch (built_in) {
     case SpvBuiltInNumWorkgroups:
@@ -192,28 +172,28 @@ static Group uniform_built_in(const Module *module, uint32_t built_in)
     case SpvBuiltInSampleId:
     case SpvBuiltInShadingRateKHR:
     case SpvBuiltInFragSizeEXT:
-        return has_stage(module, SpvExecutionModelFragment) ? GROUP_QUAD : GROUP_INVOCATION;
+        return linter->has_fragment_stage ? GROUP_QUAD : GROUP_INVOCATION;
     default:
         return GROUP_INVOCATION;
     }
 }
 
-static Group uniform_input(const Module *module, Inst *pointer)
+static Group uniform_input(const Linter *linter, Inst *pointer)
 {
     const Inst *built_in = find_decoration(pointer_root(pointer), SpvDecorationBuiltIn);
     if (built_in)
-        return uniform_built_in(module, decoration_value(built_in));
+        return uniform_built_in(linter, decoration_value(built_in));
     bool is_per_primitive = pointer_has_decoration(pointer, SpvDecorationFlat) ||
                             pointer_has_decoration(pointer, SpvDecorationPerPrimitiveEXT) ||
                             pointer_has_decoration(pointer, SpvDecorationPerVertexKHR);
     return is_per_primitive ? GROUP_QUAD : GROUP_INVOCATION;
 }
 
-Group uniform_in_memory(const Module *module, Inst *pointer)
+Group uniform_in_memory(const Linter *linter, Inst *pointer)
 {
     switch (storage_class(pointer)) {
     case SpvStorageClassInput:
-        return uniform_input(module, pointer);
+        return uniform_input(linter, pointer);
     case SpvStorageClassWorkgroup:
     case SpvStorageClassTaskPayloadWorkgroupEXT:
         return GROUP_WORKGROUP;

@@ -1,6 +1,8 @@
 /* What values, parameters and results depend on. The value of a pointer is its address, not what it points at. */
+#include "opt/lints/expressions.h"
 #include "opt/lints/uniformity.h"
 #include "opt/memory.h"
+#include "spirv/cfg.h"
 #include "spirv/types.h"
 
 static uint32_t part_of(const Inst *type, uint32_t index)
@@ -89,8 +91,16 @@ static void expand_operands(Uniformity *analysis, Node *node)
 static void expand_phi(Uniformity *analysis, Node *node)
 {
     const Inst *phi = node->inst;
+    if (node->part == STEPS) {
+        const Inst *next = arg(phi, 1);
+        depend(analysis, node, value_at(analysis, step_of(next, phi), WHOLE, predecessor(phi->block, 1)));
+        return;
+    }
     bool all_same = true;
-    for (uint32_t i = 0; i < phi->count; i++) {
+    /* As in link_joins(), a reduction forgets the value that it starts from. */
+    bool reduces =
+        is_loop_header(phi->block) && phi->count == 2 && folds_shared_element(analysis->linter, arg(phi, 1), phi);
+    for (uint32_t i = reduces; i < phi->count; i++) {
         depend_on_operand(analysis, node, i, node->part);
         all_same &= arg(phi, i) == arg(phi, 0);
     }
@@ -128,7 +138,7 @@ void expand_value(Uniformity *analysis, Node *node)
         depend_on_operand(analysis, node, 0, inst->count > 1 ? literal(inst, 1) : WHOLE);
         break;
     default:
-        if (!expand_part(analysis, node))
+        if (!expand_part(analysis, node) && !expand_difference(analysis, node))
             expand_operands(analysis, node);
     }
 }
