@@ -8,14 +8,16 @@ import importlib
 import multiprocessing
 import os
 import sys
+import time
 import unittest
 from collections import Counter, defaultdict
-from concurrent.futures import ProcessPoolExecutor, as_completed
+from concurrent.futures import FIRST_COMPLETED, ProcessPoolExecutor, wait
 from dataclasses import dataclass, field
 from pathlib import Path
 
 TESTS = Path(__file__).resolve().parent
 BATCH_SIZE = 24
+SECONDS_BETWEEN_LOG_LINES = 15
 
 
 @dataclass
@@ -79,6 +81,27 @@ def run_batch(batch: Batch) -> Outcome:
     return outcome
 
 
+class Progress:
+    """On stderr: a line that is rewritten on a terminal, and a new one now and then in a log."""
+
+    def __init__(self) -> None:
+        self.on_terminal = sys.stderr.isatty()
+        self.started = self.last_line = time.monotonic()
+
+    def show(self, done: int, total: int, failed: int) -> None:
+        now = time.monotonic()
+        text = f"{done} of {total} tests run in {now - self.started:.0f} s, failures: {failed}"
+        if self.on_terminal:
+            print(f"\r\x1b[K{text}", end="", file=sys.stderr, flush=True)
+        elif now - self.last_line >= SECONDS_BETWEEN_LOG_LINES:
+            self.last_line = now
+            print(text, file=sys.stderr, flush=True)
+
+    def hide(self) -> None:
+        if self.on_terminal:
+            print("\r\x1b[K", end="", file=sys.stderr, flush=True)
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("patterns", nargs="*", metavar="TEXT",
@@ -89,21 +112,28 @@ def main() -> int:
     arguments = parser.parse_args()
     os.environ.setdefault("SPVOPT_BUILD_DIR", str(TESTS.parent / "build"))
 
-    passed = failed = 0
+    passed = failed = done = 0
+    progress = Progress()
     skipped: Counter[str] = Counter()
     cpu_seconds: dict[Path, float] = defaultdict(float)
     with ProcessPoolExecutor(arguments.jobs, multiprocessing.get_context("spawn"), max_tasks_per_child=1) as pool:
         files = [file for file in sorted(TESTS.glob("*/test_*.py")) if file.parent.name not in arguments.skip]
         listings = [pool.submit(list_batches, file, arguments.patterns) for file in files]
         batches = {pool.submit(run_batch, batch): batch for each in listings for batch in each.result()}
-        for finished in as_completed(batches):
-            outcome = finished.result()
-            cpu_seconds[batches[finished].file] += outcome.cpu_seconds
-            passed += outcome.passed
-            failed += len(outcome.failures)
-            skipped.update(outcome.skip_reasons)
-            for name, report in outcome.failures.items():
-                print(f"FAILED {name}{report}", flush=True)
+        pending, total = set(batches), sum(len(batch.tests) for batch in batches.values())
+        while pending:
+            progress.show(done, total, failed)
+            ended, pending = wait(pending, timeout=1, return_when=FIRST_COMPLETED)
+            progress.hide()
+            for finished in ended:
+                outcome = finished.result()
+                cpu_seconds[batches[finished].file] += outcome.cpu_seconds
+                done += len(batches[finished].tests)
+                passed += outcome.passed
+                failed += len(outcome.failures)
+                skipped.update(outcome.skip_reasons)
+                for name, report in outcome.failures.items():
+                    print(f"FAILED {name}{report}", flush=True)
 
     if arguments.times:
         for file, seconds in sorted(cpu_seconds.items(), key=lambda item: item[1]):

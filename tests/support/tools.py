@@ -23,6 +23,9 @@ BUILD_DIR = Path(os.environ.get("SPVOPT_BUILD_DIR", ROOT / "build")).resolve()
 COMPILERS_PREFIX = ROOT / ".tools" / "compilers"
 VULKAN_PREFIX = ROOT / ".tools" / "vulkan"
 
+# Where ./dev unpacks HAProxy and Redis, if the system lacks them.
+os.environ["PATH"] = os.pathsep.join([os.environ.get("PATH", os.defpath), str(ROOT / ".tools" / "servers" / "bin")])
+
 # With a daemon named here, the command would test and time that daemon's build and cache in place of its own.
 os.environ.pop("SPVOPT_SERVER", None)
 
@@ -34,7 +37,7 @@ def built(name: str) -> Path:
     """A program that the project builds."""
     path = BUILD_DIR / name
     if not path.is_file():
-        raise FileNotFoundError(f"{path} is not built; run ./dev build, or set SPVOPT_BUILD_DIR")
+        raise FileNotFoundError(f"{path} is not built; run ./dev build --all, or set SPVOPT_BUILD_DIR")
     return path
 
 
