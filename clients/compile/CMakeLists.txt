@@ -3,6 +3,8 @@ target_sources(spvopt PRIVATE
   builder.c
   compilation.c
   compiler.c
+  file_stamp.c
+  folder_events_linux.c
   folder_watch.c
   messages.c
   paths.c

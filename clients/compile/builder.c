@@ -15,6 +15,7 @@
 enum {
     LONGEST_SCRATCH_PATH = 4096,
     LONGEST_QUOTED_LINE = 1000,
+    SPARE_THREADS = 4, /* for looking up the daemon's name, and for cancelled work that had already begun */
 };
 
 struct Build {
@@ -275,10 +276,20 @@ static bool make_scratch_folder(Builder *builder, Problem *problem)
     return status == 0 || refuse(problem, "cannot make a folder in %s: %s", temporary, uv_strerror(status));
 }
 
-bool builder_begin(Builder *builder, const char *client_name, Problem *problem)
+/* libuv's pool has four threads, unless this is set before the first work is queued. */
+static void size_thread_pool(size_t parallelism)
+{
+    char *size = format_string("%zu", parallelism + SPARE_THREADS);
+    uv_os_setenv("UV_THREADPOOL_SIZE", size);
+    free(size);
+}
+
+bool builder_begin(Builder *builder, const char *client_name, size_t parallelism, Problem *problem)
 {
     if (!make_scratch_folder(builder, problem))
         return false;
+    builder->parallelism = parallelism;
+    size_thread_pool(parallelism);
     const BuildSettings *settings = builder->settings;
     LinkEvents events = {.context = builder, .up = on_link_up, .down = on_link_down};
     builder->link = settings->endpoint.text ? link_open(builder->loop, &settings->endpoint, client_name, events) : NULL;

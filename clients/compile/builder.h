@@ -18,6 +18,7 @@ typedef struct Builder {
     /* Says why the daemon is out of reach, or gives NULL once it is reached. Does not repeat itself. */
     void (*daemon_changed)(void *context, const Answer *error);
 
+    size_t parallelism; /* how many builds the caller runs at once */
     char *scratch;
     uint64_t build_count;
     Link *link;           /* NULL without a daemon */
@@ -26,7 +27,7 @@ typedef struct Builder {
 } Builder;
 
 /* If this succeeds, call builder_close() once all builds are done or cancelled, and builder_free() after the loop. */
-bool builder_begin(Builder *builder, const char *client_name, Problem *problem);
+bool builder_begin(Builder *builder, const char *client_name, size_t parallelism, Problem *problem);
 void builder_close(Builder *builder);
 void builder_free(Builder *builder);
 

@@ -8,71 +8,109 @@
 #include <string.h>
 
 struct WatchedFolder {
-    uv_fs_event_t handle;
-    FolderWatch *watch;
-    char *path;
     WatchedFolder *next;
+    char *path;
+    int number;        /* which several paths share if a folder was moved, or is mounted twice */
+    bool with_entries; /* if not, it is watched only because moving it would move those below */
 };
 
-static void on_closed(uv_handle_t *handle)
+static WatchedFolder *find_by_path(const FolderWatch *watch, const char *path)
 {
-    WatchedFolder *folder = handle->data;
-    free(folder->path);
-    free(folder);
+    WatchedFolder *folder = watch->folders;
+    while (folder && strcmp(folder->path, path) != 0)
+        folder = folder->next;
+    return folder;
+}
+
+static void release_number(FolderWatch *watch, int number)
+{
+    for (const WatchedFolder *folder = watch->folders; folder; folder = folder->next) {
+        if (folder->number == number)
+            return;
+    }
+    folder_events_remove(watch->events, number);
 }
 
 static void forget_below(FolderWatch *watch, const char *path)
 {
     for (WatchedFolder **link = &watch->folders; *link;) {
         WatchedFolder *folder = *link;
-        if (path_within(folder->path, path)) {
-            *link = folder->next;
-            uv_close((uv_handle_t *)&folder->handle, on_closed);
-        } else {
+        if (!path_within(folder->path, path)) {
             link = &folder->next;
+            continue;
         }
+        *link = folder->next;
+        if (watch->events)
+            release_number(watch, folder->number);
+        free(folder->path);
+        free(folder);
     }
 }
 
 /* A watch follows its folder through a rename and dies with it, and a new folder may reuse the inode's number. So
  * there is no telling whether a watch is still good, and it is made afresh. */
-static void report(FolderWatch *watch, const char *path)
+static void on_changed(void *context, int number, const char *name)
 {
-    forget_below(watch, path);
-    watch->changed(watch->context, path);
+    FolderWatch *watch = context;
+    StringPool paths = {0};
+    for (const WatchedFolder *folder = watch->folders; folder; folder = folder->next) {
+        if (folder->number == number)
+            string_pool_keep(&paths, name ? path_join(folder->path, name) : copy_string(folder->path));
+    }
+    for (size_t i = 0; i < paths.count; i++) {
+        forget_below(watch, paths.strings[i]);
+        watch->changed(watch->context, paths.strings[i]);
+    }
+    string_pool_free(&paths);
 }
 
-static void on_event(uv_fs_event_t *handle, const char *name, int events, int status)
+/* Any folder may have been replaced meanwhile. Removing the watches one by one would queue a notice for each, and in a
+ * large tree overflow again. */
+static void on_overflowed(void *context)
 {
-    (void)events;
-    WatchedFolder *folder = handle->data;
-    char *path = status == 0 && name ? path_join(folder->path, name) : NULL;
-    /* libuv reports what befalls the folder itself as if it had a file of its own name. */
-    bool is_itself = !path || (strcmp(name, path_last_part(folder->path)) == 0 && !path_exists(path));
-    report(folder->watch, is_itself ? folder->path : path);
-    free(path);
+    FolderWatch *watch = context;
+    folder_watch_close(watch);
+    watch->lost_track(watch->context);
 }
 
-static bool is_watched(const FolderWatch *watch, const char *path)
+static int start(FolderWatch *watch, const char *path, bool with_entries)
 {
-    const WatchedFolder *folder = watch->folders;
-    while (folder && strcmp(folder->path, path) != 0)
-        folder = folder->next;
-    return folder != NULL;
-}
-
-static int start(FolderWatch *watch, const char *path)
-{
-    WatchedFolder *folder = allocate(sizeof *folder);
-    *folder = (WatchedFolder){.watch = watch, .path = copy_string(path), .next = watch->folders};
-    uv_fs_event_init(watch->loop, &folder->handle);
-    folder->handle.data = folder;
-    int status = uv_fs_event_start(&folder->handle, on_event, path, 0);
-    if (status == 0)
+    FolderListener listener = {watch, on_changed, on_overflowed};
+    int status = watch->events ? 0 : folder_events_open(&watch->events, watch->loop, listener);
+    int number = status < 0 ? status : folder_events_add(watch->events, path, with_entries);
+    if (number < 0)
+        return number;
+    WatchedFolder *folder = find_by_path(watch, path);
+    if (!folder || folder->number != number) { /* if it differs, a notice of the other one's move is on its way */
+        folder = allocate(sizeof *folder);
+        *folder = (WatchedFolder){.next = watch->folders, .path = copy_string(path), .number = number};
         watch->folders = folder;
-    else
-        uv_close((uv_handle_t *)&folder->handle, on_closed);
-    return status;
+    }
+    folder->with_entries |= with_entries;
+    return 0;
+}
+
+/* From the top down, so that no move falls between two watches. One that cannot be read is done without. */
+static void watch_folders_above(FolderWatch *watch, const char *path)
+{
+    for (const char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+        char *above = copy_span((Span){path, (size_t)(slash - path)});
+        if (!find_by_path(watch, above))
+            start(watch, above, false);
+        free(above);
+    }
+}
+
+/* Returns a libuv status, which is UV_EEXIST if they are watched already. */
+static int watch_entries(FolderWatch *watch, const char *path)
+{
+    const WatchedFolder *folder = find_by_path(watch, path);
+    if (folder && folder->with_entries)
+        return UV_EEXIST;
+    if (!path_is_folder(path))
+        return UV_ENOENT;
+    watch_folders_above(watch, path);
+    return start(watch, path, true);
 }
 
 static void report_failure(FolderWatch *watch, const char *path, int status)
@@ -88,22 +126,29 @@ static void report_failure(FolderWatch *watch, const char *path, int status)
     free(message);
 }
 
-bool folder_watch_add(FolderWatch *watch, const char *folder)
+/* Says whether that is a new watch. */
+static bool watch_nearest(FolderWatch *watch, const char *folder)
 {
     char *path = copy_string(folder);
-    int status = UV_ENOENT;
-    while (!is_watched(watch, path)) {
-        status = path_is_folder(path) ? start(watch, path) : UV_ENOENT;
-        if (status != UV_ENOENT || strlen(path) <= 1)
-            break;
+    int status = 0;
+    while ((status = watch_entries(watch, path)) == UV_ENOENT && strlen(path) > 1) {
         char *above = path_folder(path);
         free(path);
         path = above;
     }
-    if (status < 0 && status != UV_ENOENT)
+    if (status < 0 && status != UV_ENOENT && status != UV_EEXIST)
         report_failure(watch, path, status);
     free(path);
     return status == 0;
+}
+
+/* A missing folder may appear just before the one above it is watched, so it is looked for again. */
+bool folder_watch_add(FolderWatch *watch, const char *folder)
+{
+    bool is_new = false;
+    while (watch_nearest(watch, folder))
+        is_new = true;
+    return is_new;
 }
 
 static bool add_folder_of(FolderWatch *watch, const char *file)
@@ -114,21 +159,35 @@ static bool add_folder_of(FolderWatch *watch, const char *file)
     return is_new;
 }
 
+static bool add_folders_of(FolderWatch *watch, const Sources *sources)
+{
+    bool is_any_new = false;
+    for (size_t i = 0; i < sources->count; i++) {
+        is_any_new |= add_folder_of(watch, sources->files[i].canonical);
+        is_any_new |= add_folder_of(watch, sources->files[i].entry);
+    }
+    return is_any_new;
+}
+
 /* What was read before its folder was watched may have changed in between, and is read again. */
 void folder_watch_collect(FolderWatch *watch, Sources *sources, const char *shader, const StringPool *include_folders,
                           const OpenFiles *open_files)
 {
-    for (bool has_new_watch = true; has_new_watch;) {
+    do
         sources_collect(sources, shader, include_folders, open_files);
-        has_new_watch = false;
-        for (size_t i = 0; i < sources->count; i++) {
-            has_new_watch |= add_folder_of(watch, sources->files[i].canonical);
-            has_new_watch |= add_folder_of(watch, sources->files[i].entry);
-        }
-    }
+    while (add_folders_of(watch, sources));
+}
+
+bool folder_watch_resume(FolderWatch *watch, const Sources *sources)
+{
+    add_folders_of(watch, sources);
+    return !sources_may_have_changed(sources);
 }
 
 void folder_watch_close(FolderWatch *watch)
 {
+    if (watch->events)
+        folder_events_close(watch->events);
+    watch->events = NULL;
     forget_below(watch, "/");
 }

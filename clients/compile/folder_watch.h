@@ -2,13 +2,12 @@
 #ifndef CLIENTS_COMPILE_FOLDER_WATCH_H
 #define CLIENTS_COMPILE_FOLDER_WATCH_H
 
+#include "clients/compile/folder_events.h"
 #include "clients/compile/sources.h"
-
-#include <uv.h>
 
 typedef struct WatchedFolder WatchedFolder;
 
-/* Set the first four, and zero the rest. */
+/* Set the first five, and zero the rest. */
 typedef struct FolderWatch {
     uv_loop_t *loop;
     void *context;
@@ -16,9 +15,13 @@ typedef struct FolderWatch {
     /* If `path` is or was a folder, it and all below it are no longer watched, and must be added again. */
     void (*changed)(void *context, const char *path);
 
+    /* Changes have gone unreported, as when the system's queue overflows. Nothing is watched any more. */
+    void (*lost_track)(void *context);
+
     /* Called once, for the first folder that cannot be watched. */
     void (*failed)(void *context, const char *message);
 
+    FolderEvents *events; /* NULL until a folder is watched */
     WatchedFolder *folders;
     bool has_failed;
 } FolderWatch;
@@ -29,6 +32,9 @@ bool folder_watch_add(FolderWatch *watch, const char *folder);
 /* As sources_collect(), and any later change to them will be reported. */
 void folder_watch_collect(FolderWatch *watch, Sources *sources, const char *shader, const StringPool *include_folders,
                           const OpenFiles *open_files);
+
+/* For after `lost_track`. Watches the sources again, and says whether they are still as they were collected. */
+bool folder_watch_resume(FolderWatch *watch, const Sources *sources);
 
 void folder_watch_close(FolderWatch *watch);
 

@@ -23,9 +23,37 @@ struct Publication {
     Publication *next;
     char *name;
     size_t holders;
+    size_t open_requests;
+    bool is_forgotten; /* and is here only until those two are 0 */
     Record good;
     Record failure; /* counts only if it is the later of the two */
 };
+
+static void free_publication(Publication *publication)
+{
+    Publication **link = &publication->publisher->publications;
+    while (*link != publication)
+        link = &(*link)->next;
+    *link = publication->next;
+    buffer_free(&publication->good.params);
+    buffer_free(&publication->failure.params);
+    free(publication->name);
+    free(publication);
+}
+
+static void free_if_unused(Publication *publication)
+{
+    if (publication->is_forgotten && publication->holders == 0 && publication->open_requests == 0)
+        free_publication(publication);
+}
+
+static Publication *find_publication(const Publisher *publisher, const char *name)
+{
+    Publication *publication = publisher->publications;
+    while (publication && strcmp(publication->name, name) != 0)
+        publication = publication->next;
+    return publication;
+}
 
 static void on_retry(uv_timer_t *retry)
 {
@@ -40,19 +68,22 @@ static void on_answered(void *context, Answer answer)
         uv_timer_start(&publication->publisher->retry, on_retry, RETRY_MS, 0);
     }
     answer_free(&answer);
+    publication->open_requests--;
+    free_if_unused(publication);
 }
 
 static void send_record(Publication *publication, const char *method, const Record *record)
 {
     Buffer params = {0};
     buffer_append(&params, buffer_span(&record->params));
+    publication->open_requests++;
     link_request(publication->publisher->link, method, &params, on_answered, publication);
 }
 
 static void send_unsent(Publication *publication)
 {
     Link *link = publication->publisher->link;
-    if (publication->holders > 0 || !link || !link_is_up(link))
+    if (publication->holders > 0 || publication->is_forgotten || !link || !link_is_up(link))
         return;
     bool sends_good = publication->good.is_unsent && publication->good.params.size > 0;
     if (sends_good)
@@ -76,13 +107,16 @@ void publisher_close(Publisher *publisher)
 
 void publisher_free(Publisher *publisher)
 {
-    while (publisher->publications) {
-        Publication *publication = publisher->publications;
-        publisher->publications = publication->next;
-        buffer_free(&publication->good.params);
-        buffer_free(&publication->failure.params);
-        free(publication->name);
-        free(publication);
+    while (publisher->publications)
+        free_publication(publisher->publications);
+}
+
+void publisher_forget(Publisher *publisher, const char *name)
+{
+    Publication *publication = find_publication(publisher, name);
+    if (publication) {
+        publication->is_forgotten = true;
+        free_if_unused(publication);
     }
 }
 
@@ -135,9 +169,7 @@ Buffer interactive_params(Span module, const Options *options, const Publication
 
 Publication *publication_hold(Publisher *publisher, const char *name)
 {
-    Publication *publication = publisher->publications;
-    while (publication && strcmp(publication->name, name) != 0)
-        publication = publication->next;
+    Publication *publication = find_publication(publisher, name);
     if (!publication) {
         publication = allocate(sizeof *publication);
         *publication =
@@ -145,6 +177,7 @@ Publication *publication_hold(Publisher *publisher, const char *name)
         publisher->publications = publication;
     }
     publication->holders++;
+    publication->is_forgotten = false;
     return publication;
 }
 
@@ -152,6 +185,7 @@ void publication_release(Publication *publication)
 {
     publication->holders--;
     send_unsent(publication);
+    free_if_unused(publication);
 }
 
 static void replace_record(Record *record, uint64_t serial, Buffer *params, bool is_sent)

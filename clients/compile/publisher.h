@@ -22,6 +22,9 @@ void publisher_begin(Publisher *publisher, uv_loop_t *loop);
 void publisher_close(Publisher *publisher);
 void publisher_free(Publisher *publisher);
 
+/* For a shader that is gone. Nothing of it is sent again, though the daemon keeps what it has. */
+void publisher_forget(Publisher *publisher, const char *name);
+
 /* For the link's `down` and `up`. */
 void publisher_lose_daemon(Publisher *publisher);
 void publisher_catch_up(Publisher *publisher);

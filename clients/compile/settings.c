@@ -20,7 +20,7 @@ const char build_settings_help[] =
     "  --compile-timeout=SECONDS     Stop a compiler that takes longer (default: 10)\n"
     "  -I DIR                        Look for includes here too\n"
     "  -D MACRO                      Define NAME or NAME=VALUE\n"
-    "  --shaders=SUFFIX,...          Which files are shaders (default: those that name a stage, as x.frag does)\n"
+    "  --shaders=SUFFIX,...          Which files are shaders (default: *.spv, and those that name a stage, as x.frag)\n"
     "  --connect=ADDRESS             Optimize on this daemon, and publish there (default: $SPVOPT_SERVER)\n"
     "  --token-file=FILE             The daemon's token (default: $SPVOPT_TOKEN)\n"
     "  --tls-ca=FILE                 Trust these certificates\n"

@@ -34,6 +34,7 @@ static void cut_into_lines(SourceFile *file)
 
 static void load(SourceFile *file, const OpenFiles *open_files)
 {
+    file->stamp = file_stamp(file->path);
     file->exists = !path_is_special(file->path) && read_file(file->path, &file->text) == 0;
     Span open = open_files ? open_files->find(open_files->context, file->canonical) : (Span){0};
     bool is_saved =
@@ -174,18 +175,37 @@ void sources_collect(Sources *sources, const char *shader, const StringPool *inc
     string_pool_free(&collector.keys);
 }
 
+void sources_drop_text(Sources *sources)
+{
+    for (size_t i = 0; i < sources->count; i++) {
+        SourceFile *file = &sources->files[i];
+        buffer_free(&file->text);
+        free(file->lines);
+        file->lines = NULL;
+        file->line_count = 0;
+    }
+}
+
 void sources_free(Sources *sources)
 {
+    sources_drop_text(sources);
     for (size_t i = 0; i < sources->count; i++) {
         SourceFile *file = &sources->files[i];
         free(file->path);
         free(file->canonical);
         free(file->entry);
-        free(file->lines);
-        buffer_free(&file->text);
     }
     free(sources->files);
     *sources = (Sources){0};
+}
+
+bool sources_may_have_changed(const Sources *sources)
+{
+    for (size_t i = 0; i < sources->count; i++) {
+        if (file_may_have_changed(sources->files[i].path, &sources->files[i].stamp))
+            return true;
+    }
+    return false;
 }
 
 bool sources_depend_on(const Sources *sources, const char *changed)

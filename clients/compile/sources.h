@@ -5,6 +5,7 @@
 #ifndef CLIENTS_COMPILE_SOURCES_H
 #define CLIENTS_COMPILE_SOURCES_H
 
+#include "clients/compile/file_stamp.h"
 #include "protocol/optimize_params.h"
 
 #include <stdint.h>
@@ -15,6 +16,7 @@ typedef struct SourceFile {
     char *entry;     /* differs from `canonical` if the file is a link */
     bool exists;     /* if not, this is a place where an include was looked for */
     bool is_unsaved; /* `text` is an editor's, and differs from the file */
+    FileStamp stamp;
     Buffer text;
     Span *lines;
     uint32_t line_count;
@@ -38,6 +40,12 @@ typedef struct OpenFiles {
 void sources_collect(Sources *sources, const char *shader, const StringPool *include_folders,
                      const OpenFiles *open_files);
 void sources_free(Sources *sources);
+
+/* Frees each file's text and lines. What is left still tells which changes matter. */
+void sources_drop_text(Sources *sources);
+
+/* Whether any of the files may have changed, appeared or gone since they were collected. */
+bool sources_may_have_changed(const Sources *sources);
 
 /* Whether a change to this file or folder could change what the shader compiles to. */
 bool sources_depend_on(const Sources *sources, const char *changed);

@@ -314,7 +314,7 @@ ExitStatus serve_editor(const BuildSettings *settings, const char *root)
         return STATUS_USAGE_OR_IO;
     }
     Problem problem;
-    if (builder_begin(&session.builder, "spvopt lsp", &problem)) {
+    if (builder_begin(&session.builder, "spvopt lsp", uv_available_parallelism(), &problem)) {
         if (root)
             string_pool_keep(&session.workspace.documents.roots, path_canonical(root));
         uv_timer_init(&session.loop, &session.ending);

@@ -210,7 +210,7 @@ static void begin_publication(Shader *shader)
 static void on_timer(uv_timer_t *timer)
 {
     Workspace *workspace = timer->data;
-    size_t most = uv_available_parallelism();
+    size_t most = workspace->builder->parallelism;
     for (Shader *shader = workspace->shaders; shader && workspace->running < most; shader = shader->next) {
         if (shader->publication.is_waiting)
             begin_publication(shader);
@@ -321,6 +321,15 @@ static void on_changed_on_disk(void *context, const char *path)
         analyze_dependents(workspace, path, TYPING_PAUSE_MS);
 }
 
+static void on_lost_track(void *context)
+{
+    Workspace *workspace = context;
+    for (Shader *shader = workspace->shaders; shader; shader = shader->next) {
+        if (!folder_watch_resume(&workspace->folders, &shader->analysis.sources))
+            analyze_in(shader, TYPING_PAUSE_MS);
+    }
+}
+
 static void on_watch_failed(void *context, const char *message)
 {
     workspace_tell(context, MESSAGE_INFORMATION, "%s", message);
@@ -329,7 +338,8 @@ static void on_watch_failed(void *context, const char *message)
 void workspace_begin(Workspace *workspace)
 {
     uv_loop_t *loop = workspace->builder->loop;
-    workspace->folders = (FolderWatch){loop, workspace, .changed = on_changed_on_disk, .failed = on_watch_failed};
+    workspace->folders = (FolderWatch){loop, workspace, .changed = on_changed_on_disk, .lost_track = on_lost_track,
+                                       .failed = on_watch_failed};
     uv_timer_init(loop, &workspace->timer);
     workspace->timer.data = workspace;
 }

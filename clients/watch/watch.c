@@ -24,7 +24,7 @@ typedef struct Target {
     Watch *watch;
     struct Target *next;
     char *path;
-    Sources sources;
+    Sources sources;    /* with their text only while it is being built */
     Build *build;       /* or NULL */
     uint64_t change;    /* the serial of the last change, or 0 if its build has started */
     uint64_t due;       /* by the loop's clock */
@@ -57,13 +57,19 @@ static const char *name_of(const Target *target)
     return path_within(target->path, target->watch->arguments->root);
 }
 
+static void end_build(Target *target)
+{
+    target->build = NULL;
+    target->watch->running--;
+    sources_drop_text(&target->sources);
+}
+
 static void cancel(Target *target)
 {
     if (target->build) {
         build_cancel(target->build);
-        target->watch->running--;
+        end_build(target);
     }
-    target->build = NULL;
 }
 
 static void remove_target(Watch *watch, Target *target)
@@ -109,26 +115,49 @@ static bool is_wanted(const WatchArguments *arguments, const char *path)
     const Compiler *compiler = &arguments->build.compiler;
     if (!path_ends_with(path, ".spv"))
         return compiler_takes(compiler, path, (Span){0});
+    if (compiler->suffixes.count > 0 && !compiler_takes(compiler, path, (Span){0}))
+        return false;
     char *source = copy_span((Span){path, strlen(path) - strlen(".spv")});
     bool has_source = path_exists(source) && compiler_takes(compiler, source, (Span){0});
     free(source);
     return !has_source && !is_twin_name(path) && !writes_beside_sources(arguments);
 }
 
-static void visit_file(void *context, const char *path)
+static Target *find_target(const Watch *watch, const char *path)
 {
-    Watch *watch = context;
-    if (!is_wanted(watch->arguments, path) || !path_exists(path) || path_is_folder(path) || path_is_special(path))
-        return;
     Target *target = watch->targets;
     while (target && strcmp(target->path, path) != 0)
         target = target->next;
-    if (!target) {
-        target = allocate(sizeof *target);
-        *target = (Target){.watch = watch, .next = watch->targets, .path = copy_string(path)};
-        watch->targets = target;
+    return target;
+}
+
+static bool is_shader_file(const WatchArguments *arguments, const char *path)
+{
+    return is_wanted(arguments, path) && path_exists(path) && !path_is_folder(path) && !path_is_special(path);
+}
+
+static Target *add_target(Watch *watch, const char *path)
+{
+    Target *target = allocate(sizeof *target);
+    *target = (Target){.watch = watch, .next = watch->targets, .path = copy_string(path)};
+    watch->targets = target;
+    return target;
+}
+
+static void visit_file(void *context, const char *path)
+{
+    Watch *watch = context;
+    if (is_shader_file(watch->arguments, path)) {
+        Target *target = find_target(watch, path);
+        mark_changed(watch, target ? target : add_target(watch, path));
     }
-    mark_changed(watch, target);
+}
+
+static void visit_new_file(void *context, const char *path)
+{
+    Watch *watch = context;
+    if (is_shader_file(watch->arguments, path) && !find_target(watch, path))
+        mark_changed(watch, add_target(watch, path));
 }
 
 /* Folders outside the tree are watched too, for the includes in them. */
@@ -155,6 +184,17 @@ static void scan(Watch *watch, const char *folder)
     visit_tree(folder, &(TreeVisitor){watch, enter_folder, visit_file});
 }
 
+/* Only what differs is built again. Otherwise a log that keeps overflowing the queue would let no build finish. */
+static void on_lost_track(void *context)
+{
+    Watch *watch = context;
+    for (Target *target = watch->targets; target; target = target->next) {
+        if (!folder_watch_resume(&watch->folders, &target->sources))
+            mark_changed(watch, target);
+    }
+    visit_tree(watch->arguments->root, &(TreeVisitor){watch, enter_folder, visit_new_file});
+}
+
 static void on_changed(void *context, const char *path)
 {
     Watch *watch = context;
@@ -174,8 +214,7 @@ static void on_built(void *context, const Built *built)
 {
     Target *target = context;
     Watch *watch = target->watch;
-    target->build = NULL;
-    watch->running--;
+    end_build(target);
     if (deliver(watch->arguments, name_of(target), built))
         wake_in(watch, 0);
     else
@@ -201,11 +240,13 @@ static void begin_build(Watch *watch, Target *target)
     if (!looks_whole(file) && !target->has_had_grace) {
         target->has_had_grace = true;
         target->due = uv_now(&watch->loop) + GRACE_MS;
+        sources_drop_text(&target->sources);
     } else if (!file->exists || !is_wanted(watch->arguments, target->path)) {
         print_progress("dropped %s: it %s", name_of(target),
                        file->exists              ? "is no longer a shader of its own"
                        : path_exists(file->path) ? "cannot be read"
                                                  : "is gone");
+        publisher_forget(&watch->builder.publisher, name_of(target));
         remove_target(watch, target);
     } else {
         target->change = 0;
@@ -274,7 +315,8 @@ static void announce(const Watch *watch)
 static ExitStatus run(const WatchArguments *arguments)
 {
     Watch watch = {.arguments = arguments, .status = STATUS_USAGE_OR_IO};
-    watch.folders = (FolderWatch){&watch.loop, &watch, .changed = on_changed, .failed = on_watch_failed};
+    watch.folders = (FolderWatch){&watch.loop, &watch, .changed = on_changed, .lost_track = on_lost_track,
+                                  .failed = on_watch_failed};
     watch.builder = (Builder){&watch.loop, &arguments->build, &watch, .daemon_changed = on_daemon_changed};
     int status = uv_loop_init(&watch.loop);
     if (status < 0) {
@@ -282,7 +324,7 @@ static ExitStatus run(const WatchArguments *arguments)
         return STATUS_USAGE_OR_IO;
     }
     Problem problem;
-    if (builder_begin(&watch.builder, "spvopt watch", &problem)) {
+    if (builder_begin(&watch.builder, "spvopt watch", arguments->parallelism, &problem)) {
         uv_timer_init(&watch.loop, &watch.timer);
         watch.timer.data = &watch;
         stop_signals_begin(&watch.signals, &watch.loop, on_signal, &watch);

@@ -12,7 +12,7 @@ from urllib.parse import quote
 from stand_in import StandIn, is_running, tag_in
 from support import spirv, spvopt, tools
 from support.daemon import ScratchTest, frame, notification, read_frame, request, wait_until
-from support.live import Program, Subscriber, environment, save
+from support.live import Program, Subscriber, environment, overflow_notices, save
 
 ERROR, WARNING, INFORMATION, HINT = 1, 2, 3, 4
 SYSTEM_GLSLANG = Path("/usr/bin/glslangValidator")
@@ -201,6 +201,17 @@ class WithGlslang(LspTest):
         self.assertEqual(len(editor.shown()[closed]), 1)
         save(self.header, HEADER)
         editor.until(lambda _: not any(each["severity"] == ERROR for each in editor.shown()[closed]))
+
+    def test_an_include_that_changes_while_the_kernel_drops_notices(self):
+        editor = Editor(self)
+        editor.open(self.shader)
+        editor.diagnostics(self.shader)
+        with editor.paused():
+            overflow_notices(self.header.parent)
+            save(self.header, HEADER.replace("sqrt", "unknown"))
+        editor.until(lambda message: "unknown" in json.dumps(message))
+        save(self.header, HEADER.replace("sqrt", "stranger"))
+        editor.until(lambda message: "stranger" in json.dumps(message))
 
     def test_diagnostics_move_to_the_name_by_which_a_file_is_opened(self):
         save(self.header, HEADER.replace("* x", "* y"))

@@ -1,12 +1,15 @@
 """spvopt watch: which changes bring a build, and what becomes of it."""
 
 import os
+import re
 import shutil
+import time
+from pathlib import Path
 
 from stand_in import StandIn, is_running, tag_in
 from support import samples, spvopt, tools
 from support.daemon import ScratchTest, wait_until
-from support.live import Subscriber, Watch, environment, save
+from support.live import Subscriber, Watch, environment, overflow_notices, save
 
 INCLUDING = """#version 460
 #extension GL_GOOGLE_include_directive : require
@@ -92,6 +95,59 @@ class Changes(WatchTest):
             save(self.sources / "moved/deep/a.comp", f"{tag}\n")
             self.await_output(watch, "moved/deep/a.comp", tag)
 
+    def test_the_folder_or_one_above_it_is_swapped_by_a_rename(self):
+        shader = save(self.folder / "game/s/s/a.comp", "1\n")
+        watch = Watch(self, self.folder, "game/s", self.compiler.flag, "-o", "out")
+        self.await_output(watch, "s/a.comp", 1)
+        for tag, swapped in ((2, self.folder / "game/s"), (4, self.folder / "game")):
+            save(self.folder / "new" / shader.relative_to(swapped), f"{tag}\n")
+            with watch.paused():
+                swapped.rename(self.folder / f"old {tag}")
+                (self.folder / "new").rename(swapped)
+            self.await_output(watch, "s/a.comp", tag)
+            save(self.folder / "game/s/b.comp", f"{tag + 1}\n")
+            self.await_output(watch, "b.comp", tag + 1)
+
+    def test_it_catches_up_when_the_kernel_drops_notices(self):
+        for name in ("saved", "rewritten", "deleted", "untouched", "swapped/a"):
+            save(self.sources / f"{name}.comp", "1\n")
+        save(self.sources / "including.comp", '1\n#include "../lib/old.h"\n')
+        save(self.sources / "waiting.comp", '1\n#include "../lib/new.h"\n')
+        header = save(self.folder / "lib/old.h", "// 1\n")
+        time.sleep(0.05)  # a file that changed within a tick of being read counts as changed
+        watch = self.watch("-o", "out")
+        self.assertTrue(all(watch.build()["ok"] for _ in range(7)))
+        with watch.paused():
+            overflow_notices(self.sources)
+            save(self.sources / "saved.comp", "2\n")
+            before = (rewritten := self.sources / "rewritten.comp").stat()
+            rewritten.write_text("2\n")
+            os.utime(rewritten, ns=(before.st_atime_ns, before.st_mtime_ns))
+            (self.sources / "deleted.comp").unlink()
+            (self.sources / "swapped").rename(self.folder / "away")
+            for name in ("swapped/a.comp", "new/a.comp"):
+                save(self.sources / name, "2\n")
+            save(header, "// 2\n")
+            save(header.with_name("new.h"), "\n")
+        self.assertCountEqual([watch.build()["name"].removesuffix(".comp") for _ in range(6)],
+                              ["saved", "rewritten", "swapped/a", "new/a", "including", "waiting"])
+        wait_until(lambda: "dropped deleted.comp: it is gone" in watch.log())
+        for name in ("saved", "rewritten", "swapped/a", "new/a"):
+            self.assertEqual(samples.tag_of((self.folder / f"out/{name}.comp.spv").read_bytes()), 2)
+        for path, name in ((header, "including.comp"), (self.sources / "swapped/a.comp", "swapped/a.comp")):
+            save(path, "3\n")
+            self.assertEqual(watch.build()["name"], name)
+
+    def test_modules_count_only_if_the_list_of_shaders_names_them(self):
+        save(self.sources / "a.fs", "1\n")
+        save(self.sources / "b.spv", samples.module())
+        save(self.sources / "c.vs.spv", samples.module())
+        for suffixes, names in ((".fs", ["a.fs"]), (".vs.spv", ["c.vs.spv"]), (".fs,.spv", ["a.fs", "b.spv", "c.vs.spv"])):
+            watch = self.watch(f"--shaders={suffixes}")
+            self.assertCountEqual([watch.build()["name"] for _ in names], names)
+            self.assertIn(f": {len(names)} shader", watch.log())
+            watch.stop()
+
     def test_a_link_follows_its_target(self):
         target = save(self.folder / "elsewhere/real.txt", "1\n")
         (self.sources / "a.comp").symlink_to(target)
@@ -170,6 +226,28 @@ class Includes(WatchTest):
         self.assertEqual(watch.build()["name"], "c.comp")
 
 
+class Resources(WatchTest):
+    def figure(self, watch, name):
+        return int(re.search(rf"{name}:\s*(\d+)", Path(f"/proc/{watch.process.pid}/status").read_text())[1])
+
+    def test_there_is_a_thread_for_each_build(self):
+        save(self.sources / "a.spv", samples.module())
+        watch = self.watch("-j12", UV_THREADPOOL_SIZE="2")
+        watch.build()
+        self.assertGreater(self.figure(watch, "Threads"), 12)
+
+    def test_shaders_keep_no_copies_of_their_includes(self):
+        save(self.sources / "common.h", f"/*{'x' * (2 << 20)}*/\n")
+        save(self.sources / "first.comp", '1\n#include "common.h"\n')
+        watch = self.watch("-j1", ASAN_OPTIONS="quarantine_size_mb=0")
+        watch.build()
+        before = self.figure(watch, "VmRSS")
+        for number in range(20):
+            save(self.sources / f"{number}.comp", '1\n#include "common.h"\n')
+            watch.until(lambda build: build["name"] == f"{number}.comp")
+        self.assertLess(self.figure(watch, "VmRSS") - before, 20 << 10)  # in KiB: half of what the copies would take
+
+
 class Publishing(WatchTest):
     def test_results_and_failures_reach_the_channel(self):
         daemon = self.start_daemon()
@@ -205,6 +283,20 @@ class Publishing(WatchTest):
                 state[change["name"]] = (tag_in(change) or state.get(change["name"], [None])[0], change["ok"])
             daemon.process.terminate()
             self.assertEqual(daemon.wait(), 0)
+
+    def test_a_deleted_shader_is_not_kept_for_the_next_daemon(self):
+        save(self.sources / "a.comp", "1\n")
+        deleted = save(self.sources / "b.comp", "2\n")
+        watch = self.watch(f"--connect=unix:{self.folder}/daemon.sock")
+        self.assertEqual([watch.build()["ok"] for _ in range(2)], [True, True])
+        deleted.unlink()
+        wait_until(lambda: "dropped b.comp" in watch.log())
+        daemon = self.start_daemon()
+        subscriber = Subscriber(daemon.connect())
+        subscriber.until(lambda change: change["name"] == "a.comp")
+        save(self.sources / "c.comp", "3\n")
+        subscriber.until(lambda change: change["name"] == "c.comp")
+        self.assertEqual(daemon.connect().status()["published"]["names"], 2)
 
     def test_a_wrong_token_ends_it(self):
         save(self.folder / "token", "the-right-token-0123456789\n")

@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
+import contextlib
 import json
 import os
 import queue
+import signal
 import subprocess
 import threading
 import unittest
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import IO
 
 from support import tools
-from support.daemon import Client, Json, request
+from support.daemon import Client, Json, request, wait_until
 
 
 def environment(**more: str) -> dict[str, str]:
@@ -67,6 +69,15 @@ class Program:
     def wait(self) -> int:
         return self.process.wait(tools.HANG_SECONDS)
 
+    @contextlib.contextmanager
+    def paused(self) -> Iterator[None]:
+        self.process.send_signal(signal.SIGSTOP)
+        try:
+            wait_until(lambda: "(stopped)" in Path(f"/proc/{self.process.pid}/status").read_text())
+            yield
+        finally:
+            self.process.send_signal(signal.SIGCONT)
+
     def stop(self) -> None:
         try:
             if self.process.returncode is None:
@@ -106,6 +117,15 @@ class Subscriber:
                 raise AssertionError(message["error"])
             if message.get("method") == "moduleChanged" and condition(message["params"]):
                 return message["params"]
+
+
+def overflow_notices(folder: Path) -> None:
+    """Fills the queue of a paused program that watches the folder. The kernel merges repeats, so two files take turns."""
+    limit = int(Path("/proc/sys/fs/inotify/max_queued_events").read_text())
+    with (folder / "one.log").open("wb", 0) as one, (folder / "two.log").open("wb", 0) as two:
+        for _ in range(limit // 2 + 1):
+            one.write(b".")
+            two.write(b".")
 
 
 def save(path: Path, contents: str | bytes) -> Path:
