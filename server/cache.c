@@ -4,23 +4,52 @@
 
 #include <stdlib.h>
 
+/* Each share is the capacity divided by this. */
+enum {
+    LARGEST_ITEM_SHARE = 2,
+    PROTECTED_SHARE = 3,
+    GHOST_SHARE = 16,
+    PROBATION_SHARE = 64,
+};
+
+enum {
+    GHOSTS_PER_RESULT = 4, /* a cycle that outruns the ghosts looks like new keys, and gets no hits */
+};
+
 typedef struct Item {
     IndexEntry entry;
-    Link in_order;
-    Product *product;
+    Link in_segment;
+    CacheSegment *segment;
+    uint64_t last_use;
+    Product *product; /* NULL in a ghost */
 } Item;
 
 static size_t cost_of(const Product *product)
 {
-    return sizeof(Item) + product_cost(product);
+    return sizeof(Item) + (product ? product_cost(product) : 0);
+}
+
+static void enter(Cache *cache, Item *item, CacheSegment *segment)
+{
+    item->segment = segment;
+    chain_append(&segment->items, &item->in_segment, item);
+    segment->bytes += cost_of(item->product);
+    cache->counters->cache_bytes += cost_of(item->product);
+    cache->counters->cache_entries += item->product != NULL;
+}
+
+static void leave(Cache *cache, Item *item)
+{
+    chain_leave(&item->in_segment);
+    item->segment->bytes -= cost_of(item->product);
+    cache->counters->cache_bytes -= cost_of(item->product);
+    cache->counters->cache_entries -= item->product != NULL;
 }
 
 static void remove_item(Cache *cache, Item *item)
 {
-    cache->counters->cache_entries--;
-    cache->counters->cache_bytes -= cost_of(item->product);
+    leave(cache, item);
     index_remove(&cache->index, &item->entry);
-    chain_leave(&item->in_order);
     product_release(item->product);
     free(item);
 }
@@ -28,32 +57,78 @@ static void remove_item(Cache *cache, Item *item)
 Product *cache_find(Cache *cache, const Digest *key)
 {
     Item *item = index_find(&cache->index, key);
-    if (!item)
+    if (!item || !item->product)
         return NULL;
-    chain_append(&cache->by_use, &item->in_order, item);
+    leave(cache, item);
+    item->last_use = ++cache->clock;
+    enter(cache, item, &cache->reused);
     return product_hold(item->product);
+}
+
+/* Either may be NULL. */
+static Item *older(Item *a, Item *b)
+{
+    return !b || (a && a->last_use < b->last_use) ? a : b;
+}
+
+static Item *oldest_unprotected(const Cache *cache)
+{
+    return older(chain_first(&cache->fresh.items), chain_first(&cache->probation.items));
+}
+
+static Item *oldest_result(const Cache *cache)
+{
+    return older(oldest_unprotected(cache), chain_first(&cache->reused.items));
+}
+
+/* `last_use` is that of the key that needs the room, or 0 if it is new. */
+static Item *choose_victim(const Cache *cache, uint64_t last_use)
+{
+    Item *oldest = oldest_result(cache);
+    if (oldest->last_use < last_use)
+        return oldest;
+    if (cache->probation.bytes > cache->capacity / PROBATION_SHARE)
+        return chain_first(&cache->probation.items);
+    Item *unprotected = oldest_unprotected(cache);
+    return unprotected && cache->reused.bytes <= cache->capacity / PROTECTED_SHARE ? unprotected : oldest;
+}
+
+static void evict(Cache *cache, Item *item)
+{
+    leave(cache, item);
+    product_release(item->product);
+    item->product = NULL;
+    enter(cache, item, &cache->ghosts);
+    cache->counters->cache_evictions++;
+    while (cache->ghosts.bytes > cache->capacity / GHOST_SHARE ||
+           cache->ghosts.items.length > GHOSTS_PER_RESULT * (cache->counters->cache_entries + 1))
+        remove_item(cache, chain_first(&cache->ghosts.items));
 }
 
 void cache_add(Cache *cache, const Digest *key, Product *product)
 {
-    Counters *counters = cache->counters;
-    /* One giant should not push out everything else. */
-    if (cost_of(product) > cache->capacity / 2 || index_find(&cache->index, key))
+    Item *known = index_find(&cache->index, key);
+    if (cost_of(product) > cache->capacity / LARGEST_ITEM_SHARE || (known && known->product))
         return;
-    while (counters->cache_bytes + cost_of(product) > cache->capacity) {
-        remove_item(cache, chain_first(&cache->by_use));
-        counters->cache_evictions++;
-    }
+    uint64_t last_use = known ? known->last_use : 0;
+    const Item *oldest = oldest_result(cache);
+    bool is_late = known && oldest && last_use < oldest->last_use;
+    if (known)
+        remove_item(cache, known);
+    while (cache->counters->cache_bytes + cost_of(product) > cache->capacity)
+        evict(cache, choose_victim(cache, last_use));
+
     Item *item = allocate(sizeof *item);
-    *item = (Item){.entry.key = *key, .product = product_hold(product)};
+    *item = (Item){.entry.key = *key, .last_use = ++cache->clock, .product = product_hold(product)};
     index_add(&cache->index, &item->entry, item);
-    chain_append(&cache->by_use, &item->in_order, item);
-    counters->cache_entries++;
-    counters->cache_bytes += cost_of(product);
+    enter(cache, item, is_late ? &cache->probation : &cache->fresh);
 }
 
 void cache_clear(Cache *cache)
 {
-    for_each_in_chain(Item, item, &cache->by_use, in_order)
-        remove_item(cache, item);
+    CacheSegment *segments[] = {&cache->fresh, &cache->reused, &cache->probation, &cache->ghosts};
+    for (size_t i = 0; i < COUNT_OF(segments); i++) {
+        for_each_in_chain(Item, item, &segments[i]->items, in_segment)
+            remove_item(cache, item);
+    }
 }

@@ -7,6 +7,7 @@ foreach(source IN LISTS unit_tests)
   add_executable(${name} "${source}")
   target_link_libraries(${name} PRIVATE spvopt_protocol spvopt_core PkgConfig::CHECK)
 endforeach()
+target_link_libraries(cache_test PRIVATE spvopt_server_parts)
 target_link_libraries(server_parts_test PRIVATE spvopt_server_parts)
 
 # These two are instruments. Sanitizers would report the driver's leaks in one, and add to what the other measures.

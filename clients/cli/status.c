@@ -91,9 +91,9 @@ static double count_member(const cJSON *object, const char *name)
 
 static void describe_caches(Buffer *out, const cJSON *cache, const cJSON *redis)
 {
-    buffer_printf(out, "cache        %.0f hits, %.0f joins, %.0f misses, %.0f entries in %.0f bytes\n",
+    buffer_printf(out, "cache        %.0f hits, %.0f joins, %.0f misses, %.0f evictions, %.0f entries in %.0f bytes\n",
                   count_member(cache, "hits"), count_member(cache, "joins"), count_member(cache, "misses"),
-                  count_member(cache, "entries"), count_member(cache, "bytes"));
+                  count_member(cache, "evictions"), count_member(cache, "entries"), count_member(cache, "bytes"));
     if (!redis)
         return;
     bool is_up = cJSON_IsTrue(member(redis, "up"));

@@ -39,7 +39,7 @@ class RealDaemon(CommandTest):
         self.spvopt("-", "-o", "-", stdin=samples.module(), env=environment)
         shown = self.spvopt("status", env=environment).stdout.decode()
         self.assertRegex(shown, r"(?s)^spvoptd .* 0 queued, 0 running, 1 done, 0 failed\n.* of 2 alive, 0 died\n")
-        self.assertRegex(shown, r"\ncache +0 hits, 0 joins, 1 misses, 1 entries in \d+ bytes\n$")
+        self.assertRegex(shown, r"\ncache +0 hits, 0 joins, 1 misses, 0 evictions, 1 entries in \d+ bytes\n$")
         [status] = self.spvopt_json("status", f"--connect={daemon.address}")
         self.assertEqual((status["pid"], status["jobs"]["done"]), (daemon.connect().status()["pid"], 1))
 

@@ -74,6 +74,13 @@ class Memory(ScratchTest):
         self.assertEqual((cache["entries"], cache["evictions"]), (3, 2))
         self.assertLessEqual(cache["bytes"], 100_000)
 
+    def test_a_rerun_that_does_not_quite_fit_mostly_hits(self):
+        client = self.start_daemon("--cache-bytes=1000000").connect()
+        hits = [sum(is_cached(client, job(tag, 20_000)) for tag in range(1, 41)) for _ in range(3)]
+        entries = client.status()["cache"]["entries"]
+        self.assertIn(entries, range(30, 40))
+        self.assertGreaterEqual(min(hits[1:]), entries - 2)
+
     def test_it_can_be_turned_off(self):
         client = self.start_daemon("--cache-bytes=0").connect()
         self.assertEqual([is_cached(client, job()) for _ in range(2)], [False, False])
