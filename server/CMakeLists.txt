@@ -8,6 +8,7 @@ add_library(spvopt_server_parts STATIC
   chain.c
   cpu_quota.c
   digest.c
+  name_filter.c
   name_pattern.c
   order.c
   product.c
@@ -20,8 +21,9 @@ target_link_libraries(spvopt_server_parts PUBLIC spvopt_protocol)
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
   find_path(SPVOPT_SECCOMP_INCLUDE_DIR seccomp.h REQUIRED)
   find_library(SPVOPT_SECCOMP_LIBRARY seccomp REQUIRED)
-  target_include_directories(spvopt_server_parts SYSTEM PRIVATE "${SPVOPT_SECCOMP_INCLUDE_DIR}")
-  target_link_libraries(spvopt_server_parts PRIVATE "${SPVOPT_SECCOMP_LIBRARY}")
+  target_sources(spvopt_server_parts PRIVATE sandbox_filter_linux.c)
+  target_include_directories(spvopt_server_parts SYSTEM PUBLIC "${SPVOPT_SECCOMP_INCLUDE_DIR}")
+  target_link_libraries(spvopt_server_parts PUBLIC "${SPVOPT_SECCOMP_LIBRARY}")
 endif()
 
 add_executable(spvoptd

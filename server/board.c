@@ -7,7 +7,8 @@
 #include <string.h>
 
 enum {
-    MOST_TOPICS = 1 << 16, /* a new subscription is matched against them all */
+    MOST_TOPICS = 1 << 16, /* a new pattern may have to be matched against them all */
+    FEWEST_LISTINGS = 64,
 };
 
 static void set_cost(Board *board, Topic *topic, size_t cost)
@@ -20,8 +21,31 @@ static void set_cost(Board *board, Topic *topic, size_t cost)
 static void recount(Board *board, Topic *topic)
 {
     set_cost(board, topic,
-             sizeof *topic + strlen(topic->channel) + strlen(topic->name) + topic->diagnostics.capacity +
-                 (topic->good ? product_cost(topic->good) : 0));
+             sizeof *topic + sizeof(Listing) + strlen(topic->channel) + strlen(topic->name) +
+                 topic->diagnostics.capacity + (topic->good ? product_cost(topic->good) : 0));
+}
+
+/* Closes the gaps that forgotten topics left, and makes room for as many topics again. */
+static void repack_listings(Board *board)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < board->listing_count; i++) {
+        if (board->listings[i].topic) {
+            board->listings[i].topic->listing = count;
+            board->listings[count++] = board->listings[i];
+        }
+    }
+    board->listing_count = count;
+    board->listing_capacity = 2 * count + FEWEST_LISTINGS;
+    board->listings = reallocate(board->listings, board->listing_capacity * sizeof *board->listings);
+}
+
+static void add_listing(Board *board, Topic *topic)
+{
+    if (board->listing_count == board->listing_capacity)
+        repack_listings(board);
+    topic->listing = board->listing_count++;
+    board->listings[topic->listing] = (Listing){name_filter_of(topic->channel, topic->name), topic};
 }
 
 static Topic *add_topic(Board *board, const Digest *key, const char *channel, const char *name)
@@ -34,7 +58,7 @@ static Topic *add_topic(Board *board, const Digest *key, const char *channel, co
         .revision = board->highest_forgotten_revision,
     };
     index_add(&board->index, &topic->entry, topic);
-    chain_append(&board->topics, &topic->in_board, topic);
+    add_listing(board, topic);
     board->counters->published_names++;
     recount(board, topic);
     subscribers_meet(board, topic);
@@ -49,7 +73,7 @@ static void forget(Board *board, Topic *topic)
     board->counters->published_names--;
     set_cost(board, topic, 0);
     index_remove(&board->index, &topic->entry);
-    chain_leave(&topic->in_board);
+    board->listings[topic->listing] = (Listing){0};
     chain_leave(&topic->in_forgettable);
     product_release(topic->good);
     buffer_free(&topic->diagnostics);
@@ -61,21 +85,30 @@ static void forget(Board *board, Topic *topic)
 void board_trim(Board *board)
 {
     while (board->forgettable.length > 1 &&
-           (board->counters->published_bytes > board->capacity || board->topics.length > MOST_TOPICS))
+           (board->counters->published_bytes > board->capacity || board->index.count > MOST_TOPICS))
         forget(board, chain_first(&board->forgettable));
 }
 
 void board_clear(Board *board)
 {
-    for_each_in_chain(Topic, topic, &board->topics, in_board)
-        forget(board, topic);
+    for (size_t i = 0; i < board->listing_count; i++) {
+        if (board->listings[i].topic)
+            forget(board, board->listings[i].topic);
+    }
+    free(board->listings);
+}
+
+Digest board_key(const char *channel, const char *text)
+{
+    char *both = format_string("%zu %s%s", strlen(channel), channel, text);
+    Digest key = digest_of(span_of(both));
+    free(both);
+    return key;
 }
 
 Ticket board_take_ticket(Board *board, const char *channel, const char *name)
 {
-    char *both = format_string("%zu %s%s", strlen(channel), channel, name);
-    Digest key = digest_of(span_of(both));
-    free(both);
+    Digest key = board_key(channel, name);
     Topic *topic = index_find(&board->index, &key);
     if (!topic)
         topic = add_topic(board, &key, channel, name);

@@ -4,11 +4,12 @@
 
 #include "server/chain.h"
 #include "server/counters.h"
+#include "server/name_filter.h"
 #include "server/product.h"
 
 typedef struct Topic {
     IndexEntry entry;
-    Link in_board;
+    size_t listing; /* its index in the board's */
     Link in_forgettable;
     char *channel;
     char *name;
@@ -27,17 +28,29 @@ typedef struct Topic {
     Span code_hash;
 } Topic;
 
+/* These lie side by side, so that a new pattern passes over the names that it cannot match without visiting them. */
+typedef struct Listing {
+    NameFilter filter;
+    Topic *topic; /* NULL once it is forgotten, and then the filter is empty */
+} Listing;
+
 /* Set the first two, and zero the rest. */
 typedef struct Board {
     size_t capacity; /* in bytes, bookkeeping included */
     Counters *counters;
     DigestIndex index;
-    Chain topics;
-    Chain forgettable; /* those without an open ticket, oldest first */
-    Chain subscribers;
+    Listing *listings; /* oldest first */
+    size_t listing_count;
+    size_t listing_capacity;
+    Chain forgettable;               /* those without an open ticket, oldest first */
+    DigestIndex exact_subscriptions; /* by the key of the one name that they match */
+    Chain pattern_subscriptions;
     uint64_t arrivals;
     uint64_t highest_forgotten_revision; /* where new topics start, so that no name's revision ever falls */
 } Board;
+
+/* Of a name or a pattern. */
+Digest board_key(const char *channel, const char *text);
 
 /* A place in the order of publication, taken when the request arrives. */
 typedef struct Ticket {
@@ -56,7 +69,7 @@ void board_return_ticket(Board *board, Ticket ticket);
 /* Forgets the oldest names until the rest fit. The newest always stays. */
 void board_trim(Board *board);
 
-/* For when no ticket is open. */
+/* The board's end, for when no ticket is open. */
 void board_clear(Board *board);
 
 #endif

@@ -11,19 +11,16 @@ bool sandbox_enter(size_t heap_bytes, Problem *problem)
 
 #else
 
-#include "protocol/memory.h"
-
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/resource.h>
-#include <unistd.h>
 
 #ifdef __linux__
-#include <linux/mman.h>
+#include "server/sandbox_filter.h"
+
 #include <linux/sched.h>
 #include <sched.h>
-#include <seccomp.h>
 
 /* When the machine runs out of memory, the kernel should end a job and not the daemon. */
 static void volunteer_for_oom_killer(void)
@@ -43,35 +40,6 @@ static void never_preempt(void)
         (void)sched_setscheduler(0, SCHED_BATCH, &(struct sched_param){0});
 }
 
-static int add_rules(scmp_filter_ctx filter)
-{
-    static const int harmless[] = {
-        SCMP_SYS(brk),          SCMP_SYS(munmap),         SCMP_SYS(mremap),       SCMP_SYS(madvise),
-        SCMP_SYS(futex),        SCMP_SYS(getrandom),      SCMP_SYS(sched_yield),  SCMP_SYS(getpid),
-        SCMP_SYS(gettid),       SCMP_SYS(clock_gettime),  SCMP_SYS(nanosleep),    SCMP_SYS(clock_nanosleep),
-        SCMP_SYS(rt_sigaction), SCMP_SYS(rt_sigprocmask), SCMP_SYS(rt_sigreturn), SCMP_SYS(restart_syscall),
-        SCMP_SYS(exit),         SCMP_SYS(exit_group),     SCMP_SYS(mprotect),
-    };
-    const struct {
-        int call;
-        struct scmp_arg_cmp condition;
-    } conditional[] = {
-        {SCMP_SYS(read), {0, SCMP_CMP_EQ, STDIN_FILENO, 0}},
-        {SCMP_SYS(write), {0, SCMP_CMP_EQ, STDOUT_FILENO, 0}},
-        {SCMP_SYS(write), {0, SCMP_CMP_EQ, STDERR_FILENO, 0}},
-        {SCMP_SYS(writev), {0, SCMP_CMP_EQ, STDERR_FILENO, 0}}, /* the C library's last words */
-        {SCMP_SYS(mmap), {3, SCMP_CMP_MASKED_EQ, MAP_ANONYMOUS, MAP_ANONYMOUS}},
-        {SCMP_SYS(mmap2), {3, SCMP_CMP_MASKED_EQ, MAP_ANONYMOUS, MAP_ANONYMOUS}},
-        {SCMP_SYS(tgkill), {0, SCMP_CMP_EQ, (scmp_datum_t)getpid(), 0}}, /* abort() */
-    };
-    int status = 0;
-    for (size_t i = 0; status == 0 && i < COUNT_OF(harmless); i++)
-        status = seccomp_rule_add_array(filter, SCMP_ACT_ALLOW, harmless[i], 0, NULL);
-    for (size_t i = 0; status == 0 && i < COUNT_OF(conditional); i++)
-        status = seccomp_rule_add_array(filter, SCMP_ACT_ALLOW, conditional[i].call, 1, &conditional[i].condition);
-    return status;
-}
-
 static bool confine(Problem *problem)
 {
     volunteer_for_oom_killer();
@@ -80,7 +48,7 @@ static bool confine(Problem *problem)
     scmp_filter_ctx filter = seccomp_init(SCMP_ACT_ERRNO(EPERM));
     if (!filter)
         return refuse(problem, "the system has no seccomp");
-    int status = add_rules(filter);
+    int status = sandbox_allow_worker_calls(filter);
     if (status == 0)
         status = seccomp_load(filter);
     seccomp_release(filter);

@@ -7,11 +7,20 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* All subscriptions to one exact name. */
+typedef struct ExactName {
+    IndexEntry entry;
+    Chain subscriptions;
+} ExactName;
+
 typedef struct Subscription {
-    Link link;
+    Link in_board; /* among those of its exact name, or else among the patterns */
+    NameFilter filter;
+    NamePattern *pattern; /* NULL if the text has no wildcard */
     char *channel;
-    char *text;
-    NamePattern *pattern;
+    Subscriber *subscriber;
+    IndexEntry entry;
+    Link in_subscriber;
 } Subscription;
 
 /* Between one topic and one subscriber. */
@@ -26,10 +35,35 @@ typedef struct Delivery {
     Digest its_code; /* the digest of that one's codeHash */
 } Delivery;
 
-static bool covers(const Subscription *subscription, const Topic *topic)
+static bool pattern_covers(const Subscription *subscription, const Listing *listing)
 {
-    return strcmp(subscription->channel, topic->channel) == 0 &&
-           name_pattern_matches(subscription->pattern, topic->name);
+    return name_filter_may_match(&subscription->filter, &listing->filter) &&
+           strcmp(subscription->channel, listing->topic->channel) == 0 &&
+           name_pattern_matches(subscription->pattern, listing->topic->name);
+}
+
+/* The next topic that the subscription matches, or NULL. `cursor` starts at 0. */
+static Topic *next_match(const Subscription *subscription, size_t *cursor)
+{
+    const Board *board = subscription->subscriber->board;
+    if (!subscription->pattern)
+        return (*cursor)++ == 0 ? index_find(&board->index, &subscription->entry.key) : NULL;
+    for (size_t i = *cursor; i < board->listing_count; i++) {
+        if (pattern_covers(subscription, &board->listings[i])) {
+            *cursor = i + 1;
+            return board->listings[i].topic;
+        }
+    }
+    return NULL;
+}
+
+static Delivery *find_delivery(const Subscriber *subscriber, const Topic *topic)
+{
+    for_each_in_chain(Delivery, delivery, &topic->deliveries, in_topic) {
+        if (delivery->subscriber == subscriber)
+            return delivery;
+    }
+    return NULL;
 }
 
 static void mark_due(Delivery *delivery)
@@ -40,13 +74,12 @@ static void mark_due(Delivery *delivery)
 
 static void add_match(Subscriber *subscriber, Topic *topic)
 {
-    for_each_in_chain(Delivery, delivery, &topic->deliveries, in_topic) {
-        if (delivery->subscriber == subscriber) {
-            delivery->matches++;
-            return;
-        }
+    Delivery *delivery = find_delivery(subscriber, topic);
+    if (delivery) {
+        delivery->matches++;
+        return;
     }
-    Delivery *delivery = allocate(sizeof *delivery);
+    delivery = allocate(sizeof *delivery);
     *delivery = (Delivery){.topic = topic, .subscriber = subscriber, .matches = 1};
     chain_append(&topic->deliveries, &delivery->in_topic, delivery);
     chain_append(&subscriber->deliveries, &delivery->in_subscriber, delivery);
@@ -63,56 +96,71 @@ static void free_delivery(Delivery *delivery)
     free(delivery);
 }
 
-static Subscription *find_subscription(const Subscriber *subscriber, const char *channel, const char *text)
+static Chain *subscriptions_to_name(Board *board, const Digest *key)
 {
-    for_each_in_chain(Subscription, subscription, &subscriber->subscriptions, link) {
-        if (strcmp(subscription->channel, channel) == 0 && strcmp(subscription->text, text) == 0)
-            return subscription;
+    ExactName *name = index_find(&board->exact_subscriptions, key);
+    if (!name) {
+        name = allocate(sizeof *name);
+        name->entry.key = *key;
+        index_add(&board->exact_subscriptions, &name->entry, name);
     }
-    return NULL;
+    return &name->subscriptions;
 }
 
-static Subscription *add_subscription(Subscriber *subscriber, const char *channel, const char *text)
+static void leave_board(Board *board, Subscription *subscription)
 {
+    chain_leave(&subscription->in_board);
+    ExactName *name = index_find(&board->exact_subscriptions, &subscription->entry.key);
+    if (name && name->subscriptions.length == 0) {
+        index_remove(&board->exact_subscriptions, &name->entry);
+        free(name);
+    }
+}
+
+static Subscription *add_subscription(Subscriber *subscriber, const Digest *key, const char *channel, const char *text)
+{
+    Board *board = subscriber->board;
     Subscription *subscription = allocate(sizeof *subscription);
     *subscription = (Subscription){
+        .filter = name_filter_of(channel, text),
+        .pattern = strchr(text, '*') ? name_pattern_compile(text) : NULL,
         .channel = copy_string(channel),
-        .text = copy_string(text),
-        .pattern = name_pattern_compile(text),
+        .subscriber = subscriber,
+        .entry.key = *key,
     };
-    chain_append(&subscriber->subscriptions, &subscription->link, subscription);
-    chain_append(&subscriber->board->subscribers, &subscriber->in_board, subscriber);
-    subscriber->board->counters->subscriptions++;
+    index_add(&subscriber->by_text, &subscription->entry, subscription);
+    chain_append(&subscriber->subscriptions, &subscription->in_subscriber, subscription);
+    chain_append(subscription->pattern ? &board->pattern_subscriptions : subscriptions_to_name(board, key),
+                 &subscription->in_board, subscription);
+    board->counters->subscriptions++;
     subscriber->connection->subscribed = true;
     return subscription;
 }
 
 static void free_subscription(Subscriber *subscriber, Subscription *subscription)
 {
-    chain_leave(&subscription->link);
+    leave_board(subscriber->board, subscription);
+    chain_leave(&subscription->in_subscriber);
+    index_remove(&subscriber->by_text, &subscription->entry);
     free(subscription->channel);
-    free(subscription->text);
     free(subscription->pattern);
     free(subscription);
     subscriber->board->counters->subscriptions--;
-    if (subscriber->subscriptions.length == 0) {
-        chain_leave(&subscriber->in_board);
-        subscriber->connection->subscribed = false;
-    }
+    subscriber->connection->subscribed = subscriber->subscriptions.length > 0;
 }
 
 bool subscriber_add(Subscriber *subscriber, const char *channel, const char *pattern, size_t *matched)
 {
-    const Subscription *subscription = find_subscription(subscriber, channel, pattern);
+    Digest key = board_key(channel, pattern);
+    const Subscription *subscription = index_find(&subscriber->by_text, &key);
     bool is_new = !subscription;
     if (is_new && subscriber->subscriptions.length == MAX_SUBSCRIPTIONS)
         return false;
     if (is_new)
-        subscription = add_subscription(subscriber, channel, pattern);
+        subscription = add_subscription(subscriber, &key, channel, pattern);
     *matched = 0;
-    for_each_in_chain(Topic, topic, &subscriber->board->topics, in_board) {
-        if (!covers(subscription, topic))
-            continue;
+    size_t cursor = 0;
+    for (Topic *topic; (topic = next_match(subscription, &cursor));) {
         *matched += topic->newest_arrival > 0;
         if (is_new)
             add_match(subscriber, topic);
@@ -122,11 +170,14 @@ bool subscriber_add(Subscriber *subscriber, const char *channel, const char *pat
 
 bool subscriber_remove(Subscriber *subscriber, const char *channel, const char *pattern)
 {
-    Subscription *subscription = find_subscription(subscriber, channel, pattern);
+    Digest key = board_key(channel, pattern);
+    Subscription *subscription = index_find(&subscriber->by_text, &key);
     if (!subscription)
         return false;
-    for_each_in_chain(Delivery, delivery, &subscriber->deliveries, in_subscriber) {
-        if (covers(subscription, delivery->topic) && --delivery->matches == 0)
+    size_t cursor = 0;
+    for (const Topic *topic; (topic = next_match(subscription, &cursor));) {
+        Delivery *delivery = find_delivery(subscriber, topic);
+        if (delivery && --delivery->matches == 0)
             free_delivery(delivery);
     }
     free_subscription(subscriber, subscription);
@@ -137,7 +188,7 @@ void subscriber_clear(Subscriber *subscriber)
 {
     for_each_in_chain(Delivery, delivery, &subscriber->deliveries, in_subscriber)
         free_delivery(delivery);
-    for_each_in_chain(Subscription, subscription, &subscriber->subscriptions, link)
+    for_each_in_chain(Subscription, subscription, &subscriber->subscriptions, in_subscriber)
         free_subscription(subscriber, subscription);
 }
 
@@ -195,11 +246,14 @@ void subscriber_flush(Subscriber *subscriber)
 
 void subscribers_meet(Board *board, Topic *topic)
 {
-    for_each_in_chain(Subscriber, subscriber, &board->subscribers, in_board) {
-        for_each_in_chain(Subscription, subscription, &subscriber->subscriptions, link) {
-            if (covers(subscription, topic))
-                add_match(subscriber, topic);
-        }
+    const ExactName *name = index_find(&board->exact_subscriptions, &topic->entry.key);
+    if (name) {
+        for_each_in_chain(Subscription, subscription, &name->subscriptions, in_board)
+            add_match(subscription->subscriber, topic);
+    }
+    for_each_in_chain(Subscription, subscription, &board->pattern_subscriptions, in_board) {
+        if (pattern_covers(subscription, &board->listings[topic->listing]))
+            add_match(subscription->subscriber, topic);
     }
 }
 

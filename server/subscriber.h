@@ -17,7 +17,7 @@ typedef struct Connection Connection;
 typedef struct Subscriber {
     Board *board;
     Connection *connection;
-    Link in_board;
+    DigestIndex by_text;
     Chain subscriptions;
     Chain deliveries;
     Chain due;

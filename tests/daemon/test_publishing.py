@@ -65,6 +65,38 @@ class Changes(PublishingTest):
                              (revision, *expected))
             self.assertEqual([item["severity"] for item in change["diagnostics"]], [] if change["ok"] else ["error"])
 
+    def test_exact_names_and_patterns_overlap_and_end_one_by_one(self):
+        self.start()
+        self.editor.ask(failure("fx/old"))
+        self.editor.ask(failure("fx/old", channel="ana"))
+        engine, other = self.daemon.connect(), self.subscribe("fx/new")
+
+        def ask(method, pattern):
+            engine.send(request(method, {"pattern": pattern}))
+            return *engine.receive()["result"].values(), [change["name"] for change in changes(engine)]
+
+        def heard():
+            for name in ["fx/old", "fx/new", "fx/newer"]:
+                self.editor.ask(failure(name))
+            return [change["name"] for change in changes(engine)]
+
+        self.assertEqual([ask("subscribe", pattern) for pattern in ["fx/old", "fx/old", "fx/new", "fx/*"]],
+                         [(1, ["fx/old"]), (1, []), (0, []), (1, [])])
+        self.assertEqual(heard(), ["fx/old", "fx/new", "fx/newer"])
+        self.assertEqual((ask("unsubscribe", "fx/*"), heard()), ((True, []), ["fx/old", "fx/new"]))
+        self.assertEqual((ask("unsubscribe", "fx/new"), heard()), ((True, []), ["fx/old"]))
+        self.assertEqual([change["name"] for change in changes(other)], ["fx/new"] * 3)
+
+    def test_patterns_find_the_names_that_are_left_when_others_are_forgotten(self):
+        self.start("--max-published-bytes=50000")
+        for number in range(200):
+            self.editor.ask(failure(f"fx/{number}"))
+        left = self.editor.status()["published"]["names"]
+        self.assertIn(left, range(10, 190))
+        engine = self.daemon.connect()
+        self.assertEqual(engine.ask(request("subscribe", {"pattern": "fx/*"}))["result"]["matched"], left)
+        self.assertEqual(engine.receive()["params"]["name"], f"fx/{200 - left}")
+
     def test_a_new_subscriber_gets_the_last_good_module_and_the_newest_failure(self):
         self.start()
         for message in [save("a", 1), save("a", 2), failure("a"), failure("b"), optimize_request(b"", name="c")]:

@@ -2,9 +2,11 @@
 #include "protocol/memory.h"
 #include "server/cache_entry.h"
 #include "server/cpu_quota.h"
+#include "server/name_filter.h"
 #include "server/name_pattern.h"
 #include "server/redis_url.h"
 #include "server/sandbox.h"
+#include "server/sandbox_filter.h"
 #include "server/variants.h"
 #include "tests/unit/runner.h"
 #include "tests/unit/sample_module.h"
@@ -57,6 +59,42 @@ START_TEST(short_patterns_match_as_defined)
                 ck_abort_msg("'%s' against '%s'", pattern, name);
         }
     }
+}
+END_TEST
+
+START_TEST(the_filter_passes_every_match)
+{
+    char pattern[8];
+    char name[8];
+    for (unsigned p = 0; p < 1093; p++) {
+        NameFilter wanted = name_filter_of("ana", spell(pattern, "ab*", p));
+        for (unsigned n = 0; n < 364; n++) {
+            NameFilter present = name_filter_of("ana", spell(name, "ab*", n));
+            if (!name_filter_may_match(&wanted, &present) && matches_by_backtracking(pattern, name))
+                ck_abort_msg("'%s' against '%s'", pattern, name);
+        }
+    }
+}
+END_TEST
+
+static const char *const narrow_patterns[][2] = {
+    {"", "levels/area17/*"}, {"", "**/mesh1234.frag"}, {"", "**mesh123*"}, {"", "**.vert"}, {"another", "**.frag"},
+};
+
+START_TEST(the_filter_stops_nearly_all_else)
+{
+    enum {
+        NAMES = 10000
+    };
+    NameFilter wanted = name_filter_of(narrow_patterns[_i][0], narrow_patterns[_i][1]);
+    unsigned passed = 0;
+    for (unsigned n = 0; n < NAMES; n++) {
+        char name[64];
+        (void)snprintf(name, sizeof name, "levels/area%u/mesh%u.frag", n / 20, n);
+        NameFilter present = name_filter_of("", name);
+        passed += name_filter_may_match(&wanted, &present);
+    }
+    ck_assert_uint_lt(passed, NAMES / 25);
 }
 END_TEST
 
@@ -198,6 +236,36 @@ START_TEST(control_groups_limit_the_cpus)
 }
 END_TEST
 
+static const uint32_t architectures_of_32_bits[] = {SCMP_ARCH_X86, SCMP_ARCH_ARM};
+
+/* Such a host has a second form of each call that takes a time, and its C library prefers that one. */
+START_TEST(the_sandbox_allows_the_64_bit_forms_of_its_calls)
+{
+    uint32_t architecture = architectures_of_32_bits[_i];
+    scmp_filter_ctx filter = seccomp_init(SCMP_ACT_ERRNO(EPERM));
+    ck_assert(seccomp_arch_remove(filter, SCMP_ARCH_NATIVE) == 0 && seccomp_arch_add(filter, architecture) == 0);
+    FILE *file = tmpfile();
+    ck_assert(file && sandbox_allow_worker_calls(filter) == 0 && seccomp_export_pfc(filter, fileno(file)) == 0);
+    seccomp_release(filter);
+    char listing[16384] = "";
+    ck_assert(pread(fileno(file), listing, sizeof listing - 1, 0) > 0 && fclose(file) == 0);
+
+    unsigned found = 0;
+    char call[64];
+    for (const char *rule = listing;
+         (rule = strstr(rule + 1, "syscall \"")) && sscanf(rule, "syscall \"%63[^\"]", call);) {
+        char *forms[] = {format_string("%s64", call), format_string("%s_time64", call)};
+        for (size_t i = 0; i < COUNT_OF(forms); i++) {
+            bool exists = seccomp_syscall_resolve_name_arch(architecture, forms[i]) >= 0;
+            ck_assert_msg(!exists || strstr(listing, forms[i]), "%s is not allowed", forms[i]);
+            found += exists;
+            free(forms[i]);
+        }
+    }
+    ck_assert_uint_ge(found, 3);
+}
+END_TEST
+
 #if defined(__linux__) && !defined(__SANITIZE_ADDRESS__)
 
 static bool is_denied(long result)
@@ -278,12 +346,15 @@ int main(void)
 {
     TCase *tests = tcase_create("server parts");
     tcase_add_test(tests, short_patterns_match_as_defined);
+    tcase_add_test(tests, the_filter_passes_every_match);
+    add_table_test(tests, the_filter_stops_nearly_all_else, narrow_patterns);
     tcase_add_test(tests, the_longest_patterns_need_no_backtracking);
     tcase_add_test(tests, an_entry_survives_no_change_and_no_cut);
     add_table_test(tests, a_right_checksum_does_not_excuse_the_answer, unfit_answers);
     tcase_add_test(tests, only_other_constants_continue_a_run_of_variants);
     add_table_test(tests, redis_urls, urls);
     add_table_test(tests, control_groups_limit_the_cpus, machines);
+    add_table_test(tests, the_sandbox_allows_the_64_bit_forms_of_its_calls, architectures_of_32_bits);
 #if defined(__linux__) && !defined(__SANITIZE_ADDRESS__)
     tcase_add_test(tests, the_sandbox_leaves_only_memory);
 #endif
