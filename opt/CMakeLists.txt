@@ -22,12 +22,19 @@ add_custom_command(
   COMMENT "Generating the grammar tables"
   VERBATIM)
 
+# The id keys the cached answers and picks the daemon that a client shares. So besides the optimizer, it covers the code
+# that reads requests and prints answers, and the compiler's flags.
+file(GLOB_RECURSE daemon_sources CONFIGURE_DEPENDS "${root}/protocol/*.[ch]" "${root}/server/*.[ch]")
+set(identified ${sources} "${tables}" ${daemon_sources} "${root}/server/openrpc.json")
+foreach(folder IN ITEMS . opt protocol server)
+  list(APPEND identified "${root}/${folder}/CMakeLists.txt")
+endforeach()
 set(build_id "${CMAKE_CURRENT_BINARY_DIR}/build_id.h")
 add_custom_command(
   OUTPUT "${build_id}"
-  COMMAND "${CMAKE_COMMAND}" "-DOUTPUT=${build_id}" "-DVERSION=${PROJECT_VERSION}" "-DFILES=${sources};${tables}" -P
+  COMMAND "${CMAKE_COMMAND}" "-DOUTPUT=${build_id}" "-DVERSION=${PROJECT_VERSION}" "-DFILES=${identified}" -P
           "${CMAKE_CURRENT_SOURCE_DIR}/build_id.cmake"
-  DEPENDS ${sources} "${tables}" build_id.cmake
+  DEPENDS ${identified} build_id.cmake
   COMMENT "Computing the build id"
   VERBATIM)
 

@@ -1,12 +1,15 @@
-# Writes OUTPUT, a header whose SPVOPT_BUILD_ID is a hash of FILES: the optimizer's sources and its grammar tables. Paths
-# and line endings stay out of the hash, so that every checkout of one commit gets the same id.
-set(digests "")
+# Writes OUTPUT, a header whose SPVOPT_BUILD_ID is a hash of FILES, and beside it build_id.txt, the text that was hashed.
+# Folders and line endings stay out of the hash, so that every checkout of one commit gets the same id.
+set(listing "version ${VERSION}\n")
 foreach(path IN LISTS FILES)
   file(READ "${path}" text)
   string(REPLACE "\r\n" "\n" text "${text}")
   string(SHA256 digest "${text}")
-  string(APPEND digests "${digest}")
+  cmake_path(GET path FILENAME name)
+  string(APPEND listing "${digest} ${name}\n")
 endforeach()
-string(SHA256 id "${VERSION}${digests}")
+string(SHA256 id "${listing}")
 string(SUBSTRING "${id}" 0 16 id)
+cmake_path(REPLACE_EXTENSION OUTPUT txt OUTPUT_VARIABLE listing_file)
+file(WRITE "${listing_file}" "${listing}")
 file(WRITE "${OUTPUT}" "#define SPVOPT_VERSION \"${VERSION}\"\n#define SPVOPT_BUILD_ID \"${id}\"\n")
