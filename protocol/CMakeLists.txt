@@ -30,6 +30,7 @@ add_library(spvopt_protocol STATIC
   os_posix.c
   problem.c
   rpc.c
+  standard_streams.c
   stream_write.c
   symbolize.c
   text.c

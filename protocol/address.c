@@ -114,17 +114,17 @@ bool address_parse(const char *text, Address *address, Problem *problem)
                   text);
 }
 
-char *address_format_authority(const Address *address)
+void address_print_authority(Buffer *out, const Address *address)
 {
-    return format_string(strchr(address->host, ':') ? "[%s]:%u" : "%s:%u", address->host, address->port);
+    buffer_printf(out, strchr(address->host, ':') ? "[%s]:%u" : "%s:%u", address->host, address->port);
 }
 
 char *address_format(const Address *address)
 {
     if (!address_is_network(address))
         return copy_string(address->text);
-    char *authority = address_format_authority(address);
-    char *text = format_string("%s%s", schemes[address->scheme].prefix, authority);
-    free(authority);
-    return text;
+    Buffer text = {0};
+    buffer_append_text(&text, schemes[address->scheme].prefix);
+    address_print_authority(&text, address);
+    return require_memory(text.failed ? NULL : text.data);
 }

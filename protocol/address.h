@@ -2,6 +2,7 @@
 #ifndef PROTOCOL_ADDRESS_H
 #define PROTOCOL_ADDRESS_H
 
+#include "protocol/buffer.h"
 #include "protocol/problem.h"
 
 #include <stdint.h>
@@ -34,8 +35,10 @@ bool address_is_network(const Address *address);
 bool address_uses_tls(const Address *address);
 bool address_uses_http(const Address *address);
 
-/* The first gives "HOST:PORT", as in a Host header, and the second the whole address. The caller frees them. */
-char *address_format_authority(const Address *address);
+/* Appends "HOST:PORT", as in a Host header. */
+void address_print_authority(Buffer *out, const Address *address);
+
+/* The whole address. The caller frees it. */
 char *address_format(const Address *address);
 
 #endif

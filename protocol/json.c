@@ -82,8 +82,10 @@ char *json_read_string(Span value, const char *name, Problem *problem)
         refuse(problem, "\"%s\" holds a NUL or half of a surrogate pair", name);
         return NULL;
     }
-    char *text = copy_string(decoded->valuestring);
+    char *text = strdup(decoded->valuestring);
     cJSON_Delete(decoded);
+    if (!text)
+        refuse_for_lack_of_memory(problem);
     return text;
 }
 

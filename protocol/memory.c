@@ -7,23 +7,27 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void *require(void *memory)
+_Noreturn void out_of_memory(void)
 {
-    if (!memory) {
-        (void)fputs("out of memory\n", stderr);
-        abort();
-    }
+    (void)fputs("out of memory\n", stderr);
+    abort();
+}
+
+void *require_memory(void *memory)
+{
+    if (!memory)
+        out_of_memory();
     return memory;
 }
 
 void *allocate(size_t size)
 {
-    return require(calloc(1, size ? size : 1));
+    return require_memory(calloc(1, size ? size : 1));
 }
 
 void *reallocate(void *memory, size_t size)
 {
-    return require(realloc(memory, size ? size : 1));
+    return require_memory(realloc(memory, size ? size : 1));
 }
 
 char *copy_string(const char *text)
@@ -32,14 +36,31 @@ char *copy_string(const char *text)
     return memcpy(allocate(size), text, size);
 }
 
-char *format_string(const char *format, ...)
+__attribute__((format(printf, 1, 0))) static char *try_vformat(const char *format, va_list arguments)
 {
     Buffer text = {0};
+    buffer_vprintf(&text, format, arguments);
+    if (text.failed)
+        buffer_free(&text);
+    return text.data;
+}
+
+char *format_string(const char *format, ...)
+{
     va_list arguments;
     va_start(arguments, format);
-    buffer_vprintf(&text, format, arguments);
+    char *text = try_vformat(format, arguments);
     va_end(arguments);
-    return require(text.data);
+    return require_memory(text);
+}
+
+char *try_format_string(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = try_vformat(format, arguments);
+    va_end(arguments);
+    return text;
 }
 
 void use_allocator_for_json(void)

@@ -191,25 +191,28 @@ void optimize_params_free(OptimizeParams *params)
     string_pool_free(&params->strings);
 }
 
-static void add_option(cJSON *object, const Options *options, const OptionInfo *option)
+/* Returns false if there is no memory. */
+static bool add_option(cJSON *object, const Options *options, const OptionInfo *option)
 {
     if (option->kind == OPTION_BOOLEAN) {
         if (option_get_boolean(options, option))
             cJSON_AddTrueToObject(object, option->parameter);
-        return;
+        return true;
     }
     if (option->kind == OPTION_LIMIT) {
         Limit limit = option_get_limit(options, option);
         if (limit.is_set)
             cJSON_AddNumberToObject(object, option->parameter, (double)limit.value);
-        return;
+        return true;
     }
     size_t length = 0;
     const char *text = option_get_text(options, option, &length);
     /* A request that names no pipeline gets the preset, so "no pass" has to be said. */
     if (!text && option->kind != OPTION_STEPS)
-        return;
-    char *terminated = format_string("%.*s", (int)length, text ? text : "");
+        return true;
+    char *terminated = try_format_string("%.*s", (int)length, text ? text : "");
+    if (!terminated)
+        return false;
     if (option->kind == OPTION_VALUES)
         cJSON_AddItemToObject(object, option->parameter, values_to_json(terminated));
     else if (option->kind == OPTION_LINES)
@@ -217,6 +220,7 @@ static void add_option(cJSON *object, const Options *options, const OptionInfo *
     else
         json_add_text(object, option->parameter, terminated);
     free(terminated);
+    return true;
 }
 
 void optimize_params_print(Buffer *out, Operation operation, Span module, const Options *options, const char *name,
@@ -225,7 +229,7 @@ void optimize_params_print(Buffer *out, Operation operation, Span module, const 
     cJSON *object = cJSON_CreateObject();
     for (size_t i = 0; option_at(i); i++) {
         if (option_applies(option_at(i), operation))
-            add_option(object, options, option_at(i));
+            out->failed |= !add_option(object, options, option_at(i));
     }
     if (name)
         json_add_text(object, "name", name);

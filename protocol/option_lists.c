@@ -1,7 +1,6 @@
 #include "protocol/option_lists.h"
 
 #include "opt/options.h"
-#include "protocol/memory.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -86,35 +85,31 @@ bool read_lines(Span array, const char *name, Buffer *out, Problem *problem)
     return true;
 }
 
-/* Copies the text up to the next separator, and moves past that. */
-static char *take_item(const char **text, const char *separators)
+/* Ends the text at the next separator, and moves past that. */
+static const char *take_item(char **text, const char *separators)
 {
-    Span item = {*text, strcspn(*text, separators)};
-    *text += item.size + (item.data[item.size] != '\0');
-    return format_string("%.*s", (int)item.size, item.data);
+    char *item = *text;
+    *text += strcspn(item, separators);
+    if (**text)
+        *(*text)++ = '\0';
+    return item;
 }
 
-cJSON *values_to_json(const char *text)
+cJSON *values_to_json(char *text)
 {
     cJSON *object = cJSON_CreateObject();
     while (*text) {
-        char *id = take_item(&text, "=");
-        char *value = take_item(&text, ",");
+        const char *id = take_item(&text, "=");
         cJSON_DeleteItemFromObjectCaseSensitive(object, id);
-        json_add_text(object, id, value);
-        free(id);
-        free(value);
+        json_add_text(object, id, take_item(&text, ","));
     }
     return object;
 }
 
-cJSON *lines_to_json(const char *text)
+cJSON *lines_to_json(char *text)
 {
     cJSON *array = cJSON_CreateArray();
-    while (*text) {
-        char *line = take_item(&text, "\n");
-        cJSON_AddItemToArray(array, json_create_text(line));
-        free(line);
-    }
+    while (*text)
+        cJSON_AddItemToArray(array, json_create_text(take_item(&text, "\n")));
     return array;
 }

@@ -9,6 +9,9 @@
 /* Makes a write to a closed peer, or past the file size limit, an error to handle instead of a fatal signal. */
 void os_survive_failed_writes(void);
 
+/* A signal that was ignored when the program started, as under nohup, must not stop it. */
+bool os_ignores_signal(int signal_number);
+
 /* Leaves signals to the other threads. In this one, a write to a closed peer is then an error to handle. */
 void os_block_signals(void);
 
@@ -34,11 +37,9 @@ size_t os_character_width(uint32_t code_point);
 
 size_t os_max_socket_path(void);
 
-/* The user's private folder for sockets, which is made if need be. The caller frees it. NULL on failure. */
+/* The user's private folder for sockets, which is made if need be. The caller frees the path, which is absolute. NULL
+ * on failure. */
 char *os_runtime_folder(Problem *problem);
-
-/* Binds a socket that nobody but its owner can use, from the moment that it exists. Returns a libuv status. */
-int os_bind_private(uv_pipe_t *pipe, const char *path);
 
 typedef enum SocketState {
     SOCKET_NONE,       /* nothing can be seen at the path */

@@ -32,6 +32,12 @@ void os_survive_failed_writes(void)
     (void)signal(SIGXFSZ, SIG_IGN);
 }
 
+bool os_ignores_signal(int signal_number)
+{
+    struct sigaction action;
+    return sigaction(signal_number, NULL, &action) == 0 && action.sa_handler == SIG_IGN;
+}
+
 void os_block_signals(void)
 {
     sigset_t all;
@@ -111,32 +117,41 @@ size_t os_max_socket_path(void)
     return sizeof(struct sockaddr_un){0}.sun_path - 1;
 }
 
+/* A relative path would mean another folder to the daemon, which runs in the root. */
+static bool name_temporary_folder(char folder[static PATH_MAX], Problem *problem)
+{
+    const char *temporary = getenv("TMPDIR");
+    temporary = temporary && *temporary ? temporary : "/tmp";
+    char base[PATH_MAX] = "";
+    if (temporary[0] != '/' && !getcwd(base, sizeof base))
+        return refuse(problem, "$TMPDIR is relative, and the working folder cannot be found: %s",
+                      uv_strerror(uv_translate_sys_error(errno)));
+    int length = snprintf(folder, PATH_MAX, "%s%s%s/spvopt-%u", base, *base ? "/" : "", temporary, (unsigned)geteuid());
+    return length < PATH_MAX || refuse(problem, "$TMPDIR is too long");
+}
+
+/* Anybody can make a folder of this name first, so one that exists is trusted only if it is ours alone. */
+static bool make_private_folder(const char *folder, Problem *problem)
+{
+    struct stat status;
+    if ((mkdir(folder, S_IRWXU) != 0 && errno != EEXIST) || lstat(folder, &status) != 0)
+        return refuse(problem, "cannot make the folder %s: %s", folder, uv_strerror(uv_translate_sys_error(errno)));
+    if (!S_ISDIR(status.st_mode) || status.st_uid != geteuid() || status.st_mode & (S_IRWXG | S_IRWXO))
+        return refuse(problem, "%s is not a folder that only this user can enter; remove it, or give --listen", folder);
+    return true;
+}
+
 char *os_runtime_folder(Problem *problem)
 {
     const char *runtime = getenv("XDG_RUNTIME_DIR");
-    if (runtime && runtime[0] == '/')
-        return copy_string(runtime);
-
-    /* Anybody can make a folder of this name first, so one that exists is trusted only if it is ours alone. */
-    const char *temporary = getenv("TMPDIR");
-    char *folder = format_string("%s/spvopt-%u", temporary && *temporary ? temporary : "/tmp", (unsigned)geteuid());
-    struct stat status;
-    if ((mkdir(folder, S_IRWXU) != 0 && errno != EEXIST) || lstat(folder, &status) != 0)
-        refuse(problem, "cannot make the folder %s: %s", folder, uv_strerror(uv_translate_sys_error(errno)));
-    else if (!S_ISDIR(status.st_mode) || status.st_uid != geteuid() || status.st_mode & (S_IRWXG | S_IRWXO))
-        refuse(problem, "%s is not a folder that only this user can enter; remove it, or give --listen", folder);
-    else
-        return folder;
-    free(folder);
-    return NULL;
-}
-
-int os_bind_private(uv_pipe_t *pipe, const char *path)
-{
-    mode_t previous = umask(S_IXUSR | S_IRWXG | S_IRWXO);
-    int status = uv_pipe_bind(pipe, path);
-    umask(previous);
-    return status;
+    bool has_runtime = runtime && runtime[0] == '/';
+    char temporary[PATH_MAX];
+    if (!has_runtime && !(name_temporary_folder(temporary, problem) && make_private_folder(temporary, problem)))
+        return NULL;
+    char *folder = strdup(has_runtime ? runtime : temporary);
+    if (!folder)
+        refuse_for_lack_of_memory(problem);
+    return folder;
 }
 
 /* Returns a descriptor, or a libuv error. */

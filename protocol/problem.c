@@ -11,3 +11,8 @@ bool refuse(Problem *problem, const char *format, ...)
     va_end(arguments);
     return false;
 }
+
+bool refuse_for_lack_of_memory(Problem *problem)
+{
+    return refuse(problem, "out of memory");
+}

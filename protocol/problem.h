@@ -11,4 +11,6 @@ typedef struct Problem {
 /* Always returns false, so that a check can end with `return refuse(...)`. */
 bool refuse(Problem *problem, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
+bool refuse_for_lack_of_memory(Problem *problem);
+
 #endif

@@ -1,7 +1,5 @@
 #include "protocol/stream_write.h"
 
-#include "protocol/memory.h"
-
 #include <assert.h>
 #include <stdlib.h>
 
@@ -37,7 +35,12 @@ static void on_written(uv_write_t *request, int status)
 int stream_write(uv_stream_t *stream, Buffer *parts, size_t count, WriteDone *done)
 {
     assert(count <= MAX_WRITE_PARTS);
-    Write *pending = allocate(sizeof *pending);
+    Write *pending = calloc(1, sizeof *pending);
+    if (!pending) {
+        for (size_t i = 0; i < count; i++)
+            buffer_free(&parts[i]);
+        return UV_ENOMEM;
+    }
     pending->request.data = pending;
     pending->cost = stream_write_cost(parts, count);
     pending->done = done;

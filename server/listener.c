@@ -22,6 +22,7 @@ struct Listener {
     Server *server;
     const Address *address;
     TransportHandle socket;
+    SocketFile file;
 };
 
 void listeners_fit_descriptor_limit(Config *config)
@@ -93,6 +94,7 @@ static void remove_listener(Listener **link)
 {
     Listener *listener = *link;
     *link = listener->next;
+    os_remove_socket(listener->address->path, &listener->file);
     uv_close(&listener->socket.handle, on_closed);
 }
 
@@ -112,22 +114,13 @@ static bool clear_path(const Address *address, Problem *problem)
     return status == 0 || refuse(problem, "cannot remove the stale socket %s: %s", address->path, uv_strerror(status));
 }
 
-static bool is_missing(const char *path)
-{
-    uv_fs_t request;
-    int status = uv_fs_stat(NULL, &request, path, NULL);
-    uv_fs_req_cleanup(&request);
-    return status == UV_ENOENT;
-}
-
-static bool listen_on_path(Server *server, const Address *address, const char *folder, Problem *problem)
+static bool listen_on_path(Server *server, const Address *address, Problem *problem)
 {
     Listener *listener = add_listener(server, address);
-    int status = os_bind_private(&listener->socket.pipe, address->path);
+    int status = os_bind_private(&listener->socket.pipe, address->path, &listener->file);
     if (status == 0)
         status = uv_listen(&listener->socket.stream, BACKLOG, on_connection);
-    /* libuv reports a missing folder as a lack of permission. */
-    if (status == UV_EACCES && is_missing(folder))
+    if (status == UV_ENOENT)
         return refuse(problem, "cannot listen on %s: its folder does not exist", address->text);
     return status == 0 || refuse(problem, "cannot listen on %s: %s", address->text, uv_strerror(status));
 }
@@ -138,7 +131,7 @@ static bool open_unix(Server *server, const Address *address, Problem *problem)
     const char *slash = strrchr(address->path, '/');
     char *folder = slash ? format_string("%.*s/", (int)(slash - address->path), address->path) : copy_string(".");
     uv_file lock = os_lock_folder(folder);
-    bool opened = clear_path(address, problem) && listen_on_path(server, address, folder, problem);
+    bool opened = clear_path(address, problem) && listen_on_path(server, address, problem);
     os_unlock_folder(lock);
     free(folder);
     return opened;

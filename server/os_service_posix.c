@@ -6,11 +6,13 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <stddef.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 #include <sys/un.h>
 #include <unistd.h>
 
@@ -29,6 +31,35 @@ bool os_has_hung_up(uv_os_fd_t file)
 {
     struct pollfd entry = {.fd = file, .events = POLLOUT};
     return poll(&entry, 1, 0) == 1 && entry.revents & (POLLHUP | POLLERR);
+}
+
+int os_bind_private(uv_pipe_t *pipe, const char *path, SocketFile *file)
+{
+    int descriptor = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    if (descriptor < 0)
+        return uv_translate_sys_error(errno);
+    int status = uv_pipe_open(pipe, descriptor);
+    if (status < 0) {
+        close(descriptor);
+        return status;
+    }
+    struct sockaddr_un address = {.sun_family = AF_UNIX};
+    (void)snprintf(address.sun_path, sizeof address.sun_path, "%s", path);
+    mode_t previous = umask(S_IXUSR | S_IRWXG | S_IRWXO);
+    status = bind(descriptor, (const struct sockaddr *)&address, sizeof address);
+    umask(previous);
+    struct stat made;
+    if (status != 0 || lstat(path, &made) != 0)
+        return uv_translate_sys_error(errno);
+    *file = (SocketFile){true, made.st_dev, made.st_ino};
+    return 0;
+}
+
+void os_remove_socket(const char *path, const SocketFile *file)
+{
+    struct stat found;
+    if (file->exists && lstat(path, &found) == 0 && found.st_dev == file->device && found.st_ino == file->inode)
+        (void)unlink(path);
 }
 
 uv_file os_lock_folder(const char *folder)

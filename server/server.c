@@ -93,13 +93,18 @@ static void reload_secrets(Server *server)
         log_event(LOG_ERROR, "reload-failed", NULL, "keeping the old tokens and certificate: %s", problem.text);
 }
 
+static bool means_reload(const Server *server, int signal_number)
+{
+    return signal_number == SIGHUP && !server->config->stdio;
+}
+
 static void on_signal(uv_signal_t *handle, int signal_number)
 {
     Server *server = handle->data;
-    if (signal_number == SIGHUP && server->config->stdio)
-        server_drain(server, "SIGHUP");
-    else if (signal_number == SIGHUP)
+    if (means_reload(server, signal_number))
         reload_secrets(server);
+    else if (signal_number == SIGHUP)
+        server_drain(server, "SIGHUP");
     else if (server->draining && signal_number == SIGINT)
         stop_now(server);
     else
@@ -121,7 +126,9 @@ static void watch_for_stop(Server *server)
         uv_signal_t *handle = &server->signals[i];
         uv_signal_init(&server->loop, handle);
         handle->data = server;
-        uv_signal_start(handle, on_signal, signal_numbers[i]);
+        /* Under nohup too, a token that was revoked must stop working. */
+        if (means_reload(server, signal_numbers[i]) || !os_ignores_signal(signal_numbers[i]))
+            uv_signal_start(handle, on_signal, signal_numbers[i]);
         uv_unref((uv_handle_t *)handle);
     }
     init_deadline(server, &server->drain_deadline);

@@ -12,31 +12,13 @@ enum {
 
 static int write_to_stream(Transport *transport, Buffer *parts, size_t count);
 
-static TransportHandle *next_handle(Transport *transport)
-{
-    return &transport->handles[transport->open_handles];
-}
-
-/* For the handle that next_handle gave, once it is initialized. */
-static TransportHandle *adopt_handle(Transport *transport)
-{
-    TransportHandle *end = &transport->handles[transport->open_handles++];
-    end->handle.data = transport;
-    return end;
-}
-
-static bool is_plain_file(const TransportHandle *end)
-{
-    return end->handle.type == UV_IDLE;
-}
-
 static void name_network_peer(Transport *transport)
 {
     struct sockaddr_storage peer;
     int size = sizeof peer;
     char host[INET6_ADDRSTRLEN];
     char *name = transport->peer_name;
-    if (uv_tcp_getpeername(&transport->input->tcp, (struct sockaddr *)&peer, &size) < 0 ||
+    if (uv_tcp_getpeername(&transport->socket.tcp, (struct sockaddr *)&peer, &size) < 0 ||
         uv_ip_name((struct sockaddr *)&peer, host, sizeof host) < 0)
         (void)snprintf(name, sizeof transport->peer_name, "a network client");
     else if (peer.ss_family == AF_INET)
@@ -50,61 +32,41 @@ static void name_network_peer(Transport *transport)
 int transport_accept(Transport *transport, uv_stream_t *listener, TlsIdentity *identity)
 {
     if (listener->type == UV_TCP)
-        uv_tcp_init(listener->loop, &next_handle(transport)->tcp);
+        uv_tcp_init(listener->loop, &transport->socket.tcp);
     else
-        uv_pipe_init(listener->loop, &next_handle(transport)->pipe, 0);
-    transport->input = transport->output = adopt_handle(transport);
+        uv_pipe_init(listener->loop, &transport->socket.pipe, 0);
+    transport->socket.handle.data = transport;
     (void)snprintf(transport->peer_name, sizeof transport->peer_name, "a local client");
-    int status = uv_accept(listener, &transport->input->stream);
+    int status = uv_accept(listener, &transport->socket.stream);
     if (status < 0 || !transport_is_network(transport))
         return status;
 
     name_network_peer(transport);
-    uv_tcp_nodelay(&transport->input->tcp, 1);
+    uv_tcp_nodelay(&transport->socket.tcp, 1);
     /* A subscriber never counts as idle, so nothing else would find that its machine has gone. */
-    uv_tcp_keepalive(&transport->input->tcp, 1, KEEPALIVE_SECONDS);
+    uv_tcp_keepalive(&transport->socket.tcp, 1, KEEPALIVE_SECONDS);
     transport->tls = identity ? tls_create(identity) : NULL;
     return identity && !transport->tls ? UV_ENOMEM : 0;
 }
 
-static int open_standard_stream(Transport *transport, uv_loop_t *loop, uv_file file, TransportHandle **end)
-{
-    uv_handle_type type = uv_guess_handle(file);
-    if (type == UV_TTY && uv_tty_init(loop, &next_handle(transport)->terminal, file, 0) == 0) {
-        *end = adopt_handle(transport);
-        return 0;
-    }
-    if (type == UV_FILE) {
-        uv_idle_init(loop, &next_handle(transport)->idle);
-        *end = adopt_handle(transport);
-        return 0;
-    }
-    uv_pipe_init(loop, &next_handle(transport)->pipe, 0);
-    *end = adopt_handle(transport);
-    return type == UV_NAMED_PIPE || type == UV_TCP ? uv_pipe_open(&(*end)->pipe, file) : UV_EINVAL;
-}
-
-int transport_open_stdio(Transport *transport, uv_loop_t *loop)
-{
-    (void)snprintf(transport->peer_name, sizeof transport->peer_name, "the client on stdio");
-    int status = open_standard_stream(transport, loop, STANDARD_INPUT, &transport->input);
-    return status < 0 ? status : open_standard_stream(transport, loop, STANDARD_OUTPUT, &transport->output);
-}
-
 bool transport_is_network(const Transport *transport)
 {
-    return transport->input->handle.type == UV_TCP;
+    return transport->socket.handle.type == UV_TCP;
 }
 
 bool transport_peer_has_gone(const Transport *transport)
 {
+    if (transport->stdio)
+        return os_has_hung_up(uv_get_osfhandle(STANDARD_OUTPUT));
     uv_os_fd_t file;
-    return uv_fileno(&transport->output->handle, &file) == 0 && os_has_hung_up(file);
+    return uv_fileno(&transport->socket.handle, &file) == 0 && os_has_hung_up(file);
 }
 
 size_t transport_unwritten_bytes(const Transport *transport)
 {
-    return transport->backlog > 0 ? uv_stream_get_write_queue_size(&transport->output->stream) : 0;
+    if (transport->stdio)
+        return standard_streams_unwritten_bytes(transport->stdio);
+    return transport->backlog > 0 ? uv_stream_get_write_queue_size(&transport->socket.stream) : 0;
 }
 
 uint64_t transport_moved_bytes(const Transport *transport)
@@ -117,8 +79,9 @@ const char *transport_tls_fault(const Transport *transport)
     return transport->tls ? tls_fault(transport->tls) : NULL;
 }
 
-static void report_read(Transport *transport, ssize_t count)
+static void report_read(void *context, ssize_t count)
 {
+    Transport *transport = context;
     if (count < 0)
         transport_set_reading(transport, false);
     else
@@ -165,7 +128,7 @@ static void decrypt(Transport *transport, Span encrypted)
     do {
         count = decrypt_some(transport);
         report_read(transport, count);
-    } while (count > 0 && !uv_is_closing(&transport->input->handle));
+    } while (count > 0 && !uv_is_closing(&transport->socket.handle));
 }
 
 static void on_room_needed(uv_handle_t *handle, size_t suggested, uv_buf_t *room)
@@ -187,33 +150,24 @@ static void on_stream_read(uv_stream_t *stream, ssize_t count, const uv_buf_t *r
         report_read(transport, count);
 }
 
-static void on_file_turn(uv_idle_t *idle)
-{
-    Transport *transport = idle->data;
-    size_t size = 0;
-    char *room = transport->events->room(transport->owner, &size);
-    ssize_t count = room ? file_read_some(STANDARD_INPUT, room, size) : UV_ENOBUFS;
-    report_read(transport, count == 0 ? UV_EOF : count);
-}
-
 void transport_set_reading(Transport *transport, bool reading)
 {
     if (transport->reading == reading)
         return;
     transport->reading = reading;
-    TransportHandle *input = transport->input;
+    uv_stream_t *socket = &transport->socket.stream;
     int status = 0;
-    if (is_plain_file(input))
-        status = reading ? uv_idle_start(&input->idle, on_file_turn) : uv_idle_stop(&input->idle);
+    if (transport->stdio)
+        standard_streams_set_reading(transport->stdio, reading);
     else
-        status = reading ? uv_read_start(&input->stream, on_room_needed, on_stream_read) : uv_read_stop(&input->stream);
+        status = reading ? uv_read_start(socket, on_room_needed, on_stream_read) : uv_read_stop(socket);
     if (status < 0)
         transport->events->failed(transport->owner, status);
 }
 
-static void on_written(uv_stream_t *stream, size_t cost, int status)
+static void report_written(void *context, size_t cost, int status)
 {
-    Transport *transport = stream->data;
+    Transport *transport = context;
     transport->backlog -= cost;
     if (status < 0)
         transport->events->failed(transport->owner, status);
@@ -221,20 +175,9 @@ static void on_written(uv_stream_t *stream, size_t cost, int status)
         transport->events->written(transport->owner);
 }
 
-/* A plain file has no reader to wait for. */
-static int write_to_file(Buffer *parts, size_t count)
+static void on_written(uv_stream_t *stream, size_t cost, int status)
 {
-    int status = 0;
-    for (size_t i = 0; i < count; i++) {
-        if (parts[i].failed)
-            status = UV_ENOMEM;
-    }
-    for (size_t i = 0; i < count; i++) {
-        if (status == 0)
-            status = file_write_all(STANDARD_OUTPUT, buffer_span(&parts[i]));
-        buffer_free(&parts[i]);
-    }
-    return status;
+    report_written(stream->data, cost, status);
 }
 
 static int write_to_stream(Transport *transport, Buffer *parts, size_t count)
@@ -242,7 +185,8 @@ static int write_to_stream(Transport *transport, Buffer *parts, size_t count)
     size_t cost = stream_write_cost(parts, count);
     for (size_t i = 0; i < count; i++)
         transport->handled_bytes += parts[i].size;
-    int status = stream_write(&transport->output->stream, parts, count, on_written);
+    int status = transport->stdio ? standard_streams_write(transport->stdio, parts, count)
+                                  : stream_write(&transport->socket.stream, parts, count, on_written);
     if (status == 0)
         transport->backlog += cost;
     return status;
@@ -259,13 +203,7 @@ static int write_through_tls(Transport *transport, Buffer *parts, size_t count)
 
 void transport_write(Transport *transport, Buffer *parts, size_t count)
 {
-    int status = 0;
-    if (transport->tls)
-        status = write_through_tls(transport, parts, count);
-    else if (is_plain_file(transport->output))
-        status = write_to_file(parts, count);
-    else
-        status = write_to_stream(transport, parts, count);
+    int status = transport->tls ? write_through_tls(transport, parts, count) : write_to_stream(transport, parts, count);
     if (status < 0)
         transport->events->failed(transport->owner, status);
 }
@@ -278,21 +216,40 @@ void transport_end_writing(Transport *transport)
         tls_end_writing(transport->tls, &wire);
         write_encrypted(transport, &wire);
     }
-    if (transport->input == transport->output)
-        uv_shutdown(&transport->shutdown, &transport->output->stream, NULL);
+    if (!transport->stdio)
+        uv_shutdown(&transport->shutdown, &transport->socket.stream, NULL);
 }
 
-static void on_handle_closed(uv_handle_t *handle)
+static void report_closed(void *context)
 {
-    Transport *transport = handle->data;
-    if (--transport->open_handles > 0)
-        return;
+    Transport *transport = context;
     tls_free(transport->tls);
     transport->events->closed(transport->owner);
 }
 
+static void on_socket_closed(uv_handle_t *socket)
+{
+    report_closed(socket->data);
+}
+
 void transport_close(Transport *transport)
 {
-    for (size_t i = 0; i < transport->open_handles; i++)
-        uv_close(&transport->handles[i].handle, on_handle_closed);
+    if (transport->stdio)
+        standard_streams_close(transport->stdio);
+    else
+        uv_close(&transport->socket.handle, on_socket_closed);
+}
+
+static char *give_room(void *context, size_t *size)
+{
+    const Transport *transport = context;
+    return transport->events->room(transport->owner, size);
+}
+
+int transport_open_stdio(Transport *transport, uv_loop_t *loop)
+{
+    (void)snprintf(transport->peer_name, sizeof transport->peer_name, "the client on stdio");
+    StandardStreamEvents events = {transport, give_room, report_read, report_written, report_closed};
+    transport->stdio = standard_streams_open(loop, events);
+    return standard_streams_start(transport->stdio);
 }

@@ -3,7 +3,7 @@
 #ifndef SERVER_TRANSPORT_H
 #define SERVER_TRANSPORT_H
 
-#include "protocol/buffer.h"
+#include "protocol/standard_streams.h"
 #include "server/tls.h"
 
 #include <uv.h>
@@ -22,8 +22,6 @@ typedef union TransportHandle {
     uv_stream_t stream;
     uv_pipe_t pipe;
     uv_tcp_t tcp;
-    uv_tty_t terminal;
-    uv_idle_t idle; /* a plain file cannot be polled, and is always ready */
 } TransportHandle;
 
 /* Set `events` and `owner`, and zero the rest. */
@@ -33,11 +31,9 @@ typedef struct Transport {
     size_t backlog;     /* the memory held by writes that are not done */
     char peer_name[64]; /* for the log */
 
-    TransportHandle handles[2];
-    size_t open_handles;
-    TransportHandle *input;
-    TransportHandle *output; /* the same as `input`, for a socket */
-    Tls *tls;                /* or NULL */
+    TransportHandle socket;
+    StandardStreams *stdio; /* in place of the socket, or NULL */
+    Tls *tls;               /* or NULL */
     uv_shutdown_t shutdown;
     bool reading;
     uint64_t handled_bytes; /* read, or given to libuv to write */

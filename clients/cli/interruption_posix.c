@@ -1,8 +1,7 @@
-#define _POSIX_C_SOURCE 200809L
-
 #include "clients/cli/interruption.h"
 
 #include "protocol/memory.h"
+#include "protocol/os.h"
 
 #include <signal.h>
 #include <stdatomic.h>
@@ -42,8 +41,7 @@ void interruption_begin(void)
     struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_RESTART};
     sigemptyset(&action.sa_mask);
     for (size_t i = 0; i < COUNT_OF(numbers); i++) {
-        struct sigaction inherited;
-        if (sigaction(numbers[i], NULL, &inherited) == 0 && inherited.sa_handler != SIG_IGN)
+        if (!os_ignores_signal(numbers[i]))
             sigaction(numbers[i], &action, NULL);
     }
 }

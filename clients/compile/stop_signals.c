@@ -1,6 +1,7 @@
 #include "clients/compile/stop_signals.h"
 
 #include "protocol/memory.h"
+#include "protocol/os.h"
 
 #include <signal.h>
 
@@ -10,7 +11,8 @@ void stop_signals_begin(StopSignals *signals, uv_loop_t *loop, uv_signal_cb stop
     for (size_t i = 0; i < COUNT_OF(numbers); i++) {
         uv_signal_init(loop, &signals->handles[i]);
         signals->handles[i].data = context;
-        uv_signal_start(&signals->handles[i], stop, numbers[i]);
+        if (!os_ignores_signal(numbers[i]))
+            uv_signal_start(&signals->handles[i], stop, numbers[i]);
     }
 }
 

@@ -8,7 +8,7 @@ typedef struct StopSignals {
     uv_signal_t handles[3];
 } StopSignals;
 
-/* Each handle's `data` is `context`. */
+/* Each handle's `data` is `context`. A signal that is ignored stays so. */
 void stop_signals_begin(StopSignals *signals, uv_loop_t *loop, uv_signal_cb stop, void *context);
 
 /* A second signal then ends the process at once. */

@@ -26,6 +26,13 @@ static void ask_to_stop(int signal_number)
     should_stop = 1;
 }
 
+/* A shell has its background jobs ignore Ctrl-C, and that should hold. */
+static void stop_on(int signal_number)
+{
+    if (signal(signal_number, SIG_IGN) != SIG_IGN)
+        (void)signal(signal_number, ask_to_stop);
+}
+
 static void report_connection(spvopt_client *client, char last[MESSAGE_SIZE])
 {
     char message[MESSAGE_SIZE];
@@ -102,8 +109,8 @@ int main(int argc, char **argv)
         (void)fputs("usage: hot_reload FRAME.ppm [ADDRESS [CHANNEL]]\n", stderr);
         return 2;
     }
-    (void)signal(SIGINT, ask_to_stop);
-    (void)signal(SIGTERM, ask_to_stop);
+    stop_on(SIGINT);
+    stop_on(SIGTERM);
 
     spvopt_client *client = spvopt_client_create(argc > 2 ? argv[2] : NULL, NULL, NULL);
     bool is_subscribed = client != NULL;

@@ -10,7 +10,7 @@ find_library(SPVOPT_SHARED_HTTP_PARSER_LIBRARY http_parser REQUIRED)
 
 add_library(spvopt_result_part OBJECT result.c)
 add_library(spvopt_local_part OBJECT host_state_posix.c in_process.c options.c result_api.c)
-add_library(spvopt_client_part OBJECT answers.c client.c inbox.c memory.c)
+add_library(spvopt_client_part OBJECT answers.c client.c inbox.c)
 target_compile_definitions(spvopt_local_part PRIVATE _XOPEN_SOURCE=700)
 target_link_libraries(spvopt_result_part PRIVATE spvopt_core)
 target_link_libraries(spvopt_local_part PRIVATE spvopt_core)
@@ -62,4 +62,8 @@ add_spvopt_library(spvopt_static STATIC spvopt
   OBJECTS spvopt_in_process.o spvopt_client.o LIBRARIES ${local_libraries} ${client_libraries})
 add_spvopt_library(spvopt_shared SHARED spvopt
   OBJECTS spvopt_in_process.o spvopt_client.o LIBRARIES ${local_libraries} ${client_libraries})
+# This drops the command's share of the common code, and with it every way to end the process.
+target_compile_options(spvopt_link PRIVATE -ffunction-sections)
+target_compile_options(spvopt_protocol PRIVATE -ffunction-sections)
+target_link_options(spvopt_shared PRIVATE LINKER:--gc-sections)
 add_spvopt_library(spvopt_local SHARED spvopt-local OBJECTS spvopt_in_process.o LIBRARIES ${local_libraries})

@@ -58,29 +58,34 @@ static void set_status(spvopt_client *client, spvopt_status status, const char *
     uv_mutex_unlock(&client->lock);
 }
 
+static void finish_call(Call *call, spvopt_result *result)
+{
+    spvopt_client *client = call->client;
+    uv_mutex_lock(&client->lock);
+    call->result = result;
+    uv_cond_broadcast(&client->changed);
+    uv_mutex_unlock(&client->lock);
+}
+
 static void on_optimized(void *context, Answer answer);
 
 static void send_call(Call *call)
 {
     Buffer params = {0};
     buffer_append(&params, buffer_span(&call->params));
-    link_request(call->client->link, "optimize", &params, on_optimized, call);
+    if (!link_try_request(call->client->link, "optimize", &params, on_optimized, call))
+        finish_call(call, result_out_of_memory());
 }
 
 /* A daemon may close a connection as idle just as a call is made, so a lost one is given a second try. */
 static void on_optimized(void *context, Answer answer)
 {
     Call *call = context;
-    spvopt_client *client = call->client;
     if (answer.code == RPC_DAEMON_UNREACHABLE && !error_is_no_listener(&answer) && !call->is_second_try) {
         call->is_second_try = true;
         send_call(call);
     } else {
-        spvopt_result *result = result_of_answer(&answer);
-        uv_mutex_lock(&client->lock);
-        call->result = result;
-        uv_cond_broadcast(&client->changed);
-        uv_mutex_unlock(&client->lock);
+        finish_call(call, result_of_answer(&answer));
     }
     answer_free(&answer);
 }
@@ -114,12 +119,15 @@ static void on_woken(uv_async_t *wake)
         if (!wanted->is_sent) {
             Buffer params = {0};
             buffer_append_text(&params, wanted->params);
-            link_request(client->link, "subscribe", &params, on_subscribed, client);
+            if (!link_try_request(client->link, "subscribe", &params, on_subscribed, client))
+                start_afresh(client);
         }
         wanted->is_sent = true;
     }
-    for (Call *call = calls; call; call = call->next)
+    for (Call *call = calls, *next; call; call = next) {
+        next = call->next; /* a call that fails is gone at once */
         send_call(call);
+    }
     if (is_ending) {
         link_close(client->link);
         uv_close((uv_handle_t *)wake, NULL);
@@ -160,8 +168,6 @@ static void serve(void *context)
 {
     spvopt_client *client = context;
     os_block_signals();
-    client->link = link_open(&client->loop, &client->endpoint, "libspvopt",
-                             (LinkEvents){client, .up = on_up, .down = on_down, .notified = on_notified});
     uv_run(&client->loop, UV_RUN_DEFAULT);
 }
 
@@ -171,9 +177,13 @@ static bool start_thread(spvopt_client *client)
         return false;
     client->wake.data = client;
     if (uv_async_init(&client->loop, &client->wake, on_woken) == 0) {
-        client->has_thread = uv_thread_create(&client->thread, serve, client) == 0;
+        client->link = link_try_open(&client->loop, &client->endpoint, "libspvopt",
+                                     (LinkEvents){client, .up = on_up, .down = on_down, .notified = on_notified});
+        client->has_thread = client->link && uv_thread_create(&client->thread, serve, client) == 0;
         if (client->has_thread)
             return true;
+        if (client->link)
+            link_close(client->link);
         uv_close((uv_handle_t *)&client->wake, NULL);
         uv_run(&client->loop, UV_RUN_DEFAULT);
     }
@@ -191,11 +201,14 @@ spvopt_client *spvopt_client_create(const char *address, const char *token, cons
     const char *server = address ? address : getenv("SPVOPT_SERVER");
     EndpointSettings settings = {server && *server ? address : "auto", token, tls_ca, spvopt_build_id()};
     client->status = SPVOPT_BAD_ARGUMENT;
-    if (!endpoint_make(&client->endpoint, &settings, &client->trouble))
+    json_watch_memory();
+    if (endpoint_make(&client->endpoint, &settings, &client->trouble)) {
+        set_status(client, SPVOPT_UNAVAILABLE, "not connected yet");
+        if (start_thread(client))
+            return client;
+    } else if (!json_lacked_memory()) {
         return client;
-    set_status(client, SPVOPT_UNAVAILABLE, "not connected yet");
-    if (start_thread(client))
-        return client;
+    }
     spvopt_client_destroy(client);
     return NULL;
 }

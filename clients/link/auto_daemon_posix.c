@@ -13,6 +13,7 @@
 #include <limits.h>
 #include <poll.h>
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
@@ -25,6 +26,7 @@ enum {
     START_MS = 10000,
     PROBE_INTERVAL_MS = 2,
     MOST_DESCRIPTORS = 1 << 16,
+    LONGEST_WORD = 256, /* a flag or a file name that holds a socket's path */
 };
 
 static const char default_idle_seconds[] = "600";
@@ -32,33 +34,34 @@ static const char default_idle_seconds[] = "600";
 char *auto_daemon_address(const char *build_id, Problem *problem)
 {
     char *folder = os_runtime_folder(problem);
-    char *address = folder ? format_string("unix:%s/spvopt-%.*s.sock", folder, BUILD_ID_DIGITS, build_id) : NULL;
+    if (!folder)
+        return NULL;
+    char *address = try_format_string("unix:%s/spvopt-%.*s.sock", folder, BUILD_ID_DIGITS, build_id);
     free(folder);
+    if (!address)
+        refuse_for_lack_of_memory(problem);
     return address;
 }
 
-static char *daemon_in(const char *folder, size_t length)
+static bool has_daemon(const char *folder, size_t length, char path[static PATH_MAX])
 {
-    char *path = format_string("%.*s/spvoptd", (int)length, folder);
-    if (path[0] == '/' && length > 0 && access(path, X_OK) == 0)
-        return path;
-    free(path);
-    return NULL;
+    return length > 0 && folder[0] == '/' && snprintf(path, PATH_MAX, "%.*s/spvoptd", (int)length, folder) < PATH_MAX &&
+           access(path, X_OK) == 0;
 }
 
 /* The one beside this program is the likeliest to be of its build. */
-static char *find_daemon(void)
+static bool find_daemon(char path[static PATH_MAX])
 {
     char own[PATH_MAX];
     size_t size = sizeof own;
     const char *slash = uv_exepath(own, &size) == 0 ? strrchr(own, '/') : NULL;
-    char *path = slash ? daemon_in(own, (size_t)(slash - own)) : NULL;
-    for (const char *folders = getenv("PATH"); !path && folders && *folders; folders += *folders == ':') {
+    bool is_found = slash && has_daemon(own, (size_t)(slash - own), path);
+    for (const char *folders = getenv("PATH"); !is_found && folders && *folders; folders += *folders == ':') {
         size_t length = strcspn(folders, ":");
-        path = daemon_in(folders, length);
+        is_found = has_daemon(folders, length, path);
         folders += length;
     }
-    return path;
+    return is_found;
 }
 
 /* Runs between fork and exec, in what may be a program with threads, so it makes system calls only. */
@@ -76,6 +79,9 @@ static void become_daemon(char *const *argv, const int streams[3])
 #endif
         for (int file = 3; file < MOST_DESCRIPTORS; file++)
             close(file);
+    /* It serves other clients too, so what this one blocks or ignores is no concern of its. */
+    (void)signal(SIGINT, SIG_DFL);
+    (void)signal(SIGTERM, SIG_DFL);
     sigset_t none;
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, NULL);
@@ -88,8 +94,10 @@ static void become_daemon(char *const *argv, const int streams[3])
 static int launch(char *program, const Address *address, int log)
 {
     const char *seconds = getenv("SPVOPT_IDLE_SECONDS");
-    char *listen = format_string("--listen=%s", address->text);
-    char *idle = format_string("--exit-when-idle=%s", seconds && *seconds ? seconds : default_idle_seconds);
+    char listen[LONGEST_WORD];
+    char idle[LONGEST_WORD];
+    (void)snprintf(listen, sizeof listen, "--listen=%s", address->text);
+    (void)snprintf(idle, sizeof idle, "--exit-when-idle=%s", seconds && *seconds ? seconds : default_idle_seconds);
     int nothing = open("/dev/null", O_RDONLY | O_CLOEXEC);
     int output[2] = {-1, -1};
     pid_t child = nothing >= 0 && pipe2(output, O_CLOEXEC) == 0 ? fork() : -1;
@@ -99,8 +107,6 @@ static int launch(char *program, const Address *address, int log)
         continue;
     close(nothing);
     close(output[1]);
-    free(listen);
-    free(idle);
     return output[0];
 }
 
@@ -117,8 +123,8 @@ static bool await_socket(const char *path, int lifeline)
 
 static bool start(const Address *address, const char *log_path, Problem *problem)
 {
-    char *program = find_daemon();
-    if (!program)
+    char program[PATH_MAX];
+    if (!find_daemon(program))
         return refuse(problem, "there is no spvoptd beside this program or on the PATH");
     int log = open(log_path, O_RDWR | O_CREAT | O_TRUNC | O_APPEND | O_CLOEXEC, S_IRUSR | S_IWUSR);
     int lifeline = log < 0 ? -1 : launch(program, address, log);
@@ -133,15 +139,16 @@ static bool start(const Address *address, const char *log_path, Problem *problem
     }
     close(lifeline);
     close(log);
-    free(program);
     return listens;
 }
 
 bool auto_daemon_start(const Address *address, Problem *problem)
 {
     int stem = (int)(strrchr(address->path, '.') - address->path);
-    char *lock_path = format_string("%.*s.lock", stem, address->path);
-    char *log_path = format_string("%.*s.log", stem, address->path);
+    char lock_path[LONGEST_WORD];
+    char log_path[LONGEST_WORD];
+    (void)snprintf(lock_path, sizeof lock_path, "%.*s.lock", stem, address->path);
+    (void)snprintf(log_path, sizeof log_path, "%.*s.log", stem, address->path);
     int lock = open(lock_path, O_RDWR | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR);
     int status = lock;
     while (lock >= 0 && (status = flock(lock, LOCK_EX)) < 0 && errno == EINTR)
@@ -150,7 +157,5 @@ bool auto_daemon_start(const Address *address, Problem *problem)
                        ? refuse(problem, "cannot lock %s: %s", lock_path, uv_strerror(uv_translate_sys_error(errno)))
                        : os_probe_socket(address->path) == SOCKET_LIVE || start(address, log_path, problem);
     close(lock);
-    free(lock_path);
-    free(log_path);
     return listens;
 }

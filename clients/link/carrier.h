@@ -20,12 +20,13 @@ typedef struct CarrierEvents {
 typedef struct Carrier Carrier;
 
 struct Carrier {
-    void (*send)(Carrier *carrier, size_t id, Buffer *message); /* empties `message` */
+    bool (*send)(Carrier *carrier, size_t id, Buffer *message); /* empties `message`, unless it lacks memory */
     void (*cancel)(Carrier *carrier, size_t id);                /* NULL if it cannot */
     size_t (*unsent_bytes)(const Carrier *carrier);
     void (*close)(Carrier *carrier); /* may be called from an event; none follows */
 };
 
+/* NULL if there is no memory. */
 Carrier *stream_carrier_open(uv_loop_t *loop, const Endpoint *endpoint, CarrierEvents events);
 Carrier *http_carrier_open(uv_loop_t *loop, const Endpoint *endpoint, CarrierEvents events);
 

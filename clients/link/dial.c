@@ -1,7 +1,6 @@
 #include "clients/link/dial.h"
 
 #include "clients/link/auto_daemon.h"
-#include "protocol/memory.h"
 #include "protocol/os.h"
 
 #include <stdio.h>
@@ -101,7 +100,11 @@ static void try_next_address(Dial *dial, int status)
         const struct sockaddr *address = dial->untried->ai_addr;
         dial->untried = dial->untried->ai_next;
         drop_socket(dial);
-        uv_tcp_t *socket = allocate(sizeof *socket);
+        uv_tcp_t *socket = calloc(1, sizeof *socket);
+        if (!socket) {
+            status = UV_ENOMEM;
+            break;
+        }
         uv_tcp_init(dial->timer.loop, socket);
         dial->socket = (uv_stream_t *)socket;
         status = uv_tcp_connect(&dial->connecting, socket, address, on_connected);
@@ -139,7 +142,11 @@ static void look_up_host(Dial *dial)
 static void connect_locally(Dial *dial)
 {
     const Address *address = &dial->endpoint->address;
-    uv_pipe_t *pipe = allocate(sizeof *pipe);
+    uv_pipe_t *pipe = calloc(1, sizeof *pipe);
+    if (!pipe) {
+        conclude(dial, uv_strerror(UV_ENOMEM));
+        return;
+    }
     uv_pipe_init(dial->timer.loop, pipe, 0);
     dial->socket = (uv_stream_t *)pipe;
     int status = os_connect(pipe, address->path);
@@ -162,7 +169,9 @@ static void on_start(uv_timer_t *timer)
 
 Dial *dial_start(uv_loop_t *loop, const Endpoint *endpoint, Dialed *dialed, void *context)
 {
-    Dial *dial = allocate(sizeof *dial);
+    Dial *dial = malloc(sizeof *dial);
+    if (!dial)
+        return NULL;
     *dial = (Dial){.endpoint = endpoint, .dialed = dialed, .context = context, .holders = 1};
     uv_timer_init(loop, &dial->timer);
     dial->timer.data = dial->lookup.data = dial->connecting.data = dial;

@@ -11,6 +11,7 @@ typedef struct Dial Dial;
 /* Comes from the loop, and ends the dial. The callee gets a socket for socket_close(), or else NULL and the cause. */
 typedef void Dialed(void *context, uv_stream_t *socket, const char *cause);
 
+/* NULL if there is no memory. */
 Dial *dial_start(uv_loop_t *loop, const Endpoint *endpoint, Dialed *dialed, void *context);
 
 /* Ends it with no callback. */

@@ -24,19 +24,20 @@ static bool keep_token(Endpoint *endpoint, const char *text, Problem *problem)
         if ((unsigned char)token.data[i] < ' ' || token.data[i] == '\x7F')
             return refuse(problem, "the token holds a line break or another control character");
     }
-    if (token.size > 0)
-        endpoint->token = format_string("%.*s", (int)token.size, token.data);
-    return true;
+    if (token.size == 0)
+        return true;
+    endpoint->token = try_format_string("%.*s", (int)token.size, token.data);
+    return endpoint->token || refuse_for_lack_of_memory(problem);
 }
 
 static bool keep_address(Endpoint *endpoint, const char *text, const char *build_id, Problem *problem)
 {
-    if (strcmp(text, "auto") == 0) {
-        endpoint->auto_build_id = copy_string(build_id);
-        endpoint->text = auto_daemon_address(build_id, problem);
-    } else {
-        endpoint->text = copy_string(text);
-    }
+    bool is_auto = strcmp(text, "auto") == 0;
+    char *copy = strdup(is_auto ? build_id : text);
+    if (!copy)
+        return refuse_for_lack_of_memory(problem);
+    endpoint->auto_build_id = is_auto ? copy : NULL;
+    endpoint->text = is_auto ? auto_daemon_address(build_id, problem) : copy;
     if (!endpoint->text || !address_parse(endpoint->text, &endpoint->address, problem))
         return false;
     return !address_is_network(&endpoint->address) || endpoint->address.port != 0 ||

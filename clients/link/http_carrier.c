@@ -1,7 +1,6 @@
 /* HTTP/1.1 answers in order, so each request in flight has a connection of its own, which a proxy is then free to send
  * to any daemon. A connection that fails costs only its own request. */
 #include "clients/link/carrier.h"
-#include "protocol/memory.h"
 
 #include <http_parser.h>
 #include <stdlib.h>
@@ -40,14 +39,13 @@ static void close_lane(Lane *lane)
 static void post(Lane *lane, size_t id, Buffer *message)
 {
     const Endpoint *endpoint = lane->http->endpoint;
-    char *authority = address_format_authority(&endpoint->address);
     Buffer head = {0};
-    buffer_printf(&head, "POST /rpc HTTP/1.1\r\nHost: %s\r\nContent-Type: application/json\r\nContent-Length: %zu\r\n",
-                  authority, message->size);
+    buffer_append_text(&head, "POST /rpc HTTP/1.1\r\nHost: ");
+    address_print_authority(&head, &endpoint->address);
+    buffer_printf(&head, "\r\nContent-Type: application/json\r\nContent-Length: %zu\r\n", message->size);
     if (endpoint->token)
         buffer_printf(&head, "Authorization: Bearer %s\r\n", endpoint->token);
     buffer_append_text(&head, "\r\n");
-    free(authority);
 
     lane->id = id;
     lane->has_reply = false;
@@ -65,8 +63,9 @@ static void on_failed(void *context, Answer error)
     Lane *lane = context;
     HttpCarrier *http = lane->http;
     close_lane(lane);
-    if (lane->message.size > 0) {
-        post(open_lane(http), lane->id, &lane->message);
+    Lane *another = lane->message.size > 0 ? open_lane(http) : NULL;
+    if (another) {
+        post(another, lane->id, &lane->message);
     } else if (lane->id != NO_REQUEST) {
         http->events.failed(http->events.context, lane->id, error);
         return;
@@ -181,24 +180,28 @@ static void on_closed(void *context)
 
 static Lane *open_lane(HttpCarrier *http)
 {
-    Lane *lane = allocate(sizeof *lane);
-    *lane = (Lane){
-        .next = http->lanes,
-        .http = http,
-        .wire = wire_open(http->loop, http->endpoint, (WireEvents){lane, on_received, on_ended, on_sent, on_closed}),
-        .parser.data = lane,
-    };
+    Lane *lane = malloc(sizeof *lane);
+    WireEvents events = {lane, on_received, on_ended, on_sent, on_closed};
+    Wire *wire = lane ? wire_open(http->loop, http->endpoint, events) : NULL;
+    if (!wire) {
+        free(lane);
+        return NULL;
+    }
+    *lane = (Lane){.next = http->lanes, .http = http, .wire = wire, .parser.data = lane};
     http->lanes = lane;
     return lane;
 }
 
-static void send_post(Carrier *carrier, size_t id, Buffer *message)
+static bool send_post(Carrier *carrier, size_t id, Buffer *message)
 {
     HttpCarrier *http = (HttpCarrier *)carrier;
     Lane *lane = http->lanes;
     while (lane && lane->id != NO_REQUEST)
         lane = lane->next;
-    post(lane ? lane : open_lane(http), id, message);
+    lane = lane ? lane : open_lane(http);
+    if (lane)
+        post(lane, id, message);
+    return lane != NULL;
 }
 
 static size_t count_unsent(const Carrier *carrier)
@@ -219,7 +222,9 @@ static void close_all(Carrier *carrier)
 
 Carrier *http_carrier_open(uv_loop_t *loop, const Endpoint *endpoint, CarrierEvents events)
 {
-    HttpCarrier *http = allocate(sizeof *http);
+    HttpCarrier *http = malloc(sizeof *http);
+    if (!http)
+        return NULL;
     *http = (HttpCarrier){
         .carrier = {.send = send_post, .unsent_bytes = count_unsent, .close = close_all},
         .loop = loop,

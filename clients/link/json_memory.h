@@ -1,5 +1,5 @@
 /* A tree from cJSON silently lacks any member for which there was no memory, and a library cannot change cJSON's
- * allocator, which belongs to the program. What a refusal does leave is errno. */
+ * allocator, which belongs to the program. What a refusal does leave is errno, there and in OpenSSL. */
 #ifndef CLIENTS_LINK_JSON_MEMORY_H
 #define CLIENTS_LINK_JSON_MEMORY_H
 

@@ -120,19 +120,25 @@ static bool is_fit_to_send(const Link *link, const Request *request)
     return !request->message.failed && request->message.size <= link->max_message_bytes;
 }
 
-static void transmit(Link *link, Request *request)
+static bool transmit(Link *link, Request *request)
 {
+    if (!is_fit_to_send(link, request))
+        return false;
+    if (!link->carrier->send(link->carrier, request->id, &request->message)) {
+        request->message.failed = true;
+        return false;
+    }
     append(&link->in_flight, request);
-    link->carrier->send(link->carrier, request->id, &request->message);
+    return true;
 }
 
 static void send_waiting(Link *link)
 {
     while (link->state == LINK_UP && link->waiting.first) {
         Request *request = take(&link->waiting, link->waiting.first->id);
-        if (is_fit_to_send(link, request))
-            transmit(link, request);
-        else if (request->message.failed)
+        if (transmit(link, request))
+            continue;
+        if (request->message.failed)
             finish(request, answer_out_of_memory());
         else
             finish(request,
@@ -150,8 +156,11 @@ static bool learn_about_daemon(Link *link, const cJSON *result, Problem *problem
     const char *wanted = link->endpoint->auto_build_id;
     if (wanted && strcmp(build_id, wanted) != 0)
         return refuse(problem, "its build is %s, not %s; is another spvoptd first on the PATH?", build_id, wanted);
+    char *copy = strdup(build_id);
+    if (!copy)
+        return refuse_for_lack_of_memory(problem);
     free(link->build_id);
-    link->build_id = copy_string(build_id);
+    link->build_id = copy;
 
     const cJSON *limits = cJSON_GetObjectItemCaseSensitive(result, "limits");
     double limit = cJSON_GetNumberValue(cJSON_GetObjectItemCaseSensitive(limits, "maxMessageBytes"));
@@ -250,6 +259,7 @@ static void greet(Link *link)
     link->greeting_id = ++link->last_id;
     uv_timer_start(&link->timer, on_timer, GREETING_MS, 0);
 
+    json_watch_memory();
     cJSON *params = cJSON_CreateObject();
     json_add_text(params, "client", link->client_name);
     if (endpoint->token && !is_http)
@@ -259,7 +269,9 @@ static void greet(Link *link)
     json_print(&message, params);
     buffer_append_text(&message, "}");
     cJSON_Delete(params);
-    link->carrier->send(link->carrier, link->greeting_id, &message);
+    if (json_lacked_memory() || !link->carrier || !link->carrier->send(link->carrier, link->greeting_id, &message))
+        go_down(link, answer_out_of_memory());
+    buffer_free(&message);
 }
 
 static void on_timer(uv_timer_t *timer)
@@ -275,9 +287,11 @@ static void on_timer(uv_timer_t *timer)
         send_waiting(link);
 }
 
-Link *link_open(uv_loop_t *loop, const Endpoint *endpoint, const char *client_name, LinkEvents events)
+Link *link_try_open(uv_loop_t *loop, const Endpoint *endpoint, const char *client_name, LinkEvents events)
 {
-    Link *link = allocate(sizeof *link);
+    Link *link = malloc(sizeof *link);
+    if (!link)
+        return NULL;
     *link = (Link){.endpoint = endpoint, .client_name = client_name, .events = events};
     uv_timer_init(loop, &link->timer);
     link->timer.data = link;
@@ -306,9 +320,13 @@ void link_close(Link *link)
     answer_free(&error);
 }
 
-size_t link_request(Link *link, const char *method, Buffer *params, Answered *answered, void *context)
+size_t link_try_request(Link *link, const char *method, Buffer *params, Answered *answered, void *context)
 {
-    Request *request = allocate(sizeof *request);
+    Request *request = malloc(sizeof *request);
+    if (!request) {
+        buffer_free(params);
+        return NO_REQUEST;
+    }
     *request = (Request){.id = ++link->last_id, .answered = answered, .context = context};
     rpc_begin_request(&request->message, request->id, method);
     buffer_reserve(&request->message, params->size + 1);
@@ -317,14 +335,25 @@ size_t link_request(Link *link, const char *method, Buffer *params, Answered *an
     request->message.failed |= params->failed;
     buffer_free(params);
 
-    if (link->state == LINK_UP && !link->waiting.first && is_fit_to_send(link, request)) {
-        transmit(link, request);
-    } else {
+    if (link->state != LINK_UP || link->waiting.first || !transmit(link, request)) {
         append(&link->waiting, request);
         if (link->state == LINK_UP || link->state == LINK_DOWN)
             uv_timer_start(&link->timer, on_timer, 0, 0);
     }
     return request->id;
+}
+
+Link *link_open(uv_loop_t *loop, const Endpoint *endpoint, const char *client_name, LinkEvents events)
+{
+    return require_memory(link_try_open(loop, endpoint, client_name, events));
+}
+
+size_t link_request(Link *link, const char *method, Buffer *params, Answered *answered, void *context)
+{
+    size_t id = link_try_request(link, method, params, answered, context);
+    if (id == NO_REQUEST)
+        out_of_memory();
+    return id;
 }
 
 void link_cancel(Link *link, size_t id)

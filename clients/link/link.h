@@ -42,6 +42,10 @@ typedef void Answered(void *context, Answer answer);
  * it is NULL. While the link is down, a request brings on an attempt to connect, and fails if that does. */
 size_t link_request(Link *link, const char *method, Buffer *params, Answered *answered, void *context);
 
+/* Without memory, link_open() and link_request() end the process. These return NULL or 0, and never call back. */
+Link *link_try_open(uv_loop_t *loop, const Endpoint *endpoint, const char *client_name, LinkEvents events);
+size_t link_try_request(Link *link, const char *method, Buffer *params, Answered *answered, void *context);
+
 /* Asks the daemon to stop work on a request, which is still answered. Over HTTP this does nothing. */
 void link_cancel(Link *link, size_t id);
 

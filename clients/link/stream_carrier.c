@@ -1,6 +1,5 @@
 #include "clients/link/carrier.h"
 #include "protocol/framing.h"
-#include "protocol/memory.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -61,12 +60,13 @@ static void on_closed(void *context)
     free(stream);
 }
 
-static void send_frame(Carrier *carrier, size_t id, Buffer *message)
+static bool send_frame(Carrier *carrier, size_t id, Buffer *message)
 {
     (void)id;
     Buffer header = {0};
     frame_append_header(&header, FRAMING_HEADERS, message->size);
     wire_write(((StreamCarrier *)carrier)->wire, &header, message);
+    return true;
 }
 
 static void send_cancellation(Carrier *carrier, size_t id)
@@ -90,12 +90,18 @@ static void close_stream(Carrier *carrier)
 
 Carrier *stream_carrier_open(uv_loop_t *loop, const Endpoint *endpoint, CarrierEvents events)
 {
-    StreamCarrier *stream = allocate(sizeof *stream);
+    StreamCarrier *stream = malloc(sizeof *stream);
+    Wire *wire =
+        stream ? wire_open(loop, endpoint, (WireEvents){stream, on_received, on_failed, on_sent, on_closed}) : NULL;
+    if (!wire) {
+        free(stream);
+        return NULL;
+    }
     *stream = (StreamCarrier){
         .carrier = {send_frame, send_cancellation, count_unsent, close_stream},
         .endpoint = endpoint,
         .events = events,
-        .wire = wire_open(loop, endpoint, (WireEvents){stream, on_received, on_failed, on_sent, on_closed}),
+        .wire = wire,
         .reader.max_message_bytes = LARGEST_REPLY,
     };
     return &stream->carrier;

@@ -90,7 +90,11 @@ static bool load_authorities(TlsTrust *trust, const char *ca_file, Problem *prob
 
 TlsTrust *tls_trust_create(const char *ca_file, Problem *problem)
 {
-    TlsTrust *trust = allocate(sizeof *trust);
+    TlsTrust *trust = calloc(1, sizeof *trust);
+    if (!trust) {
+        refuse_for_lack_of_memory(problem);
+        return NULL;
+    }
     if (load_openssl(trust, problem) && load_authorities(trust, ca_file, problem))
         return trust;
     tls_trust_destroy(trust);
@@ -118,7 +122,9 @@ static bool expect_host(const OpenSsl *calls, SSL *ssl, const char *host)
 TlsSession *tls_session_create(const TlsTrust *trust, const char *host)
 {
     const OpenSsl *calls = &trust->calls;
-    TlsSession *session = allocate(sizeof *session);
+    TlsSession *session = malloc(sizeof *session);
+    if (!session)
+        return NULL;
     *session = (TlsSession){calls, calls->SSL_new(trust->context), calls->BIO_new(calls->BIO_s_mem()),
                             calls->BIO_new(calls->BIO_s_mem())};
     if (!session->ssl || !session->incoming || !session->outgoing || !expect_host(calls, session->ssl, host)) {
@@ -167,7 +173,7 @@ TlsState tls_receive(TlsSession *session, Span received, Buffer *plain, Problem 
         if (!calls->SSL_read_ex(session->ssl, room, RECORD_BYTES, &count))
             return explain_stop(session, problem);
     }
-    refuse(problem, "out of memory");
+    refuse_for_lack_of_memory(problem);
     return TLS_BROKEN;
 }
 

@@ -170,8 +170,13 @@ static void on_dialed(void *context, uv_stream_t *socket, const char *cause)
 
 Wire *wire_open(uv_loop_t *loop, const Endpoint *endpoint, WireEvents events)
 {
-    Wire *wire = allocate(sizeof *wire);
-    *wire = (Wire){.endpoint = endpoint, .events = events, .dial = dial_start(loop, endpoint, on_dialed, wire)};
+    Wire *wire = malloc(sizeof *wire);
+    Dial *dial = wire ? dial_start(loop, endpoint, on_dialed, wire) : NULL;
+    if (!dial) {
+        free(wire);
+        return NULL;
+    }
+    *wire = (Wire){.endpoint = endpoint, .events = events, .dial = dial};
     uv_timer_init(loop, &wire->timer);
     wire->timer.data = wire;
     return wire;

@@ -17,6 +17,7 @@ typedef struct WireEvents {
     void (*closed)(void *context); /* after wire_close(), once no event is in progress */
 } WireEvents;
 
+/* NULL if there is no memory. */
 Wire *wire_open(uv_loop_t *loop, const Endpoint *endpoint, WireEvents events);
 
 /* Empties both buffers. What is written before the connection is made waits for it. */

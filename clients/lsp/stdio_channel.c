@@ -1,8 +1,6 @@
 #include "clients/lsp/stdio_channel.h"
 
-#include "protocol/file_io.h"
 #include "protocol/memory.h"
-#include "protocol/stream_write.h"
 #include "protocol/text.h"
 
 enum {
@@ -10,38 +8,28 @@ enum {
     MOST_UNSENT_BYTES = 4 << 20,
 };
 
-static void close_output_if_done(Channel *channel)
+static void close_if_done(Channel *channel)
 {
     if (channel->is_closed && channel->writes == 0)
-        uv_close((uv_handle_t *)&channel->output, NULL);
+        standard_streams_close(channel->streams);
 }
-
-static void on_room_needed(uv_handle_t *input, size_t suggested, uv_buf_t *room);
-static void on_read(uv_stream_t *input, ssize_t count, const uv_buf_t *room);
 
 /* An editor that stops reading is not read from either, so that its answers cannot pile up. */
 static void pace_input(Channel *channel)
 {
-    uv_stream_t *input = (uv_stream_t *)&channel->input;
-    bool is_behind = uv_stream_get_write_queue_size((uv_stream_t *)&channel->output) > MOST_UNSENT_BYTES;
-    if (channel->is_closed || !channel->input_is_pipe || is_behind == channel->is_paused)
-        return;
-    channel->is_paused = is_behind;
-    if (is_behind)
-        uv_read_stop(input);
-    else
-        uv_read_start(input, on_room_needed, on_read);
+    bool is_behind = standard_streams_unwritten_bytes(channel->streams) > MOST_UNSENT_BYTES;
+    standard_streams_set_reading(channel->streams, !channel->is_closed && !is_behind);
 }
 
 /* An editor that has gone also ends stdin, which is where that is noticed. */
-static void on_written(uv_stream_t *stream, size_t cost, int status)
+static void on_written(void *context, size_t cost, int status)
 {
     (void)cost;
     (void)status;
-    Channel *channel = stream->data;
+    Channel *channel = context;
     channel->writes--;
     pace_input(channel);
-    close_output_if_done(channel);
+    close_if_done(channel);
 }
 
 /* Sources and file names can hold any bytes, so the message is made UTF-8 as a whole. */
@@ -51,11 +39,8 @@ static void send_message(Channel *channel, Buffer *message)
     Buffer parts[2] = {{0}};
     append_valid_utf8(&parts[1], buffer_span(message));
     frame_append_header(&parts[0], FRAMING_HEADERS, parts[1].size);
-    bool can_send = !channel->is_closed && !message->failed && !parts[1].failed;
-    if (can_send && channel->output_is_pipe)
-        channel->writes += stream_write((uv_stream_t *)&channel->output, parts, COUNT_OF(parts), on_written) == 0;
-    else if (can_send && file_write_all(STANDARD_OUTPUT, buffer_span(&parts[0])) == 0)
-        file_write_all(STANDARD_OUTPUT, buffer_span(&parts[1]));
+    if (!channel->is_closed && !message->failed)
+        channel->writes += standard_streams_write(channel->streams, parts, COUNT_OF(parts)) == 0;
     pace_input(channel);
     buffer_free(&parts[0]);
     buffer_free(&parts[1]);
@@ -102,8 +87,9 @@ static void handle_message(Channel *channel, Span message)
 }
 
 /* `count` is that of the bytes just read, or a libuv status. */
-static void take_input(Channel *channel, ssize_t count)
+static void on_read(void *context, ssize_t count)
 {
+    Channel *channel = context;
     FrameReader *reader = &channel->reader;
     reader->ended = count < 0;
     frame_reader_received(reader, count > 0 ? (size_t)count : 0);
@@ -120,55 +106,33 @@ static void take_input(Channel *channel, ssize_t count)
         channel->ended(channel->context, count == UV_EOF ? NULL : uv_strerror((int)count));
 }
 
-static void on_room_needed(uv_handle_t *input, size_t suggested, uv_buf_t *room)
+static char *on_room_needed(void *context, size_t *size)
 {
-    (void)suggested;
-    Channel *channel = input->data;
-    size_t size = 0;
-    char *base = frame_reader_room(&channel->reader, &size);
-    *room = (uv_buf_t){.base = base, .len = size};
+    Channel *channel = context;
+    return frame_reader_room(&channel->reader, size);
 }
 
-static void on_read(uv_stream_t *input, ssize_t count, const uv_buf_t *room)
+static void on_closed(void *context)
 {
-    (void)room;
-    take_input(input->data, count);
-}
-
-static bool open_pipe(uv_pipe_t *pipe, uv_file file)
-{
-    uv_handle_type type = uv_guess_handle(file);
-    return (type == UV_NAMED_PIPE || type == UV_TCP) && uv_pipe_open(pipe, file) == 0;
+    Channel *channel = context;
+    frame_reader_free(&channel->reader);
 }
 
 void channel_open(Channel *channel, uv_loop_t *loop)
 {
     channel->reader.max_message_bytes = LARGEST_MESSAGE;
-    uv_pipe_init(loop, &channel->input, 0);
-    uv_pipe_init(loop, &channel->output, 0);
-    channel->input.data = channel->output.data = channel;
-    channel->output_is_pipe = open_pipe(&channel->output, STANDARD_OUTPUT);
-    channel->input_is_pipe = open_pipe(&channel->input, STANDARD_INPUT) &&
-                             uv_read_start((uv_stream_t *)&channel->input, on_room_needed, on_read) == 0;
-    if (channel->input_is_pipe)
-        return;
-    while (!channel->is_closed) {
-        size_t size = 0;
-        char *room = frame_reader_room(&channel->reader, &size);
-        ssize_t count = room ? file_read_some(STANDARD_INPUT, room, size) : UV_ENOMEM;
-        take_input(channel, count == 0 ? UV_EOF : count);
-    }
-}
-
-static void on_input_closed(uv_handle_t *input)
-{
-    Channel *channel = input->data;
-    frame_reader_free(&channel->reader);
+    channel->streams =
+        standard_streams_open(loop, (StandardStreamEvents){channel, on_room_needed, on_read, on_written, on_closed});
+    int status = standard_streams_start(channel->streams);
+    if (status < 0)
+        channel->ended(channel->context, uv_strerror(status));
+    else
+        pace_input(channel);
 }
 
 void channel_close(Channel *channel)
 {
     channel->is_closed = true;
-    uv_close((uv_handle_t *)&channel->input, on_input_closed);
-    close_output_if_done(channel);
+    pace_input(channel);
+    close_if_done(channel);
 }

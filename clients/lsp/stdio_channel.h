@@ -4,8 +4,7 @@
 
 #include "protocol/framing.h"
 #include "protocol/rpc.h"
-
-#include <uv.h>
+#include "protocol/standard_streams.h"
 
 /* Set the first three, and zero the rest. */
 typedef struct Channel {
@@ -13,18 +12,14 @@ typedef struct Channel {
     void (*received)(void *context, const RpcRequest *request);
     void (*ended)(void *context, const char *fault); /* NULL if stdin merely ended */
 
-    uv_pipe_t input;
-    uv_pipe_t output;
-    bool input_is_pipe;
-    bool output_is_pipe;
-    bool is_paused; /* until the editor has read more of the output */
+    StandardStreams *streams;
     bool is_closed;
     size_t writes;
     size_t request_count;
     FrameReader reader;
 } Channel;
 
-/* If stdin is a file, all its messages are received before this returns. Call channel_close() in any case. */
+/* If it fails, `ended` is called before this returns. */
 void channel_open(Channel *channel, uv_loop_t *loop);
 
 /* What was sent is still written. */

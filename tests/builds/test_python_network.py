@@ -1,5 +1,6 @@
 """The Python client on each kind of address, and as a publisher and subscriber."""
 
+import contextlib
 import os
 import signal
 
@@ -80,6 +81,21 @@ class Auto(ClientTest):
             self.write("jobs", b'{"input": "a.spv", "output": "b.spv", "name": "a", "publish": true}')
             self.spvopt("--connect=auto", "--jobs=jobs")
             self.assertEqual(samples.tag_of(changes.poll(tools.HANG_SECONDS).module), 4)
+
+    def test_a_relative_temporary_folder(self):
+        self.write_samples({"a.spv": 4})
+        (self.folder / "tmp").mkdir()
+        os.environ["TMPDIR"] = "tmp"
+        self.enterContext(contextlib.chdir(self.folder))
+        for starter in ["command", "python"]:
+            if starter == "command":
+                self.spvopt("--connect=auto", "a.spv", "-o", "b.spv")
+            with self.client("auto") as client:
+                pid = client.status()["pid"]
+            try:
+                self.assertEqual(self.spvopt_json("status", "--connect=auto")[0]["pid"], pid)
+            finally:
+                self.stop(pid)
 
     def test_what_keeps_it_from_starting_is_named(self):
         self.assertRaisesRegex(spvopt.Unreachable, "install it", self.client("auto", daemon="no-such-daemon").status)

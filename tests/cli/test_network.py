@@ -165,6 +165,12 @@ class Auto(CommandTest):
     def status(self):
         return json.loads(self.spvopt("status", "--json", env=self.environment).stdout)
 
+    def test_the_daemon_does_not_ignore_what_its_first_client_did(self):
+        tools.run("env", "--ignore-signal=INT,TERM", tools.built("spvopt"), "in.spv", "-o", "out.spv", cwd=self.folder,
+                  env=os.environ | self.environment)
+        os.kill(self.status()["pid"], signal.SIGINT)
+        wait_until(lambda: not self.sockets())
+
     def test_racing_commands_start_one_daemon_and_another_after_a_crash(self):
         self.spvopt("status", status=3, env=self.environment)
         for _ in range(2):

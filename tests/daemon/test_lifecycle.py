@@ -76,7 +76,7 @@ class Starting(ScratchTest):
 
 class Stopping(ScratchTest):
     def start_with_a_job_in_progress(self, *flags):
-        self.daemon = self.start_daemon(*flags)
+        self.daemon = self.start_daemon(*flags, launcher=["env", "--default-signal=INT"])
         self.frozen = self.daemon.freeze_worker()
         self.client = self.daemon.connect()
         self.client.send(JOB)
@@ -139,6 +139,18 @@ class Stopping(ScratchTest):
         os.kill(self.frozen, signal.SIGCONT)
         self.assertEqual(self.daemon.wait(), 0)
         self.assertIn("result", successor.connect().ask(JOB))
+
+    def test_it_removes_only_the_socket_that_it_made(self):
+        first = self.start_daemon()
+        first.path.unlink()
+        second = self.start_daemon()
+        first.process.terminate()
+        self.assertEqual(first.wait(), 0)
+        self.assertIn("result", second.connect().ask(JOB))
+        second.path.unlink()
+        second.path.write_text("precious")
+        second.process.terminate()
+        self.assertEqual((second.wait(), second.path.read_text()), (0, "precious"))
 
 
 class Stdio(ScratchTest):

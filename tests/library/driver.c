@@ -23,6 +23,13 @@ static char input[LARGEST_MODULE + 1];
 static char *const spirv = input + 1; /* the library asks for no alignment */
 static size_t spirv_size;
 static atomic_long allocations_left = -1;
+static atomic_bool keeps_refusing; /* after the first refusal */
+
+static bool is_refused(void)
+{
+    long left = allocations_left--;
+    return left == 0 || (left < 0 && keeps_refusing);
+}
 
 static void *refusal(void)
 {
@@ -36,7 +43,7 @@ static void *refusal(void)
     void *__wrap_##name parameters;                                                                                    \
     void *__wrap_##name parameters                                                                                     \
     {                                                                                                                  \
-        return allocations_left-- == 0 ? refusal() : __real_##name arguments;                                          \
+        return is_refused() ? refusal() : __real_##name arguments;                                                     \
     }
 WRAP(malloc, (size_t size), (size))
 WRAP(calloc, (size_t count, size_t size), (count, size))
@@ -152,7 +159,9 @@ static void obey(const char *command, char **words)
     } else if (strcmp(command, "threads") == 0) {
         run_threads(words);
     } else if (strcmp(command, "starve") == 0) {
+        keeps_refusing = false;
         printf("left\t%ld\n", atomic_exchange(&allocations_left, strtol(shown(words[0]), NULL, 10)));
+        keeps_refusing = words[1] != NULL;
     } else if (strcmp(command, "round-up") == 0) {
         printf("was\t%d\n", fegetround() == FE_UPWARD);
         fesetround(FE_UPWARD);
@@ -160,7 +169,7 @@ static void obey(const char *command, char **words)
         spvopt_client_destroy(client);
         client = spvopt_client_create(words[0], words[1], words[2]);
         if (!client)
-            client = spvopt_client_create(words[0], words[1], words[2]); /* only one allocation is ever refused */
+            puts("client\t-");
     } else if (strcmp(command, "status") == 0) {
         print_client_status();
     } else if (strcmp(command, "ask") == 0) {

@@ -255,24 +255,35 @@ class ThroughDaemon(LibraryTest):
         self.assertEqual([self.next_change(), self.next_change()], [("a", OK, 3, True), ("b", REJECTED, 2, True)])
         self.assertEqual(self.replies("poll", 1), [])
 
-    def starving(self):
+    def starving(self, *for_good):
         """Refuses the first allocation of one round, the second of the next, and so on until none is left to refuse."""
         for count in range(10_000):
-            self.tell("starve", count)
+            self.tell("starve", count, *for_good)
             yield count
             if int(self.tell("starve", -1)[0][1]) >= 0:
                 break
         self.assertGreater(count, 4)
 
-    def test_a_refused_allocation_costs_at_most_the_call(self):
-        daemon = self.start_daemon()
+    def test_refused_allocations_cost_at_most_the_call(self):
+        daemon = self.start_network_daemon("http tls")
         self.load(uber_shader())
         self.set(debugInfo="split", specConstants="99=1")
         expected = self.call("optimize")
-        for count in self.starving():
-            self.tell("connect", daemon.address, None, None)
-            reply = self.call("ask")
-            self.assertTrue(reply == expected or reply.status in (LIMIT_PASSED, UNAVAILABLE), (count, reply.error))
+        for address, authority in [(daemon.address, None), (daemon.address_of("http"), None),
+                                   (daemon.address_of("tls"), "cert.pem")]:
+            for for_good in [[], ["for good"]]:
+                for count in self.starving(*for_good):
+                    if self.tell("connect", address, TOKEN, authority) == [["client", "-"]]:
+                        continue
+                    reply = self.call("ask")
+                    self.assertTrue(reply == expected or reply.status in (LIMIT_PASSED, UNAVAILABLE),
+                                    (address, count, reply.error))
+                self.assertEqual(reply, expected)
+
+    def test_without_memory_there_is_no_client(self):
+        self.tell("starve", 1, "for good")
+        self.assertEqual(self.tell("connect", f"unix:{self.folder}/daemon.sock", None, None), [["client", "-"]])
+        self.tell("starve", -1)
 
     def test_a_refused_allocation_loses_no_published_module(self):
         daemon = self.start_daemon()

@@ -59,7 +59,8 @@ def open_private(path: str, flags: int) -> int:
 def start(program: str, path: Path) -> socket.socket:
     """A shell puts it in the background, so that it is nobody's child. Its stdout closes if it ends."""
     idle_seconds = os.environ.get("SPVOPT_IDLE_SECONDS") or "600"
-    command = ["/bin/sh", "-c", '"$@" &', "sh", program, f"--listen=unix:{path}", f"--exit-when-idle={idle_seconds}"]
+    script = '(trap - INT; exec "$@") &'  # a background job would ignore SIGINT
+    command = ["/bin/sh", "-c", script, "sh", program, f"--listen=unix:{path}", f"--exit-when-idle={idle_seconds}"]
     log_path = path.with_suffix(".log")
     with open(log_path, "ab", opener=open_private) as log:
         log.truncate(0)
