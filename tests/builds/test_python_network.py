@@ -67,8 +67,8 @@ class Auto(ClientTest):
         super().setUp()
         os.environ.update(XDG_RUNTIME_DIR="", TMPDIR=str(self.folder), SPVOPT_IDLE_SECONDS="60")
 
-    def stop(self, pid):
-        os.kill(pid, signal.SIGTERM)
+    def stop(self, pid, number=signal.SIGTERM):
+        os.kill(pid, number)
         wait_until(lambda: not any(self.folder.rglob("*.sock")))
 
     def test_it_is_the_commands_daemon_and_outlives_the_client(self):
@@ -81,6 +81,11 @@ class Auto(ClientTest):
             self.write("jobs", b'{"input": "a.spv", "output": "b.spv", "name": "a", "publish": true}')
             self.spvopt("--connect=auto", "--jobs=jobs")
             self.assertEqual(samples.tag_of(changes.poll(tools.HANG_SECONDS).module), 4)
+
+    def test_an_interrupt_stops_it(self):
+        self.addCleanup(signal.signal, signal.SIGINT, signal.signal(signal.SIGINT, signal.default_int_handler))
+        with self.client("auto") as client:
+            self.stop(client.status()["pid"], signal.SIGINT)
 
     def test_a_relative_temporary_folder(self):
         self.write_samples({"a.spv": 4})

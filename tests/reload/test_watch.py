@@ -142,7 +142,8 @@ class Changes(WatchTest):
         save(self.sources / "a.fs", "1\n")
         save(self.sources / "b.spv", samples.module())
         save(self.sources / "c.vs.spv", samples.module())
-        for suffixes, names in ((".fs", ["a.fs"]), (".vs.spv", ["c.vs.spv"]), (".fs,.spv", ["a.fs", "b.spv", "c.vs.spv"])):
+        for suffixes, names in ((".fs", ["a.fs"]), (".vs.spv", ["c.vs.spv"]),
+                                (".fs,.spv", ["a.fs", "b.spv", "c.vs.spv"])):
             watch = self.watch(f"--shaders={suffixes}")
             self.assertCountEqual([watch.build()["name"] for _ in names], names)
             self.assertIn(f": {len(names)} shader", watch.log())

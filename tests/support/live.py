@@ -120,7 +120,7 @@ class Subscriber:
 
 
 def overflow_notices(folder: Path) -> None:
-    """Fills the queue of a paused program that watches the folder. The kernel merges repeats, so two files take turns."""
+    """Fills the queue of a paused program that watches the folder. The kernel merges repeats, so files take turns."""
     limit = int(Path("/proc/sys/fs/inotify/max_queued_events").read_text())
     with (folder / "one.log").open("wb", 0) as one, (folder / "two.log").open("wb", 0) as two:
         for _ in range(limit // 2 + 1):

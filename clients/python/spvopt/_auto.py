@@ -57,9 +57,9 @@ def open_private(path: str, flags: int) -> int:
 
 
 def start(program: str, path: Path) -> socket.socket:
-    """A shell puts it in the background, so that it is nobody's child. Its stdout closes if it ends."""
+    """Runs it under a shell that is then killed, so that it is nobody's child. Its stdout closes if it ends."""
     idle_seconds = os.environ.get("SPVOPT_IDLE_SECONDS") or "600"
-    script = '(trap - INT; exec "$@") &'  # a background job would ignore SIGINT
+    script = '"$@"; exit'  # as a background job, it would ignore SIGINT
     command = ["/bin/sh", "-c", script, "sh", program, f"--listen=unix:{path}", f"--exit-when-idle={idle_seconds}"]
     log_path = path.with_suffix(".log")
     with open(log_path, "ab", opener=open_private) as log:
@@ -67,9 +67,12 @@ def start(program: str, path: Path) -> socket.socket:
         with subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=log, cwd="/",
                               start_new_session=True) as shell:
             deadline = time.monotonic() + START_SECONDS
-            while time.monotonic() < deadline and not select.select([shell.stdout], [], [], PROBE_SECONDS)[0]:
-                if peer := try_connecting(path):
-                    return peer
+            try:
+                while time.monotonic() < deadline and not select.select([shell.stdout], [], [], PROBE_SECONDS)[0]:
+                    if peer := try_connecting(path):
+                        return peer
+            finally:
+                shell.kill()
     raise Unusable(f"{program} did not start: {log_path.read_text(errors='replace').strip()}")
 
 
