@@ -5,6 +5,7 @@ Every table of operations maps an instruction's name to `handler(machine, inst, 
 import math
 import operator
 
+from .errors import Overflow
 from .values import POISON, extract, insert, round_to_width, scalars, to_signed, zip_scalars
 
 
@@ -29,7 +30,7 @@ def componentwise(function, signed=False, with_width=False):
         def compute(*numbers):
             if POISON in numbers:
                 return POISON
-            return machine.rounding.finish(poison_if_undefined(function, *width, *numbers), result_type, inst)
+            return machine.rounding.finish(poison_if_undefined(function, *width, *numbers), result_type, inst, numbers)
         return zip_scalars(compute, *operands)
     return handler
 
@@ -60,6 +61,25 @@ def _absorbing(function, zero):
             return result
         return zip_scalars(lambda value, a, b: zero if zero in (a, b) else value, result, left, right)
     return handler
+
+
+def _wrapping(handler, exact):
+    """An integer operation that may be decorated not to wrap. `exact` computes it without bounds."""
+    def checked(machine, inst, *operands):
+        result = handler(machine, inst, *operands)
+        if inst.result in machine.module.never_wrap:
+            width, decorations = machine.types[inst.type].scalar.width, machine.module.decorations(inst.result)
+
+            def check(wrapped, *numbers):
+                if POISON in (wrapped, *numbers):
+                    return
+                signed_result, *signed = (to_signed(number, width) for number in (wrapped, *numbers))
+                if (("NoUnsignedWrap" in decorations and exact(*numbers) != wrapped)
+                        or ("NoSignedWrap" in decorations and exact(*signed) != signed_result)):
+                    raise Overflow(f"{inst} wraps, though it is decorated not to")
+            zip_scalars(check, result, *operands)
+        return result
+    return checked
 
 
 def divide(a, b):
@@ -216,10 +236,10 @@ _multiply = componentwise(operator.mul)
 
 OPERATIONS = {
     **dict(_comparisons()),
-    "IAdd": componentwise(operator.add),
-    "ISub": componentwise(operator.sub),
-    "IMul": _absorbing(operator.mul, 0),
-    "SNegate": componentwise(operator.neg),
+    "IAdd": _wrapping(componentwise(operator.add), operator.add),
+    "ISub": _wrapping(componentwise(operator.sub), operator.sub),
+    "IMul": _wrapping(_absorbing(operator.mul, 0), operator.mul),
+    "SNegate": _wrapping(componentwise(operator.neg), operator.neg),
     "UDiv": componentwise(operator.floordiv),
     "UMod": componentwise(operator.mod),
     "SDiv": componentwise(_signed_divide, signed=True, with_width=True),
@@ -254,7 +274,7 @@ OPERATIONS = {
     "BitwiseAnd": _absorbing(operator.and_, 0),
     "BitwiseOr": componentwise(operator.or_),
     "BitwiseXor": componentwise(operator.xor),
-    "ShiftLeftLogical": componentwise(_shift(operator.lshift), with_width=True),
+    "ShiftLeftLogical": _wrapping(componentwise(_shift(operator.lshift), with_width=True), operator.lshift),
     "ShiftRightLogical": componentwise(_shift(operator.rshift), with_width=True),
     "ShiftRightArithmetic": componentwise(_shift(operator.rshift), signed=True, with_width=True),
     "BitFieldInsert": componentwise(_insert_bits, with_width=True),
@@ -264,8 +284,9 @@ OPERATIONS = {
     "BitCount": componentwise(int.bit_count),
 
     "LogicalNot": componentwise(operator.not_),
-    "LogicalAnd": _absorbing(operator.and_, False),
-    "LogicalOr": _absorbing(operator.or_, True),
+    # Only a select or a branch hides the poison of a shift that is out of range.
+    "LogicalAnd": componentwise(operator.and_),
+    "LogicalOr": componentwise(operator.or_),
     "Any": moving(_reduce_bools(True)),
     "All": moving(_reduce_bools(False)),
     "Select": moving(_select),

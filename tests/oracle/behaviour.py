@@ -26,6 +26,22 @@ def agrees(expected, actual):
     return math.isclose(expected, actual, rel_tol=tolerance, abs_tol=tolerance / 10)
 
 
+def is_identical(expected, actual):
+    """As `agrees`, with no tolerance, and the sign of a zero counts."""
+    if type(expected) is float and type(actual) is float:
+        return expected.hex() == actual.hex()
+    return agrees(expected, actual)
+
+
+def _is_finite(scalar):
+    return type(scalar) is float and math.isfinite(scalar)
+
+
+def loses_finiteness(difference):
+    actual = difference.actual
+    return _is_finite(difference.expected) and (actual is POISON or type(actual) is float and not _is_finite(actual))
+
+
 def rounding_explains(expected, actual, jittered):
     """Whether the original itself moves about that far, given what it computed under jitter."""
     moved = [value for value in jittered if value != expected]
@@ -41,7 +57,7 @@ def _lookup(events, index, table, key):
     return getattr(events[index], table).get(key, POISON if is_output else UNCHANGED)
 
 
-def differences(expected_events, actual_events):
+def differences(expected_events, actual_events, may_stand_for=agrees):
     for index, (expected, actual) in enumerate(zip(expected_events, actual_events)):
         if expected.name != actual.name:  # both lists close with "end", so this also finds a missing event
             yield Difference(index, "name", None, expected.name, actual.name)
@@ -49,13 +65,15 @@ def differences(expected_events, actual_events):
         for table in ("operands", "memory"):
             for key in getattr(expected, table) | getattr(actual, table):
                 before, after = _lookup(expected_events, index, table, key), _lookup(actual_events, index, table, key)
-                if not agrees(before, after):
+                if not may_stand_for(before, after):
                     yield Difference(index, table, key, before, after)
 
 
 def is_rounding(difference, jittered_events):
     """`jittered_events` are those of runs that took the same route as the original."""
     jittered = [_lookup(events, *difference[:3]) for events in jittered_events]
+    if loses_finiteness(difference) and all(map(_is_finite, jittered)):
+        return False
     return rounding_explains(difference.expected, difference.actual, jittered)
 
 

@@ -89,7 +89,7 @@ def _interface_variable(machine, storage, decorations, pointee, initializer):
     if storage == "Input" and "BuiltIn" in decorations:
         value = machine.world.built_in(pointee, decorations["BuiltIn"])
     elif storage in ("Input", "TileImageEXT"):
-        value = machine.seeded(pointee, *key)
+        value = machine.seeded(pointee, *key, *machine.world.lane)
     elif storage in _CALLER_CLASSES:
         key = (storage,)
         value = machine.seeded(pointee, *key)
@@ -125,7 +125,17 @@ def _variable(machine, inst, storage, *initializer):
         if storage == "UniformConstant" or is_block(_without_arrays(pointee)):
             return pointer.resolved()
         return BytePointer(machine.space.buffer(pointer.identity()), 0, pointee, volatile)
-    return _interface_variable(machine, storage, decorations, pointee, initializer)
+    pointer = _interface_variable(machine, storage, decorations, pointee, initializer)
+    members = (member.decorations for member in _without_arrays(pointee).members)
+    if inst.result in machine.entry.interface and any("PassthroughNV" in each for each in (decorations, *members)):
+        machine.effects.pass_through(pointer)
+    return pointer
+
+
+def is_descriptor_array(module, variable):
+    pointer = module.definitions.get(variable.type)
+    return (variable.operands[0] in _DESCRIPTOR_CLASSES and pointer is not None and pointer.name == "TypePointer"
+            and getattr(module.definitions.get(pointer.operands[1]), "name", None) in ("TypeArray", "TypeRuntimeArray"))
 
 
 def _binding(decorations):

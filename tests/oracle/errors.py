@@ -13,6 +13,10 @@ class Undefined(Exception):
     """The run has no defined result: it branched on poison, say, or stored out of bounds."""
 
 
+class Overflow(Undefined):
+    """An instruction wrapped that is decorated NoSignedWrap or NoUnsignedWrap."""
+
+
 class Endless(Undefined):
     """The run used up its steps."""
 

@@ -6,6 +6,7 @@ from . import grammar
 from .arithmetic import moving
 from .errors import InvocationEnded, Unsupported
 from .memory import Cell, CellPointer
+from .subgroup import ABSENT, is_convergent
 from .values import POISON, Handle, extract, scalars, zip_scalars
 
 RAY_QUERY_CANDIDATES = 2
@@ -16,14 +17,20 @@ def _without_masks(inst, operands):
     return [value for name, value in zip(inst.operands, operands) if type(name) is not int]
 
 
+def _question(machine, inst):
+    """A convergent instruction gets another answer when the neighbour takes part."""
+    is_together = is_convergent(inst.name) and machine.lane.exchange(inst, True) is not ABSENT
+    return f"{inst.name} together" if is_together else inst.name
+
+
 def _respond(machine, inst, *operands):
-    return machine.world.respond(machine.types[inst.type], inst.name, _without_masks(inst, operands))
+    return machine.world.respond(machine.types[inst.type], _question(machine, inst), _without_masks(inst, operands))
 
 
 def _respond_per_component(machine, inst, *operands):
     """For derivatives and subgroup arithmetic, where a dead component may be left undefined."""
-    result_type = machine.types[inst.type]
-    return zip_scalars(lambda *parts: machine.world.respond(result_type.scalar, inst.name, parts), *operands)
+    result_type, question = machine.types[inst.type], _question(machine, inst)
+    return zip_scalars(lambda *parts: machine.world.respond(result_type.scalar, question, parts), *operands)
 
 
 def _query_size(machine, inst, image, *level):
@@ -138,8 +145,14 @@ def _read_clock(machine, inst, scope):
 
 def _per_member(machine, inst, scope, value, *operands):
     """Moves a value of any type between invocations."""
+    question = _question(machine, inst)
     return machine.types[inst.type].build(
-        lambda scalar, path: machine.world.respond(scalar, inst.name, (extract(value, path), *operands)))
+        lambda scalar, path: machine.world.respond(scalar, question, (extract(value, path), *operands)))
+
+
+def _broadcast_first(machine, inst, *operands):
+    first = machine.lane.exchange(inst, operands[-1])
+    return operands[-1] if first is ABSENT else first
 
 
 _OPERATIONS = {
@@ -152,10 +165,10 @@ _OPERATIONS = {
     **dict.fromkeys(("ImageQuerySize", "ImageQuerySizeLod", "ImageQueryLevels", "ImageQuerySamples"), _query_size),
     **dict.fromkeys(("GLSL.InterpolateAt" + where for where in ("Centroid", "Sample", "Offset")), _interpolate),
 
-    # This invocation is the first active one, so that a loop which waits for its turn ends.
-    "GroupNonUniformElect": moving(lambda scope: True),
-    "GroupNonUniformBroadcastFirst": moving(lambda scope, value: value),
-    "SubgroupFirstInvocationKHR": moving(lambda value: value),
+    # These give the real results, so that a loop which waits for its turn ends.
+    "GroupNonUniformElect": lambda machine, inst, scope: machine.lane.exchange(inst, True) is ABSENT,
+    "GroupNonUniformBroadcastFirst": _broadcast_first,
+    "SubgroupFirstInvocationKHR": _broadcast_first,
     "GroupNonUniformBroadcast": _per_member,
     "ControlBarrier": _control_barrier,
     "ReadClockKHR": _read_clock,

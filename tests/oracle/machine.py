@@ -8,6 +8,7 @@ from .errors import Endless, InvocationEnded, Undefined, Unsupported
 from .memory import AddressSpace
 from .module import RECORDS
 from .rounding import Rounding
+from .subgroup import Lane
 from .values import POISON
 
 MAX_STEPS = 200_000
@@ -50,18 +51,23 @@ class Machine:
     An observer has `start(machine)`, `enter(frame)`, `leave(frame)`, `record(frame, inst)` for a DebugValue or
     DebugDeclare, and `step(frame, inst)`, which comes before each real instruction.
     `sequential_phis` runs a block's phis one after another, as RenderDoc does, and not at once.
+    `rounding` makes the Rounding for a module and an entry point.
     """
 
-    def __init__(self, module, entry, world, *, observers=(), jitter=None, sequential_phis=False, max_steps=MAX_STEPS):
+    def __init__(self, module, entry, world, *, observers=(), rounding=Rounding, sequential_phis=False,
+                 max_steps=MAX_STEPS):
         self.module = module
+        self.entry = entry
         self.world = world
         self.space = AddressSpace(world, module.address_bits)
         self.effects = Effects(self.space)
-        self.rounding = Rounding(module, entry, jitter)
+        self.rounding = rounding(module, entry)
+        self.lane = Lane(module, self._run_neighbour if world.has_neighbour else None)
         self.steps = 0
         self.route = []  # the label of each block entered
-        self._entry = entry
-        self._observers = observers
+        has_company = self.lane.concerns_neighbour and (world.has_neighbour or world.lane)
+        self._observers = [*observers, self.lane] if has_company else observers
+        self._make_rounding = rounding
         self._sequential_phis = sequential_phis
         self._max_steps = max_steps
         self._operations = _operations()
@@ -74,14 +80,14 @@ class Machine:
         """Returns the invocation's events. The last shows what memory holds at the end."""
         for observer in self._observers:
             observer.start(self)
-        function = self.module.functions[self._entry.function]
+        function = self.module.functions[self.entry.function]
         arguments = [declarations.entry_argument(self, parameter, index)
                      for index, parameter in enumerate(function.parameters)]
         try:
             returned = self._call(function, arguments, None, None)
         except InvocationEnded:
             returned = POISON
-        if self._entry.stage == "Geometry" or self.effects.demoted:
+        if (self.entry.stage == "Geometry" and not self.effects.passes_through) or self.effects.demoted:
             self.effects.forget_outputs()
         self.effects.record("end", returned, shows_memory=True)
         return self.effects.events
@@ -108,6 +114,14 @@ class Machine:
         if volatile or pointer.volatile:
             self.effects.record("volatile store", pointer, value)
         pointer.write(value)
+
+    def _run_neighbour(self):
+        neighbour = Machine(self.module, self.entry, self.world.of_neighbour(), rounding=self._make_rounding,
+                            sequential_phis=self._sequential_phis, max_steps=self._max_steps)
+        neighbour.run()
+        self.steps += neighbour.steps
+        self.route += neighbour.route
+        return neighbour.lane
 
     def _declare_globals(self):
         known = self.module.plain_constants

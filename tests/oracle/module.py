@@ -6,9 +6,10 @@ from . import binary
 from .errors import Malformed
 
 RECORDS = ("DebugValue", "DebugDeclare")
+FP_FAST_MATH_DEFAULT = 6028  # by number, since older grammars lack the mode
 _NO_EFFECT = {"Line", "NoLine", "Nop", "NonSemantic", "LoopMerge", "SelectionMerge", "LifetimeStart", "LifetimeStop"}
 
-EntryPoint = collections.namedtuple("EntryPoint", "stage name function")
+EntryPoint = collections.namedtuple("EntryPoint", "stage name function interface")
 
 
 @dataclasses.dataclass
@@ -49,6 +50,7 @@ class Module:
         self.is_kernel = "Kernel" in self.capabilities
         self.address_bits = 32 if any(inst.operands[0] == "Physical32" for inst in self.named("MemoryModel")) else 64
         self.entry_points = self._find_entry_points()
+        self.never_wrap = self._decorated("NoSignedWrap", "NoUnsignedWrap")
 
     def named(self, *names):
         """The instructions outside functions that have one of these names."""
@@ -62,8 +64,22 @@ class Module:
         """The modes of an entry point, each a tuple of its name and parameters."""
         return {tuple(inst.operands[1:]) for inst in self.named("ExecutionMode") if inst.operands[0] == entry.function}
 
+    def fast_math_defaults(self, entry):
+        """Maps the width of each float type that has a FPFastMathDefault to its flags."""
+        modes = (inst.words[3:] for inst in self.named("ExecutionModeId")
+                 if inst.words[1:3] == (entry.function, FP_FAST_MATH_DEFAULT))
+        return {self.definitions[float_type].operands[0]: sum(self.definitions[flags].operands)
+                for float_type, flags in modes}
+
+    def restricts_floats(self, entry):
+        """Whether any float instruction may lack the freedom to be rewritten."""
+        return bool(self._decorated("NoContraction", "FPFastMathMode") or self.fast_math_defaults(entry))
+
     def blocks(self):
         return (block for function in self.functions.values() for block in function.blocks.values())
+
+    def _decorated(self, *names):
+        return {target for (target, _), found in self._decorations.items() if not found.keys().isdisjoint(names)}
 
     def _split_into_functions(self):
         function = block = None
@@ -105,8 +121,8 @@ class Module:
 
     def _find_entry_points(self):
         """Maps (stage, name) to entry points. An exported function is one too, of the stage "Export"."""
-        entries = [EntryPoint(inst.operands[0], inst.operands[2], inst.operands[1])
+        entries = [EntryPoint(inst.operands[0], inst.operands[2], inst.operands[1], tuple(inst.operands[3:]))
                    for inst in self.named("EntryPoint")]
-        entries += [EntryPoint("Export", self.decorations(function)["Export"], function)
+        entries += [EntryPoint("Export", self.decorations(function)["Export"], function, ())
                     for function in self.functions if "Export" in self.decorations(function)]
         return {(entry.stage, entry.name): entry for entry in entries}

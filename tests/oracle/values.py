@@ -68,6 +68,8 @@ class Type:
 
     @functools.cached_property
     def poison(self):
+        if self.kind == "Array" and self.count and self.scalar_count <= MAX_SCALARS:
+            return (self.element.poison,) * self.count
         return self.build(lambda scalar, path: POISON)
 
     def child(self, index):
@@ -84,11 +86,13 @@ class Type:
 
 def leaves(value, path=()):
     """Yields (index path, scalar) for each scalar of a value."""
-    if type(value) is tuple:
+    if type(value) is not tuple:
+        yield path, value
+    elif tuple in map(type, value):
         for index, part in enumerate(value):
             yield from leaves(part, path + (index,))
     else:
-        yield path, value
+        yield from zip([path + (index,) for index in range(len(value))], value)
 
 
 def scalars(value):

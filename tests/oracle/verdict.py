@@ -1,15 +1,18 @@
 """Compares optimized modules with their original."""
+import contextlib
 import functools
+import itertools
 import math
 
 from . import behaviour, static_model
 from .debuginfo import DebugInfo
 from .declarations import unsplittable_descriptors
-from .errors import Endless, Undefined, Unsupported
+from .errors import Endless, Overflow, Undefined, Unsupported
 from .history import History
 from .machine import MAX_STEPS, Machine
 from .module import Module
 from .report import Finding, Report
+from .rounding import ExactRounding, Rounding
 from .truth import Judge
 from .views import PathViewer, StaticViewer
 from .world import World
@@ -27,9 +30,20 @@ class _Baseline:
     def __init__(self, info, entry, world, is_watched, jitter=None):
         self.info, self.entry, self.world = info, entry, world
         self.history = History(info) if is_watched and info.has_lines else None
-        machine = Machine(info.module, entry, world, observers=[self.history] if self.history else [], jitter=jitter)
+        machine = Machine(info.module, entry, world, observers=[self.history] if self.history else [],
+                          rounding=functools.partial(Rounding, jitter=jitter))
         self.events = machine.run()
-        self.steps, self.route = machine.steps, machine.route
+        self.steps, self.route, self.divergent = machine.steps, machine.route, machine.lane.divergent
+
+    @functools.cached_property
+    def exact_events(self):
+        """The events with only those floats that have one right value, as far as no other float steers the run."""
+        if not self.info.module.restricts_floats(self.entry):
+            return []
+        machine = Machine(self.info.module, self.entry, self.world, rounding=ExactRounding)
+        with contextlib.suppress(Undefined):
+            machine.run()
+        return machine.effects.events
 
     @functools.cached_property
     def jittered(self):
@@ -148,11 +162,26 @@ class _Candidate:
         module = self.info.module
         entry = module.entry_points[baseline.entry.stage, baseline.entry.name]
         try:
-            events = Machine(module, entry, baseline.world, observers=viewers,
-                             sequential_phis=model == "static", max_steps=4 * baseline.steps + 10_000).run()
+            machine = Machine(module, entry, baseline.world, observers=viewers,
+                              sequential_phis=model == "static", max_steps=4 * baseline.steps + 10_000)
+            machine.run()
         except Undefined as error:
-            return [Finding("behaviour", model, f"{error}, which the original did not do")]
-        for difference in behaviour.differences(baseline.events, events):
-            if not behaviour.is_rounding(difference, [run.events for run in baseline.jittered or ()]):
-                return [Finding("behaviour", model, behaviour.describe(difference, baseline.events))]
-        return []
+            kind = "overflow" if isinstance(error, Overflow) else "behaviour"
+            return [Finding(kind, model, f"{error}, which the original did not do")]
+        first = itertools.islice(_changes(baseline, machine), 1)
+        return [Finding(kind, model, message) for kind, message in first]
+
+
+def _changes(baseline, machine):
+    """Yields the kind and description of each way in which a finished run differs from the original's."""
+    events = machine.effects.events
+    for difference in behaviour.differences(baseline.events, events):
+        if not behaviour.is_rounding(difference, [run.events for run in baseline.jittered or ()]):
+            kind = "not finite" if behaviour.loses_finiteness(difference) else "behaviour"
+            yield kind, behaviour.describe(difference, baseline.events)
+    if any(behaviour.differences(baseline.events, events, behaviour.is_identical)):
+        for difference in behaviour.differences(baseline.exact_events, events, behaviour.is_identical):
+            yield "inexact", behaviour.describe(difference, baseline.events)
+    for resource in sorted(machine.lane.divergent - baseline.divergent):
+        names = " with ".join(" ".join(map(str, key)) for key in resource)
+        yield "divergent", f"{names} is accessed without NonUniform, while the neighbour accesses another descriptor"

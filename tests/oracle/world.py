@@ -1,5 +1,6 @@
 """Everything outside the invocation, as a function of a seed. Two modules given one World see the same inputs."""
 import collections
+import copy
 import math
 import zlib
 
@@ -15,6 +16,7 @@ _RANGES = (
     _Ranges((0, 1, 2, 3, 5, 100, -1, -2, -7, 0x7FFFFFFF, -0x80000000, 0x9E3779B97F4A7C15), (-8, 8)),
 )
 _NONZERO_BUILT_INS = {"NumWorkgroups", "WorkgroupSize", "SubgroupSize", "NumSubgroups", "LaunchSizeKHR", "GlobalSize"}
+_UNIFORM_BUILT_INS = {*_NONZERO_BUILT_INS, "WorkgroupId", "SubgroupId", "DrawIndex", "BaseVertex", "BaseInstance"}
 
 
 class World:
@@ -30,6 +32,13 @@ class World:
         self._spec_constants = spec_constants
         self._varies = vary_spec_constants and seed % 2 == 1
         self._ranges = _RANGES[seed % len(_RANGES)]
+        self.has_neighbour = seed % 3 != 0
+        self.lane = ()  # part of the key of each input that differs between invocations
+
+    def of_neighbour(self):
+        world = copy.copy(self)
+        world.has_neighbour, world.lane = False, ("neighbour",)
+        return world
 
     def fraction(self, *key):
         """A number in [0, 1) that depends on the key and the seed."""
@@ -46,10 +55,13 @@ class World:
 
     def built_in(self, value_type, name):
         """Indexes stay small, and under seed 0 this is the first invocation, which many shaders single out."""
+        lane = () if name in _UNIFORM_BUILT_INS else self.lane
+
         def make(scalar, path):
             if scalar.kind != "Int":
-                return self.scalar(scalar, name, path)
-            return (name in _NONZERO_BUILT_INS) + (int(3 * self.fraction(name, path)) if self.seed else 0)
+                return self.scalar(scalar, name, path, *lane)
+            index = int(3 * self.fraction(name, path)) if self.seed else 0
+            return (name in _NONZERO_BUILT_INS) + (index + len(lane)) % 3
         return value_type.build(make)
 
     def spec_constant(self, scalar_type, spec_id, default):
