@@ -191,6 +191,15 @@ class Assembly:
     def null(self, result_type: str) -> str:
         return self.declare("OpConstantNull", result_type=result_type)
 
+    def require(self, op: str, name: str) -> None:
+        """Declares a capability or an extension."""
+        if not any((inst.op, inst.args) == (op, [name]) for inst in self.preamble):
+            self.preamble.insert(sum(inst.op == "OpCapability" for inst in self.preamble), Inst(op, [name]))
+
+    def has(self, word: str) -> bool:
+        """Whether a capability or an execution mode is declared."""
+        return any(word in inst.args for inst in self.preamble)
+
     def glsl(self) -> str:
         wanted = ['"GLSL.std.450"']
         if not any(inst.args == wanted for inst in self.preamble):
@@ -212,8 +221,11 @@ class Assembly:
 
     def split(self, function: Function, block: Block, index: int) -> Block:
         """Moves the instructions from `index` on to a new block, which the old one branches to."""
-        tail = Block(self.new_id(), block.insts[index:])
-        block.insts[index:] = [Inst("OpBranch", [tail.label])]
+        head, tail = block.insts[:index], Block(self.new_id(), block.insts[index:])
+        # A sampled image has to be made in the block that uses it.
+        tail.insts[:0] = [inst for inst in head
+                          if inst.op == "OpSampledImage" and any(inst.result in user.args for user in tail.insts)]
+        block.insts[:] = [*(inst for inst in head if inst not in tail.insts), Inst("OpBranch", [tail.label])]
         for label in tail.successors:
             for phi in function.block(label).phis:
                 phi.rename({block.label: tail.label})

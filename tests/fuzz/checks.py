@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import re
 import subprocess
@@ -18,6 +19,7 @@ BEHAVIOUR_RUNS = 5  # one for each of the oracle's ranges of inputs
 TRUTH_RUNS = 2  # a run that watches the variables costs several times as much
 HANG_SECONDS = 60
 BATCH_FAULT = "batch"
+MOST_DEBUG_INFO = 8  # times the size of the input and of the output's code
 
 # Takes a module and flags. Tests put a faulty one in the place of `run_spvopt`.
 Optimizer = Callable[..., bytes]
@@ -79,8 +81,8 @@ class Judge:
 
     def first_fault(self, flags: list[str], like: Fault | None = None) -> Fault | None:
         """Given `like`, looks only for a fault of that kind, and skips the checks that cannot find one."""
-        checks = {"invalid": self._validity, "bytes": self._same_bytes, "behaviour": self._behaviour,
-                  "rule": self._debug_rules, "lie": self._truth}
+        checks = {"invalid": self._validity, "bytes": self._same_bytes, "size": self._size,
+                  "behaviour": self._behaviour, "rule": self._debug_rules, "lie": self._truth}
         try:
             output = self._optimize(self.module, *flags, "--validate-after-all")
             for family, check in checks.items():
@@ -100,39 +102,54 @@ class Judge:
     def _optimize(self, module: bytes, *flags: str) -> bytes:
         return self._ready.get((module, *flags)) or self._run(module, *flags)
 
+    def _strip(self, module: bytes) -> bytes:
+        key = module, "--debug-info=strip"
+        self._ready[key] = self._optimize(*key)
+        return self._ready[key]
+
     @functools.cached_property
     def _reference(self) -> Reference:
         return Reference(self.module, runs=BEHAVIOUR_RUNS, watched_runs=TRUTH_RUNS)
 
-    @functools.cached_property
-    def _stripped(self) -> bytes:
-        return self._optimize(self.module, "--debug-info=strip")
+    def _validation_error(self, output: bytes) -> str | None:
+        """The code goes first. spirv-val 2026.4 aborts when it quotes the line of an error from a source without text,
+        and as a library it would take the campaign with it."""
+        with contextlib.suppress(Fault):  # spvopt may refuse to strip what is invalid
+            if error := toolchain.validation_error(self._strip(output), self.target_env):
+                return error
+        return toolchain.validation_error(output, self.target_env)
 
     def _validity(self, output: bytes, flags: list[str]) -> Iterator[Fault]:
-        if error := toolchain.validation_error(output, self.target_env):
+        if error := self._validation_error(output):
             yield Fault(f"invalid ({gist(error)})", error.strip())
 
     def _same_bytes(self, output: bytes, flags: list[str]) -> Iterator[Fault]:
         pairs = {"second run": (output, self._optimize(self.module, *flags)),
-                 "debug info changes the code": (self._optimize(output, "--debug-info=strip"),
-                                                 self._optimize(self._stripped, *flags))}
+                 "debug info changes the code": (self._strip(output), self._optimize(self._strip(self.module), *flags))}
         for name, pair in pairs.items():
             try:
                 promises.expect_same(*pair, "the outputs differ")
             except AssertionError as error:
                 yield Fault(f"bytes ({name})", str(error))
 
+    def _size(self, output: bytes, flags: list[str]) -> Iterator[Fault]:
+        code = len(self._strip(output))
+        if len(output) - code > MOST_DEBUG_INFO * (len(self.module) + code):
+            yield Fault("size", f"{len(self.module)} bytes became {len(output)}, of which {code} are code")
+
     def _debug_rules(self, output: bytes, flags: list[str]) -> Iterator[Fault]:
         for violation in self._broken_rules(output):
             yield Fault(f"rule ({violation.rule})", debug_rules.format_violation(violation))
 
     def _report(self, output: bytes) -> Report:
-        return Report() if toolchain.validation_error(output, self.target_env) else self._reference.check(output)
+        return Report() if self._validation_error(output) else self._reference.check(output)
 
     def _behaviour(self, output: bytes, flags: list[str]) -> Iterator[Fault]:
         report = self._report(output)
         self.conclusive_runs += report.runs
-        yield from (Fault("behaviour", finding.message) for finding in report.findings if finding.model is None)
+        for kind, model, message in report.findings:
+            if model is None:
+                yield Fault(kind if kind == "behaviour" else f"behaviour ({kind})", message)
         if report.unjudged and not self._reference.check(self.module).unjudged:
             yield Fault("behaviour (unjudged)", f"the oracle runs the input but not the output: {report.unjudged[0]}")
 

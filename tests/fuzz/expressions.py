@@ -54,6 +54,7 @@ class Expressions:
         self.rng, self.types = rng, types
         self.scopes: list[dict[str, Variable]] = [{}]
         self.functions: list[Signature] = []
+        self.extra_integers: list[Callable[[int], Node]] = []  # from the program's features; each takes a depth
         self.cost = 0  # of the function so far
         self.repeats = 1  # how often the enclosing loops may run what is being made
         self.constant_share = rng.choice((0.15, 0.3, 0.6))
@@ -69,6 +70,8 @@ class Expressions:
 
     def value(self, wanted: Type, depth: int = 2) -> Node:
         self.cost += self.repeats
+        if depth > 0 and wanted == INT and self.extra_integers and self.chance(0.12):
+            return self.rng.choice(self.extra_integers)(depth - 1)
         if depth > 0 and self.chance(0.8):
             general: list[Callable[[Type, int], Node | None]] = [self.call, self.call, self._choice, self._side_effect]
             make = self.rng.choice(general) if self.chance(0.3) else self._operation
@@ -186,12 +189,20 @@ class Expressions:
             return self._apply(wanted, f"{COMPARISONS[operator]}($, $)", depth, compared, compared)
         if self.chance(0.3):
             return self._fill(BOOL, self.rng.choice(BOOL_FORMS), max(depth, self.chance(0.6)))
+        if self.chance(0.06):
+            return self._guarded_shift()
         if self.chance(0.1):
             return self._apply(BOOL, self.rng.choice(("any($)", "all($)", "any(not($))")), depth, vector(BOOL, 3))
         compared = self.any_type()
         if compared.parts or compared == BOOL:
             compared, operator = (compared, "==") if self.chance(0.3) else (INT, operator)
         return self._apply(BOOL, f"($ {operator} $)", depth, compared, compared)
+
+    def _guarded_shift(self) -> Node:
+        """Only the left operand keeps the shift in range."""
+        amount, bits = (self.place(INT, 0) or "1" for _ in range(2))
+        return Expression(BOOL, self.rng.choice((f"(uint({amount}) < 32u && ({bits} >> {amount}) != 0)",
+                                                 f"(uint({amount}) > 31u || ({bits} << {amount}) > 4)")))
 
     def _float_operation(self, wanted: Type, depth: int) -> Node:
         bounded = f"clamp(%s, -{FLOAT_LIMIT}.0, {FLOAT_LIMIT}.0)"

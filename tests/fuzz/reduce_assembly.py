@@ -27,6 +27,8 @@ def _sweep(module: Assembly) -> None:
     pending = [inst for inst in module.preamble if inst.op == "OpExtInstImport"]
     pending += [defined[inst.args[1]] for inst in module.preamble if inst.op == "OpEntryPoint"]
     pending += [defined[arg] for inst in module.preamble if inst.op == "OpExecutionModeId" for arg in inst.args[2:]]
+    pending += [defined[inst.args[0]] for inst in module.annotations
+                if "PassthroughNV" in inst.args and inst.args[0] in defined]
     live: set[Inst] = set()
     while pending:
         inst = pending.pop()
@@ -35,6 +37,7 @@ def _sweep(module: Assembly) -> None:
             pending += (defined[arg] for arg in (inst.type, *inst.args) if arg in defined)
             if body := bodies.get(inst.result):
                 pending += body.parameters + [each for each in body.insts() if not each.result or each.op in EFFECTS]
+    live.update(inst for inst in module.globals if inst.op == "OpTypeForwardPointer" and defined[inst.args[0]] in live)
     module.functions = [function for function in module.functions if function.header in live]
     for insts in (module.globals, *(block.insts for function in module.functions for block in function.blocks)):
         insts[:] = [inst for inst in insts if inst in live]

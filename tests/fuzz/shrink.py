@@ -93,7 +93,8 @@ class Shrinker:
             test = ".spvasm", f"spirv-as --preserve-numeric-ids {target}", self._shrink_variant().text()
         else:
             shrink_tree(self._subject.program, lambda: self._adopt(self._subject.module))
-            test = ".comp", f"glslang -V {self._subject.debug_flag} {target}", render(self._subject.program)
+            test = (f".{self._subject.stage}", f"glslang -V {self._subject.debug_flag} {target}",
+                    render(self._subject.program))
         self._shrink_pipeline()
         rewrite = self._first_bad_rewrite()
         return Reproducer(self._fault, self._pipeline, rewrite, self._change(rewrite) if rewrite else [], *test)

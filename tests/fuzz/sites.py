@@ -7,6 +7,8 @@ from collections.abc import Callable
 
 from fuzz.assembly import Assembly, Block, Inst
 
+LONGEST_ARRAY = 32  # a transformation may take a value apart, element by element
+
 
 class Site:
     """Just before instruction `index` of a reachable block, between its phis and its merge or terminator.
@@ -64,16 +66,32 @@ class Site:
 
     def is_data(self, value: str) -> bool:
         found = self.type_of(value)
-        return found is not None and found.op not in ("OpTypePointer", "OpTypeVoid")
+        return found is not None and self.is_plain(found.result)
+
+    def is_plain(self, type_id: str) -> bool:
+        """Whether a type has a null constant, and its values can go anywhere. Not so one that is only for storage."""
+        inst = self.defined[type_id]
+        if inst.op in ("OpTypeInt", "OpTypeFloat"):
+            return int(inst.args[0]) >= 32 or self.module.has(inst.op.removeprefix("OpType") + inst.args[0])
+        if inst.op == "OpTypeStruct":
+            return all(map(self.is_plain, set(inst.args)))
+        if inst.op == "OpTypeArray" and int(self.defined[inst.args[1]].args[0]) > LONGEST_ARRAY:
+            return False
+        return inst.op == "OpTypeBool" or (inst.op in ("OpTypeVector", "OpTypeMatrix", "OpTypeArray")
+                                           and self.is_plain(inst.args[0]))
+
+    def is_decorated(self, inst: Inst) -> bool:
+        return any(each.op == "OpDecorate" and each.args[0] == inst.result for each in self.module.annotations)
 
     def pointee(self, pointer: str) -> str:
         return self.defined[self.defined[pointer].type].args[1]
 
     def own_variables(self) -> list[Inst]:
-        """The Function and Private variables."""
+        """The Function and Private variables of plain types."""
         return [inst for inst in self.module.globals + self.function.blocks[0].insts
                 if inst.op == "OpVariable" and inst.args[0] in ("Function", "Private")
-                and (inst.args[0] == "Function" or self._is_listed(inst.result))]
+                and (inst.args[0] == "Function" or self._is_listed(inst.result))
+                and self.is_plain(self.pointee(inst.result))]
 
     def _is_listed(self, variable: str) -> bool:
         return self.module.version < 4 or any(variable in inst.args for inst in self.module.preamble)

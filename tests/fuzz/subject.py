@@ -34,9 +34,9 @@ def flags_of(pipeline: Pipeline) -> list[str]:
 
 
 @functools.lru_cache(maxsize=4)
-def compile_glsl(source: str, target_env: str, debug_flag: str) -> bytes:
+def compile_glsl(source: str, target_env: str, debug_flag: str, stage: str) -> bytes:
     try:
-        return validated(toolchain.compile_glsl(source, target_env, debug_flag), target_env)
+        return validated(toolchain.compile_glsl(source, target_env, debug_flag, stage), target_env)
     except toolchain.CompileError as error:
         raise BadInput(str(error)) from None
 
@@ -62,6 +62,7 @@ class Subject:
     target_env: str
     opening: Pipeline = ()
     steps: tuple[Step, ...] = ()
+    stage: str = "comp"
 
     @property
     def debug_flag(self) -> str:
@@ -69,7 +70,7 @@ class Subject:
         return "-gVS" if tools.version("glslang") >= (14,) else "-g"
 
     def compiled(self) -> bytes:
-        return compile_glsl(render(self.program), self.target_env, self.debug_flag)
+        return compile_glsl(render(self.program), self.target_env, self.debug_flag, self.stage)
 
     def assembly(self) -> Assembly:
         opened = run_spvopt(self.compiled(), "--debug-info=strip", *flags_of(self.opening))
@@ -106,9 +107,11 @@ def random_pipeline(rng: random.Random) -> Pipeline:
 
 
 def subjects_of(seed: int) -> dict[str, Subject]:
-    rng = random.Random(f"subjects {seed}")
-    program = Subject(programs.generate(seed), rng.choice(TARGET_ENVS))
-    variant = replace(program, opening=rng.choice(OPENINGS), steps=transformations.random_steps(rng))
+    rng, made = random.Random(f"subjects {seed}"), programs.generate(seed)
+    target_env = rng.choice([each for each in TARGET_ENVS if int(each[-1]) >= made.oldest_vulkan])
+    program = Subject(made.tree, target_env, stage=made.stage)
+    steps = transformations.random_steps(rng, made.transformations)
+    variant = replace(program, opening=rng.choice(OPENINGS), steps=steps)
     return {"program": program, "variant": variant}
 
 

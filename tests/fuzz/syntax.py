@@ -35,6 +35,8 @@ class Type:
 
     @property
     def width(self) -> int:
+        if self.scalar.name == "double":
+            return 64
         return int("".join(filter(str.isdigit, self.scalar.name)) or 32)
 
     def contains(self, wanted: Type) -> bool:
@@ -53,7 +55,7 @@ class Type:
 
 
 VOID, BOOL, INT, UINT, FLOAT = map(Type, ("void", "bool", "int", "uint", "float"))
-OTHER_WIDTHS = tuple(map(Type, ("int64_t", "uint64_t", "int16_t", "uint16_t")))
+OTHER_WIDTHS = tuple(map(Type, ("int64_t", "uint64_t", "int16_t", "uint16_t", "int8_t", "uint8_t")))
 
 
 def vector(scalar: Type, count: int) -> Type:

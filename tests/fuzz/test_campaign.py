@@ -8,7 +8,7 @@ import sys
 import tempfile
 import unittest
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from unittest import mock
 
@@ -22,7 +22,6 @@ from oracle.report import Report
 from oracle.verdict import Reference
 from support import shader, spirv, spvopt, tools
 
-SEEDS = range(8)
 OP_IADD, OP_FADD, OP_ISUB = 128, 129, 130
 PIPELINE = ("inline", "merge-return", "ssa-rewrite", "adce", "simplify-cfg")
 PROGRAM = """#version 460
@@ -86,9 +85,20 @@ def first_fault(subject: Subject, optimize: Optimizer) -> Fault:
     return fault
 
 
+def seeds_with_every_feature() -> Iterator[int]:
+    """Each is the first with the most of those that are still missing."""
+    drawn = [{stage, *features} for stage, features in map(programs.features_of, range(100))]
+    missing = {*programs.STAGES, *programs.FEATURES}
+    while missing:
+        best = max(drawn, key=lambda features: len(features & missing))
+        assert best & missing, f"no seed has {missing}"
+        missing -= best
+        yield drawn.index(best)
+
+
 class Slice(unittest.TestCase):
     def test_finds_nothing(self) -> None:
-        for seed in SEEDS:
+        for seed in {0, 1, *seeds_with_every_feature()}:
             with self.subTest(seed=seed):
                 outcome = campaign.try_seed(seed, orders=2)
                 self.assertEqual([*map(str, outcome.failures), *outcome.bad_inputs], [])
@@ -111,18 +121,19 @@ class Slice(unittest.TestCase):
             self.assertIn(f"error: argument {flag}", result.stderr.decode())
 
     def test_a_seed_gives_one_program(self) -> None:
-        sources = [render(programs.generate(seed)) for seed in (1, 2, 1)]
+        sources = [render(programs.generate(seed).tree) for seed in (1, 2, 1)]
         self.assertEqual(sources[0], sources[2])
         self.assertNotEqual(sources[0], sources[1])
 
 
 class Toolchain(unittest.TestCase):
     def test_glslang_as_a_library_does_what_the_program_does(self) -> None:
-        source = render(programs.generate(1))
-        by_library = toolchain.compile_by_library(source, "vulkan1.2")
+        program = programs.generate(1)
+        source = render(program.tree)
+        by_library = toolchain.compile_by_library(source, "vulkan1.2", program.stage)
         if by_library is None:
             self.skipTest("needs conda-forge's glslang 16.6")
-        by_program = toolchain.compile_by_program(source, "vulkan1.2", "-gVS")
+        by_program = toolchain.compile_by_program(source, "vulkan1.2", "-gVS", program.stage)
         self.assertEqual(spvopt.strip(by_library), spvopt.strip(by_program))
         self.assertEqual(*([inst.op for inst in spirv.Module(each).instructions] for each in (by_library, by_program)))
 
@@ -149,6 +160,19 @@ class Checks(unittest.TestCase):
         def with_newer_set(text: str) -> str:
             return text.replace("DebugInfo.100", "DebugInfo.101")
         self.assertRegex(first_fault(subject_with_locals(), editing(with_newer_set)).kind, "^rule")
+
+    def test_debug_info_out_of_proportion(self) -> None:
+        def repeated(text: str) -> str:
+            value = re.search(r"%\d+( = .* DebugValue .*\n)", text)
+            assert value
+            return text.replace(value[0], value[0] + "".join(f"%{name}{value[1]}" for name in range(1000, 2000)))
+
+        def optimize(module: bytes, *flags: str) -> bytes:
+            output = run_spvopt(module, *flags)
+            text = toolchain.disassemble(output, "vulkan1.2")
+            return toolchain.assemble(repeated(text), "vulkan1.2") if "DebugValue" in text else output
+        judge = Judge(subject_with_locals().module(), "vulkan1.2", optimize)
+        self.assertIsNotNone(judge.first_fault(flags_of(PIPELINE), like=Fault("size", "")))
 
     def test_output_that_the_oracle_cannot_run(self) -> None:
         judge = Judge(small_subject().module(), "vulkan1.2")

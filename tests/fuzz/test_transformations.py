@@ -28,7 +28,7 @@ void main() {
             pairs[i & 1].second.y += total;
         total = total * 5 - weigh(pairs[i & 1]);
     }
-    results[7] = total;
+    results[7] = total + int(float(total & 7) * 2.0 + 1.0);
 }
 """
 STEPS = 6
@@ -57,6 +57,9 @@ SHAPES = {
     "renumber-ids": None,
     "add-parameter": "OpFunctionParameter",
     "outline-region": "OpFunctionEnd",
+    "guard-no-wrap": r"No(Uns|S)ignedWrap",
+    "set-fast-math-default": "FPFastMathDefault",
+    "set-fast-math-mode": "FPFastMathMode",
 }
 
 
@@ -69,6 +72,8 @@ def transformed(name: str, steps: int) -> Assembly:
 
 class Transformations(unittest.TestCase):
     def check(self, name: str) -> None:
+        if "fast-math" in name:
+            tools.require("spirv-val", "2024.1")
         before, after = transformed(name, 0), transformed(name, STEPS)
         self.assertNotEqual(before.text(), after.text())
         if shape := SHAPES[name]:

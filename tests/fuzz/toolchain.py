@@ -16,13 +16,13 @@ from typing import Any
 from support import tools
 
 PRESERVE_NUMERIC_IDS, NO_HEADER = 1 << 1, 1 << 5
-GLSL, VULKAN, SPIRV, COMPUTE_STAGE, NO_PROFILE = 1, 1, 1, 5, 1
+GLSL, VULKAN, SPIRV, NO_PROFILE = 1, 1, 1, 1
+STAGES = {"geom": 3, "frag": 4, "comp": 5}
 SPIRV_RULES, VULKAN_RULES, DEBUG_INFO = 1 << 3, 1 << 4, 1 << 10
 SPIRV_OF_VULKAN = (0, 3, 5, 6)  # minor versions
 # glslang's structures change between releases. Those below are this one's.
 GLSLANG_OF_THE_STRUCTURES = (16, 6)
 SET_DEBUG_INFO = "_ZN7glslang7TShader12setDebugInfoEb"
-FILE_NAME = "program.comp"
 
 
 class CompileError(Exception):
@@ -105,15 +105,15 @@ def assemble(source: str, target_env: str) -> bytes:
                      stdin=text).stdout
 
 
-def compile_by_program(source: str, target_env: str, debug_flag: str) -> bytes:
+def compile_by_program(source: str, target_env: str, debug_flag: str, stage: str = "comp") -> bytes:
     with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        (folder / FILE_NAME).write_text(source)
-        result = tools.run(tools.tool("glslang"), "-V", debug_flag, "--target-env", target_env, FILE_NAME, cwd=folder,
+        folder, file_name = Path(name), f"program.{stage}"
+        (folder / file_name).write_text(source)
+        result = tools.run(tools.tool("glslang"), "-V", debug_flag, "--target-env", target_env, file_name, cwd=folder,
                            check=False)
         if result.returncode:
             raise CompileError(f"glslang: {result.stdout.decode(errors='replace')}")
-        return (folder / "comp.spv").read_bytes()
+        return (folder / f"{stage}.spv").read_bytes()
 
 
 @functools.cache
@@ -124,13 +124,13 @@ def glslang_library() -> ctypes.CDLL | None:
     return glslang
 
 
-def compile_by_library(source: str, target_env: str) -> bytes | None:
+def compile_by_library(source: str, target_env: str, stage: str = "comp") -> bytes | None:
     """As with -gVS."""
     glslang, limits = glslang_library(), library("glslang-default-resource-limits")
     if not glslang or not limits:
         return None
     minor, code, messages = int(target_env[-1]), source.encode(), SPIRV_RULES | VULKAN_RULES | DEBUG_INFO
-    settings = GlslangInput(GLSL, COMPUTE_STAGE, VULKAN, 1 << 22 | minor << 12, SPIRV,
+    settings = GlslangInput(GLSL, STAGES[stage], VULKAN, 1 << 22 | minor << 12, SPIRV,
                             1 << 16 | SPIRV_OF_VULKAN[minor] << 8, code, 100, NO_PROFILE, False, False, messages,
                             pointer_from(limits.glslang_default_resource))
     shader = pointer_from(glslang.glslang_shader_create, byref(settings))
@@ -143,10 +143,10 @@ def compile_by_library(source: str, target_env: str) -> bytes | None:
         if not (glslang.glslang_shader_parse(shader, byref(settings))
                 and glslang.glslang_program_link(program, messages)):
             return None
-        glslang.glslang_program_set_source_file(program, COMPUTE_STAGE, FILE_NAME.encode())
+        glslang.glslang_program_set_source_file(program, STAGES[stage], f"program.{stage}".encode())
         options = GlslangOptions(debug_info=True, no_optimizer=True, nonsemantic=True, nonsemantic_source=True,
                                  signature=b"glslang", command_line=b"-V -gVS", folder=b"/")
-        glslang.glslang_program_SPIRV_generate_with_options(program, COMPUTE_STAGE, byref(options))
+        glslang.glslang_program_SPIRV_generate_with_options(program, STAGES[stage], byref(options))
         return ctypes.string_at(pointer_from(glslang.glslang_program_SPIRV_get_ptr, program),
                                 4 * glslang.glslang_program_SPIRV_get_size(program))
     finally:
@@ -154,6 +154,6 @@ def compile_by_library(source: str, target_env: str) -> bytes | None:
         glslang.glslang_shader_delete(shader)
 
 
-def compile_glsl(source: str, target_env: str, debug_flag: str) -> bytes:
+def compile_glsl(source: str, target_env: str, debug_flag: str, stage: str = "comp") -> bytes:
     """Raises CompileError."""
-    return compile_by_library(source, target_env) or compile_by_program(source, target_env, debug_flag)
+    return compile_by_library(source, target_env, stage) or compile_by_program(source, target_env, debug_flag, stage)

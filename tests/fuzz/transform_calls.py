@@ -81,9 +81,11 @@ def outline_region(site: Site) -> bool:
     used_inside, used_outside = ({arg for inst in insts for arg in inst.args} for insts in (inside, outside))
     inputs = [inst for inst in caller.parameters + outside if inst.result in used_inside]
     outputs = [inst for inst in inside if inst.result in used_outside]
-    # Only a whole variable can be passed, and no pointer can be returned.
-    if any(site.is_pointer(inst.result) and inst.op not in ("OpVariable", "OpFunctionParameter")
-           for inst in inputs + outputs):
+    # Beside plain data, only a whole variable can be passed, and nothing can be returned.
+    site.defined = defined = module.definitions()
+    if not all(site.is_plain(inst.type) or inst.op == "OpVariable"
+               or (inst.op == "OpFunctionParameter" and "PhysicalStorageBuffer" not in defined[inst.type].args)
+               for inst in inputs + outputs):
         return False
 
     result_type = module.declare("OpTypeStruct", *(inst.type for inst in outputs)) if outputs else module.void

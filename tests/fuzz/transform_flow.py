@@ -134,7 +134,7 @@ def branch_to_one_target(site: Site) -> bool:
     """A conditional branch, or a switch, all of whose targets are the same."""
     if site.block.is_loop_header:
         return False
-    is_switch = site.module.version >= 6 or site.chance(0.4)
+    is_switch = site.module.version >= 6 or site.module.has("MaximallyReconvergesKHR") or site.chance(0.4)
     selector = site.unknown_number() if is_switch else site.unknown_condition()
     target = site.split().label
     branch = Inst("OpSwitch", [selector, target, "1", target, "5", target]) if is_switch else Inst(
@@ -177,8 +177,8 @@ def wrap_in_construct(site: Site) -> bool:
 def move_into_predecessors(site: Site) -> bool:
     """A block's first instruction becomes a phi of copies of it."""
     def can_move(block: Block) -> bool:
-        sources = site.function.predecessors(block)
-        return (block.insts[block.start].op in MOVABLE and bool(sources)
+        sources, first = site.function.predecessors(block), block.insts[block.start]
+        return (first.op in MOVABLE and site.is_data(first.result) and not site.is_decorated(first) and bool(sources)
                 and all(source.label in site.dominators for source in sources))
 
     blocks = list(filter(can_move, site.reachable))

@@ -90,7 +90,10 @@ def copy_pointer(site: Site) -> bool:
     user = site.move_to(lambda inst: inst.op in ("OpLoad", "OpStore", "OpAccessChain", "OpCopyMemory"))
     if user:
         op = site.rng.choice(("OpCopyObject", "OpAccessChain", "OpInBoundsAccessChain"))
-        user.args[0] = site.emit(op, site.defined[user.args[0]].type, user.args[0])
+        original = user.args[0]
+        user.args[0] = site.emit(op, site.defined[original].type, original)
+        site.module.annotations += [Inst(inst.op, [user.args[0], "NonUniform"]) for inst in site.module.annotations
+                                    if inst.args == [original, "NonUniform"]]
     return user is not None
 
 
@@ -98,13 +101,16 @@ def swap_copies(site: Site) -> bool:
     """Trades OpCopyObject, OpCopyMemory and pairs of a load and a store for one another."""
     inst = site.move_to(lambda inst: inst.op in ("OpLoad", "OpStore", "OpCopyMemory")
                         or (inst.op == "OpCopyObject" and site.is_data(inst.result)))
-    if inst is None:
+    if inst is None or "Aligned" in inst.args:
         return False
     value_type = inst.type or site.pointee(inst.args[0])
+    if not site.is_plain(value_type):
+        return False
     previous = site.block.insts[site.index - 1]
     if inst.op == "OpCopyMemory":
         inst.op, inst.args = "OpStore", [inst.args[0], site.emit("OpLoad", value_type, inst.args[1])]
-    elif inst.op == "OpStore" and previous.op == "OpLoad" and previous.result == inst.args[1]:
+    elif inst.op == "OpStore" and previous.op == "OpLoad" and previous.args[1:] == [] and (
+            previous.result == inst.args[1]):
         inst.op, inst.args = "OpCopyMemory", [inst.args[0], previous.args[0]]
     elif _has_layout(site, value_type):
         return False
@@ -144,7 +150,7 @@ def add_clamped_access(site: Site) -> bool:
 
 def add_initializer(site: Site) -> bool:
     """The program reads no variable before writing it."""
-    variables = [each for each in site.function.blocks[0].insts if each.op == "OpVariable" and len(each.args) == 1]
+    variables = [each for each in site.own_variables() if each.args == ["Function"]]
     if variables:
         variable = site.rng.choice(variables)
         variable.args.append(site.module.null(site.pointee(variable.result)))
@@ -153,7 +159,8 @@ def add_initializer(site: Site) -> bool:
 
 def use_carrying_arithmetic(site: Site) -> bool:
     module = site.module
-    inst = site.move_to(lambda inst: inst.op in CARRYING and inst.type in (module.int, module.uint))
+    inst = site.move_to(lambda inst: inst.op in CARRYING and inst.type in (module.int, module.uint)
+                        and not site.is_decorated(inst))
     if inst is None:
         return False
     operands = [arg if site.defined[arg].type == module.uint else site.emit("OpBitcast", module.uint, arg)
@@ -170,7 +177,8 @@ def decorate_dead_code(site: Site) -> bool:
     inst = site.move_to(lambda inst: inst.op in (*CARRYING, "OpFAdd", "OpFMul", "OpBitwiseXor"))
     if inst:
         twin = site.emit(inst.op, inst.type, *inst.args)
-        decoration = site.rng.choice(("RelaxedPrecision", "NoContraction"))
+        may_be_precise = not site.module.has("FPFastMathDefault")
+        decoration = "NoContraction" if may_be_precise and site.chance(0.5) else "RelaxedPrecision"
         site.module.annotations.append(Inst("OpDecorate", [twin, decoration]))
     return inst is not None
 
@@ -189,7 +197,7 @@ def _shift_member_indexes(module: Assembly, defined: dict[str, Inst], struct: st
                 index = int((defined[inst.args[at]].args or [0])[0] if is_chain else inst.args[at])
             if found == struct and index >= position:
                 inst.args[at] = module.number(index + 1) if is_chain else str(index + 1)
-            found = part_types(defined, found)[index]
+            found = defined[found].args[index]
 
 
 def add_struct_member(site: Site) -> bool:

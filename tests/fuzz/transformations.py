@@ -6,6 +6,7 @@ import random
 from collections.abc import Callable
 from typing import NamedTuple
 
+from fuzz import transform_arithmetic as arithmetic
 from fuzz import transform_calls as calls
 from fuzz import transform_flow as flow
 from fuzz import transform_values as values
@@ -19,7 +20,8 @@ TRANSFORMATIONS: dict[str, Callable[[Site], bool]] = {each.__name__.replace("_",
     flow.reorder_blocks, flow.branch_to_one_target, flow.weigh_branch, flow.invert_branch, flow.wrap_in_construct,
     flow.move_into_predecessors, values.use_synonym, values.copy_pointer, values.swap_copies,
     values.add_clamped_access, values.add_initializer, values.use_carrying_arithmetic, values.decorate_dead_code,
-    values.add_struct_member, values.renumber_ids, calls.add_parameter, calls.outline_region)}
+    values.add_struct_member, values.renumber_ids, calls.add_parameter, calls.outline_region,
+    arithmetic.guard_no_wrap, arithmetic.set_fast_math_default, arithmetic.set_fast_math_mode)}
 
 
 class Step(NamedTuple):
@@ -29,10 +31,14 @@ class Step(NamedTuple):
     seed: int
 
 
-def random_steps(rng: random.Random) -> tuple[Step, ...]:
-    """Draws on only some of the transformations, so that those meet one another's results."""
+def random_steps(rng: random.Random, favoured: tuple[str, ...] = ()) -> tuple[Step, ...]:
+    """Draws on only some of the transformations, so that those meet one another's results.
+
+    Each of `favoured` is likely to come first as well.
+    """
     names = rng.sample(list(TRANSFORMATIONS), rng.randint(2, 10))
-    return tuple(Step(rng.choice(names), rng.getrandbits(32)) for _ in range(rng.randint(8, 30)))
+    chosen = [name for name in favoured if rng.random() < 0.6] + rng.choices(names, k=rng.randint(8, 30))
+    return tuple(Step(name, rng.getrandbits(32)) for name in chosen)
 
 
 def apply(module: Assembly, step: Step) -> bool:

@@ -1,0 +1,1 @@
+"""What a program may have beside plain arithmetic, control flow and calls."""
