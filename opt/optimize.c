@@ -343,16 +343,16 @@ static void locate_failure(Optimizer *optimizer)
         quote_instructions(optimizer->scanned, optimizer->module != NULL, &optimizer->failure, 1);
 }
 
-/* Returns false if even that fails. */
-static bool strip_unread(Optimizer *optimizer, Bytes *module)
+/* Gives the module its code hash too, which leaves out debug info here as everywhere. Returns false if that fails. */
+static bool strip_unread(Optimizer *optimizer, Bytes *stripped)
 {
     Job *job = &optimizer->job;
     Bytes input = optimizer->input;
     if (setjmp(job->on_failure))
         return false;
-    *module = optimizer->code = bytes_of_words(debug_strip_words(job, input.data, input.size, false));
+    *stripped = optimizer->code = bytes_of_words(debug_strip_words(job, input.data, input.size, false));
     if (optimizer->options->keep_names)
-        *module = bytes_of_words(debug_strip_words(job, input.data, input.size, true));
+        *stripped = bytes_of_words(debug_strip_words(job, input.data, input.size, true));
     return true;
 }
 
@@ -362,9 +362,10 @@ static bool fall_back(Optimizer *optimizer, Bytes *module)
     char reason[MESSAGE_SIZE];
     (void)snprintf(reason, sizeof reason, "%s", optimizer->job.error_message);
     bool strips = optimizer->fallback == FALLBACK_STRIPPED;
-    *module = optimizer->code = optimizer->input;
-    if (optimizer->fallback == FALLBACK_NONE || (strips && !strip_unread(optimizer, module)))
+    Bytes stripped = optimizer->code = optimizer->input;
+    if (optimizer->fallback == FALLBACK_NONE || (!strip_unread(optimizer, &stripped) && strips))
         return false;
+    *module = strips ? stripped : optimizer->input;
     const char *outcome = strips ? "stripped but not optimized" : "returned unchanged";
     (void)snprintf(optimizer->message, sizeof optimizer->message, "the module is %s, since %s",
                    optimizer->gives_module ? outcome : "not checked", reason);

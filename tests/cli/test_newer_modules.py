@@ -1,5 +1,7 @@
 """Modules that use something newer than the build's grammar."""
 
+import hashlib
+import json
 import re
 import struct
 
@@ -60,6 +62,12 @@ class NewerModules(CommandTest):
     def test_names_are_kept_on_request(self):
         output = self.run_on(self.module + self.unknown[:2] + b"\1\0", "--debug-info=strip", "--keep-names").stdout
         self.assertIn('OpName %main "main"', tools.disassemble(output[:-4]))
+
+    def test_the_code_hash_of_an_unchanged_module_leaves_out_debug_info(self):
+        module = self.module + self.unknown
+        result = json.loads(self.spvopt("-O", "--json", "-", "-o", "out.spv", stdin=module).stdout)
+        self.assertEqual(result["codeHash"],
+                         hashlib.sha256(self.run_on(module, "--debug-info=strip").stdout).hexdigest())
 
     def test_a_skipped_pass_is_a_warning(self):
         self.assertRegex(self.run_on(self.module + self.unknown, "-O", "--debug-info=strip").stderr,

@@ -98,7 +98,7 @@ def seeds_with_every_feature() -> Iterator[int]:
 
 class Slice(unittest.TestCase):
     def test_finds_nothing(self) -> None:
-        for seed in {0, 1, *seeds_with_every_feature()}:
+        for seed in {0, 2, *seeds_with_every_feature()}:
             with self.subTest(seed=seed):
                 outcome = campaign.try_seed(seed, orders=2)
                 self.assertEqual([*map(str, outcome.failures), *outcome.bad_inputs], [])
