@@ -1,5 +1,7 @@
 #include "opt/edit.h"
 
+#include "debuginfo/debuginfo.h"
+
 #include "opt/memory.h"
 
 static Inst *place_before(Inst *position, Inst *inst)
@@ -104,13 +106,13 @@ Inst *edit_keep_non_uniform(Pass *pass, const Inst *decorated, Inst *value, Inst
     if (!find_decoration(decorated, SpvDecorationNonUniform) || find_decoration(value, SpvDecorationNonUniform))
         return value;
     Inst *copy = edit_insert(pass, position, SpvOpCopyObject, value->type, ARGS(ID(value)));
-    inherit_decoration(pass->module, copy, decorated, SpvDecorationNonUniform);
+    edit_inherit_decoration(pass, copy, decorated, SpvDecorationNonUniform);
     return copy;
 }
 
 void edit_narrow(Pass *pass, Inst *inst)
 {
-    drop_no_wrap(pass->module, inst);
+    edit_drop_no_wrap(pass, inst);
     inst->flags |= INST_NARROWED;
 }
 
@@ -118,7 +120,7 @@ void edit_hoist(Pass *pass, Inst *inst, Inst *position)
 {
     debug_slide(inst, inst->next);
     ir_detach(pass->module, inst);
-    drop_no_wrap(pass->module, inst);
+    edit_drop_no_wrap(pass, inst);
     inst->location = debug_merge_locations(pass->debug, position->location, inst->location);
     place_before(position, inst);
 }
@@ -294,7 +296,7 @@ void edit_drop_first_index(Pass *pass, Inst *inst, Inst *part)
 {
     if (inst->count == 2 && inst->type == part->type) {
         if (!is_variable(part))
-            inherit_decoration(pass->module, part, inst, SpvDecorationNonUniform);
+            edit_inherit_decoration(pass, part, inst, SpvDecorationNonUniform);
         edit_replace(pass, inst, part);
         return;
     }
@@ -311,25 +313,4 @@ void edit_retype(Pass *pass, Inst *inst, Inst *type)
 {
     (void)pass;
     inst->type = type;
-}
-
-void edit_remove_from_interface(Pass *pass, Operand *use)
-{
-    (void)pass;
-    ir_swap_remove_operand(use->user, operand_index(use));
-}
-
-void edit_replace_in_interfaces(Pass *pass, Inst *variable, Insts replacements)
-{
-    for (Operand *use = variable->uses; use;) {
-        Inst *entry = use->user;
-        if (entry->op != SpvOpEntryPoint) {
-            use = use->next_use;
-            continue;
-        }
-        edit_remove_from_interface(pass, use);
-        for_each(Inst, replacement, replacements)
-            ir_append_operand(pass->module, entry, ID(replacement));
-        use = variable->uses;
-    }
 }

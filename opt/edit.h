@@ -1,10 +1,8 @@
 /* The only ways in which a pass may change code. Each tells the debug-info manager what it means for lines and
- * variables, so a pass has nothing to remember. edit.c has the edits of instructions, edit_cfg.c those of control flow,
- * and edit_clone.c the copying of code. Edits that few passes need have headers of their own, edit_*.h. */
+ * variables, so a pass has nothing to remember. The edits of spec constants are apart, in spec_constants.h. */
 #ifndef OPT_EDIT_H
 #define OPT_EDIT_H
 
-#include "debuginfo/debuginfo.h"
 #include "opt/pass.h"
 
 /* Making instructions. */
@@ -89,11 +87,42 @@ void edit_drop_first_index(Pass *pass, Inst *inst, Inst *part);
 /* Gives an instruction another type that means the same: an equal one, or a pointer's true storage class. */
 void edit_retype(Pass *pass, Inst *inst, Inst *type);
 
+/* Decorations. */
+
+/* Adds an OpDecorate whose operands, from the kind on, are `args`. */
+void edit_add_decoration(Pass *pass, Inst *inst, Args args);
+
+/* Gives `to` a copy of one decoration of another instruction. */
+void edit_copy_decoration(Pass *pass, Inst *to, const Inst *decoration);
+
+/* Gives `to` the decoration `kind`, if `from` has it and `to` does not. */
+void edit_inherit_decoration(Pass *pass, Inst *to, const Inst *from, uint32_t kind);
+
+/* Gives a new instruction the decorations of `model` in place of its own. */
+void edit_decorate_like(Pass *pass, Inst *inst, const Inst *model);
+
+/* The same, and the name too: the new variable `heir` stands for `old`, which is about to be erased. */
+void edit_hand_over_identity(Pass *pass, const Inst *old, Inst *heir);
+
+void edit_remove_decorations(Pass *pass, Inst *inst, bool (*is_unwanted)(const Inst *decoration));
+
+/* Under NoSignedWrap or NoUnsignedWrap an overflow is undefined behaviour, even if nothing uses the result. */
+void edit_drop_no_wrap(Pass *pass, Inst *inst);
+
+/* The module as a whole. */
+
+/* A Private variable that starts as `contents`, and that every entry point may use. */
+Inst *edit_add_table(Pass *pass, Inst *contents);
+
 /* `use` is an operand of an entry point. */
 void edit_remove_from_interface(Pass *pass, Operand *use);
 
 /* Takes `variable` out of each entry point's interface, and puts `replacements` where it was. */
 void edit_replace_in_interfaces(Pass *pass, Inst *variable, Insts replacements);
+
+/* Nothing may need what these two take away. */
+void edit_remove_extension(Pass *pass, const char *name);
+void edit_set_capabilities(Pass *pass, Words capabilities);
 
 /* Control flow. These leave the function to be analyzed again. */
 
@@ -107,6 +136,10 @@ Inst *edit_terminate(Pass *pass, Block *block, const Inst *near, uint32_t op, Ar
 /* Makes a plain branch be taken only if `condition` holds. The caller adds the edge for the other case. */
 void edit_make_conditional(Pass *pass, Block *block, Inst *condition);
 
+/* Swaps the targets of a conditional branch, which then tests `opposite`. Dominance does not change, but the order of
+ * the blocks may at the next analysis. */
+void edit_invert_branch(Pass *pass, Inst *branch, Inst *opposite);
+
 /* Adds the block's next edge. The target's phis get OpUndef for it, at the slot that is returned. */
 uint32_t edit_connect(Pass *pass, Block *from, Block *to);
 
@@ -115,6 +148,10 @@ uint32_t edit_redirect(Pass *pass, Block *from, uint32_t slot, Block *to);
 
 /* Makes the block a selection header. `merge` may be NULL, if it is unreachable. */
 void edit_make_selection(Pass *pass, Block *header, Block *merge);
+
+/* Makes the block the header of a loop that never repeats, so that code in it may break to `merge` from any depth of
+ * selections and switches. `merge` may be NULL, if it is unreachable. */
+void edit_make_single_trip_loop(Pass *pass, Block *header, Block *merge);
 
 /* Changes a header's merge block and continue target. */
 void edit_set_merge(Pass *pass, Block *header, Block *merge, Block *continue_target);
@@ -151,7 +188,7 @@ void edit_prune(Pass *pass, Function *function);
 
 typedef struct Cloner {
     Pass *pass;
-    DebugCloner debug;
+    struct DebugCloner *debug;
     IdMap copies;
     VEC(const Inst *) originals; /* the keys of `copies` */
 } Cloner;

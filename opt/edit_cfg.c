@@ -1,5 +1,7 @@
 #include "opt/edit.h"
 
+#include "debuginfo/debuginfo.h"
+
 #include <assert.h>
 
 Block *edit_add_block(Pass *pass, Function *function)
@@ -206,4 +208,29 @@ void edit_prune(Pass *pass, Function *function)
 {
     (void)pass;
     cfg_prune(function);
+}
+
+void edit_invert_branch(Pass *pass, Inst *branch, Inst *opposite)
+{
+    Block *block = branch->block;
+    edit_set_operand(pass, &branch->operands[0], opposite);
+    bool has_weights = branch->count == 3;
+    if (has_weights) {
+        uint32_t weight = literal(branch, 1);
+        branch->operands[1].literal = literal(branch, 2);
+        branch->operands[2].literal = weight;
+    }
+    Edge *edges = block->succs.items;
+    Edge first = edges[0];
+    edges[0] = edges[1];
+    edges[1] = first;
+    for (uint32_t slot = 0; slot < 2; slot++)
+        edges[slot].block->preds.items[edges[slot].slot].slot = slot;
+    block->function->analyzed = false;
+}
+
+void edit_make_single_trip_loop(Pass *pass, Block *header, Block *merge)
+{
+    Inst *merge_inst = ir_make(pass->module, SpvOpLoopMerge, NULL, ARGS(LITERAL(SpvLoopControlMaskNone)));
+    cfg_set_header(header, merge_inst, merge, NULL);
 }

@@ -1,5 +1,7 @@
 #include "opt/edit.h"
 
+#include "debuginfo/debuginfo.h"
+
 static Inst *copy_of(void *context, const Inst *original)
 {
     const Cloner *cloner = context;
@@ -15,15 +17,15 @@ static void set_copy(void *context, const Inst *original, Inst *copy)
 
 void cloner_init(Cloner *cloner, Pass *pass)
 {
-    *cloner = (Cloner){.pass = pass,
-                       .debug = {.info = pass->debug, .copy_of = copy_of, .set_copy = set_copy, .context = cloner}};
+    *cloner = (Cloner){.pass = pass, .debug = NEW(pass->scratch, DebugCloner)};
+    *cloner->debug = (DebugCloner){.info = pass->debug, .copy_of = copy_of, .set_copy = set_copy, .context = cloner};
 }
 
 void cloner_begin(Cloner *cloner, const Inst *call)
 {
     while (cloner->originals.count)
         map_set(cloner->pass->scratch, &cloner->copies, vec_pop(cloner->originals), NULL);
-    debug_begin_clone(&cloner->debug, call);
+    debug_begin_clone(cloner->debug, call);
 }
 
 void cloner_substitute(Cloner *cloner, const Inst *original, Inst *value)
@@ -57,7 +59,7 @@ void edit_clone_variables(Cloner *cloner, const Function *callee, Function *call
         if (initializer_of(copy))
             copy->count--;
         ir_link_operands(copy);
-        debug_clone(&cloner->debug, variable, copy);
+        debug_clone(cloner->debug, variable, copy);
     }
 }
 
@@ -107,7 +109,7 @@ void edit_clone_blocks(Cloner *cloner, Blocks blocks, Function *function)
     for_each(Block, block, blocks) {
         clone_edges(cloner, block, cloner_block(cloner, block), blocks.items[0]);
         for_each_inst(inst, block)
-            debug_clone(&cloner->debug, inst, cloner_value(cloner, inst));
+            debug_clone(cloner->debug, inst, cloner_value(cloner, inst));
     }
 }
 
@@ -124,7 +126,7 @@ void edit_move_body(Cloner *cloner, Function *callee, Function *caller)
         if (initializer_of(variable))
             ir_swap_remove_operand(variable, variable->count - 1);
         ir_append(entry_block(caller), variable);
-        debug_move_to_call(&cloner->debug, variable);
+        debug_move_to_call(cloner->debug, variable);
     }
     for_each_block(block, callee) {
         cfg_add_block(caller, block);
@@ -132,7 +134,7 @@ void edit_move_body(Cloner *cloner, Function *callee, Function *caller)
             phi->flags &= (uint16_t)~INST_SETTLED;
         for_each_inst(inst, block) {
             inst->flags &= (uint16_t)~INST_SETTLED;
-            debug_move_to_call(&cloner->debug, inst);
+            debug_move_to_call(cloner->debug, inst);
         }
     }
     callee->variables = (InstList){0};

@@ -2,6 +2,8 @@
 
 #include "opt/edit.h"
 
+#include "debuginfo/debuginfo.h"
+
 void edit_set_spec_default(Pass *pass, Inst *spec, const Inst *value)
 {
     (void)pass;
@@ -37,7 +39,7 @@ void edit_resolve_spec_constant(Pass *pass, Inst *spec, Inst *value)
             continue;
         if (!copy)
             value = copy = listed_copy(pass, spec, value);
-        copy_decoration(pass->module, copy, decoration);
+        edit_copy_decoration(pass, copy, decoration);
     }
     edit_replace(pass, spec, value);
 }

@@ -54,11 +54,4 @@ static inline bool derives_pointer(const Operand *use)
     return (is_access_chain(use->user) || use->user->op == SpvOpCopyObject) && operand_index(use) == 0;
 }
 
-/* Rewrites each OpCopyMemory to or from a local variable as a load and a store, and removes copies of pointers to
- * them, so that the passes over local variables meet fewer kinds of use. */
-void expand_local_copies(Pass *pass, Function *function);
-
-/* After `pointer` has changed its storage class, gives the same to the pointers derived from it. */
-void propagate_storage_class(Pass *pass, Inst *pointer);
-
 #endif

@@ -202,15 +202,6 @@ static void write_outputs(Optimizer *optimizer, DebugDetail detail)
     };
 }
 
-static bool has_pass(Pipeline pipeline, const char *name)
-{
-    for (uint32_t i = 0; i < pipeline.steps.count; i++) {
-        if (strcmp(pipeline.steps.items[i].pass->name, name) == 0)
-            return true;
-    }
-    return false;
-}
-
 static DebugDetail detail_of(const Options *options)
 {
     static const DebugDetail details[] = {
@@ -234,8 +225,7 @@ static void begin_optimizing(Optimizer *optimizer, Pipeline pipeline)
         optimizer->fallback = FALLBACK_UNCHANGED;
     optimizer->has_passes = pipeline.steps.count;
     read_input(optimizer);
-    /* What an HLSL front end emits is not valid Vulkan until it has been legalized. */
-    optimizer->module->is_unlegalized = has_pass(pipeline, "fix-storage-class");
+    optimizer->module->is_unlegalized = pipeline.takes_unlegalized;
     prepare_module(optimizer, detail_of(options));
     run_lints(optimizer);
     optimizer->runner = runner_begin(optimizer->module, optimizer->debug, options, &optimizer->observer);

@@ -21,12 +21,6 @@ static const PassInfo *const passes[] = {
 #undef PASS
 };
 
-/* The presets and passes that change what a module is fit for. */
-static const char *const essential_names[] = {
-    "legalize-hlsl",           "descriptor-scalar-replacement", "fix-storage-class",
-    "flatten-resource-arrays", "freeze-spec-constants",         "strip-nonsemantic",
-};
-
 size_t pipeline_pass_count(void)
 {
     return COUNT_OF(passes);
@@ -134,14 +128,14 @@ static void read_pass(Parser *parser, Word name, Pipeline *pipeline)
     for (size_t i = 0; i < MOST_SETTINGS; i++)
         step.settings[i] = step.pass->settings[i].initial;
     read_settings(parser, &step);
+    pipeline->is_essential |= step.pass->is_essential;
+    pipeline->takes_unlegalized |= step.pass->takes_unlegalized;
     vec_push(&parser->job->arena, pipeline->steps, step);
 }
 
 static void read_step(Parser *parser, Pipeline *pipeline)
 {
     Word name = read_word(parser);
-    for (size_t i = 0; i < COUNT_OF(essential_names); i++)
-        pipeline->is_essential |= spells(name, essential_names[i]);
     for (const Preset *preset = presets; preset->name; preset++) {
         if (!spells(name, preset->name))
             continue;
@@ -158,12 +152,11 @@ static void read_step(Parser *parser, Pipeline *pipeline)
 
 static void insert_specialize(Job *job, Pipeline *pipeline)
 {
-    read_step(&(Parser){job, "specialize"}, pipeline);
+    read_step(&(Parser){job, pass_specialize.name}, pipeline);
     Step specialize = vec_last(pipeline->steps);
     Step *place = &pipeline->steps.items[pipeline->opening_steps];
     memmove(place + 1, place, (size_t)(&vec_last(pipeline->steps) - place) * sizeof *place);
     *place = specialize;
-    pipeline->is_essential = true;
 }
 
 Pipeline pipeline_parse(Job *job, const Options *options)

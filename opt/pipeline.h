@@ -17,7 +17,8 @@ typedef struct Step {
 typedef struct Pipeline {
     VEC(Step) steps;
     uint32_t opening_steps; /* the first ones, which come before `specialize` and so are the same in every variant */
-    bool is_essential;      /* it does more than optimize, so the input cannot stand in for the output */
+    bool is_essential;      /* whether any of its passes is; see PassInfo */
+    bool takes_unlegalized; /* likewise */
 } Pipeline;
 
 /* Presets are expanded, and the passes that the options call for are added. Text that is wrong fails the job with

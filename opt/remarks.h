@@ -5,8 +5,8 @@
 #ifndef OPT_REMARKS_H
 #define OPT_REMARKS_H
 
-#include "opt/optimize.h"
 #include "opt/pass.h"
+#include "opt/result.h"
 
 typedef struct Remarks Remarks;
 

@@ -3,6 +3,7 @@
 
 #include "debuginfo/twin_frames.h"
 #include "opt/hash.h"
+#include "opt/optimize.h"
 
 #include <stdio.h>
 

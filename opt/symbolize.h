@@ -2,7 +2,7 @@
 #ifndef OPT_SYMBOLIZE_H
 #define OPT_SYMBOLIZE_H
 
-#include "opt/optimize.h"
+#include "opt/result.h"
 #include "spirv/job.h"
 
 /* Gives the hash of a shipped module's code. */

@@ -29,10 +29,6 @@ static inline bool is_reflection_kind(uint32_t kind)
            kind == SpvDecorationCounterBuffer;
 }
 
-/* NoSignedWrap and NoUnsignedWrap. An overflow is then undefined behaviour, even if nothing uses the result. */
-bool promises_no_wrap(const Inst *inst);
-void drop_no_wrap(Module *module, Inst *inst);
-
 const Inst *find_decoration(const Inst *inst, uint32_t kind);
 const Inst *find_member_decoration(const Inst *type, uint32_t member, uint32_t kind);
 
@@ -40,14 +36,5 @@ bool decorations_include(const Inst *list, const Inst *decoration);
 
 /* Whether both have the same decorations, in any order. */
 bool same_decorations(const Inst *a, const Inst *b);
-
-/* Adds an OpDecorate whose operands, from the kind on, are `args`. */
-void add_decoration(Module *module, Inst *inst, Args args);
-
-/* Gives `to` a copy of one decoration of another instruction. */
-void copy_decoration(Module *module, Inst *to, const Inst *decoration);
-
-/* Gives `to` the parameterless decoration `kind`, if `from` has it and `to` does not. */
-void inherit_decoration(Module *module, Inst *to, const Inst *from, uint32_t kind);
 
 #endif

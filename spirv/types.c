@@ -87,6 +87,14 @@ Inst *type_pointer(Module *module, uint32_t storage_class, Inst *pointee)
     return intern(module, SpvOpTypePointer, NULL, ARGS(LITERAL(storage_class), ID(pointee)));
 }
 
+Inst *type_new_array(Module *module, Inst *element, uint32_t length)
+{
+    Inst *array = length ? ir_make(module, SpvOpTypeArray, NULL, ARGS(ID(element), ID(constant_uint(module, length))))
+                         : ir_make(module, SpvOpTypeRuntimeArray, NULL, ARGS(ID(element)));
+    array->flags = INST_GLOBAL | INST_SHARED;
+    return array;
+}
+
 uint32_t width_capability(const Inst *type)
 {
     bool is_float = type->op == SpvOpTypeFloat;

@@ -15,6 +15,9 @@ Inst *type_uint(Module *module);
 Inst *type_vector(Module *module, Inst *component, uint32_t count);
 Inst *type_pointer(Module *module, uint32_t storage_class, Inst *pointee);
 
+/* Arrays are not interned, so each call gives another. A length of 0 gives a runtime array. */
+Inst *type_new_array(Module *module, Inst *element, uint32_t length);
+
 static inline bool is_pointer_type(const Inst *type)
 {
     return type->op == SpvOpTypePointer || type->op == OP_TYPE_UNTYPED_POINTER;

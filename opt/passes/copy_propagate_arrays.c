@@ -6,8 +6,8 @@
  * would index descriptors or push constants less uniformly than the code did. */
 #include "opt/alias.h"
 #include "opt/edit.h"
-#include "opt/edit_table.h"
 #include "opt/memory.h"
+#include "opt/pointer_rewrites.h"
 
 enum {
     DEEPEST_REBUILD = 16,
@@ -207,7 +207,7 @@ static void redirect_load(Pass *pass, Inst *load, const Path *source)
             args[1 + i] = ID(place.indexes[i]);
         pointer = edit_insert(pass, load, SpvOpAccessChain, type_pointer(pass->module, storage_class(pointer), type),
                               (Args){args, 1 + place.depth});
-        inherit_decoration(pass->module, pointer, arg(load, 0), SpvDecorationNonUniform);
+        edit_inherit_decoration(pass, pointer, arg(load, 0), SpvDecorationNonUniform);
     }
     if (type == load->type)
         edit_rewrite(pass, load, SpvOpLoad, ARGS(ID(pointer)));
@@ -242,8 +242,8 @@ static void share_constant(Propagator *propagator, Inst *variable, Inst *store, 
     Inst *table = map_get(&propagator->tables, contents);
     if (!table) {
         table = edit_add_table(pass, contents);
-        inherit_decoration(pass->module, table, variable, SpvDecorationAliasedPointer);
-        inherit_decoration(pass->module, table, variable, SpvDecorationRestrictPointer);
+        edit_inherit_decoration(pass, table, variable, SpvDecorationAliasedPointer);
+        edit_inherit_decoration(pass, table, variable, SpvDecorationRestrictPointer);
         map_set(pass->scratch, &propagator->tables, contents, table);
     }
     remove_copy(propagator, variable, store, &(Path){.root = table});

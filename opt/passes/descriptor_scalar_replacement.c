@@ -79,9 +79,9 @@ static Inst *make_part(Splitter *splitter, Inst *variable, uint32_t index, uint3
     Inst *part = edit_add_variable(pass, NULL, type, NULL);
     for (const Inst *decoration = variable->decorations; decoration; decoration = decoration->next) {
         if (decoration_kind(decoration) != SpvDecorationBinding)
-            copy_decoration(module, part, decoration);
+            edit_copy_decoration(pass, part, decoration);
     }
-    add_decoration(module, part, ARGS(LITERAL(SpvDecorationBinding), LITERAL(binding)));
+    edit_add_decoration(pass, part, ARGS(LITERAL(SpvDecorationBinding), LITERAL(binding)));
     edit_assign_part(pass, variable, index, part);
     vec_push(pass->scratch, splitter->pending, part);
     return part;
@@ -151,4 +151,5 @@ const PassInfo pass_descriptor_scalar_replacement = {
     .summary = "Split arrays and structs of resources into a binding for each part",
     .run = run,
     .settings = {[SETTING_ARRAYS] = {"arrays", 1}, [SETTING_STRUCTS] = {"structs", 1}},
+    .is_essential = true,
 };

@@ -24,4 +24,6 @@ const PassInfo pass_fix_storage_class = {
     .name = "fix-storage-class",
     .summary = "Give derived pointers the storage class of their base",
     .run = run,
+    .is_essential = true,
+    .takes_unlegalized = true,
 };

@@ -3,7 +3,6 @@
  *
  * Left alone: a variable with an inner length that is a spec constant, or with a use that stops short of an element. */
 #include "opt/edit.h"
-#include "opt/edit_reflection.h"
 
 enum {
     MOST_DIMENSIONS = 16,
@@ -68,8 +67,8 @@ static Inst *combine(Pass *pass, Inst *chain, uint32_t op, Inst *left, Inst *rig
     Inst *result = edit_insert(pass, chain, op, type_uint(module),
                                ARGS(ID(left_is_known ? constant_uint(module, a) : left),
                                     ID(right_is_known ? constant_uint(module, b) : right)));
-    inherit_decoration(module, result, left, SpvDecorationNonUniform);
-    inherit_decoration(module, result, right, SpvDecorationNonUniform);
+    edit_inherit_decoration(pass, result, left, SpvDecorationNonUniform);
+    edit_inherit_decoration(pass, result, right, SpvDecorationNonUniform);
     return result;
 }
 
@@ -91,10 +90,7 @@ static void flatten_chain(Pass *pass, Inst *chain, const Grid *grid, Inst *flat)
 static void flatten(Pass *pass, Inst *variable, const Grid *grid)
 {
     Module *module = pass->module;
-    Inst *array = grid->total ? ir_make(module, SpvOpTypeArray, NULL,
-                                        ARGS(ID(grid->element), ID(constant_uint(module, grid->total))))
-                              : ir_make(module, SpvOpTypeRuntimeArray, NULL, ARGS(ID(grid->element)));
-    array->flags = INST_GLOBAL | INST_SHARED;
+    Inst *array = type_new_array(module, grid->element, grid->total);
     Inst *flat = edit_add_variable(pass, NULL, type_pointer(module, storage_class(variable), array), NULL);
     edit_hand_over_identity(pass, variable, flat);
     edit_replace_in_interfaces(pass, variable, (Insts){&flat, 1, 1});
@@ -116,4 +112,5 @@ const PassInfo pass_flatten_resource_arrays = {
     .name = "flatten-resource-arrays",
     .summary = "Turn arrays of arrays of resources into the plain arrays that Vulkan allows",
     .run = flatten_resource_arrays,
+    .is_essential = true,
 };

@@ -16,4 +16,5 @@ const PassInfo pass_freeze_spec_constants = {
     .name = "freeze-spec-constants",
     .summary = "Fix every spec constant at its default",
     .run = run,
+    .is_essential = true,
 };

@@ -11,6 +11,7 @@
 #include "opt/edit.h"
 #include "opt/memory.h"
 #include "opt/phis.h"
+#include "opt/pointer_rewrites.h"
 #include "opt/remarks.h"
 #include "opt/structure.h"
 

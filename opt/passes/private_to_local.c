@@ -5,6 +5,7 @@
  * constant memory for as long as it is global. */
 #include "opt/edit.h"
 #include "opt/memory.h"
+#include "opt/pointer_rewrites.h"
 
 static bool runs_once(const Function *function)
 {
@@ -69,7 +70,7 @@ static void make_local(Pass *pass, Inst *global, Function *home)
     Inst *type = type_pointer(pass->module, SpvStorageClassFunction, pointee_type(global));
     edit_replace_in_interfaces(pass, global, (Insts){0});
     Inst *local = edit_add_variable(pass, home, type, global->count > 1 ? arg(global, 1) : NULL);
-    local->decorations = global->decorations;
+    edit_decorate_like(pass, local, global);
     edit_replace(pass, global, local);
     propagate_storage_class(pass, local);
 }

@@ -5,6 +5,7 @@
  * moved as a whole. Vectors and matrices are ssa-rewrite's. */
 #include "opt/edit.h"
 #include "opt/memory.h"
+#include "opt/pointer_rewrites.h"
 
 enum {
     SETTING_LIMIT,
@@ -102,15 +103,15 @@ static Inst *make_part(Splitter *splitter, Inst *variable, uint32_t index)
         initializer = NULL;
     Inst *part = edit_add_variable(pass, variable->block->function, type_pointer(module, SpvStorageClassFunction, type),
                                    initializer);
-    part->decorations = variable->decorations;
+    edit_decorate_like(pass, part, variable);
     bool is_relaxed =
         whole_type->op == SpvOpTypeStruct && find_member_decoration(whole_type, index, SpvDecorationRelaxedPrecision);
     if (is_relaxed && !find_decoration(part, SpvDecorationRelaxedPrecision))
-        add_decoration(module, part, ARGS(LITERAL(SpvDecorationRelaxedPrecision)));
+        edit_add_decoration(pass, part, ARGS(LITERAL(SpvDecorationRelaxedPrecision)));
     /* A variable that holds a buffer address must say whether that may alias. */
     if (holds_buffer_address(type) && !find_decoration(part, SpvDecorationRestrictPointer) &&
         !find_decoration(part, SpvDecorationAliasedPointer))
-        add_decoration(module, part, ARGS(LITERAL(SpvDecorationAliasedPointer)));
+        edit_add_decoration(pass, part, ARGS(LITERAL(SpvDecorationAliasedPointer)));
     edit_assign_part(pass, variable, index, part);
     vec_push(pass->scratch, splitter->pending, part);
     return part;
@@ -146,7 +147,7 @@ static Inst **make_parts(Splitter *splitter, Inst *variable)
 static Inst *load_part(Pass *pass, Inst *load, Inst *part)
 {
     Inst *value = edit_insert(pass, load, SpvOpLoad, pointee_type(part), ARGS(ID(part)));
-    value->decorations = load->decorations;
+    edit_decorate_like(pass, value, load);
     return value;
 }
 

@@ -187,7 +187,7 @@ static Inst *make_select(Pass *pass, Inst *branch, const Inst *phi, const uint32
     }
     Inst *select = edit_insert(pass, branch, SpvOpSelect, phi->type,
                                ARGS(ID(condition), ID(arg(phi, slots[0])), ID(arg(phi, slots[1]))));
-    select->decorations = phi->decorations;
+    edit_decorate_like(pass, select, phi);
     return select;
 }
 

@@ -67,4 +67,5 @@ const PassInfo pass_specialize = {
     .name = "specialize",
     .summary = "Fix spec constants at the values of --specialize, and set new defaults",
     .run = run,
+    .is_essential = true,
 };

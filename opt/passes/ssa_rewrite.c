@@ -6,6 +6,7 @@
 #include "opt/edit.h"
 #include "opt/memory.h"
 #include "opt/phis.h"
+#include "opt/pointer_rewrites.h"
 #include "opt/reasons.h"
 
 enum {
@@ -101,7 +102,7 @@ static Promotion *consider(Rewriter *rewriter, Inst *variable)
 static Inst *derive(Pass *pass, Inst *access, const Inst *precision, uint32_t op, Inst *type, Args args)
 {
     Inst *value = edit_insert(pass, access, op, type, args);
-    inherit_decoration(pass->module, value, precision, SpvDecorationRelaxedPrecision);
+    edit_inherit_decoration(pass, value, precision, SpvDecorationRelaxedPrecision);
     return value;
 }
 
@@ -207,7 +208,7 @@ static bool promote_accesses(Rewriter *rewriter, const Promotion *promotion)
     rewrite_accesses(rewriter, promotion);
     phi_builder_finish(builder);
     for_each(Inst, phi, builder->phis) {
-        inherit_decoration(pass->module, phi, variable, SpvDecorationRelaxedPrecision);
+        edit_inherit_decoration(pass, phi, variable, SpvDecorationRelaxedPrecision);
         edit_bind_phi(pass, phi, variable);
     }
     return true;

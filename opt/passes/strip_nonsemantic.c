@@ -1,9 +1,6 @@
 /* Removes the instructions of NonSemantic.* sets, DebugPrintf among them, and the decorations that serve only HLSL
  * reflection, with their extensions. What was computed only for them is left to adce. */
 #include "opt/edit.h"
-#include "opt/edit_reflection.h"
-
-#include <string.h>
 
 static bool is_reflection(const Inst *decoration)
 {
@@ -37,12 +34,8 @@ static void remove_instructions(Pass *pass)
         edit_erase(pass, vec_pop(found));
 }
 
-static bool is_reflection_extension(const Inst *extension)
-{
-    return strcmp(extension->text, "SPV_GOOGLE_hlsl_functionality1") == 0 ||
-           strcmp(extension->text, "SPV_GOOGLE_user_type") == 0 ||
-           strcmp(extension->text, "SPV_GOOGLE_decorate_string") == 0;
-}
+static const char *const reflection_extensions[] = {"SPV_GOOGLE_hlsl_functionality1", "SPV_GOOGLE_user_type",
+                                                    "SPV_GOOGLE_decorate_string"};
 
 /* Types sit in no list, so this visits all that was ever made, and in no order that may matter: it is one rewrite. */
 static void remove_reflection(Pass *pass)
@@ -58,8 +51,8 @@ static void remove_reflection(Pass *pass)
             keeps_strings |= decoration->op == SpvOpDecorateString || decoration->op == SpvOpMemberDecorateString;
     }
     /* Before SPIR-V 1.4, it is these extensions that allow a decoration with a string. */
-    if (!keeps_strings)
-        edit_remove_extensions(pass, is_reflection_extension);
+    for (size_t i = 0; !keeps_strings && i < COUNT_OF(reflection_extensions); i++)
+        edit_remove_extension(pass, reflection_extensions[i]);
 }
 
 static void strip_nonsemantic(Pass *pass)
@@ -72,4 +65,5 @@ const PassInfo pass_strip_nonsemantic = {
     .name = "strip-nonsemantic",
     .summary = "Remove DebugPrintf, other non-semantic instructions, and HLSL reflection decorations",
     .run = strip_nonsemantic,
+    .is_essential = true,
 };

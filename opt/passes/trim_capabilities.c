@@ -3,11 +3,9 @@
  * The grammar says which capabilities enable each opcode and enumerant, but many are also demanded by rules in prose.
  * Only those in the table below are ever removed: for them the grammar, and the widths of the types, tell the whole
  * story. */
-#include "opt/pass.h"
+#include "opt/edit.h"
 #include "opt/remarks.h"
 #include "spirv/enumerants.h"
-
-#include <string.h>
 
 static const struct {
     uint32_t capability;
@@ -140,16 +138,6 @@ static bool can_remove(const Survey *survey, uint32_t capability)
     return true;
 }
 
-static void remove_extension(Module *module, const char *name)
-{
-    uint32_t kept = 0;
-    for_each(Inst, extension, module->extensions) {
-        if (!name || strcmp(extension->text, name) != 0)
-            module->extensions.items[kept++] = extension;
-    }
-    module->extensions.count = kept;
-}
-
 static void run(Pass *pass)
 {
     Module *module = pass->module;
@@ -171,9 +159,11 @@ static void run(Pass *pass)
         }
         remark_done(pass, NULL, "capability-removed", "capability %s removed: nothing needs it",
                     enumerant_name(grammar_capabilities(), declared.items[i]));
-        remove_extension(module, trimmable[row_of(declared.items[i])].extension);
+        const char *extension = trimmable[row_of(declared.items[i])].extension;
+        if (extension)
+            edit_remove_extension(pass, extension);
     }
-    module->capabilities = kept;
+    edit_set_capabilities(pass, kept);
 }
 
 const PassInfo pass_trim_capabilities = {

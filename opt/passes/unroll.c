@@ -7,7 +7,6 @@
  *
  * Left alone: DontUnroll, a `continue` inside a switch, and the loops of kernels. */
 #include "opt/edit.h"
-#include "opt/edit_loop.h"
 #include "opt/phis.h"
 #include "opt/reasons.h"
 #include "opt/structure.h"
@@ -153,8 +152,8 @@ static void add_exit_phis(Unroller *unroller, Block *merge, Insts results)
         Inst *phi = edit_add_phi(pass, merge, result->type);
         for_each_operand(operand, phi)
             edit_set_operand(pass, operand, result);
-        inherit_decoration(pass->module, phi, result, SpvDecorationRelaxedPrecision);
-        inherit_decoration(pass->module, phi, result, SpvDecorationNonUniform);
+        edit_inherit_decoration(pass, phi, result, SpvDecorationRelaxedPrecision);
+        edit_inherit_decoration(pass, phi, result, SpvDecorationNonUniform);
         vec_push(pass->scratch, unroller->exit_phis, phi);
     }
 }

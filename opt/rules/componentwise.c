@@ -43,7 +43,7 @@ static uint32_t scalar_opcode(const Inst *inst)
 static Inst *add_like(Simplifier *simplifier, Inst *position, const Inst *model, uint32_t op, Inst *type, Args args)
 {
     Inst *inst = add_helper(simplifier, position, op, type, args);
-    inst->decorations = model->decorations;
+    edit_decorate_like(simplifier->pass, inst, model);
     return inst;
 }
 
@@ -71,7 +71,7 @@ static bool compute_before_splat(Simplifier *simplifier, Inst *inst)
         copies[i] = ID(scalar);
     Args parts = {copies, component_count(inst->type)};
     Inst *splat = edit_insert(simplifier->pass, inst, SpvOpCompositeConstruct, inst->type, parts);
-    inherit_decoration(simplifier->module, splat, inst, SpvDecorationRelaxedPrecision);
+    edit_inherit_decoration(simplifier->pass, splat, inst, SpvDecorationRelaxedPrecision);
     look_at(simplifier, splat);
     commit_value(simplifier, inst, splat);
     return true;
@@ -117,7 +117,7 @@ static bool fold_into_choice(Simplifier *simplifier, Inst *inst)
     if (!pass_step(simplifier->pass))
         return false;
     Inst *phi = edit_add_phi(simplifier->pass, choice->block, inst->type);
-    inherit_decoration(simplifier->module, phi, inst, SpvDecorationRelaxedPrecision);
+    edit_inherit_decoration(simplifier->pass, phi, inst, SpvDecorationRelaxedPrecision);
     for (uint32_t i = 0; i < phi->count; i++)
         edit_set_operand(simplifier->pass, &phi->operands[i], results[i].def);
     look_at(simplifier, phi);

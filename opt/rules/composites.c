@@ -159,7 +159,7 @@ static bool extract_before_phi(Simplifier *simplifier, Inst *extract)
     if (!pass_step(simplifier->pass))
         return false;
     Inst *narrow = edit_add_phi(simplifier->pass, phi->block, extract->type);
-    inherit_decoration(simplifier->module, narrow, phi, SpvDecorationRelaxedPrecision);
+    edit_inherit_decoration(simplifier->pass, narrow, phi, SpvDecorationRelaxedPrecision);
     for (uint32_t i = 0; i < phi->count; i++)
         edit_set_operand(simplifier->pass, &narrow->operands[i], values[i]);
     look_at(simplifier, narrow);

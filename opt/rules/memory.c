@@ -37,7 +37,7 @@ static bool combine_chains(Simplifier *simplifier, Inst *outer)
         vec_push(simplifier->pass->scratch, simplifier->args, ID(arg(outer, i)));
     uint32_t op = inner->op == outer->op ? outer->op : SpvOpAccessChain;
     Inst *combined = commit_new(simplifier, outer, op, ARGS_OF(simplifier->args));
-    inherit_decoration(simplifier->module, combined, inner, SpvDecorationNonUniform);
+    edit_inherit_decoration(simplifier->pass, combined, inner, SpvDecorationNonUniform);
     return true;
 }
 
@@ -60,9 +60,9 @@ static void load_part(Simplifier *simplifier, Inst *load, Inst *extract)
     Inst *type = type_pointer(module, storage_class(pointer), extract->type);
     Inst *chain = add_helper(simplifier, load, SpvOpAccessChain, type, ARGS_OF(simplifier->args));
     Inst *part = add_helper(simplifier, load, SpvOpLoad, extract->type, ARGS(ID(chain)));
-    inherit_decoration(module, chain, pointer, SpvDecorationNonUniform);
-    inherit_decoration(module, part, load, SpvDecorationNonUniform);
-    inherit_decoration(module, part, extract, SpvDecorationNonUniform);
+    edit_inherit_decoration(simplifier->pass, chain, pointer, SpvDecorationNonUniform);
+    edit_inherit_decoration(simplifier->pass, part, load, SpvDecorationNonUniform);
+    edit_inherit_decoration(simplifier->pass, part, extract, SpvDecorationNonUniform);
     commit_value(simplifier, extract, part);
 }
 

@@ -84,17 +84,17 @@ void erase_unused(Simplifier *simplifier)
     }
 }
 
-static void inherit_arithmetic_mode(Module *module, Inst *to, const Inst *from)
+static void inherit_arithmetic_mode(Simplifier *simplifier, Inst *to, const Inst *from)
 {
-    inherit_decoration(module, to, from, SpvDecorationRelaxedPrecision);
-    inherit_decoration(module, to, from, SpvDecorationNoContraction);
-    inherit_decoration(module, to, from, SpvDecorationFPFastMathMode);
+    edit_inherit_decoration(simplifier->pass, to, from, SpvDecorationRelaxedPrecision);
+    edit_inherit_decoration(simplifier->pass, to, from, SpvDecorationNoContraction);
+    edit_inherit_decoration(simplifier->pass, to, from, SpvDecorationFPFastMathMode);
 }
 
 Inst *add_helper(Simplifier *simplifier, Inst *old, uint32_t op, Inst *type, Args args)
 {
     Inst *helper = edit_insert(simplifier->pass, old, op, type, args);
-    inherit_arithmetic_mode(simplifier->module, helper, old);
+    inherit_arithmetic_mode(simplifier, helper, old);
     look_at(simplifier, helper);
     return helper;
 }
@@ -113,7 +113,7 @@ Inst *commit_new(Simplifier *simplifier, Inst *old, uint32_t op, Args args)
     look_at_users(simplifier, old);
     Inst *inst = edit_rewrite(simplifier->pass, old, op, args);
     /* A promise not to wrap was made for the old operands. */
-    drop_no_wrap(simplifier->module, inst);
+    edit_drop_no_wrap(simplifier->pass, inst);
     release_operands(simplifier, old);
     look_at(simplifier, inst);
     return inst;

@@ -1,6 +1,5 @@
 /* Rules for values of any type: copies, casts, selects, phis, and the conditions of branches. */
 #include "opt/edit.h"
-#include "opt/edit_branch.h"
 #include "opt/phis.h"
 #include "opt/rules/numbers.h"
 #include "opt/rules/rule.h"

@@ -1,0 +1,91 @@
+/* What a job comes to. */
+#ifndef OPT_RESULT_H
+#define OPT_RESULT_H
+
+#include "spirv/diagnostic.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+typedef enum Outcome {
+    OUTCOME_DONE,
+    OUTCOME_REJECTED,       /* the module is at fault, or has a warning that was made an error */
+    OUTCOME_BAD_OPTIONS,    /* the options are at fault */
+    OUTCOME_OUT_OF_MEMORY,  /* the system, or the optimizer's memory limit, refused */
+    OUTCOME_INTERNAL_ERROR, /* the verifier caught a pass breaking a rule */
+} Outcome;
+
+typedef struct Bytes {
+    const uint8_t *data;
+    size_t size;
+} Bytes;
+
+typedef struct ModuleStats {
+    uint32_t bytes;
+    uint32_t instructions; /* those inside functions, less debug ones */
+    uint32_t functions;
+    uint32_t variables; /* source-level local variables that show a value somewhere */
+} ModuleStats;
+
+typedef struct PassStats {
+    const char *name;
+    uint64_t rewrites;
+    uint32_t instructions_before; /* these two are counted only with remarks, and are otherwise 0 */
+    uint32_t instructions_after;
+} PassStats;
+
+typedef struct Stats {
+    ModuleStats before;
+    ModuleStats after;
+    const PassStats *passes; /* in the order in which they ran */
+    size_t pass_count;
+} Stats;
+
+enum {
+    HASH_TEXT_SIZE = 65, /* a SHA-256 in hex, and its NUL */
+};
+
+/* An instruction of a shipped module, in one of the ways that drivers and validation layers name it. */
+typedef enum PlaceKind {
+    PLACE_ID,
+    PLACE_INSTRUCTION_INDEX, /* from 0, the first after the header */
+    PLACE_WORD_OFFSET,       /* of any of its words, from the start of the header */
+} PlaceKind;
+
+typedef struct Place {
+    PlaceKind kind;
+    uint32_t number;
+} Place;
+
+/* Names shift every index and offset after them. */
+typedef enum ShippedNames {
+    NAMES_AS_TWIN_SAYS,
+    NAMES_STRIPPED,
+    NAMES_KEPT,
+} ShippedNames;
+
+typedef struct SymbolQuery {
+    const Place *places;
+    size_t place_count;
+    ShippedNames names;
+    Bytes shipped; /* the module itself, if it is at hand. Its own names then count, whatever the twin's are */
+} SymbolQuery;
+
+typedef struct Symbol {
+    const char *opcode; /* NULL if the module has no such place */
+    Frames frames;      /* none outside functions */
+} Symbol;
+
+/* Everything here belongs to the Optimizer, and lasts until its next job. */
+typedef struct Result {
+    Outcome outcome; /* anything but OUTCOME_DONE comes with an error diagnostic, and with no module */
+    Bytes module;
+    Bytes debug_module;    /* the twin, for DEBUG_INFO_SPLIT; empty if the input has no debug info */
+    const Symbol *symbols; /* from optimizer_symbolize(), one for each place */
+    const Diagnostic *diagnostics;
+    size_t diagnostic_count;
+    Stats stats;
+} Result;
+
+#endif
