@@ -1,7 +1,7 @@
 #include "debuginfo/address.h"
 
 #include "debuginfo/salvage.h"
-#include "spirv/types.h"
+#include "spirv/ir/types.h"
 
 #include <string.h>
 
@@ -11,7 +11,7 @@ static bool is_memory_root(const Inst *inst)
 }
 
 /* Indexes are met from the innermost outwards. One that is unknown makes those inside it meaningless. */
-static void prepend_index(Address *address, bool is_known, uint32_t index)
+static void prepend_index(MemoryPart *address, bool is_known, uint32_t index)
 {
     if (!is_known) {
         address->depth = 0;
@@ -26,7 +26,7 @@ static void prepend_index(Address *address, bool is_known, uint32_t index)
     address->indexes[0] = index;
 }
 
-void resolve_address(const DebugInfo *info, Inst *pointer, Address *address)
+void resolve_address(const DebugInfo *info, Inst *pointer, MemoryPart *address)
 {
     address->root = NULL;
     address->depth = 0;

@@ -5,14 +5,14 @@
 #include "debuginfo/model.h"
 
 /* A part of the memory that a variable had before any splitting. */
-typedef struct Address {
+typedef struct MemoryPart {
     Inst *root;
     uint32_t indexes[DEEPEST_PATH];
     uint32_t depth;
     bool is_exact; /* otherwise it is somewhere inside what the indexes lead to */
-} Address;
+} MemoryPart;
 
 /* The root is NULL unless the pointer, which may be NULL too, leads to a variable or a parameter. */
-void resolve_address(const DebugInfo *info, Inst *pointer, Address *address);
+void resolve_address(const DebugInfo *info, Inst *pointer, MemoryPart *address);
 
 #endif

@@ -7,8 +7,8 @@
 #ifndef DEBUGINFO_DEBUGINFO_H
 #define DEBUGINFO_DEBUGINFO_H
 
-#include "spirv/input.h"
-#include "spirv/writer.h"
+#include "spirv/binary/input.h"
+#include "spirv/binary/writer.h"
 
 typedef struct DebugInfo DebugInfo;
 

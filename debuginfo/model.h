@@ -95,7 +95,7 @@ typedef struct Source Source;
 typedef struct Shape Shape;
 
 /* What an operand must be. The letters spell the signatures in nodes.c. */
-typedef enum Role {
+typedef enum OperandKind {
     ROLE_ANY = '?',
     ROLE_STRING = 's',
     ROLE_FILE = 'f',   /* a string that names one */
@@ -108,14 +108,14 @@ typedef enum Role {
     ROLE_SCOPE = 'P',
     ROLE_MEMBER = 'm',
     ROLE_DECLARATION = 'd',
-} Role;
+} OperandKind;
 
 /* A node, an instruction of the module, or, if both are NULL, a number. */
 typedef struct NodeOperand {
     DebugNode *node;
     Inst *inst;
     uint32_t number;
-    Role role;
+    OperandKind role;
 } NodeOperand;
 
 /* A debug instruction that describes the source: a type, function, scope, variable and so on. */
@@ -144,10 +144,10 @@ struct Source {
 };
 
 /* The work that lowering has done for a variable or a layout, and its fair share. See budget.c. */
-typedef struct Account {
+typedef struct WorkQuota {
     uint64_t spent;
     uint64_t share;
-} Account;
+} WorkQuota;
 
 struct Scope {
     DebugNode *node;
@@ -197,7 +197,7 @@ struct Variable {
     /* Lowering's own. */
     struct Layout *layout;
     const struct Fact **shown; /* by slot, or NULL until one has been stated */
-    Account account;
+    WorkQuota account;
     uint32_t entries; /* the DebugValues and DebugDeclares written for it */
     bool has_shown_value;
     bool is_abridged; /* shown only where it is assigned or used */
@@ -222,10 +222,10 @@ typedef struct Location {
     LocationId copy;
 } Location;
 
-typedef struct Path {
+typedef struct IndexPath {
     const uint32_t *indexes;
     uint32_t depth;
-} Path;
+} IndexPath;
 
 typedef enum RecordKind {
     RECORD_DECLARE,  /* a part of `variable` lives at `pointer` */
@@ -245,7 +245,7 @@ struct DebugRecord {
     Inst *value;
     Variable *variable;
     Site *home; /* the variable's scope, in the copy that the record is about */
-    Path path;
+    IndexPath path;
     DebugNode *expression; /* if it is not empty */
 };
 
@@ -321,7 +321,8 @@ bool node_is_scope(const DebugNode *node);
 /* Whether NonSemantic.Shader.DebugInfo.100 cannot express it. */
 bool node_needs_101(const DebugNode *node);
 
-/* One Role for each operand. Those after `|` are optional, and a final `*` repeats the last. NULL if `op` is unknown.
+/* One OperandKind for each operand. Those after `|` are optional, and a final `*` repeats the last. NULL if `op` is
+ * unknown.
  */
 const char *node_signature(uint32_t op, Dialect dialect);
 

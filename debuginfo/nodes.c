@@ -1,7 +1,7 @@
 /* The grammar of debug nodes, and the shapes of the types that they describe. */
 #include "debuginfo/model.h"
 
-#include "spirv/types.h"
+#include "spirv/ir/types.h"
 
 enum {
     LONGEST_TOLD_APART = 1 << 20,

@@ -1,7 +1,7 @@
 /* What edits tell the manager about variables. */
 #include "debuginfo/model.h"
 
-#include "spirv/types.h"
+#include "spirv/ir/types.h"
 
 void variable_describe(DebugInfo *info, Variable *variable)
 {

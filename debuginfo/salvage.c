@@ -1,7 +1,7 @@
 #include "debuginfo/salvage.h"
 
-#include "spirv/cfg.h"
-#include "spirv/types.h"
+#include "spirv/ir/cfg.h"
+#include "spirv/ir/types.h"
 
 #define ALL_PARTS UINT32_MAX
 
@@ -273,7 +273,7 @@ static bool step(Salvager *salvager, Query *query)
     }
 }
 
-Salvaged salvage(Salvager *salvager, Inst *value, Path path, const Inst *position)
+Salvaged salvage(Salvager *salvager, Inst *value, IndexPath path, const Inst *position)
 {
     Query query;
     query.value = value;

@@ -33,6 +33,6 @@ bool is_available(Salvager *salvager, Inst *value, const Inst *position);
 /* Whether a debug instruction may name this global at all. */
 bool is_writable(const Salvager *salvager, const Inst *global);
 
-Salvaged salvage(Salvager *salvager, Inst *value, Path path, const Inst *position);
+Salvaged salvage(Salvager *salvager, Inst *value, IndexPath path, const Inst *position);
 
 #endif

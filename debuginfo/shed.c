@@ -17,7 +17,7 @@ static bool give_up(DebugInfo *info, DebugRecord *record, IdMap *ended)
     }
     if (record->kind == RECORD_HINT || !record->pointer)
         return false;
-    Address address;
+    MemoryPart address;
     resolve_address(info, record->pointer, &address);
     Inst *root = address.root;
     if (!root)
@@ -61,7 +61,7 @@ static void drop_variables_in_untracked_memory(const DebugInfo *info, const Bloc
         for_each_record(record, inst) {
             if (record->kind != RECORD_DECLARE)
                 continue;
-            Address address;
+            MemoryPart address;
             resolve_address(info, record->pointer, &address);
             record->variable->is_dropped |= address.root && map_get(&info->untracked, address.root);
         }

@@ -1,23 +1,23 @@
 #include "opt/optimize.h"
 
+#include "base/sha256.h"
 #include "build_id.h"
-#include "debuginfo/strip_words.h"
-#include "debuginfo/twin.h"
-#include "debuginfo/validate.h"
-#include "opt/hash.h"
+#include "debuginfo/lift/strip_words.h"
+#include "debuginfo/lift/validate.h"
+#include "debuginfo/twin/twin.h"
 #include "opt/lints/lints.h"
-#include "opt/locate.h"
 #include "opt/pipeline.h"
 #include "opt/presets.h"
-#include "opt/remarks.h"
+#include "opt/reports/locate.h"
+#include "opt/reports/remarks.h"
+#include "opt/reports/symbolize.h"
 #include "opt/runner.h"
-#include "opt/spec_defaults.h"
-#include "opt/symbolize.h"
 #include "opt/target_env.h"
+#include "opt/transforms/spec_defaults.h"
 #include "opt/warnings.h"
-#include "spirv/reader.h"
+#include "spirv/binary/reader.h"
+#include "spirv/invariants/invariants.h"
 #include "spirv/validate/validate.h"
-#include "spirv/verifier.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -35,7 +35,7 @@ typedef struct Prepared {
     Runner runner; /* its module is NULL if there is no checkpoint */
     Input *scanned;
     ModuleStats stats;
-    Bytes input;
+    Span input;
     Options options;
 } Prepared;
 
@@ -52,7 +52,7 @@ struct Optimizer {
     Result result;
     Prepared prepared;
     bool gives_module;
-    Bytes input;
+    Span input;
     const Options *options;
     WarningLevels levels;
     Input *scanned;   /* NULL until the input has been cut into instructions */
@@ -61,7 +61,7 @@ struct Optimizer {
     Runner runner;
     Fallback fallback;
     bool has_passes;
-    Bytes code;                     /* what the code hash is of, if that has been written */
+    Span code;                      /* what the code hash is of, if that has been written */
     char code_hash[HASH_TEXT_SIZE]; /* empty until it is asked for */
     Diagnostic failure;             /* a copy, since describing a failure can fail in turn */
     char message[2 * MESSAGE_SIZE];
@@ -92,14 +92,14 @@ static void enter_stage(const Optimizer *optimizer, const char *stage)
     observer_enter_stage(&optimizer->observer, stage);
 }
 
-static Bytes bytes_of(Written module)
+static Span bytes_of(Written module)
 {
-    return (Bytes){(const uint8_t *)module.words, module.word_count * sizeof *module.words};
+    return (Span){(const char *)module.words, module.word_count * sizeof *module.words};
 }
 
-static Bytes bytes_of_words(Words words)
+static Span bytes_of_words(Words words)
 {
-    return (Bytes){(const uint8_t *)words.items, words.count * sizeof *words.items};
+    return (Span){(const char *)words.items, words.count * sizeof *words.items};
 }
 
 static uint32_t count_real_instructions(const Input *input)
@@ -116,14 +116,14 @@ static void read_input(Optimizer *optimizer)
     const Options *options = optimizer->options;
     optimizer->levels = warning_levels_parse(job, options);
     uint32_t newest_version = target_env_version(job, options->target_env);
-    Input *input = optimizer->scanned = input_scan(job, optimizer->input.data, optimizer->input.size);
+    Input *input = optimizer->scanned = input_scan(job, optimizer->input);
     if (input->words[1] > newest_version)
         job_fail(job, FAILURE_INVALID, "wrong-version", 1, "the module is SPIR-V 1.%u, and %s takes at most 1.%u",
                  input->words[1] >> 8 & 0xffU, options->target_env, newest_version >> 8 & 0xffU);
     optimizer->module = read_module(input);
 }
 
-/* Passes and lints rely on the verifier, so only the validator can be skipped. */
+/* Passes and lints rely on the invariants, so only validation can be skipped. */
 static void prepare_module(Optimizer *optimizer, DebugDetail detail)
 {
     const Options *options = optimizer->options;
@@ -132,7 +132,7 @@ static void prepare_module(Optimizer *optimizer, DebugDetail detail)
     if (options->drop_shader_debug_info)
         debug_hide_shader_dialect(input);
     optimizer->debug = debug_lift(input, module, detail);
-    verify_module(module);
+    check_invariants(module);
     if (!options->skip_validation && !module->is_unlegalized) {
         ValidateOptions rules = validate_options_for(options->target_env);
         rules.is_relaxed = true;
@@ -175,7 +175,7 @@ static const char *code_hash(Optimizer *optimizer)
         return optimizer->code_hash;
     if (!optimizer->code.data)
         optimizer->code = bytes_of(debug_lower(optimizer->debug, (LowerOptions){.detail = DETAIL_NONE}).module);
-    hash_bytes(optimizer->code, optimizer->code_hash);
+    sha256_hex(optimizer->code, optimizer->code_hash);
     return optimizer->code_hash;
 }
 
@@ -286,7 +286,7 @@ static void validate(Optimizer *optimizer)
     optimizer->fallback = FALLBACK_UNCHANGED;
     read_input(optimizer);
     optimizer->debug = debug_lift(optimizer->scanned, optimizer->module, DETAIL_NONE);
-    verify_module(optimizer->module);
+    check_invariants(optimizer->module);
     ValidateOptions rules = validate_options_for(optimizer->options->target_env);
     validate_module(optimizer->scanned, optimizer->module, &rules);
     debug_validate(optimizer->scanned, optimizer->debug);
@@ -334,25 +334,25 @@ static void locate_failure(Optimizer *optimizer)
 }
 
 /* Gives the module its code hash too, which leaves out debug info here as everywhere. Returns false if that fails. */
-static bool strip_unread(Optimizer *optimizer, Bytes *stripped)
+static bool strip_unread(Optimizer *optimizer, Span *stripped)
 {
     Job *job = &optimizer->job;
-    Bytes input = optimizer->input;
+    Span input = optimizer->input;
     if (setjmp(job->on_failure))
         return false;
-    *stripped = optimizer->code = bytes_of_words(debug_strip_words(job, input.data, input.size, false));
+    *stripped = optimizer->code = bytes_of_words(debug_strip_words(job, input, false));
     if (optimizer->options->keep_names)
-        *stripped = bytes_of_words(debug_strip_words(job, input.data, input.size, true));
+        *stripped = bytes_of_words(debug_strip_words(job, input, true));
     return true;
 }
 
 /* For a module that cannot be taken apart. Returns whether something else will do, and makes the failure a warning. */
-static bool fall_back(Optimizer *optimizer, Bytes *module)
+static bool fall_back(Optimizer *optimizer, Span *module)
 {
     char reason[MESSAGE_SIZE];
     (void)snprintf(reason, sizeof reason, "%s", optimizer->job.error_message);
     bool strips = optimizer->fallback == FALLBACK_STRIPPED;
-    Bytes stripped = optimizer->code = optimizer->input;
+    Span stripped = optimizer->code = optimizer->input;
     if (optimizer->fallback == FALLBACK_NONE || (!strip_unread(optimizer, &stripped) && strips))
         return false;
     *module = strips ? stripped : optimizer->input;
@@ -365,7 +365,7 @@ static bool fall_back(Optimizer *optimizer, Bytes *module)
 
 static void report_failure(Optimizer *optimizer)
 {
-    Bytes module = {0};
+    Span module = {0};
     Job *job = &optimizer->job;
     Result *result = &optimizer->result;
     Diagnostic *failure = &optimizer->failure;
@@ -400,7 +400,7 @@ static void report_failure(Optimizer *optimizer)
     }
 }
 
-static void begin_run(Optimizer *optimizer, Bytes input, const Options *options)
+static void begin_run(Optimizer *optimizer, Span input, const Options *options)
 {
     optimizer->result = (Result){0};
     optimizer->input = input;
@@ -410,11 +410,11 @@ static void begin_run(Optimizer *optimizer, Bytes input, const Options *options)
     optimizer->debug = NULL;
     optimizer->runner.running = NULL;
     optimizer->fallback = FALLBACK_NONE;
-    optimizer->code = (Bytes){0};
+    optimizer->code = (Span){0};
     optimizer->code_hash[0] = '\0';
 }
 
-static void begin_job(Optimizer *optimizer, Bytes input, const Options *options)
+static void begin_job(Optimizer *optimizer, Span input, const Options *options)
 {
     job_reset(&optimizer->job, RETAINED_BYTES);
     optimizer->prepared.runner.module = NULL;
@@ -434,13 +434,13 @@ static const Result *carry_out(Optimizer *optimizer, void (*work)(Optimizer *))
     return &optimizer->result;
 }
 
-const Result *optimizer_run(Optimizer *optimizer, Bytes input, const Options *options)
+const Result *optimizer_run(Optimizer *optimizer, Span input, const Options *options)
 {
     begin_job(optimizer, input, options);
     return carry_out(optimizer, optimize);
 }
 
-const Result *optimizer_prepare(Optimizer *optimizer, Bytes input, const Options *options)
+const Result *optimizer_prepare(Optimizer *optimizer, Span input, const Options *options)
 {
     optimizer->prepared.input = input;
     optimizer->prepared.options = *options;
@@ -458,19 +458,19 @@ const Result *optimizer_run_variant(Optimizer *optimizer, const char *spec_const
     return carry_out(optimizer, optimize_variant);
 }
 
-const Result *optimizer_validate(Optimizer *optimizer, Bytes input, const Options *options)
+const Result *optimizer_validate(Optimizer *optimizer, Span input, const Options *options)
 {
     begin_job(optimizer, input, options);
     return carry_out(optimizer, validate);
 }
 
-const Result *optimizer_lint(Optimizer *optimizer, Bytes input, const Options *options)
+const Result *optimizer_lint(Optimizer *optimizer, Span input, const Options *options)
 {
     begin_job(optimizer, input, options);
     return carry_out(optimizer, lint);
 }
 
-const Result *optimizer_identify(Optimizer *optimizer, Bytes shipped)
+const Result *optimizer_identify(Optimizer *optimizer, Span shipped)
 {
     begin_job(optimizer, shipped, NULL);
     if (setjmp(optimizer->job.on_failure))
@@ -480,7 +480,7 @@ const Result *optimizer_identify(Optimizer *optimizer, Bytes shipped)
     return &optimizer->result;
 }
 
-const Result *optimizer_symbolize(Optimizer *optimizer, Bytes twin, const SymbolQuery *query)
+const Result *optimizer_symbolize(Optimizer *optimizer, Span twin, const SymbolQuery *query)
 {
     begin_job(optimizer, twin, NULL);
     if (setjmp(optimizer->job.on_failure))
@@ -488,6 +488,16 @@ const Result *optimizer_symbolize(Optimizer *optimizer, Bytes twin, const Symbol
     else
         optimizer->result.symbols = symbolize(&optimizer->job, twin, query, optimizer->code_hash);
     return &optimizer->result;
+}
+
+TwinSummary optimizer_summarize_twin(Span twin)
+{
+    Job job;
+    job_init(&job, 0);
+    TwinSummary summary = {0};
+    summarize_twin(&job, twin, &summary);
+    job_reset(&job, 0);
+    return summary;
 }
 
 bool optimizer_code_hash(Optimizer *optimizer, char hash[HASH_TEXT_SIZE])

@@ -2,8 +2,8 @@
 #ifndef OPT_OPTIMIZE_H
 #define OPT_OPTIMIZE_H
 
-#include "opt/options.h"
-#include "opt/result.h"
+#include "opt/context/options.h"
+#include "opt/context/result.h"
 
 /* Holds the memory of one job at a time, and reuses it for the next. Each thread needs its own. */
 typedef struct Optimizer Optimizer;
@@ -27,12 +27,12 @@ typedef struct Observer {
 void optimizer_observe(Optimizer *optimizer, Observer observer);
 
 /* `input` needs no alignment, and must outlive the result. */
-const Result *optimizer_run(Optimizer *optimizer, Bytes input, const Options *options);
+const Result *optimizer_run(Optimizer *optimizer, Span input, const Options *options);
 
 /* Does once all the work on a module that spec constants do not affect, for optimizer_run_variant(). The Optimizer
  * itself holds what was read, so each prepared module needs one of its own. `input` and the options' strings must
  * outlive the last variant. The result has no module. */
-const Result *optimizer_prepare(Optimizer *optimizer, Bytes input, const Options *options);
+const Result *optimizer_prepare(Optimizer *optimizer, Span input, const Options *options);
 
 /* Gives what optimizer_run() would give for the prepared module and options, with these spec constants in place of the
  * options' own. If preparing failed, or another kind of job has run since, the module is simply read again. */
@@ -40,32 +40,19 @@ const Result *optimizer_run_variant(Optimizer *optimizer, const char *spec_const
 
 /* Checks every rule that the validator knows, those of the debug instruction sets included. The module is valid if the
  * outcome is OUTCOME_DONE. The result has no module. */
-const Result *optimizer_validate(Optimizer *optimizer, Bytes input, const Options *options);
+const Result *optimizer_validate(Optimizer *optimizer, Span input, const Options *options);
 
 /* Gives the errors and warnings that optimizer_run() gives before its first pass. The result has no module. */
-const Result *optimizer_lint(Optimizer *optimizer, Bytes input, const Options *options);
+const Result *optimizer_lint(Optimizer *optimizer, Span input, const Options *options);
 
 /* Reads a shipped module for optimizer_code_hash(), as any release wrote it. The result has no module. */
-const Result *optimizer_identify(Optimizer *optimizer, Bytes shipped);
+const Result *optimizer_identify(Optimizer *optimizer, Span shipped);
 
 /* Finds the source of places in the module that was shipped beside `twin`. The result has symbols and no module. */
-const Result *optimizer_symbolize(Optimizer *optimizer, Bytes twin, const SymbolQuery *query);
-
-/* The most that a twin tells. */
-typedef enum TwinContent {
-    TWIN_NAMES,    /* or nothing at all */
-    TWIN_LANGUAGE, /* OpSource, which compilers write even without debug info */
-    TWIN_LINES,
-} TwinContent;
-
-typedef struct TwinSummary {
-    TwinContent content;
-    bool ships_names;
-    char code_hash[HASH_TEXT_SIZE]; /* the one that it holds; empty if it is no twin */
-} TwinSummary;
+const Result *optimizer_symbolize(Optimizer *optimizer, Span twin, const SymbolQuery *query);
 
 /* What is no module gives all zeroes. */
-TwinSummary optimizer_summarize_twin(Bytes twin);
+TwinSummary optimizer_summarize_twin(Span twin);
 
 /* The hash of the last job's stripped code. It is apart from the result because it costs a second write. Returns
  * false if the job failed, or if memory ran out. */

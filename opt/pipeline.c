@@ -1,7 +1,7 @@
 #include "opt/pipeline.h"
 
+#include "opt/fold/spec_values.h"
 #include "opt/presets.h"
-#include "opt/spec_values.h"
 
 #include <string.h>
 

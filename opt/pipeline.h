@@ -6,7 +6,7 @@
 #ifndef OPT_PIPELINE_H
 #define OPT_PIPELINE_H
 
-#include "opt/pass.h"
+#include "opt/context/pass.h"
 
 typedef struct Step {
     const PassInfo *pass;

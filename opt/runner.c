@@ -1,9 +1,9 @@
 #include "opt/runner.h"
 
 #include "debuginfo/debuginfo.h"
-#include "opt/remarks.h"
-#include "spirv/print.h"
-#include "spirv/verifier.h"
+#include "opt/reports/remarks.h"
+#include "spirv/invariants/invariants.h"
+#include "spirv/ir/print.h"
 
 #include <inttypes.h>
 
@@ -69,10 +69,10 @@ static void run_step(Runner *runner, const Step *step)
     step->pass->run(&pass);
     arena_rewind(pass.scratch, mark);
     if (pass.rewrites)
-        trail_refresh(module);
+        prefetch_refresh(module);
     if (runner->options->validate_after_all) {
         observer_enter_stage(runner->observer, "verify");
-        verify_after_pass(module);
+        check_invariants_after_pass(module);
     }
     runner->running = NULL;
 

@@ -16,7 +16,7 @@ typedef struct Runner {
     VEC(PassStats) stats;    /* one for each step that has run */
     uint64_t rewrites_left;
     uint32_t instructions; /* counted only for remarks */
-    const char *running;   /* the pass to blame if the verifier objects, or NULL */
+    const char *running;   /* the pass to blame for a broken invariant, or NULL */
 } Runner;
 
 Runner runner_begin(Module *module, struct DebugInfo *debug, const Options *options, const Observer *observer);

@@ -1,6 +1,6 @@
 #include "opt/target_env.h"
 
-#include "spirv/ir.h"
+#include "spirv/ir/ir.h"
 
 #include <string.h>
 

@@ -1,26 +1,27 @@
 # What `cmake --install` and CPack deliver. Nothing installed names the prefix, so the tree can be moved.
 include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
-find_package(Python3 REQUIRED COMPONENTS Interpreter)
 
 set(root "${PROJECT_SOURCE_DIR}")
 set(here "${CMAKE_CURRENT_BINARY_DIR}")
 set(data_folder "${CMAKE_INSTALL_DATADIR}/spvopt")
 set(package_folder "${CMAKE_INSTALL_LIBDIR}/cmake/spvopt")
 
-# The archive has the client in an object of its own, so a program that works in process needs less beside it.
-get_target_property(local_libraries spvopt_local LINK_LIBRARIES)
-add_library(spvopt_local_static INTERFACE)
-target_link_libraries(spvopt_local_static INTERFACE "$<INSTALL_INTERFACE:$<TARGET_FILE:spvopt::static>>"
-                                                    ${local_libraries})
-
-set(targets spvopt spvoptd spvopt_shared spvopt_static spvopt_local spvopt_local_static)
-set(export_names command daemon spvopt static local local_static)
+set(targets spvopt_local)
+set(export_names local)
+if(builds_programs)
+  # The archive has the client in an object of its own, so a program that works in process needs less beside it.
+  get_target_property(local_libraries spvopt_local LINK_LIBRARIES)
+  add_library(spvopt_local_static INTERFACE)
+  target_link_libraries(spvopt_local_static INTERFACE "$<INSTALL_INTERFACE:$<TARGET_FILE:spvopt::static>>"
+                                                      ${local_libraries})
+  list(APPEND targets spvopt spvoptd spvopt_shared spvopt_static spvopt_local_static)
+  list(APPEND export_names command daemon spvopt static local_static)
+endif()
 foreach(target name IN ZIP_LISTS targets export_names)
   set_target_properties(${target} PROPERTIES EXPORT_NAME ${name})
 endforeach()
-# Named as it is in the targets' own folder, the header would be looked for in this one.
-set_target_properties(spvopt_shared spvopt_static spvopt_local PROPERTIES PUBLIC_HEADER "${root}/clients/lib/spvopt.h")
+install(FILES "${root}/clients/lib/spvopt.h" TYPE INCLUDE)
 install(TARGETS ${targets} EXPORT spvopt INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
 install(EXPORT spvopt NAMESPACE spvopt:: FILE spvoptTargets.cmake DESTINATION "${package_folder}")
 write_basic_package_version_file(spvoptConfigVersion.cmake COMPATIBILITY SameMinorVersion)
@@ -39,8 +40,11 @@ function(install_pkg_config name target description)
   configure_file(spvopt.pc.in ${name}.pc @ONLY)
   install(FILES "${here}/${name}.pc" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
 endfunction()
-install_pkg_config(spvopt spvopt_static "SPIR-V optimizer that keeps debug info true")
 install_pkg_config(spvopt-local spvopt_local "The part of libspvopt that works in process")
+if(NOT builds_programs)
+  return()
+endif()
+install_pkg_config(spvopt spvopt_static "SPIR-V optimizer that keeps debug info true")
 
 # Man pages and completion come from running the programs, which a cross build cannot do.
 function(install_manual program)

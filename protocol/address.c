@@ -1,8 +1,8 @@
 #include "protocol/address.h"
 
-#include "protocol/buffer.h"
-#include "protocol/memory.h"
-#include "protocol/os.h"
+#include "base/allocate.h"
+#include "base/buffer.h"
+#include "base/os/sockets.h"
 
 #include <ctype.h>
 #include <stdlib.h>

@@ -2,8 +2,8 @@
 #ifndef PROTOCOL_ADDRESS_H
 #define PROTOCOL_ADDRESS_H
 
-#include "protocol/buffer.h"
-#include "protocol/problem.h"
+#include "base/buffer.h"
+#include "base/problem.h"
 
 #include <stdint.h>
 

@@ -1,6 +1,6 @@
 #include "protocol/framing.h"
 
-#include "protocol/text.h"
+#include "base/utf8.h"
 
 #include <ctype.h>
 #include <stdint.h>

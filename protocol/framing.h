@@ -2,7 +2,7 @@
 #ifndef PROTOCOL_FRAMING_H
 #define PROTOCOL_FRAMING_H
 
-#include "protocol/buffer.h"
+#include "base/buffer.h"
 
 typedef enum Framing {
     FRAMING_UNDECIDED, /* the stream's first bytes will decide */

@@ -1,8 +1,8 @@
 #include "protocol/json.h"
 
-#include "protocol/base64.h"
-#include "protocol/memory.h"
-#include "protocol/text.h"
+#include "base/allocate.h"
+#include "base/base64.h"
+#include "base/utf8.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -189,4 +189,9 @@ void json_append_module(Buffer *out, const char *name, Span module)
     buffer_reserve(out, base64_encoded_size(module.size) + ROOM_AFTER_MODULE);
     base64_encode(out, module);
     buffer_append_text(out, "\"}");
+}
+
+void use_allocator_for_json(void)
+{
+    cJSON_InitHooks(&(cJSON_Hooks){.malloc_fn = allocate, .free_fn = free});
 }

@@ -2,8 +2,8 @@
 #ifndef PROTOCOL_JSON_H
 #define PROTOCOL_JSON_H
 
+#include "base/problem.h"
 #include "protocol/json_scan.h"
-#include "protocol/problem.h"
 
 #include <cJSON.h>
 
@@ -39,5 +39,9 @@ void json_print(Buffer *out, const cJSON *value);
 
 /* Adds a member to the object that `out` ends with. The module is encoded straight into `out`. */
 void json_append_module(Buffer *out, const char *name, Span module);
+
+/* Puts cJSON under the rule of base/allocate.h, so that a tree never silently lacks a member. The setting is
+ * process-wide, which is why it is left to main. */
+void use_allocator_for_json(void);
 
 #endif

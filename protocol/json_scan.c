@@ -1,6 +1,6 @@
 #include "protocol/json_scan.h"
 
-#include "protocol/text.h"
+#include "base/utf8.h"
 
 #include <assert.h>
 #include <ctype.h>

@@ -5,7 +5,7 @@
 #ifndef PROTOCOL_JSON_SCAN_H
 #define PROTOCOL_JSON_SCAN_H
 
-#include "protocol/buffer.h"
+#include "base/buffer.h"
 
 enum {
     JSON_MAX_DEPTH = 64,

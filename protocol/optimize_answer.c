@@ -1,6 +1,6 @@
 #include "protocol/optimize_answer.h"
 
-#include "opt/hash.h"
+#include "base/sha256.h"
 #include "protocol/diagnostics.h"
 
 #include <string.h>
@@ -60,7 +60,7 @@ Answer failure_to_answer(const Result *result)
 
 Answer optimize_to_answer(Optimizer *optimizer, Span input, const Options *options, CodeHash code_hash)
 {
-    const Result *result = optimizer_run(optimizer, (Bytes){(const uint8_t *)input.data, input.size}, options);
+    const Result *result = optimizer_run(optimizer, input, options);
     return optimized_to_answer(optimizer, result, options, code_hash);
 }
 
@@ -80,7 +80,7 @@ Answer optimized_to_answer(Optimizer *optimizer, const Result *result, const Opt
     if (has_hash)
         cJSON_AddStringToObject(answer.body, "codeHash", hash);
     if (code_hash == WITH_CODE_HASH && result->debug_module.data) {
-        hash_bytes(result->debug_module, hash);
+        sha256_hex(result->debug_module, hash);
         cJSON_AddStringToObject(answer.body, "debugHash", hash);
     }
     json_add_diagnostics(answer.body, result);
@@ -105,7 +105,7 @@ static Answer verdict_to_answer(const Result *result)
 Answer operation_to_answer(Optimizer *optimizer, Operation operation, Span input, const Options *options,
                            CodeHash code_hash)
 {
-    Bytes module = {(const uint8_t *)input.data, input.size};
+    Span module = input;
     if (operation == OPERATION_VALIDATE)
         return verdict_to_answer(optimizer_validate(optimizer, module, options));
     if (operation == OPERATION_LINT)

@@ -1,39 +1,21 @@
 #include "protocol/optimize_params.h"
 
-#include "protocol/memory.h"
+#include "base/allocate.h"
 #include "protocol/option_lists.h"
 
 #include <assert.h>
 #include <stdint.h>
 #include <stdlib.h>
 
-const char *string_pool_keep(StringPool *pool, char *string)
-{
-    if (pool->count == pool->capacity) {
-        pool->capacity = pool->capacity * 2 + 4;
-        pool->strings = reallocate(pool->strings, pool->capacity * sizeof *pool->strings);
-    }
-    pool->strings[pool->count++] = string;
-    return string;
-}
-
-void string_pool_free(StringPool *pool)
-{
-    for (size_t i = 0; i < pool->count; i++)
-        free(pool->strings[i]);
-    free(pool->strings);
-    *pool = (StringPool){0};
-}
-
-static bool read_text(Span value, const char *name, const char **text, StringPool *strings, Problem *problem)
+static bool read_text(Span value, const char *name, const char **text, StringList *strings, Problem *problem)
 {
     char *decoded = json_read_string(value, name, problem);
     if (decoded)
-        *text = string_pool_keep(strings, decoded);
+        *text = string_list_add(strings, decoded);
     return decoded != NULL;
 }
 
-static bool read_list(Span value, const OptionInfo *option, Options *options, StringPool *strings, Problem *problem)
+static bool read_list(Span value, const OptionInfo *option, Options *options, StringList *strings, Problem *problem)
 {
     Buffer text = {0};
     bool valid = option->kind == OPTION_VALUES ? read_values(value, option->parameter, &text, problem)
@@ -42,7 +24,7 @@ static bool read_list(Span value, const OptionInfo *option, Options *options, St
         valid = refuse(problem, "there is not enough memory for \"%s\"", option->parameter);
     char *list = valid && text.size > 0 ? format_string("%.*s", (int)text.size, text.data) : NULL;
     buffer_free(&text);
-    return valid && option_set_text(options, option, list ? string_pool_keep(strings, list) : NULL);
+    return valid && option_set_text(options, option, list ? string_list_add(strings, list) : NULL);
 }
 
 static bool read_limit(Span value, const OptionInfo *option, Options *options, Problem *problem)
@@ -54,7 +36,7 @@ static bool read_limit(Span value, const OptionInfo *option, Options *options, P
     return true;
 }
 
-static bool read_option(Span value, const OptionInfo *option, Options *options, StringPool *strings, Problem *problem)
+static bool read_option(Span value, const OptionInfo *option, Options *options, StringList *strings, Problem *problem)
 {
     if (option->kind == OPTION_BOOLEAN) {
         if (json_type(value) != JSON_BOOLEAN)
@@ -73,7 +55,7 @@ static bool read_option(Span value, const OptionInfo *option, Options *options, 
            refuse(problem, "\"%s\" must be one of %s, not \"%s\"", option->parameter, option->value, text);
 }
 
-static bool read_extra(Span value, const ExtraParam *extra, StringPool *strings, Problem *problem)
+static bool read_extra(Span value, const ExtraParam *extra, StringList *strings, Problem *problem)
 {
     if (extra->text)
         return read_text(value, extra->name, extra->text, strings, problem);
@@ -91,7 +73,7 @@ static const char *parameter_name(size_t index, const ExtraParam *extras, size_t
 }
 
 bool params_read(Span object, Operation operation, Options *options, const ExtraParam *extras, size_t extra_count,
-                 StringPool *strings, Problem *problem)
+                 StringList *strings, Problem *problem)
 {
     uint64_t given = 0;
     Span key;
@@ -188,7 +170,7 @@ bool optimize_params_read(Span object, Operation operation, OptimizeParams *para
 
 void optimize_params_free(OptimizeParams *params)
 {
-    string_pool_free(&params->strings);
+    string_list_free(&params->strings);
 }
 
 /* Returns false if there is no memory. */

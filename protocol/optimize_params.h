@@ -2,19 +2,9 @@
 #ifndef PROTOCOL_OPTIMIZE_PARAMS_H
 #define PROTOCOL_OPTIMIZE_PARAMS_H
 
-#include "opt/options.h"
+#include "base/string_list.h"
+#include "opt/context/options.h"
 #include "protocol/json.h"
-
-/* The decoded strings that an Options or a caller points to. All zeroes is empty. */
-typedef struct StringPool {
-    char **strings;
-    size_t count;
-    size_t capacity;
-} StringPool;
-
-/* Takes over an allocated string, and returns it. */
-const char *string_pool_keep(StringPool *pool, char *string);
-void string_pool_free(StringPool *pool);
 
 /* A parameter that is not one of the optimizer's options. Set `name` and one of the other two. */
 typedef struct ExtraParam {
@@ -25,7 +15,7 @@ typedef struct ExtraParam {
 
 /* Reads a checked object into `options` and `extras`. What it does not give, or gives as null, is left as it is. */
 bool params_read(Span object, Operation operation, Options *options, const ExtraParam *extras, size_t extra_count,
-                 StringPool *strings, Problem *problem);
+                 StringList *strings, Problem *problem);
 
 typedef enum Priority {
     PRIORITY_BATCH,
@@ -48,7 +38,7 @@ typedef struct OptimizeParams {
     Span module;          /* a JSON string inside the request, still encoded */
     const char *build_id; /* or NULL */
     Handling handling;
-    StringPool strings;
+    StringList strings;
 } OptimizeParams;
 
 /* Call optimize_params_free whether or not this succeeds. */

@@ -1,6 +1,6 @@
 #include "protocol/option_lists.h"
 
-#include "opt/options.h"
+#include "opt/context/options.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -61,7 +61,7 @@ typedef struct Answer {
 } Answer;
 
 Answer answer_result(cJSON *result);
-Answer answer_error(RpcCode code, const char *format, ...) __attribute__((format(printf, 2, 3)));
+Answer answer_error(RpcCode code, const char *format, ...) PRINTF_LIKE(2);
 
 /* `limit` is a name from the `limits` of `initialize`. */
 Answer answer_limit_passed(const char *what, const char *limit, size_t value);

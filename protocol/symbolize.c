@@ -1,6 +1,6 @@
 #include "protocol/symbolize.h"
 
-#include "protocol/memory.h"
+#include "base/allocate.h"
 #include "protocol/optimize_answer.h"
 
 #include <stdlib.h>
@@ -44,7 +44,7 @@ static cJSON *symbol_to_json(Place place, const Symbol *symbol)
 
 Answer symbolize_to_answer(Optimizer *optimizer, Span twin, const SymbolQuery *query)
 {
-    const Result *result = optimizer_symbolize(optimizer, (Bytes){(const uint8_t *)twin.data, twin.size}, query);
+    const Result *result = optimizer_symbolize(optimizer, twin, query);
     if (result->outcome != OUTCOME_DONE)
         return failure_to_answer(result);
     char hash[HASH_TEXT_SIZE];

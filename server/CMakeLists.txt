@@ -1,6 +1,3 @@
-find_path(SPVOPT_HIREDIS_INCLUDE_DIR hiredis/hiredis.h REQUIRED)
-find_library(SPVOPT_HIREDIS_LIBRARY hiredis REQUIRED)
-
 # The parts that need no running daemon, so that unit tests and fuzzers can link them.
 add_library(spvopt_server_parts STATIC
   cache.c
@@ -19,11 +16,8 @@ add_library(spvopt_server_parts STATIC
 )
 target_link_libraries(spvopt_server_parts PUBLIC spvopt_protocol)
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
-  find_path(SPVOPT_SECCOMP_INCLUDE_DIR seccomp.h REQUIRED)
-  find_library(SPVOPT_SECCOMP_LIBRARY seccomp REQUIRED)
   target_sources(spvopt_server_parts PRIVATE sandbox_filter_linux.c)
-  target_include_directories(spvopt_server_parts SYSTEM PUBLIC "${SPVOPT_SECCOMP_INCLUDE_DIR}")
-  target_link_libraries(spvopt_server_parts PUBLIC "${SPVOPT_SECCOMP_LIBRARY}")
+  target_link_libraries(spvopt_server_parts PUBLIC seccomp::seccomp)
 endif()
 
 add_executable(spvoptd
@@ -54,8 +48,7 @@ add_executable(spvoptd
   worker.c
   worker_process.c
 )
-target_include_directories(spvoptd SYSTEM PRIVATE "${SPVOPT_HIREDIS_INCLUDE_DIR}")
-target_link_libraries(spvoptd PRIVATE spvopt_server_parts "${SPVOPT_HIREDIS_LIBRARY}")
+target_link_libraries(spvoptd PRIVATE spvopt_server_parts hiredis::hiredis)
 
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS openrpc.json)
 file(READ openrpc.json openrpc_bytes HEX)
@@ -64,9 +57,6 @@ file(CONFIGURE OUTPUT openrpc.inc CONTENT "${openrpc_bytes}\n")
 target_include_directories(spvoptd PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 
 # The daemon's outside: TLS, HTTP and who is let in.
-find_package(OpenSSL 3 REQUIRED)
-find_path(SPVOPT_HTTP_PARSER_INCLUDE_DIR http_parser.h REQUIRED)
-find_library(SPVOPT_HTTP_PARSER_LIBRARY http_parser REQUIRED)
 target_sources(spvoptd PRIVATE
   gate.c
   histogram.c
@@ -81,5 +71,4 @@ target_sources(spvoptd PRIVATE
   tokens.c
   traffic.c
 )
-target_include_directories(spvoptd SYSTEM PRIVATE "${SPVOPT_HTTP_PARSER_INCLUDE_DIR}")
-target_link_libraries(spvoptd PRIVATE OpenSSL::SSL "${SPVOPT_HTTP_PARSER_LIBRARY}")
+target_link_libraries(spvoptd PRIVATE OpenSSL::SSL http_parser::http_parser)

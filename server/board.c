@@ -1,6 +1,6 @@
 #include "server/board.h"
 
-#include "protocol/memory.h"
+#include "base/allocate.h"
 #include "server/subscriber.h"
 
 #include <stdlib.h>

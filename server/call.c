@@ -1,6 +1,6 @@
 #include "server/call.h"
 
-#include "protocol/memory.h"
+#include "base/allocate.h"
 #include "server/connection.h"
 #include "server/methods.h"
 

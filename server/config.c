@@ -1,8 +1,8 @@
 #include "server/config.h"
 
-#include "protocol/command_line.h"
-#include "protocol/memory.h"
-#include "protocol/os.h"
+#include "base/allocate.h"
+#include "base/command_line.h"
+#include "base/os/sockets.h"
 #include "server/config_file.h"
 #include "server/settings.h"
 #include "server/worker.h"

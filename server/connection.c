@@ -1,6 +1,6 @@
 #include "server/connection.h"
 
-#include "protocol/memory.h"
+#include "base/allocate.h"
 #include "server/peer.h"
 
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 #include "server/cpu_quota.h"
 
-#include "protocol/buffer.h"
-#include "protocol/memory.h"
+#include "base/allocate.h"
+#include "base/buffer.h"
 
 #include <stdint.h>
 #include <stdio.h>

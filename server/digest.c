@@ -1,7 +1,7 @@
 #include "server/digest.h"
 
-#include "opt/hash.h"
-#include "protocol/memory.h"
+#include "base/allocate.h"
+#include "base/sha256.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -14,7 +14,7 @@ enum {
 Digest digest_of(Span bytes)
 {
     Digest digest;
-    hash_bytes((Bytes){(const uint8_t *)bytes.data, bytes.size}, digest.hex);
+    sha256_hex(bytes, digest.hex);
     return digest;
 }
 

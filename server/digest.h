@@ -2,8 +2,8 @@
 #ifndef SERVER_DIGEST_H
 #define SERVER_DIGEST_H
 
+#include "base/buffer.h"
 #include "opt/optimize.h"
-#include "protocol/buffer.h"
 
 enum {
     DIGEST_LENGTH = HASH_TEXT_SIZE - 1,

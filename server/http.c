@@ -1,7 +1,7 @@
 #include "server/http.h"
 
-#include "protocol/memory.h"
-#include "protocol/text.h"
+#include "base/allocate.h"
+#include "base/utf8.h"
 #include "server/call.h"
 #include "server/connection.h"
 #include "server/gate.h"

@@ -2,7 +2,7 @@
 #ifndef SERVER_HTTP_READER_H
 #define SERVER_HTTP_READER_H
 
-#include "protocol/buffer.h"
+#include "base/buffer.h"
 
 #include <http_parser.h>
 

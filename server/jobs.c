@@ -1,6 +1,6 @@
 #include "server/jobs.h"
 
-#include "protocol/memory.h"
+#include "base/allocate.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 #include "server/listener.h"
 
-#include "protocol/memory.h"
-#include "protocol/os.h"
+#include "base/allocate.h"
+#include "base/os/sockets.h"
 #include "server/log.h"
 #include "server/os_service.h"
 #include "server/peer.h"

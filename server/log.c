@@ -1,8 +1,8 @@
 #include "server/log.h"
 
-#include "protocol/file_io.h"
+#include "base/io/descriptors.h"
+#include "base/utf8.h"
 #include "protocol/json.h"
-#include "protocol/text.h"
 
 #include <stdio.h>
 #include <time.h>

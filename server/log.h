@@ -2,6 +2,7 @@
 #ifndef SERVER_LOG_H
 #define SERVER_LOG_H
 
+#include "base/macros.h"
 #include <stddef.h>
 #include <stdint.h>
 
@@ -38,7 +39,6 @@ void log_configure(LogFormat format, LogLevel most_detailed);
 /* Writes one line. `event` is a stable kebab-case name. The text form has only the message, so that must tell the whole
  * story; `fields`, which may be NULL, repeat its facts for programs. Nothing that either quotes from a client can start
  * another line or steer a terminal. */
-void log_event(LogLevel level, const char *event, const LogField *fields, const char *format, ...)
-    __attribute__((format(printf, 4, 5)));
+void log_event(LogLevel level, const char *event, const LogField *fields, const char *format, ...) PRINTF_LIKE(4);
 
 #endif

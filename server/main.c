@@ -1,7 +1,7 @@
 /* spvoptd: the daemon, and under a flag of its own each of its workers. */
+#include "base/allocate.h"
+#include "base/os/process.h"
 #include "opt/optimize.h"
-#include "protocol/memory.h"
-#include "protocol/os.h"
 #include "server/log.h"
 #include "server/server.h"
 #include "server/settings.h"

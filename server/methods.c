@@ -1,6 +1,6 @@
 #include "server/methods.h"
 
-#include "protocol/memory.h"
+#include "base/allocate.h"
 #include "protocol/optimize_answer.h"
 #include "server/connection.h"
 #include "server/describe.h"

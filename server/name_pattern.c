@@ -1,6 +1,6 @@
 #include "server/name_pattern.h"
 
-#include "protocol/memory.h"
+#include "base/allocate.h"
 
 #include <assert.h>
 #include <stdint.h>

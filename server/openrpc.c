@@ -1,7 +1,7 @@
 #include "server/openrpc.h"
 
+#include "base/allocate.h"
 #include "opt/optimize.h"
-#include "protocol/memory.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,8 +2,8 @@
  * the option has its default, and otherwise '=' and its text. A NUL ends each. */
 #include "server/order.h"
 
+#include "base/allocate.h"
 #include "opt/optimize.h"
-#include "protocol/memory.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -5,8 +5,8 @@
 #ifndef SERVER_ORDER_H
 #define SERVER_ORDER_H
 
-#include "opt/options.h"
-#include "protocol/buffer.h"
+#include "base/buffer.h"
+#include "opt/context/options.h"
 
 typedef enum Task {
     TASK_VALIDATE = OPERATION_VALIDATE,

@@ -1,6 +1,6 @@
 #include "server/peer.h"
 
-#include "protocol/memory.h"
+#include "base/allocate.h"
 #include "server/connection.h"
 #include "server/http.h"
 #include "server/log.h"

@@ -1,6 +1,6 @@
 #include "server/pool.h"
 
-#include "protocol/memory.h"
+#include "base/allocate.h"
 #include "server/log.h"
 #include "server/worker_process.h"
 

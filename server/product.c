@@ -1,6 +1,6 @@
 #include "server/product.h"
 
-#include "protocol/memory.h"
+#include "base/allocate.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
 #include "server/publishing.h"
 
-#include "protocol/memory.h"
+#include "base/allocate.h"
 #include "server/name_pattern.h"
 #include "server/session.h"
 

@@ -1,6 +1,6 @@
 #include "server/redis.h"
 
-#include "protocol/memory.h"
+#include "base/allocate.h"
 #include "server/log.h"
 #include "server/redis_thread.h"
 

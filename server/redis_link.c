@@ -1,6 +1,6 @@
 #include "server/redis_link.h"
 
-#include "protocol/memory.h"
+#include "base/allocate.h"
 
 #include <assert.h>
 #include <fcntl.h>

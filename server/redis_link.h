@@ -2,7 +2,7 @@
 #ifndef SERVER_REDIS_LINK_H
 #define SERVER_REDIS_LINK_H
 
-#include "protocol/buffer.h"
+#include "base/buffer.h"
 #include "server/redis_url.h"
 
 #include <hiredis/hiredis.h>

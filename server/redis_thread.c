@@ -1,6 +1,6 @@
 #include "server/redis_thread.h"
 
-#include "protocol/memory.h"
+#include "base/allocate.h"
 #include "server/cache_entry.h"
 
 #include <stdio.h>

@@ -1,7 +1,7 @@
 #include "server/redis_url.h"
 
-#include "protocol/buffer.h"
-#include "protocol/memory.h"
+#include "base/allocate.h"
+#include "base/buffer.h"
 
 #include <ctype.h>
 #include <stdint.h>

@@ -2,7 +2,7 @@
 #ifndef SERVER_REDIS_URL_H
 #define SERVER_REDIS_URL_H
 
-#include "protocol/problem.h"
+#include "base/problem.h"
 
 /* A text that was not given is NULL. */
 typedef struct RedisUrl {

@@ -1,6 +1,6 @@
 #include "server/reply.h"
 
-#include "protocol/memory.h"
+#include "base/allocate.h"
 #include "server/connection.h"
 
 #include <stdlib.h>

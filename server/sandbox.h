@@ -2,7 +2,7 @@
 #ifndef SERVER_SANDBOX_H
 #define SERVER_SANDBOX_H
 
-#include "protocol/problem.h"
+#include "base/problem.h"
 
 #include <stddef.h>
 

@@ -1,6 +1,6 @@
 #include "server/sandbox_filter.h"
 
-#include "protocol/memory.h"
+#include "base/allocate.h"
 
 #include <linux/mman.h>
 #include <unistd.h>

@@ -1,7 +1,7 @@
 #include "server/server.h"
 
-#include "protocol/memory.h"
-#include "protocol/os.h"
+#include "base/allocate.h"
+#include "base/os/process.h"
 #include "server/listener.h"
 #include "server/log.h"
 #include "server/os_service.h"

@@ -1,6 +1,6 @@
 #include "server/session.h"
 
-#include "protocol/memory.h"
+#include "base/allocate.h"
 #include "server/connection.h"
 #include "server/reply.h"
 

@@ -1,6 +1,6 @@
 #include "server/settings.h"
 
-#include "protocol/memory.h"
+#include "base/allocate.h"
 #include "server/cpu_quota.h"
 #include "server/log.h"
 

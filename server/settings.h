@@ -2,7 +2,7 @@
 #ifndef SERVER_SETTINGS_H
 #define SERVER_SETTINGS_H
 
-#include "protocol/buffer.h"
+#include "base/buffer.h"
 #include "server/config.h"
 
 typedef enum SettingKind {

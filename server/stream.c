@@ -1,7 +1,7 @@
 #include "server/stream.h"
 
+#include "base/allocate.h"
 #include "protocol/framing.h"
-#include "protocol/memory.h"
 #include "server/call.h"
 #include "server/connection.h"
 #include "server/gate.h"

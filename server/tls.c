@@ -1,6 +1,6 @@
 #include "server/tls.h"
 
-#include "protocol/memory.h"
+#include "base/allocate.h"
 
 #include <openssl/err.h>
 #include <openssl/ssl.h>

@@ -2,8 +2,8 @@
 #ifndef SERVER_TLS_H
 #define SERVER_TLS_H
 
-#include "protocol/buffer.h"
-#include "protocol/problem.h"
+#include "base/buffer.h"
+#include "base/problem.h"
 
 typedef struct ssl_ctx_st TlsIdentity;
 typedef struct Tls Tls;

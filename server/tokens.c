@@ -1,7 +1,7 @@
 #include "server/tokens.h"
 
-#include "protocol/memory.h"
-#include "protocol/text_lines.h"
+#include "base/allocate.h"
+#include "base/io/text_lines.h"
 #include "server/log.h"
 
 #include <openssl/crypto.h>

@@ -2,8 +2,8 @@
 #ifndef SERVER_TOKENS_H
 #define SERVER_TOKENS_H
 
-#include "protocol/buffer.h"
-#include "protocol/problem.h"
+#include "base/buffer.h"
+#include "base/problem.h"
 
 #include <stdint.h>
 

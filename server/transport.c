@@ -1,7 +1,7 @@
 #include "server/transport.h"
 
-#include "protocol/file_io.h"
-#include "protocol/stream_write.h"
+#include "base/io/descriptors.h"
+#include "base/io/stream_write.h"
 #include "server/os_service.h"
 
 #include <stdio.h>

@@ -3,7 +3,7 @@
 #ifndef SERVER_TRANSPORT_H
 #define SERVER_TRANSPORT_H
 
-#include "protocol/standard_streams.h"
+#include "base/io/standard_streams.h"
 #include "server/tls.h"
 
 #include <uv.h>

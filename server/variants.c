@@ -27,8 +27,7 @@ const Result *variants_continue(Variants *variants, Optimizer *optimizer, const 
     if (!options_match_but_for_constants(&first.options, &order->options) || !spans_equal(first.json, order->json))
         return NULL;
     if (!variants->is_prepared)
-        optimizer_prepare(optimizer, (Bytes){(const uint8_t *)variants->module.data, variants->module.size},
-                          &first.options);
+        optimizer_prepare(optimizer, buffer_span(&variants->module), &first.options);
     variants->is_prepared = true;
     return optimizer_run_variant(optimizer, order->options.spec_constants);
 }

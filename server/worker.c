@@ -1,8 +1,8 @@
 #include "server/worker.h"
 
-#include "protocol/file_io.h"
+#include "base/io/descriptors.h"
+#include "base/os/process.h"
 #include "protocol/optimize_answer.h"
-#include "protocol/os.h"
 #include "protocol/symbolize.h"
 #include "server/log.h"
 #include "server/order.h"

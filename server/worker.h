@@ -6,7 +6,7 @@
 #ifndef SERVER_WORKER_H
 #define SERVER_WORKER_H
 
-#include "protocol/problem.h"
+#include "base/problem.h"
 #include "server/digest.h"
 
 #include <stddef.h>

@@ -1,9 +1,9 @@
 #include "server/worker_process.h"
 
-#include "protocol/file_io.h"
-#include "protocol/memory.h"
-#include "protocol/os.h"
-#include "protocol/stream_write.h"
+#include "base/allocate.h"
+#include "base/io/descriptors.h"
+#include "base/io/stream_write.h"
+#include "base/os/process.h"
 
 #include <signal.h>
 #include <stdlib.h>

@@ -50,7 +50,7 @@ static bool read_id(Span value, size_t *id, Problem *problem)
                   value.data);
 }
 
-static bool read_arguments(Span list, StringPool *arguments, Problem *problem)
+static bool read_arguments(Span list, StringList *arguments, Problem *problem)
 {
     if (list.data && json_type(list) != JSON_ARRAY)
         return refuse(problem, "arguments must be an array of strings");
@@ -59,7 +59,7 @@ static bool read_arguments(Span list, StringPool *arguments, Problem *problem)
         char *argument = json_read_string(value, "arguments", problem);
         if (!argument)
             return false;
-        string_pool_keep(arguments, argument);
+        string_list_add(arguments, argument);
     }
     return true;
 }
@@ -94,7 +94,7 @@ RequestStatus work_request_read(WorkRequest *request, Span text, Problem *proble
 
 void work_request_free(WorkRequest *request)
 {
-    string_pool_free(&request->arguments);
+    string_list_free(&request->arguments);
     free(request->sandbox);
 }
 

@@ -19,7 +19,7 @@ bool cut_object(ObjectCutter *cutter, Span *text, Span *object);
 typedef struct WorkRequest {
     size_t id; /* 0 unless Bazel multiplexes */
     bool is_cancel;
-    StringPool arguments;
+    StringList arguments;
     char *sandbox; /* the folder that paths are relative to, or NULL for the working folder */
 } WorkRequest;
 

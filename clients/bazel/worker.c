@@ -3,11 +3,11 @@
  * the same action run remotely or without workers. */
 #include "clients/bazel/worker.h"
 
+#include "base/allocate.h"
+#include "base/io/descriptors.h"
+#include "base/os/process.h"
 #include "clients/bazel/work_request.h"
-#include "clients/cli/describe.h"
-#include "protocol/file_io.h"
-#include "protocol/memory.h"
-#include "protocol/os.h"
+#include "clients/output/messages.h"
 
 #include <signal.h>
 #include <stdlib.h>
@@ -124,7 +124,7 @@ static void on_child_output(uv_stream_t *pipe, ssize_t count, const uv_buf_t *ro
 static char **child_arguments(const Task *task)
 {
     char **startup = task->worker->argv;
-    const StringPool *own = &task->request.arguments;
+    const StringList *own = &task->request.arguments;
     size_t count = 0;
     while (startup[count])
         count++;

@@ -2,7 +2,7 @@
 #ifndef CLIENTS_BAZEL_WORKER_H
 #define CLIENTS_BAZEL_WORKER_H
 
-#include "clients/cli/exit_status.h"
+#include "clients/output/exit_status.h"
 
 #include <stdbool.h>
 

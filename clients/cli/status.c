@@ -1,12 +1,12 @@
 #include "clients/cli/status.h"
 
-#include "clients/cli/connect_flags.h"
-#include "clients/cli/describe.h"
-#include "clients/cli/help.h"
+#include "base/io/descriptors.h"
+#include "base/utf8.h"
+#include "clients/flags/connect_flags.h"
+#include "clients/flags/help.h"
 #include "clients/link/link.h"
-#include "protocol/file_io.h"
+#include "clients/output/messages.h"
 #include "protocol/members.h"
-#include "protocol/text.h"
 
 #include <stdlib.h>
 

@@ -2,7 +2,7 @@
 #ifndef CLIENTS_CLI_STATUS_H
 #define CLIENTS_CLI_STATUS_H
 
-#include "clients/cli/exit_status.h"
+#include "clients/output/exit_status.h"
 
 /* `argv` starts at the word "status". */
 ExitStatus status_command(char **argv);

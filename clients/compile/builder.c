@@ -1,12 +1,12 @@
 #include "clients/compile/builder.h"
 
-#include "clients/cli/diagnostics.h"
-#include "clients/cli/files.h"
+#include "base/allocate.h"
+#include "base/io/files.h"
+#include "base/io/tree.h"
 #include "clients/compile/compilation.h"
-#include "clients/compile/paths.h"
 #include "clients/compile/tokens.h"
+#include "clients/output/diagnostics.h"
 #include "protocol/members.h"
-#include "protocol/memory.h"
 #include "protocol/optimize_answer.h"
 
 #include <stdlib.h>

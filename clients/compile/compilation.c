@@ -1,11 +1,11 @@
 #include "clients/compile/compilation.h"
 
-#include "clients/cli/files.h"
+#include "base/allocate.h"
+#include "base/io/files.h"
+#include "base/io/tree.h"
+#include "base/os/process.h"
+#include "base/utf8.h"
 #include "clients/compile/messages.h"
-#include "clients/compile/paths.h"
-#include "protocol/memory.h"
-#include "protocol/os.h"
-#include "protocol/text.h"
 
 #include <signal.h>
 #include <stdlib.h>
@@ -183,7 +183,7 @@ static bool prepare_and_spawn(Compilation *compilation, const Compiler *compiler
     char *mirror = is_any_unsaved(sources) ? path_join(compilation->folder, MIRROR_NAME) : copy_string("");
     int status = *mirror ? write_mirror(sources, mirror) : 0;
     uv_file log = status < 0 ? status : open_log(compilation->log);
-    StringPool words = {0};
+    StringList words = {0};
     CompilerFiles files = {sources->files[0].path, compilation->output, mirror};
     bool is_ready = log >= 0 && compiler_command(compiler, files, &words, problem);
     if (is_ready)
@@ -195,7 +195,7 @@ static bool prepare_and_spawn(Compilation *compilation, const Compiler *compiler
     } else {
         refuse(problem, "cannot write in %s: %s", compilation->folder, uv_strerror(log));
     }
-    string_pool_free(&words);
+    string_list_free(&words);
     free(mirror);
     return is_ready;
 }

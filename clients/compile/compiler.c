@@ -1,9 +1,9 @@
 #include "clients/compile/compiler.h"
 
-#include "clients/cli/files.h"
-#include "clients/compile/paths.h"
+#include "base/allocate.h"
+#include "base/io/files.h"
+#include "base/io/paths.h"
 #include "clients/compile/tokens.h"
-#include "protocol/memory.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -91,7 +91,7 @@ bool compiler_takes(const Compiler *compiler, const char *path, Span text)
 }
 
 /* Quotes group, and a backslash is itself, as in a Windows path. Returns false if a quote is left open. */
-static bool split_words(const char *text, StringPool *words)
+static bool split_words(const char *text, StringList *words)
 {
     static const char spaces[] = " \t\r\n";
     char quote = 0;
@@ -103,7 +103,7 @@ static bool split_words(const char *text, StringPool *words)
             else
                 word[length++] = *text;
         }
-        string_pool_keep(words, word);
+        string_list_add(words, word);
     }
     return !quote;
 }
@@ -142,7 +142,7 @@ static bool check_placeholders(const char *word, Problem *problem)
 }
 
 /* The folder that word `index` of a template names, whether after "-I" or joined to it; or "". */
-static const char *include_folder_in(const StringPool *words, size_t index)
+static const char *include_folder_in(const StringList *words, size_t index)
 {
     const char *word = words->strings[index];
     if (index > 0 && strcmp(words->strings[index - 1], "-I") == 0)
@@ -162,7 +162,7 @@ bool compiler_choose(Compiler *compiler, const char *text, Problem *problem)
             return false;
         const char *folder = include_folder_in(&compiler->words, i);
         if (*folder)
-            string_pool_keep(&compiler->include_folders, path_canonical(folder));
+            string_list_add(&compiler->include_folders, path_canonical(folder));
     }
     return (strstr(text, "{input}") && strstr(text, "{output}")) ||
            refuse(problem, "--compiler must be glslang, glslc, dxc, slang, or a command with {input} and {output}");
@@ -170,14 +170,14 @@ bool compiler_choose(Compiler *compiler, const char *text, Problem *problem)
 
 void compiler_free(Compiler *compiler)
 {
-    string_pool_free(&compiler->words);
-    string_pool_free(&compiler->include_folders);
-    string_pool_free(&compiler->defines);
-    string_pool_free(&compiler->suffixes);
+    string_list_free(&compiler->words);
+    string_list_free(&compiler->include_folders);
+    string_list_free(&compiler->defines);
+    string_list_free(&compiler->suffixes);
 }
 
 /* `values` are in the order of `placeholders`. They are not searched, so a file's name may hold one. */
-static bool fill_in(const char *word, const char *const *values, StringPool *words, Problem *problem)
+static bool fill_in(const char *word, const char *const *values, StringList *words, Problem *problem)
 {
     Buffer filled = {0};
     while (*word) {
@@ -189,29 +189,29 @@ static bool fill_in(const char *word, const char *const *values, StringPool *wor
         buffer_append(&filled, index < COUNT_OF(placeholders) ? span_of(values[index]) : (Span){word, 1});
         word += index < COUNT_OF(placeholders) ? strlen(placeholders[index]) : 1;
     }
-    string_pool_keep(words, copy_span(buffer_span(&filled)));
+    string_list_add(words, copy_span(buffer_span(&filled)));
     buffer_free(&filled);
     return true;
 }
 
-static void add_options(const Compiler *compiler, CompilerFiles files, StringPool *words)
+static void add_options(const Compiler *compiler, CompilerFiles files, StringList *words)
 {
-    const StringPool *folders = &compiler->include_folders;
+    const StringList *folders = &compiler->include_folders;
     for (size_t i = 0; *files.mirror && i < folders->count; i++)
-        string_pool_keep(words, format_string("-I%s%s", files.mirror, folders->strings[i]));
+        string_list_add(words, format_string("-I%s%s", files.mirror, folders->strings[i]));
     if (*files.mirror) {
         /* An include that a macro names has no copy, so the compiler must find the real one. */
         char *home = path_folder(files.input);
-        string_pool_keep(words, format_string("-I%s", home));
+        string_list_add(words, format_string("-I%s", home));
         free(home);
     }
     for (size_t i = 0; i < folders->count; i++)
-        string_pool_keep(words, format_string("-I%s", folders->strings[i]));
+        string_list_add(words, format_string("-I%s", folders->strings[i]));
     for (size_t i = 0; i < compiler->defines.count; i++)
-        string_pool_keep(words, format_string("-D%s", compiler->defines.strings[i]));
+        string_list_add(words, format_string("-D%s", compiler->defines.strings[i]));
 }
 
-static bool has_word(const StringPool *words, const char *word)
+static bool has_word(const StringList *words, const char *word)
 {
     for (size_t i = 0; i < words->count; i++) {
         if (strcmp(words->strings[i], word) == 0)
@@ -220,8 +220,8 @@ static bool has_word(const StringPool *words, const char *word)
     return false;
 }
 
-static bool fill_in_template(const Compiler *compiler, const StringPool *template, CompilerFiles files,
-                             StringPool *words, Problem *problem)
+static bool fill_in_template(const Compiler *compiler, const StringList *template, CompilerFiles files,
+                             StringList *words, Problem *problem)
 {
     const Stage *stage = stage_of(files.input);
     bool is_for_vulkan = compiler->target_env && span_starts_with(span_of(compiler->target_env), "vulkan");
@@ -246,20 +246,20 @@ static bool fill_in_template(const Compiler *compiler, const StringPool *templat
     }
     if (!has_options && compiler->include_folders.count + compiler->defines.count > 0)
         add_options(compiler, files, words);
-    string_pool_keep(words, NULL);
+    string_list_add(words, NULL);
     free(input);
     free(target);
     return filled;
 }
 
-bool compiler_command(const Compiler *compiler, CompilerFiles files, StringPool *words, Problem *problem)
+bool compiler_command(const Compiler *compiler, CompilerFiles files, StringList *words, Problem *problem)
 {
     if (compiler->words.count > 0)
         return fill_in_template(compiler, &compiler->words, files, words, problem);
     const char *name = path_ends_with(files.input, ".slang") ? "slang" : "glslang";
-    StringPool template = {0};
+    StringList template = {0};
     split_words(built_in_template(path_ends_with(files.input, ".hlsl") ? "dxc" : name), &template);
     bool filled = fill_in_template(compiler, &template, files, words, problem);
-    string_pool_free(&template);
+    string_list_free(&template);
     return filled;
 }

@@ -6,10 +6,10 @@
 
 /* All zeroes is the default: each language's usual compiler. */
 typedef struct Compiler {
-    StringPool words;           /* the template */
-    StringPool include_folders; /* canonical; those of the template are among them */
-    StringPool defines;         /* NAME or NAME=VALUE */
-    StringPool suffixes;        /* if there are any, they alone say which files are shaders */
+    StringList words;           /* the template */
+    StringList include_folders; /* canonical; those of the template are among them */
+    StringList defines;         /* NAME or NAME=VALUE */
+    StringList suffixes;        /* if there are any, they alone say which files are shaders */
     const char *target_env;     /* or NULL */
     size_t timeout_ms;          /* for one run; an include cycle keeps glslang going until memory ends */
 } Compiler;
@@ -28,6 +28,6 @@ typedef struct CompilerFiles {
 } CompilerFiles;
 
 /* Fills `words`, which end with NULL. The caller frees them whether or not this succeeds. */
-bool compiler_command(const Compiler *compiler, CompilerFiles files, StringPool *words, Problem *problem);
+bool compiler_command(const Compiler *compiler, CompilerFiles files, StringList *words, Problem *problem);
 
 #endif

@@ -1,8 +1,8 @@
 #include "clients/compile/folder_watch.h"
 
-#include "clients/cli/files.h"
-#include "clients/compile/paths.h"
-#include "protocol/memory.h"
+#include "base/allocate.h"
+#include "base/io/files.h"
+#include "base/io/paths.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -52,16 +52,16 @@ static void forget_below(FolderWatch *watch, const char *path)
 static void on_changed(void *context, int number, const char *name)
 {
     FolderWatch *watch = context;
-    StringPool paths = {0};
+    StringList paths = {0};
     for (const WatchedFolder *folder = watch->folders; folder; folder = folder->next) {
         if (folder->number == number)
-            string_pool_keep(&paths, name ? path_join(folder->path, name) : copy_string(folder->path));
+            string_list_add(&paths, name ? path_join(folder->path, name) : copy_string(folder->path));
     }
     for (size_t i = 0; i < paths.count; i++) {
         forget_below(watch, paths.strings[i]);
         watch->changed(watch->context, paths.strings[i]);
     }
-    string_pool_free(&paths);
+    string_list_free(&paths);
 }
 
 /* Any folder may have been replaced meanwhile. Removing the watches one by one would queue a notice for each, and in a
@@ -170,7 +170,7 @@ static bool add_folders_of(FolderWatch *watch, const Sources *sources)
 }
 
 /* What was read before its folder was watched may have changed in between, and is read again. */
-void folder_watch_collect(FolderWatch *watch, Sources *sources, const char *shader, const StringPool *include_folders,
+void folder_watch_collect(FolderWatch *watch, Sources *sources, const char *shader, const StringList *include_folders,
                           const OpenFiles *open_files)
 {
     do

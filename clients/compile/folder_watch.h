@@ -2,7 +2,7 @@
 #ifndef CLIENTS_COMPILE_FOLDER_WATCH_H
 #define CLIENTS_COMPILE_FOLDER_WATCH_H
 
-#include "clients/compile/folder_events.h"
+#include "base/os/folder_events.h"
 #include "clients/compile/sources.h"
 
 typedef struct WatchedFolder WatchedFolder;
@@ -30,7 +30,7 @@ typedef struct FolderWatch {
 bool folder_watch_add(FolderWatch *watch, const char *folder);
 
 /* As sources_collect(), and any later change to them will be reported. */
-void folder_watch_collect(FolderWatch *watch, Sources *sources, const char *shader, const StringPool *include_folders,
+void folder_watch_collect(FolderWatch *watch, Sources *sources, const char *shader, const StringList *include_folders,
                           const OpenFiles *open_files);
 
 /* For after `lost_track`. Watches the sources again, and says whether they are still as they were collected. */

@@ -1,9 +1,9 @@
 #include "clients/compile/messages.h"
 
-#include "clients/cli/text_file.h"
-#include "clients/compile/paths.h"
+#include "base/allocate.h"
+#include "base/io/paths.h"
+#include "base/io/text_file.h"
 #include "clients/compile/tokens.h"
-#include "protocol/memory.h"
 
 #include <ctype.h>
 #include <stdlib.h>

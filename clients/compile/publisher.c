@@ -1,8 +1,8 @@
 #include "clients/compile/publisher.h"
 
-#include "protocol/memory.h"
+#include "base/allocate.h"
+#include "base/utf8.h"
 #include "protocol/optimize_params.h"
-#include "protocol/text.h"
 
 #include <stdlib.h>
 #include <string.h>

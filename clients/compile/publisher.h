@@ -4,7 +4,7 @@
 #define CLIENTS_COMPILE_PUBLISHER_H
 
 #include "clients/link/link.h"
-#include "opt/options.h"
+#include "opt/context/options.h"
 
 typedef struct Publication Publication;
 

@@ -1,10 +1,10 @@
 #include "clients/compile/settings.h"
 
-#include "clients/cli/files.h"
-#include "clients/cli/optimizer_flags.h"
-#include "clients/cli/remote_settings.h"
+#include "base/allocate.h"
+#include "base/io/files.h"
+#include "clients/flags/optimizer_flags.h"
+#include "clients/flags/remote_settings.h"
 #include "opt/optimize.h"
-#include "protocol/memory.h"
 
 #include <string.h>
 
@@ -34,14 +34,14 @@ static bool read_value(CommandLine *line, const char *flag, const char **value, 
     return command_line_text(line, flag, value, problem) && (**value || refuse(problem, "%s needs a value", flag));
 }
 
-static bool add_suffixes(StringPool *suffixes, const char *list, Problem *problem)
+static bool add_suffixes(StringList *suffixes, const char *list, Problem *problem)
 {
     for (list += strspn(list, ", "); *list; list += strspn(list, ", ")) {
         list += *list == '*';
         int length = (int)strcspn(list, ", *");
         if (length == 0 || list[length] == '*')
             return refuse(problem, "--shaders takes the ends of names, such as .fs,.vs");
-        string_pool_keep(suffixes, format_string("%.*s", length, list));
+        string_list_add(suffixes, format_string("%.*s", length, list));
         list += length;
     }
     return true;
@@ -57,9 +57,9 @@ bool build_settings_read_flag(BuildSettings *settings, CommandLine *line, Proble
         return read_timeout(line, "--compile-timeout", &compiler->timeout_ms, problem);
     if (command_line_has(line, "-I"))
         return read_value(line, "-I", &value, problem) &&
-               string_pool_keep(&compiler->include_folders, path_canonical(value));
+               string_list_add(&compiler->include_folders, path_canonical(value));
     if (command_line_has(line, "-D"))
-        return read_value(line, "-D", &value, problem) && string_pool_keep(&compiler->defines, copy_string(value));
+        return read_value(line, "-D", &value, problem) && string_list_add(&compiler->defines, copy_string(value));
     if (command_line_has(line, "--shaders"))
         return read_value(line, "--shaders", &value, problem) && add_suffixes(&compiler->suffixes, value, problem);
     if (is_connect_flag(line))
@@ -91,5 +91,5 @@ void build_settings_free(BuildSettings *settings)
 {
     compiler_free(&settings->compiler);
     endpoint_free(&settings->endpoint);
-    string_pool_free(&settings->strings);
+    string_list_free(&settings->strings);
 }

@@ -3,8 +3,8 @@
 #ifndef CLIENTS_COMPILE_SETTINGS_H
 #define CLIENTS_COMPILE_SETTINGS_H
 
-#include "clients/cli/connect_flags.h"
 #include "clients/compile/compiler.h"
+#include "clients/flags/connect_flags.h"
 
 /* All zeroes is the default. */
 typedef struct BuildSettings {
@@ -14,7 +14,7 @@ typedef struct BuildSettings {
     ConnectFlags connect;
     Endpoint endpoint; /* from `connect` */
     bool wants_help;
-    StringPool strings;
+    StringList strings;
 } BuildSettings;
 
 /* Reads the current argument. An unknown flag is a problem. */

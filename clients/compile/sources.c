@@ -1,10 +1,10 @@
 #include "clients/compile/sources.h"
 
-#include "clients/cli/files.h"
-#include "clients/cli/text_file.h"
-#include "clients/compile/paths.h"
+#include "base/allocate.h"
+#include "base/io/files.h"
+#include "base/io/paths.h"
+#include "base/io/text_file.h"
 #include "clients/compile/tokens.h"
-#include "protocol/memory.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -15,9 +15,9 @@ enum {
 
 typedef struct Collector {
     Sources *sources;
-    const StringPool *include_folders;
+    const StringList *include_folders;
     const OpenFiles *open_files;
-    StringPool keys; /* each file's path without dots */
+    StringList keys; /* each file's path without dots */
     size_t includer;
     uint32_t line;
 } Collector;
@@ -61,7 +61,7 @@ static bool try_path(Collector *collector, char *path)
         free(path);
         return index == MOST_FILES || sources->files[index].exists;
     }
-    string_pool_keep(&collector->keys, key);
+    string_list_add(&collector->keys, key);
     sources->files = reallocate(sources->files, ++sources->count * sizeof *sources->files);
     sources->files[index] = (SourceFile){.path = path,
                                          .canonical = path_canonical(path),
@@ -164,7 +164,7 @@ static void follow_all(Collector *collector)
     }
 }
 
-void sources_collect(Sources *sources, const char *shader, const StringPool *include_folders,
+void sources_collect(Sources *sources, const char *shader, const StringList *include_folders,
                      const OpenFiles *open_files)
 {
     sources_free(sources);
@@ -172,7 +172,7 @@ void sources_collect(Sources *sources, const char *shader, const StringPool *inc
     try_path(&collector, copy_string(shader));
     for (; !path_ends_with(shader, ".spv") && collector.includer < sources->count; collector.includer++)
         follow_all(&collector);
-    string_pool_free(&collector.keys);
+    string_list_free(&collector.keys);
 }
 
 void sources_drop_text(Sources *sources)

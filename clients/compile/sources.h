@@ -5,7 +5,7 @@
 #ifndef CLIENTS_COMPILE_SOURCES_H
 #define CLIENTS_COMPILE_SOURCES_H
 
-#include "clients/compile/file_stamp.h"
+#include "base/io/file_stamp.h"
 #include "protocol/optimize_params.h"
 
 #include <stdint.h>
@@ -37,7 +37,7 @@ typedef struct OpenFiles {
 } OpenFiles;
 
 /* Replaces what `sources` held. The paths are absolute. `open_files` may be NULL. */
-void sources_collect(Sources *sources, const char *shader, const StringPool *include_folders,
+void sources_collect(Sources *sources, const char *shader, const StringList *include_folders,
                      const OpenFiles *open_files);
 void sources_free(Sources *sources);
 

@@ -1,7 +1,7 @@
 #include "clients/compile/stop_signals.h"
 
-#include "protocol/memory.h"
-#include "protocol/os.h"
+#include "base/allocate.h"
+#include "base/os/process.h"
 
 #include <signal.h>
 

@@ -2,7 +2,7 @@
 #ifndef CLIENTS_COMPILE_TOKENS_H
 #define CLIENTS_COMPILE_TOKENS_H
 
-#include "protocol/buffer.h"
+#include "base/buffer.h"
 
 #include <stdint.h>
 

@@ -51,9 +51,8 @@ static void add_diagnostics(spvopt_result *draft, const cJSON *owner)
 
 static void add_outcome(spvopt_result *draft, const Answer *answer)
 {
-    draft->code = result_copy_words(draft, (Bytes){(const uint8_t *)answer->module.data, answer->module.size});
-    draft->debug_twin =
-        result_copy_words(draft, (Bytes){(const uint8_t *)answer->debug_module.data, answer->debug_module.size});
+    draft->code = result_copy_words(draft, answer->module);
+    draft->debug_twin = result_copy_words(draft, answer->debug_module);
     draft->code_hash = result_copy_text(draft, text_member(answer->body, "codeHash", NULL));
     add_diagnostics(draft, answer->body);
 }

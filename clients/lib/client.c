@@ -1,12 +1,12 @@
 /* The library's client. Its thread owns the loop and the link, so a frame never waits for a name lookup, a handshake or
  * the decoding of a module. */
+#include "base/os/process.h"
 #include "clients/lib/answers.h"
 #include "clients/lib/inbox.h"
 #include "clients/lib/options.h"
 #include "clients/link/json_memory.h"
 #include "clients/link/link.h"
 #include "protocol/optimize_params.h"
-#include "protocol/os.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-#include "clients/lib/host_state.h"
+#include "base/os/host_state.h"
 #include "clients/lib/options.h"
 #include "clients/lib/result.h"
 
@@ -14,7 +14,7 @@ enum {
 /* An Optimizer that has read the module serves one thread at a time. A thread that finds none idle reads the module
  * again, and leaves its own for the next. */
 struct spvopt_module {
-    uint8_t *input;
+    char *input;
     size_t size;
     spvopt_options *options;
     _Atomic(Optimizer *) idle[MOST_IDLE_READINGS];
@@ -64,7 +64,7 @@ static spvopt_result *copy_result(Optimizer *optimizer, const Result *result, co
     return result_seal(&draft);
 }
 
-typedef const Result *Work(Optimizer *optimizer, Bytes input, const Options *options);
+typedef const Result *Work(Optimizer *optimizer, Span input, const Options *options);
 
 static spvopt_result *work_once(Work *work, const void *spirv, size_t size, const spvopt_options *options)
 {
@@ -73,7 +73,7 @@ static spvopt_result *work_once(Work *work, const void *spirv, size_t size, cons
         return result_out_of_memory();
     Options values = options_values(options);
     HostState host = host_state_set_aside();
-    spvopt_result *result = copy_result(optimizer, work(optimizer, (Bytes){spirv, spirv ? size : 0}, &values), options);
+    spvopt_result *result = copy_result(optimizer, work(optimizer, (Span){spirv, spirv ? size : 0}, &values), options);
     host_state_restore(&host);
     optimizer_destroy(optimizer);
     return result;
@@ -92,7 +92,7 @@ spvopt_result *spvopt_validate(const void *spirv, size_t size, const spvopt_opti
 static const Result *read_into(Optimizer *optimizer, const spvopt_module *module)
 {
     HostState host = host_state_set_aside();
-    const Result *result = optimizer_prepare(optimizer, (Bytes){module->input, module->size}, &module->options->values);
+    const Result *result = optimizer_prepare(optimizer, (Span){module->input, module->size}, &module->options->values);
     host_state_restore(&host);
     return result;
 }

@@ -46,7 +46,7 @@ static void settle_code(Slot *slot, spvopt_result *result)
     }
     result->code = (Words){0};
     if (slot->code.data && (result->status == SPVOPT_OK || !slot->code_was_taken))
-        result->code = result_copy_words(result, (Bytes){(const uint8_t *)slot->code.data, slot->code.size});
+        result->code = result_copy_words(result, (Span){(const char *)slot->code.data, slot->code.size});
 }
 
 bool inbox_put(Inbox *inbox, spvopt_result *result)

@@ -1,5 +1,7 @@
 #include "clients/lib/options.h"
 
+#include "base/macros.h"
+
 #include "opt/optimize.h"
 
 #include <stdarg.h>
@@ -35,7 +37,7 @@ const char *spvopt_options_error(const spvopt_options *options)
     return options->error;
 }
 
-__attribute__((format(printf, 2, 3))) static bool complain(spvopt_options *options, const char *format, ...)
+PRINTF_LIKE(2) static bool complain(spvopt_options *options, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);

@@ -2,7 +2,7 @@
 #define CLIENTS_LIB_OPTIONS_H
 
 #include "clients/lib/spvopt.h"
-#include "opt/options.h"
+#include "opt/context/options.h"
 
 struct spvopt_options {
     Options values;

@@ -15,7 +15,7 @@ char *result_copy_text(spvopt_result *draft, const char *text)
     return text ? copy(draft, text, strlen(text) + 1) : NULL;
 }
 
-Words result_copy_words(spvopt_result *draft, Bytes bytes)
+Words result_copy_words(spvopt_result *draft, Span bytes)
 {
     return (Words){bytes.size > 0 ? copy(draft, bytes.data, bytes.size) : NULL, bytes.size};
 }

@@ -27,7 +27,7 @@ struct spvopt_result {
 
 /* A result is filled in place and then sealed, and only then is a lack of memory noticed. NULL copies as NULL. */
 char *result_copy_text(spvopt_result *draft, const char *text);
-Words result_copy_words(spvopt_result *draft, Bytes bytes);
+Words result_copy_words(spvopt_result *draft, Span bytes);
 void result_add_diagnostic(spvopt_result *draft, spvopt_diagnostic diagnostic);
 
 /* Moves the draft to the heap. Never returns NULL. */

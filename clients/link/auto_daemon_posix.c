@@ -4,9 +4,9 @@
 
 #include "clients/link/auto_daemon.h"
 
-#include "protocol/buffer.h"
-#include "protocol/memory.h"
-#include "protocol/os.h"
+#include "base/allocate.h"
+#include "base/buffer.h"
+#include "base/os/sockets.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,7 +1,7 @@
 #include "clients/link/dial.h"
 
+#include "base/os/sockets.h"
 #include "clients/link/auto_daemon.h"
-#include "protocol/os.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,9 +1,9 @@
 #include "clients/link/endpoint.h"
 
+#include "base/allocate.h"
+#include "base/buffer.h"
+#include "base/utf8.h"
 #include "clients/link/auto_daemon.h"
-#include "protocol/buffer.h"
-#include "protocol/memory.h"
-#include "protocol/text.h"
 
 #include <stdlib.h>
 #include <string.h>

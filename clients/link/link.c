@@ -1,9 +1,9 @@
 #include "clients/link/link.h"
 
+#include "base/allocate.h"
 #include "clients/link/backoff.h"
 #include "clients/link/carrier.h"
 #include "clients/link/json_memory.h"
-#include "protocol/memory.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -4,8 +4,8 @@
 #ifndef CLIENTS_LINK_TLS_H
 #define CLIENTS_LINK_TLS_H
 
-#include "protocol/buffer.h"
-#include "protocol/problem.h"
+#include "base/buffer.h"
+#include "base/problem.h"
 
 /* The authorities that may vouch for a daemon. */
 typedef struct TlsTrust TlsTrust;

@@ -1,8 +1,8 @@
 #include "clients/link/wire.h"
 
+#include "base/allocate.h"
+#include "base/io/stream_write.h"
 #include "clients/link/dial.h"
-#include "protocol/memory.h"
-#include "protocol/stream_write.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 #include "clients/lsp/costs.h"
 
-#include "opt/census.h"
-#include "protocol/memory.h"
+#include "base/allocate.h"
+#include "opt/reports/census.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -98,7 +98,7 @@ Costs count_costs(const Sources *sources, const Built *built)
 {
     Counting counting = {.sources = sources, .built = built};
     Span module = built->answer->module;
-    take_census((Bytes){(const uint8_t *)module.data, module.size}, read_census, &counting);
+    take_census(module, read_census, &counting);
     return counting.costs;
 }
 

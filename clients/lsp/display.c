@@ -1,9 +1,9 @@
 #include "clients/lsp/display.h"
 
+#include "base/allocate.h"
 #include "clients/lsp/findings.h"
 #include "clients/lsp/places.h"
 #include "protocol/members.h"
-#include "protocol/memory.h"
 
 #include <stdlib.h>
 

@@ -2,6 +2,7 @@
 #ifndef CLIENTS_LSP_DISPLAY_H
 #define CLIENTS_LSP_DISPLAY_H
 
+#include "base/macros.h"
 #include "clients/lsp/shader.h"
 
 typedef enum MessageKind {
@@ -10,8 +11,7 @@ typedef enum MessageKind {
 } MessageKind;
 
 /* A warning is shown to the user, and information goes to the editor's log. */
-void workspace_tell(Workspace *workspace, MessageKind kind, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
+void workspace_tell(Workspace *workspace, MessageKind kind, const char *format, ...) PRINTF_LIKE(3);
 
 /* The URI by which the editor knows a canonical path. `context` is the workspace. The caller frees it. */
 char *editor_uri(void *context, const char *path);

@@ -1,9 +1,9 @@
 #include "clients/lsp/documents.h"
 
-#include "clients/cli/files.h"
-#include "clients/compile/paths.h"
+#include "base/allocate.h"
+#include "base/io/files.h"
+#include "base/io/tree.h"
 #include "clients/lsp/places.h"
-#include "protocol/memory.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -61,7 +61,7 @@ void documents_free(Documents *documents)
 {
     while (documents->first)
         documents_close(documents, documents->first);
-    string_pool_free(&documents->roots);
+    string_list_free(&documents->roots);
 }
 
 static Span find_open_text(void *documents, const char *canonical)
@@ -97,7 +97,7 @@ typedef struct Search {
     const char *included;
     size_t most;
     size_t folder_count;
-    StringPool *found;
+    StringList *found;
 } Search;
 
 static bool enter_folder(void *context, const char *path)
@@ -115,15 +115,15 @@ static void visit_file(void *context, const char *path)
     Sources sources = {0};
     sources_collect(&sources, path, &search->compiler->include_folders, NULL);
     if (sources_find(&sources, search->included))
-        string_pool_keep(search->found, copy_string(path));
+        string_list_add(search->found, copy_string(path));
     sources_free(&sources);
 }
 
 void find_includers(const Documents *documents, const Compiler *compiler, const Document *included, size_t most,
-                    StringPool *found)
+                    StringList *found)
 {
     Search search = {compiler, included->canonical, most, 0, found};
-    TreeVisitor visitor = {&search, enter_folder, visit_file};
+    TreeVisitor visitor = {&search, enter_folder, .visit_file = visit_file};
     for (size_t i = 0; i < documents->roots.count; i++)
         visit_tree(documents->roots.strings[i], &visitor);
     if (!root_of(documents, included->entry)) {

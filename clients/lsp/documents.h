@@ -17,7 +17,7 @@ typedef struct Document {
 /* All zeroes is empty. */
 typedef struct Documents {
     Document *first;
-    StringPool roots; /* canonical */
+    StringList roots; /* canonical */
 } Documents;
 
 /* Gives the one that is open already, if any. NULL if the URI is not a file's. */
@@ -37,6 +37,6 @@ const char *published_name(const Documents *documents, const char *shader);
 /* Adds the paths of up to `most` saved shaders that are or include the file. It looks under the roots, and under
  * the file's own folder if that is in none. */
 void find_includers(const Documents *documents, const Compiler *compiler, const Document *included, size_t most,
-                    StringPool *found);
+                    StringList *found);
 
 #endif

@@ -1,10 +1,10 @@
 #include "clients/lsp/findings.h"
 
-#include "clients/cli/files.h"
+#include "base/allocate.h"
+#include "base/io/files.h"
 #include "clients/compile/tokens.h"
 #include "clients/lsp/places.h"
 #include "protocol/members.h"
-#include "protocol/memory.h"
 
 #include <stdlib.h>
 #include <string.h>

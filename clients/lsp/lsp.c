@@ -1,8 +1,8 @@
 #include "clients/lsp/lsp.h"
 
-#include "clients/cli/describe.h"
+#include "base/io/descriptors.h"
 #include "clients/lsp/session.h"
-#include "protocol/file_io.h"
+#include "clients/output/messages.h"
 
 #include <stdio.h>
 

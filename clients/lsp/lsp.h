@@ -2,7 +2,7 @@
 #ifndef CLIENTS_LSP_LSP_H
 #define CLIENTS_LSP_LSP_H
 
-#include "clients/cli/exit_status.h"
+#include "clients/output/exit_status.h"
 
 /* `argv` starts with the command's word. */
 ExitStatus lsp_command(char **argv);

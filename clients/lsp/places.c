@@ -1,8 +1,8 @@
 #include "clients/lsp/places.h"
 
-#include "clients/compile/paths.h"
-#include "protocol/memory.h"
-#include "protocol/text.h"
+#include "base/allocate.h"
+#include "base/io/paths.h"
+#include "base/utf8.h"
 
 #include <ctype.h>
 #include <stdlib.h>

@@ -1,14 +1,14 @@
 #include "clients/lsp/session.h"
 
-#include "clients/cli/describe.h"
-#include "clients/cli/files.h"
-#include "clients/compile/paths.h"
+#include "base/allocate.h"
+#include "base/io/files.h"
+#include "base/io/paths.h"
 #include "clients/compile/stop_signals.h"
 #include "clients/lsp/display.h"
 #include "clients/lsp/places.h"
+#include "clients/output/messages.h"
 #include "opt/optimize.h"
 #include "protocol/members.h"
-#include "protocol/memory.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -133,14 +133,14 @@ static void add_root(Session *session, const char *uri)
 {
     char *path = uri_to_path(uri);
     if (path)
-        string_pool_keep(&session->workspace.documents.roots, path_canonical(path));
+        string_list_add(&session->workspace.documents.roots, path_canonical(path));
     free(path);
 }
 
 /* `initializationOptions` is not read: editors fill it from the project's own settings. */
 static Answer initialize(Session *session, const cJSON *params)
 {
-    const StringPool *roots = &session->workspace.documents.roots;
+    const StringList *roots = &session->workspace.documents.roots;
     const cJSON *folder = roots->count == 0 ? first_element(params, "workspaceFolders") : NULL;
     for (; folder; folder = folder->next)
         add_root(session, text_member(folder, "uri", ""));
@@ -316,7 +316,7 @@ ExitStatus serve_editor(const BuildSettings *settings, const char *root)
     Problem problem;
     if (builder_begin(&session.builder, "spvopt lsp", uv_available_parallelism(), &problem)) {
         if (root)
-            string_pool_keep(&session.workspace.documents.roots, path_canonical(root));
+            string_list_add(&session.workspace.documents.roots, path_canonical(root));
         uv_timer_init(&session.loop, &session.ending);
         session.ending.data = &session;
         workspace_begin(&session.workspace);

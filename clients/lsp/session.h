@@ -2,8 +2,8 @@
 #ifndef CLIENTS_LSP_SESSION_H
 #define CLIENTS_LSP_SESSION_H
 
-#include "clients/cli/exit_status.h"
 #include "clients/compile/settings.h"
+#include "clients/output/exit_status.h"
 
 /* Serves the editor on stdin and stdout until it says `exit`, or goes. Shaders are published by their paths in `root`,
  * or in the editor's folders if that is NULL. */

@@ -1,7 +1,7 @@
 #include "clients/lsp/stdio_channel.h"
 
-#include "protocol/memory.h"
-#include "protocol/text.h"
+#include "base/allocate.h"
+#include "base/utf8.h"
 
 enum {
     LARGEST_MESSAGE = 64 << 20,

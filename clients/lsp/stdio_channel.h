@@ -2,9 +2,9 @@
 #ifndef CLIENTS_LSP_STDIO_CHANNEL_H
 #define CLIENTS_LSP_STDIO_CHANNEL_H
 
+#include "base/io/standard_streams.h"
 #include "protocol/framing.h"
 #include "protocol/rpc.h"
-#include "protocol/standard_streams.h"
 
 /* Set the first three, and zero the rest. */
 typedef struct Channel {

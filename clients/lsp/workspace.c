@@ -1,11 +1,11 @@
 #include "clients/lsp/workspace.h"
 
-#include "clients/cli/files.h"
+#include "base/allocate.h"
+#include "base/io/files.h"
 #include "clients/lsp/display.h"
 #include "clients/lsp/findings.h"
 #include "clients/lsp/places.h"
 #include "protocol/members.h"
-#include "protocol/memory.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -117,14 +117,14 @@ static void provide_shader(Workspace *workspace, const Document *document)
 {
     if (shader_behind(workspace, document))
         return;
-    StringPool found = {0};
+    StringList found = {0};
     find_includers(&workspace->documents, &settings_of(workspace)->compiler, document, 1, &found);
     if (found.count > 0)
         analyze_in(shader_at(workspace, found.strings[0]), 0);
     else
         workspace_tell(workspace, MESSAGE_INFORMATION, "%s is not checked: it is no shader, and none includes it",
                        document->entry);
-    string_pool_free(&found);
+    string_list_free(&found);
 }
 
 static void drop_unneeded_shaders(Workspace *workspace)
@@ -276,11 +276,11 @@ void workspace_saved(Workspace *workspace, const Document *document)
         if (sources_find(&shader->analysis.sources, document->canonical) && path_exists(shader->path))
             publish_soon(workspace, shader->path);
     }
-    StringPool found = {0};
+    StringList found = {0};
     find_includers(&workspace->documents, &settings_of(workspace)->compiler, document, SIZE_MAX, &found);
     for (size_t i = 0; i < found.count; i++)
         publish_soon(workspace, found.strings[i]);
-    string_pool_free(&found);
+    string_list_free(&found);
 }
 
 bool workspace_is_publishing(const Workspace *workspace)

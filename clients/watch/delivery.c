@@ -1,14 +1,14 @@
 #include "clients/watch/delivery.h"
 
-#include "clients/cli/describe.h"
-#include "clients/cli/diagnostics.h"
-#include "clients/cli/files.h"
-#include "clients/cli/twins.h"
+#include "base/allocate.h"
+#include "base/io/descriptors.h"
+#include "base/io/files.h"
+#include "base/utf8.h"
 #include "clients/compile/messages.h"
-#include "protocol/file_io.h"
+#include "clients/output/diagnostics.h"
+#include "clients/output/messages.h"
+#include "clients/symbols/twins.h"
 #include "protocol/members.h"
-#include "protocol/memory.h"
-#include "protocol/text.h"
 
 #include <stdlib.h>
 

@@ -2,6 +2,7 @@
 #ifndef CLIENTS_WATCH_DELIVERY_H
 #define CLIENTS_WATCH_DELIVERY_H
 
+#include "base/macros.h"
 #include "clients/compile/builder.h"
 #include "clients/watch/watch_arguments.h"
 
@@ -9,6 +10,6 @@
 bool deliver(const WatchArguments *arguments, const char *name, const Built *built);
 
 /* A line of progress on stderr. */
-void print_progress(const char *format, ...) __attribute__((format(printf, 1, 2)));
+void print_progress(const char *format, ...) PRINTF_LIKE(1);
 
 #endif

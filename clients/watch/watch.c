@@ -1,14 +1,14 @@
 /* There is next to no waiting for a burst of changes to end. A build starts at once, and the next change cancels it. */
 #include "clients/watch/watch.h"
 
-#include "clients/cli/describe.h"
-#include "clients/cli/files.h"
-#include "clients/cli/twins.h"
+#include "base/allocate.h"
+#include "base/io/files.h"
+#include "base/io/tree.h"
 #include "clients/compile/folder_watch.h"
-#include "clients/compile/paths.h"
 #include "clients/compile/stop_signals.h"
+#include "clients/output/messages.h"
+#include "clients/symbols/twins.h"
 #include "clients/watch/delivery.h"
-#include "protocol/memory.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -181,7 +181,7 @@ static bool enter_folder(void *context, const char *path)
 
 static void scan(Watch *watch, const char *folder)
 {
-    visit_tree(folder, &(TreeVisitor){watch, enter_folder, visit_file});
+    visit_tree(folder, &(TreeVisitor){watch, enter_folder, .visit_file = visit_file});
 }
 
 /* Only what differs is built again. Otherwise a log that keeps overflowing the queue would let no build finish. */
@@ -192,7 +192,7 @@ static void on_lost_track(void *context)
         if (!folder_watch_resume(&watch->folders, &target->sources))
             mark_changed(watch, target);
     }
-    visit_tree(watch->arguments->root, &(TreeVisitor){watch, enter_folder, visit_new_file});
+    visit_tree(watch->arguments->root, &(TreeVisitor){watch, enter_folder, .visit_file = visit_new_file});
 }
 
 static void on_changed(void *context, const char *path)

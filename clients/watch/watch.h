@@ -2,7 +2,7 @@
 #ifndef CLIENTS_WATCH_WATCH_H
 #define CLIENTS_WATCH_WATCH_H
 
-#include "clients/cli/exit_status.h"
+#include "clients/output/exit_status.h"
 
 /* `argv` starts with the command's word. Returns once a signal asks it to. */
 ExitStatus watch_command(char **argv);

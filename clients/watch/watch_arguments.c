@@ -1,6 +1,6 @@
 #include "clients/watch/watch_arguments.h"
 
-#include "clients/cli/files.h"
+#include "base/io/files.h"
 
 #include <stdio.h>
 #include <stdlib.h>

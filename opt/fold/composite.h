@@ -2,7 +2,7 @@
 #ifndef OPT_FOLD_COMPOSITE_H
 #define OPT_FOLD_COMPOSITE_H
 
-#include "opt/pass.h"
+#include "opt/context/pass.h"
 
 /* Every id in `args` must be a constant. Returns false if `op` is not such an instruction. Otherwise `*result` is the
  * constant, or NULL if there is none. */

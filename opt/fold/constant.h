@@ -2,8 +2,8 @@
 #ifndef OPT_FOLD_CONSTANT_H
 #define OPT_FOLD_CONSTANT_H
 
+#include "opt/context/pass.h"
 #include "opt/fold/float_rules.h"
-#include "opt/pass.h"
 
 /* The constant that opcode `op` gives for `args`, or NULL if an operand is not a known constant, if the result is
  * undefined, or if the module's float rules forbid computing it here. `origin` supplies the decorations that bear on

@@ -2,7 +2,7 @@
 #ifndef OPT_FOLD_FLOAT_FORMAT_H
 #define OPT_FOLD_FLOAT_FORMAT_H
 
-#include "spirv/grammar.h"
+#include "spirv/grammar/grammar.h"
 
 /* Exact, since a double holds every value of the narrower formats. */
 double float_decode(uint32_t width, uint64_t bits);

@@ -2,7 +2,7 @@
 #ifndef OPT_FOLD_FLOAT_RULES_H
 #define OPT_FOLD_FLOAT_RULES_H
 
-#include "opt/pass.h"
+#include "opt/context/pass.h"
 
 enum {
     FLOAT_NO_NAN = 1 << 0,         /* NaN may be assumed not to occur */

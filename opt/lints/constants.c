@@ -3,9 +3,9 @@
  * Front ends reject the literal cases, so this also follows a constant through a variable that is assigned once, and
  * into a function that it is passed to. It does so only within a block, and only into a function's first block, where
  * no test of the value can stand in between. A spec constant's default is not its value. */
+#include "opt/analysis/pointers.h"
 #include "opt/lints/linter.h"
-#include "opt/memory.h"
-#include "spirv/types.h"
+#include "spirv/ir/types.h"
 
 #include <inttypes.h>
 

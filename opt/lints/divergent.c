@@ -1,9 +1,9 @@
 /* Finds what must be uniform, asks the analysis whether it is, and reports what is not. Code without structured control
  * flow says nowhere where invocations meet again, and is left alone. */
+#include "opt/analysis/pointers.h"
 #include "opt/lints/explain.h"
-#include "opt/memory.h"
-#include "spirv/decorations.h"
-#include "spirv/types.h"
+#include "spirv/ir/decorations.h"
+#include "spirv/ir/types.h"
 
 #include <stdio.h>
 

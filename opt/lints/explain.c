@@ -1,7 +1,7 @@
 #include "opt/lints/explain.h"
 
-#include "spirv/cfg.h"
-#include "spirv/types.h"
+#include "spirv/ir/cfg.h"
+#include "spirv/ir/types.h"
 
 #include <string.h>
 
@@ -18,10 +18,10 @@ const char *group_name(Group group)
 Insts divergent_calls(Uniformity *analysis, const Node *node)
 {
     Insts calls = {0};
-    for (const Cause *cause = cause_of(node); cause->link; cause = earlier_cause(cause)) {
-        if (cause->link->kind == LINK_INTO_CALL)
-            vec_push(analysis->arena, calls, cause->link->from->inst);
-        else if (cause->link->kind != LINK_LOCAL)
+    for (const Cause *cause = cause_of(node); cause->dependence; cause = earlier_cause(cause)) {
+        if (cause->dependence->kind == DEPENDENCE_INTO_CALL)
+            vec_push(analysis->arena, calls, cause->dependence->from->inst);
+        else if (cause->dependence->kind != DEPENDENCE_LOCAL)
             break;
     }
     return calls;
@@ -135,8 +135,8 @@ static void explain_step(Report *found, const Node *node, const Node *earlier)
 void explain_divergence(Uniformity *analysis, Report *found, const Node *node)
 {
     const Inst *chosen = NULL; /* a variable whose value the next condition decides */
-    for (const Cause *cause = cause_of(node); cause->link; cause = earlier_cause(cause)) {
-        const Node *earlier = cause->link->from;
+    for (const Cause *cause = cause_of(node); cause->dependence; cause = earlier_cause(cause)) {
+        const Node *earlier = cause->dependence->from;
         if (node->kind == NODE_READ)
             chosen = node->subject;
         else if (node->kind != NODE_JOIN && node->kind != NODE_UNION && node->kind != NODE_CONDITION)

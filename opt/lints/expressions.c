@@ -1,8 +1,8 @@
 #include "opt/lints/expressions.h"
 
-#include "opt/memory.h"
-#include "spirv/cfg.h"
-#include "spirv/types.h"
+#include "opt/analysis/pointers.h"
+#include "spirv/ir/cfg.h"
+#include "spirv/ir/types.h"
 
 #include <spirv/unified1/GLSL.std.450.h>
 

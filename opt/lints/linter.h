@@ -9,7 +9,7 @@
 #ifndef OPT_LINTS_LINTER_H
 #define OPT_LINTS_LINTER_H
 
-#include "debuginfo/describe.h"
+#include "debuginfo/query/source_names.h"
 #include "opt/lints/lints.h"
 
 /* A function that an entry point or an export can reach. */

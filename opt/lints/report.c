@@ -1,5 +1,5 @@
 /* Gives a finding its place in the source, its call chain and its notes. */
-#include "debuginfo/frames.h"
+#include "debuginfo/query/frames.h"
 #include "opt/lints/linter.h"
 
 #include <stdio.h>

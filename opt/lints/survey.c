@@ -1,10 +1,10 @@
 /* Walks each reachable function once, callees first. Every lint starts from what this collects, so a module with
  * nothing to look at costs no more than the walk. */
+#include "opt/analysis/pointers.h"
 #include "opt/lints/expressions.h"
-#include "opt/memory.h"
-#include "spirv/cfg.h"
-#include "spirv/decorations.h"
-#include "spirv/types.h"
+#include "spirv/ir/cfg.h"
+#include "spirv/ir/decorations.h"
+#include "spirv/ir/types.h"
 
 enum {
     OP_COOPERATIVE_MATRIX_LOAD_TENSOR = 5367,

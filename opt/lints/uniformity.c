@@ -43,13 +43,13 @@ void need(Uniformity *analysis, Node *node)
     vec_push(analysis->arena, analysis->needed, node);
 }
 
-void add_link(Uniformity *analysis, Node *to, Node *from, LinkKind kind)
+void add_dependence(Uniformity *analysis, Node *to, Node *from, DependenceKind kind)
 {
     if (!from)
         return;
-    Link *link = NEW(analysis->arena, Link);
-    *link = (Link){from, to, kind, to->in, from->out};
-    to->in = from->out = link;
+    Dependence *dependence = NEW(analysis->arena, Dependence);
+    *dependence = (Dependence){from, to, kind, to->in, from->out};
+    to->in = from->out = dependence;
     if (to->is_needed)
         need(analysis, from);
 }
@@ -154,11 +154,11 @@ static void summarize(Uniformity *analysis)
         uint64_t fresh = node->inputs & ~node->summarized;
         node->summarized = node->inputs;
         node->is_queued = false;
-        for (const Link *link = node->out; link; link = link->next_out) {
-            if (link->kind == LINK_LOCAL)
-                add_inputs(analysis, &queue, link->to, fresh);
-            else if (link->kind == LINK_OUT_OF_CALL && link->to->is_needed)
-                apply_summary(analysis, &queue, link->to, fresh);
+        for (const Dependence *dependence = node->out; dependence; dependence = dependence->next_out) {
+            if (dependence->kind == DEPENDENCE_LOCAL)
+                add_inputs(analysis, &queue, dependence->to, fresh);
+            else if (dependence->kind == DEPENDENCE_OUT_OF_CALL && dependence->to->is_needed)
+                apply_summary(analysis, &queue, dependence->to, fresh);
         }
     }
 }
@@ -175,16 +175,16 @@ static void spread(Uniformity *analysis)
     }
     for (uint32_t i = 0; i < queue.count; i++) {
         Tainted from = queue.items[i];
-        for (const Link *link = from.node->out; link; link = link->next_out) {
-            Node *to = link->to;
-            Taint taint = link->kind == LINK_INTO_CALL   ? TAINT_FROM_CALLER
-                          : link->kind == LINK_TO_GLOBAL ? TAINT_INHERENT
-                                                         : from.taint;
-            bool returns_to_all = link->kind == LINK_OUT_OF_CALL && taint == TAINT_FROM_CALLER;
+        for (const Dependence *dependence = from.node->out; dependence; dependence = dependence->next_out) {
+            Node *to = dependence->to;
+            Taint taint = dependence->kind == DEPENDENCE_INTO_CALL   ? TAINT_FROM_CALLER
+                          : dependence->kind == DEPENDENCE_TO_GLOBAL ? TAINT_INHERENT
+                                                                     : from.taint;
+            bool returns_to_all = dependence->kind == DEPENDENCE_OUT_OF_CALL && taint == TAINT_FROM_CALLER;
             if (!to->is_needed || returns_to_all || to->causes[taint].holds || to->causes[TAINT_INHERENT].holds)
                 continue;
             Node *branch = to->kind == NODE_CONDITION ? to : from.node->causes[from.taint].branch;
-            to->causes[taint] = (Cause){link, branch, from.taint, true};
+            to->causes[taint] = (Cause){dependence, branch, from.taint, true};
             vec_push(analysis->arena, queue, (Tainted){to, taint});
         }
     }
@@ -194,8 +194,8 @@ void solve_uniformity(Uniformity *analysis)
 {
     for (uint32_t i = 0; i < analysis->needed.count; i++) {
         Node *node = analysis->needed.items[i];
-        for (const Link *link = node->in; link; link = link->next_in)
-            need(analysis, link->from);
+        for (const Dependence *dependence = node->in; dependence; dependence = dependence->next_in)
+            need(analysis, dependence->from);
         expand(analysis, node);
     }
     summarize(analysis);

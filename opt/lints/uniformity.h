@@ -63,12 +63,12 @@ typedef enum NodeKind {
     NODE_OUTCOME,
 } NodeKind;
 
-typedef enum LinkKind {
-    LINK_LOCAL,
-    LINK_INTO_CALL,
-    LINK_OUT_OF_CALL,
-    LINK_TO_GLOBAL,
-} LinkKind;
+typedef enum DependenceKind {
+    DEPENDENCE_LOCAL,
+    DEPENDENCE_INTO_CALL,
+    DEPENDENCE_OUT_OF_CALL,
+    DEPENDENCE_TO_GLOBAL,
+} DependenceKind;
 
 /* How a node diverges. What came in from one caller must not return to all of them. */
 typedef enum Taint {
@@ -79,19 +79,19 @@ typedef enum Taint {
 
 typedef struct Node Node;
 
-typedef struct Link {
+typedef struct Dependence {
     Node *from;
     Node *to;
-    LinkKind kind;
-    struct Link *next_in;
-    struct Link *next_out;
-} Link;
+    DependenceKind kind;
+    struct Dependence *next_in;
+    struct Dependence *next_out;
+} Dependence;
 
 /* One step of a shortest path back to a source. */
 typedef struct Cause {
-    const Link *link; /* NULL at the source */
-    Node *branch;     /* the nearest NODE_CONDITION on the path */
-    Taint taint;      /* of the link's other end */
+    const Dependence *dependence; /* NULL at the source */
+    Node *branch;                 /* the nearest NODE_CONDITION on the path */
+    Taint taint;                  /* of the dependence's other end */
     bool holds;
 } Cause;
 
@@ -101,8 +101,8 @@ struct Node {
     Inst *inst;
     void *subject;
     Block *block; /* where a version of a variable arises */
-    Link *in;
-    Link *out;
+    Dependence *in;
+    Dependence *out;
     uint64_t inputs; /* of its function, that it depends on */
     uint64_t summarized;
     Cause causes[TAINT_COUNT];
@@ -148,19 +148,19 @@ static inline const Cause *cause_of(const Node *node)
 
 static inline const Cause *earlier_cause(const Cause *cause)
 {
-    return &cause->link->from->causes[cause->taint];
+    return &cause->dependence->from->causes[cause->taint];
 }
 
 /* uniformity.c */
 Node *new_node(Uniformity *analysis, NodeKind kind, Inst *inst);
 Node *node_for(Uniformity *analysis, NodeKind kind, Inst *inst, void *subject, uint32_t part);
-void add_link(Uniformity *analysis, Node *to, Node *from, LinkKind kind);
+void add_dependence(Uniformity *analysis, Node *to, Node *from, DependenceKind kind);
 Node *either(Uniformity *analysis, Node *a, Node *b);
 Body *body_of(Uniformity *analysis, const Function *function);
 
 static inline void depend(Uniformity *analysis, Node *to, Node *from)
 {
-    add_link(analysis, to, from, LINK_LOCAL);
+    add_dependence(analysis, to, from, DEPENDENCE_LOCAL);
 }
 
 /* uniformity_sources.c */

@@ -4,7 +4,7 @@
  * target, except for any that left by a break, continue, return or discard. A demoted invocation does not leave. Each
  * block is described relative to its construct, since a branch further out parts no invocations that are both in it. */
 #include "opt/lints/uniformity.h"
-#include "spirv/cfg.h"
+#include "spirv/ir/cfg.h"
 
 typedef enum Exit {
     EXIT_SWITCH,

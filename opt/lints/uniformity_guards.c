@@ -6,7 +6,7 @@
  * The graph cannot say that, so it is checked afterwards, for each finding. */
 #include "opt/lints/expressions.h"
 #include "opt/lints/uniformity.h"
-#include "spirv/cfg.h"
+#include "spirv/ir/cfg.h"
 
 enum {
     MOST_GUARDS = 8,
@@ -148,10 +148,10 @@ bool guards_keep_together(Uniformity *analysis, Node *control, const Inst *inst)
             continue;
         if (node->kind != NODE_UNION && node->kind != NODE_EXIT)
             return false;
-        for (const Link *link = node->in; link; link = link->next_in) {
+        for (const Dependence *dependence = node->in; dependence; dependence = dependence->next_in) {
             if (++analysis->guard_steps > MOST_GUARD_STEPS)
                 return false;
-            vec_push(analysis->arena, pending, link->from);
+            vec_push(analysis->arena, pending, dependence->from);
         }
     }
     return true;

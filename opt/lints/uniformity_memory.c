@@ -3,12 +3,12 @@
  * A local variable, or what a parameter points at, gets a version for each write and each join, as in SSA form. So
  * does a global within the one function that writes it. Any other read of a global may see any write to it.
  * Parameters are taken not to alias. */
+#include "opt/analysis/pointers.h"
 #include "opt/lints/expressions.h"
 #include "opt/lints/uniformity.h"
-#include "opt/memory.h"
-#include "spirv/cfg.h"
-#include "spirv/reaching.h"
-#include "spirv/types.h"
+#include "spirv/ir/cfg.h"
+#include "spirv/ir/reaching.h"
+#include "spirv/ir/types.h"
 
 #include <stdlib.h>
 
@@ -158,8 +158,8 @@ static Node *link_access(const Cell *cell, const Operand *use, Node *version)
     if (cell->anything) {
         Node *partial = node_for(analysis, NODE_PARTIAL_WRITE, user, cell->root, cell->part);
         depend(analysis, partial, control_at(analysis, user));
-        add_link(analysis, cell->anything, write, LINK_TO_GLOBAL);
-        add_link(analysis, cell->anything, partial, LINK_TO_GLOBAL);
+        add_dependence(analysis, cell->anything, write, DEPENDENCE_TO_GLOBAL);
+        add_dependence(analysis, cell->anything, partial, DEPENDENCE_TO_GLOBAL);
     }
     return write;
 }

@@ -2,7 +2,7 @@
  * `last + lane`. Each side is written as a sum of terms. Sums are taken not to wrap. */
 #include "opt/lints/expressions.h"
 #include "opt/lints/uniformity.h"
-#include "spirv/types.h"
+#include "spirv/ir/types.h"
 
 enum {
     MOST_TERMS = 32,

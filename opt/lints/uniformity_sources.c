@@ -1,10 +1,10 @@
 /* What diverges by itself, and what is uniform whatever its operands.
  *
  * Memory that invocations share counts as uniform at a uniform address: to see otherwise takes a data race. */
+#include "opt/analysis/pointers.h"
 #include "opt/lints/uniformity.h"
-#include "opt/memory.h"
-#include "spirv/decorations.h"
-#include "spirv/types.h"
+#include "spirv/ir/decorations.h"
+#include "spirv/ir/types.h"
 
 #include <string.h>
 

@@ -1,9 +1,9 @@
 /* What values, parameters and results depend on. The value of a pointer is its address, not what it points at. */
+#include "opt/analysis/pointers.h"
 #include "opt/lints/expressions.h"
 #include "opt/lints/uniformity.h"
-#include "opt/memory.h"
-#include "spirv/cfg.h"
-#include "spirv/types.h"
+#include "spirv/ir/cfg.h"
+#include "spirv/ir/types.h"
 
 static uint32_t part_of(const Inst *type, uint32_t index)
 {
@@ -22,7 +22,7 @@ Node *outcome_of(Uniformity *analysis, Inst *call, Node *output)
 {
     Node *outcome = new_node(analysis, NODE_OUTCOME, call);
     outcome->subject = output;
-    add_link(analysis, outcome, output, LINK_OUT_OF_CALL);
+    add_dependence(analysis, outcome, output, DEPENDENCE_OUT_OF_CALL);
     return outcome;
 }
 
@@ -150,7 +150,7 @@ void expand_input(Uniformity *analysis, Node *input)
     vec_push(analysis->arena, body->inputs, input);
     for_each(Inst, call, routine_of(analysis->linter, function)->calls) {
         Node *argument = node_for(analysis, NODE_ARGUMENT, call, input, WHOLE);
-        add_link(analysis, input, argument, LINK_INTO_CALL);
+        add_dependence(analysis, input, argument, DEPENDENCE_INTO_CALL);
         if (input->kind == NODE_ENTRY) {
             depend(analysis, argument, control_at(analysis, call));
             continue;

@@ -2,11 +2,11 @@
  *
  * Both speak only when they are sure. A write to any part of a variable, on any path to the read, counts for all of it:
  * whether the other paths can be taken is beyond this check. */
+#include "opt/analysis/pointers.h"
 #include "opt/lints/linter.h"
-#include "opt/memory.h"
-#include "spirv/cfg.h"
-#include "spirv/decorations.h"
-#include "spirv/types.h"
+#include "spirv/ir/cfg.h"
+#include "spirv/ir/decorations.h"
+#include "spirv/ir/types.h"
 
 static const Block *outermost_loop(Block *block)
 {

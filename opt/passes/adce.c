@@ -7,11 +7,11 @@
  *
  * Each live function is walked once, backwards, which meets a value after its uses. Only what comes alive behind the
  * walk, or outside the code, goes through a worklist. */
-#include "opt/edit.h"
-#include "opt/interface.h"
-#include "opt/memory.h"
-#include "opt/reasons.h"
-#include "opt/structure.h"
+#include "opt/analysis/interface.h"
+#include "opt/analysis/pointers.h"
+#include "opt/edit/edit.h"
+#include "opt/reports/reasons.h"
+#include "opt/transforms/structure.h"
 
 enum {
     LIVE = 1 << 0, /* of a label: its block holds something live */

@@ -4,10 +4,10 @@
  *
  * Left alone: a variable that is written in parts or more than once, or whose address escapes, and a copy whose loads
  * would index descriptors or push constants less uniformly than the code did. */
-#include "opt/alias.h"
-#include "opt/edit.h"
-#include "opt/memory.h"
-#include "opt/pointer_rewrites.h"
+#include "opt/analysis/alias.h"
+#include "opt/analysis/pointers.h"
+#include "opt/edit/edit.h"
+#include "opt/transforms/pointer_rewrites.h"
 
 enum {
     DEEPEST_REBUILD = 16,
@@ -24,7 +24,7 @@ typedef struct Propagator {
 } Propagator;
 
 /* NULL if the indexes do not fit the type. */
-static Inst *type_at(const Path *path)
+static Inst *type_at(const AccessPath *path)
 {
     Inst *type = pointee_type(path->root);
     for (uint32_t i = 0; type && i < path->depth; i++) {
@@ -36,7 +36,7 @@ static Inst *type_at(const Path *path)
     return type;
 }
 
-static bool extend(Path *path, Inst *index)
+static bool extend(AccessPath *path, Inst *index)
 {
     if (path->depth == LONGEST_PATH)
         return false;
@@ -44,7 +44,7 @@ static bool extend(Path *path, Inst *index)
     return true;
 }
 
-static bool is_part_of(const Path *part, const Path *whole, uint32_t index)
+static bool is_part_of(const AccessPath *part, const AccessPath *whole, uint32_t index)
 {
     uint32_t last;
     if (part->root != whole->root || part->depth != whole->depth + 1 ||
@@ -71,7 +71,7 @@ static uint32_t descriptor_levels(const Inst *variable)
 }
 
 /* Whether an index from the `first` on chooses a descriptor at run time. */
-static bool chooses_descriptor(const Path *path, uint32_t first)
+static bool chooses_descriptor(const AccessPath *path, uint32_t first)
 {
     uint32_t levels = descriptor_levels(path->root);
     for (uint32_t i = first; i < levels && i < path->depth; i++) {
@@ -81,7 +81,7 @@ static bool chooses_descriptor(const Path *path, uint32_t first)
     return false;
 }
 
-static bool find_source_of_load(Propagator *propagator, const Inst *load, Path *source)
+static bool find_source_of_load(Propagator *propagator, const Inst *load, AccessPath *source)
 {
     *source = path_of(arg(load, 0));
     if (source->root->op != SpvOpVariable || load->count != 1 || !is_read_only_load(&propagator->aliases, load) ||
@@ -96,14 +96,14 @@ static bool find_source_of_load(Propagator *propagator, const Inst *load, Path *
 
 // NOLINTBEGIN(misc-no-recursion): DEEPEST_REBUILD bounds it
 
-static bool find_source(Propagator *propagator, const Inst *value, uint32_t depth, Path *source);
+static bool find_source(Propagator *propagator, const Inst *value, uint32_t depth, AccessPath *source);
 
-static bool find_source_of_parts(Propagator *propagator, const Inst *construct, uint32_t depth, Path *source)
+static bool find_source_of_parts(Propagator *propagator, const Inst *construct, uint32_t depth, AccessPath *source)
 {
     if (!construct->count || construct->count != part_count(construct->type) ||
         !find_source(propagator, arg(construct, 0), depth, source) || !source->depth)
         return false;
-    Path part = *source;
+    AccessPath part = *source;
     source->depth--;
     for (uint32_t i = 0; i < construct->count; i++) {
         if ((i && !find_source(propagator, arg(construct, i), depth, &part)) || !is_part_of(&part, source, i))
@@ -114,7 +114,7 @@ static bool find_source_of_parts(Propagator *propagator, const Inst *construct, 
 }
 
 /* Finds the read-only memory that holds `value`, perhaps under another layout. */
-static bool find_source(Propagator *propagator, const Inst *value, uint32_t depth, Path *source)
+static bool find_source(Propagator *propagator, const Inst *value, uint32_t depth, AccessPath *source)
 {
     if (depth == DEEPEST_REBUILD || find_decoration(value, SpvDecorationNonUniform))
         return false;
@@ -166,9 +166,9 @@ static bool is_indexed_dynamically(const Propagator *propagator)
 }
 
 /* Where in `source` a load of the variable finds its value. */
-static bool locate(const Inst *load, const Path *source, Path *place)
+static bool locate(const Inst *load, const AccessPath *source, AccessPath *place)
 {
-    Path inner = path_of(arg(load, 0));
+    AccessPath inner = path_of(arg(load, 0));
     *place = *source;
     for (uint32_t i = 0; i < inner.depth; i++) {
         if (!extend(place, inner.indexes[i]))
@@ -177,14 +177,14 @@ static bool locate(const Inst *load, const Path *source, Path *place)
     return inner.root->op == SpvOpVariable;
 }
 
-static bool can_redirect_loads(const Propagator *propagator, const Path *source, const Inst *store)
+static bool can_redirect_loads(const Propagator *propagator, const AccessPath *source, const Inst *store)
 {
     bool can_convert = propagator->pass->module->version >= SPIRV_VERSION(1, 4);
     for_each(Operand, use, propagator->uses) {
         const Inst *load = use->user;
         if (load->op != SpvOpLoad)
             continue;
-        Path place;
+        AccessPath place;
         const Inst *type = locate(load, source, &place) ? type_at(&place) : NULL;
         if (!type || (type != load->type && !(can_convert && types_match_logically(type, load->type))))
             return false;
@@ -195,9 +195,9 @@ static bool can_redirect_loads(const Propagator *propagator, const Path *source,
     return true;
 }
 
-static void redirect_load(Pass *pass, Inst *load, const Path *source)
+static void redirect_load(Pass *pass, Inst *load, const AccessPath *source)
 {
-    Path place;
+    AccessPath place;
     locate(load, source, &place);
     Inst *type = type_at(&place);
     Inst *pointer = place.root;
@@ -216,7 +216,7 @@ static void redirect_load(Pass *pass, Inst *load, const Path *source)
                      ARGS(ID(edit_insert(pass, load, SpvOpLoad, type, ARGS(ID(pointer))))));
 }
 
-static void remove_copy(Propagator *propagator, Inst *variable, Inst *store, const Path *source)
+static void remove_copy(Propagator *propagator, Inst *variable, Inst *store, const AccessPath *source)
 {
     Pass *pass = propagator->pass;
     Inst *stored = store ? arg(store, 1) : NULL;
@@ -237,7 +237,7 @@ static void share_constant(Propagator *propagator, Inst *variable, Inst *store, 
 {
     Pass *pass = propagator->pass;
     if (!pass->module->structured || !is_indexed_dynamically(propagator) ||
-        !can_redirect_loads(propagator, &(Path){.root = variable}, NULL) || !pass_step(pass))
+        !can_redirect_loads(propagator, &(AccessPath){.root = variable}, NULL) || !pass_step(pass))
         return;
     Inst *table = map_get(&propagator->tables, contents);
     if (!table) {
@@ -246,7 +246,7 @@ static void share_constant(Propagator *propagator, Inst *variable, Inst *store, 
         edit_inherit_decoration(pass, table, variable, SpvDecorationRestrictPointer);
         map_set(pass->scratch, &propagator->tables, contents, table);
     }
-    remove_copy(propagator, variable, store, &(Path){.root = table});
+    remove_copy(propagator, variable, store, &(AccessPath){.root = table});
 }
 
 /* A loop may be what makes a descriptor's index uniform, by letting one value through on each trip. */
@@ -260,14 +260,14 @@ static bool stays_in_loop(const Propagator *propagator, const Inst *load)
 
 /* Vulkan allows only uniform indexes into push constants and arrays of descriptors, and a local copy is the usual way
  * round that. A handle can live in no copy, so there the code meant the descriptor that it indexes. */
-static bool keeps_indexes_uniform(const Propagator *propagator, const Inst *variable, const Path *source)
+static bool keeps_indexes_uniform(const Propagator *propagator, const Inst *variable, const AccessPath *source)
 {
     if (storage_class(source->root) == SpvStorageClassPushConstant)
         return !is_indexed_dynamically(propagator);
     if (type_is_opaque(pointee_type(variable)))
         return true;
     for_each(Operand, use, propagator->uses) {
-        Path place;
+        AccessPath place;
         if (use->user->op == SpvOpLoad &&
             (!locate(use->user, source, &place) || chooses_descriptor(&place, source->depth) ||
              !stays_in_loop(propagator, use->user)))
@@ -281,7 +281,7 @@ static void propagate(Propagator *propagator, Inst *variable, Inst *store)
     if (!is_only_read(propagator, variable, store))
         return;
     Inst *value = arg(store ? store : variable, 1);
-    Path source;
+    AccessPath source;
     propagator->loop = NULL;
     if (is_constant(value) || value->op == SpvOpSpecConstantComposite) {
         if (!store || variable->count == 1)

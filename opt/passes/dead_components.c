@@ -3,9 +3,9 @@
  *
  * That leaves values wrong in their unread parts, so it is done only where an instruction goes away. Left alone: the
  * length of a vector, and composites of more parts than a mask has bits. */
-#include "opt/componentwise.h"
-#include "opt/edit.h"
-#include "opt/memory.h"
+#include "opt/analysis/componentwise.h"
+#include "opt/analysis/pointers.h"
+#include "opt/edit/edit.h"
 
 /* One bit for each part. A scalar, or anything else that is not tracked by part, has only the first. */
 typedef uint32_t Parts;

@@ -3,8 +3,8 @@
  * use, and happens only on request.
  *
  * Left whole: a variable that is indexed dynamically, or used other than through access chains and extracts. */
-#include "opt/edit.h"
-#include "opt/memory.h"
+#include "opt/analysis/pointers.h"
+#include "opt/edit/edit.h"
 
 enum {
     SETTING_ARRAYS,

@@ -1,7 +1,7 @@
 /* Gives each derived pointer the storage class of the pointer that it comes from. HLSL front ends leave Function there,
  * since the language has no such notion. The reader accepts that only for a pipeline that has this pass. */
-#include "opt/edit.h"
-#include "opt/memory.h"
+#include "opt/analysis/pointers.h"
+#include "opt/edit/edit.h"
 
 static void run(Pass *pass)
 {

@@ -2,7 +2,7 @@
  * and the elements in the same order.
  *
  * Left alone: a variable with an inner length that is a spec constant, or with a use that stops short of an element. */
-#include "opt/edit.h"
+#include "opt/edit/edit.h"
 
 enum {
     MOST_DIMENSIONS = 16,

@@ -1,6 +1,6 @@
 /* Folds each OpSpecConstantOp and OpSpecConstantComposite whose value no specialization can change. Never reads a
  * default. */
-#include "opt/spec_constants.h"
+#include "opt/transforms/spec_constants.h"
 
 static Inst *leave_open(Pass *pass, Inst *spec, void *context)
 {

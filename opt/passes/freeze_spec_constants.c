@@ -1,5 +1,5 @@
 /* Fixes every spec constant at its default, and folds what is computed from them. */
-#include "opt/spec_constants.h"
+#include "opt/transforms/spec_constants.h"
 
 static Inst *choose_default(Pass *pass, Inst *spec, void *context)
 {

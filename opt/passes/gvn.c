@@ -4,10 +4,10 @@
  *
  * Left alone: subgroup operations, image reads, and accesses that are volatile or coherent. Derivatives and image
  * handles are shared only within a block. */
-#include "opt/edit.h"
-#include "opt/memory.h"
-#include "opt/memory_ssa.h"
-#include "opt/phis.h"
+#include "opt/analysis/memory_ssa.h"
+#include "opt/analysis/pointers.h"
+#include "opt/edit/edit.h"
+#include "opt/transforms/phis.h"
 
 enum {
     SETTING_STORES,
@@ -137,7 +137,7 @@ static void number_value(Numbering *numbering, Inst *inst, const Access *access)
 }
 
 /* Writes the indexes of `path` from `start` on as literals, if they all select a part of `type`. */
-static bool literal_indexes(const Path *path, uint32_t start, const Inst *type, Arg *args)
+static bool literal_indexes(const AccessPath *path, uint32_t start, const Inst *type, Arg *args)
 {
     for (uint32_t i = start; i < path->depth; i++) {
         uint32_t index;
@@ -150,7 +150,7 @@ static bool literal_indexes(const Path *path, uint32_t start, const Inst *type, 
 }
 
 /* Replaces a load by its part of `whole`, which is what the first `depth` indexes of its path lead to. */
-static bool forward(Numbering *numbering, Inst *load, const Path *path, uint32_t depth, Inst *whole)
+static bool forward(Numbering *numbering, Inst *load, const AccessPath *path, uint32_t depth, Inst *whole)
 {
     Pass *pass = numbering->pass;
     Arg args[1 + LONGEST_PATH] = {ID(whole)};
@@ -180,28 +180,28 @@ static void number_read_only_load(Numbering *numbering, Inst *load)
         return;
     const Inst *root = pointer_root(arg(load, 0));
     if (fixed_initializer(root)) {
-        Path path = path_of(arg(load, 0));
+        AccessPath path = path_of(arg(load, 0));
         if (path.root == root && forward(numbering, load, &path, 0, arg(root, 1)))
             return;
     }
     number_value(numbering, load, NULL);
 }
 
-static Overlap store_overlap(Numbering *numbering, const Access *write, const Path *path, uint32_t *depth)
+static Overlap store_overlap(Numbering *numbering, const Access *write, const AccessPath *path, uint32_t *depth)
 {
     if (!write->inst || write->inst->op != SpvOpStore)
         return OVERLAP_UNKNOWN;
     /* It changed nothing, or a later store that was looked at first hides it. */
     if (is_erased(write->inst))
         return OVERLAP_NONE;
-    Path written = path_of(arg(write->inst, 0));
+    AccessPath written = path_of(arg(write->inst, 0));
     *depth = written.depth;
     return path_overlap(&numbering->aliases, &written, path);
 }
 
 /* Moves `access->previous` back past the stores that miss `path`. If it then is a store whose value is still there and
  * holds all of `path`, returns that value, and gives the depth of the store's own path. */
-static Inst *skip_to_clobber(Numbering *numbering, Access *access, const Path *path, uint32_t *depth)
+static Inst *skip_to_clobber(Numbering *numbering, Access *access, const AccessPath *path, uint32_t *depth)
 {
     for (uint32_t passed = 0; passed < MOST_STORES_PASSED; passed++) {
         const Access *write = access->previous;
@@ -218,7 +218,7 @@ static Inst *skip_to_clobber(Numbering *numbering, Access *access, const Path *p
 static void number_load(Numbering *numbering, Inst *load, Access *access)
 {
     if (access->is_plain && !type_is_opaque(load->type)) {
-        Path path = path_of(arg(load, 0));
+        AccessPath path = path_of(arg(load, 0));
         uint32_t depth = 0;
         Inst *stored = skip_to_clobber(numbering, access, &path, &depth);
         if (!stored || !forward(numbering, load, &path, depth, stored))
@@ -227,7 +227,7 @@ static void number_load(Numbering *numbering, Inst *load, Access *access)
     access->previous->is_read |= !is_erased(load);
 }
 
-static bool changes_nothing(Numbering *numbering, const Access *store, const Path *path)
+static bool changes_nothing(Numbering *numbering, const Access *store, const AccessPath *path)
 {
     Access state = *store;
     uint32_t depth = 0;
@@ -238,7 +238,7 @@ static bool changes_nothing(Numbering *numbering, const Access *store, const Pat
            same_memory_state(access_of(&numbering->ssa, value), &state);
 }
 
-static void erase_overwritten(Numbering *numbering, const Access *store, const Path *path)
+static void erase_overwritten(Numbering *numbering, const Access *store, const AccessPath *path)
 {
     /* Only for a whole variable can a debugger be told that the memory is right again. Otherwise, once the variable is
      * promoted, values that lack the erased store would pass for it. A Private variable may yet become local. */
@@ -259,7 +259,7 @@ static void erase_overwritten(Numbering *numbering, const Access *store, const P
             continue;
         if (is_local && arg(inst, 0) != arg(store->inst, 0))
             return;
-        Path written = path_of(arg(inst, 0));
+        AccessPath written = path_of(arg(inst, 0));
         if (path_overlap(&numbering->aliases, path, &written) == OVERLAP_COVERS && pass_step(numbering->pass)) {
             edit_erase_overwritten_store(numbering->pass, inst, store->inst);
             note_orphans(numbering, inst);
@@ -271,7 +271,7 @@ static void number_store(Numbering *numbering, Inst *store, const Access *access
 {
     if (!access->is_plain || !numbering->pass->settings[SETTING_STORES])
         return;
-    Path path = path_of(arg(store, 0));
+    AccessPath path = path_of(arg(store, 0));
     if (!changes_nothing(numbering, access, &path)) {
         erase_overwritten(numbering, access, &path);
     } else if (pass_step(numbering->pass)) {

@@ -8,12 +8,12 @@
  *
  * Left as calls: recursion, DontInline functions, those whose returns cannot be merged, and in a continue construct,
  * callees that can end the invocation. */
-#include "opt/edit.h"
-#include "opt/memory.h"
-#include "opt/phis.h"
-#include "opt/pointer_rewrites.h"
-#include "opt/remarks.h"
-#include "opt/structure.h"
+#include "opt/analysis/pointers.h"
+#include "opt/edit/edit.h"
+#include "opt/reports/remarks.h"
+#include "opt/transforms/phis.h"
+#include "opt/transforms/pointer_rewrites.h"
+#include "opt/transforms/structure.h"
 
 enum {
     SETTING_BUDGET,

@@ -2,9 +2,9 @@
  * moves only if the first trip is sure to run it. What moves loses its line, so only the work of every trip does.
  *
  * Left alone: convergent instructions, image handles, loads of memory that can change, and the loops of kernels. */
-#include "opt/edit.h"
-#include "opt/loops.h"
-#include "opt/memory.h"
+#include "opt/analysis/loops.h"
+#include "opt/analysis/pointers.h"
+#include "opt/edit/edit.h"
 
 enum {
     /* A new preheader is a label and a branch, and a phi or two if the loop has several ways in. */
@@ -34,7 +34,7 @@ static bool is_invariant(const Hoister *hoister, const Loop *loop, const Inst *i
 /* Whether the pointer is within memory that is known to be there. A descriptor is, once something is read from it. */
 static bool is_safe_address(const Hoister *hoister, const Loop *loop, Inst *pointer)
 {
-    Path path = path_of(pointer);
+    AccessPath path = path_of(pointer);
     const Inst *type = path.root->op == SpvOpVariable ? pointee_type(path.root) : NULL;
     if (!type)
         return false;

@@ -2,8 +2,8 @@
  * the constants of those types. Other types and plain constants are merged as they are read.
  *
  * Reflection tells equal structs apart by their names, and only the first one's survive, so -O leaves this out. */
-#include "opt/edit.h"
-#include "opt/edit_spec.h"
+#include "opt/edit/edit.h"
+#include "opt/edit/spec.h"
 
 enum {
     OPEN = 1,

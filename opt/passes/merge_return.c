@@ -1,5 +1,5 @@
 /* Gives each function a single return. The inliner does the same for its callees, through merge_returns(). */
-#include "opt/structure.h"
+#include "opt/transforms/structure.h"
 
 static void run(Pass *pass)
 {

@@ -3,9 +3,9 @@
  *
  * Left alone: a variable whose address escapes, and a constant table that is indexed dynamically, which drivers keep in
  * constant memory for as long as it is global. */
-#include "opt/edit.h"
-#include "opt/memory.h"
-#include "opt/pointer_rewrites.h"
+#include "opt/analysis/pointers.h"
+#include "opt/edit/edit.h"
+#include "opt/transforms/pointer_rewrites.h"
 
 static bool runs_once(const Function *function)
 {

@@ -3,9 +3,9 @@
  *
  * Left whole: a variable whose address escapes, an array that is indexed dynamically, and a large one that is mostly
  * moved as a whole. Vectors and matrices are ssa-rewrite's. */
-#include "opt/edit.h"
-#include "opt/memory.h"
-#include "opt/pointer_rewrites.h"
+#include "opt/analysis/pointers.h"
+#include "opt/edit/edit.h"
+#include "opt/transforms/pointer_rewrites.h"
 
 enum {
     SETTING_LIMIT,

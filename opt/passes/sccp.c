@@ -4,10 +4,10 @@
  *
  * A block is first visited after its dominators, so an operand always has a value by the time it is asked for, and the
  * lattice needs no top. A value is OpUndef, then one constant, then NULL for unknown. */
-#include "opt/edit.h"
+#include "opt/edit/edit.h"
 #include "opt/fold/constant.h"
-#include "opt/phis.h"
-#include "opt/structure.h"
+#include "opt/transforms/phis.h"
+#include "opt/transforms/structure.h"
 
 typedef enum Exits {
     EXITS_NONE,

@@ -1,9 +1,9 @@
 /* Cleans up control flow: constant branches, needless constructs, empty blocks, trivial phis, small conditionals that
  * can be selects, and chains of blocks. Each rewrite can open the way for the others, so they run in rounds. */
-#include "opt/edit.h"
-#include "opt/memory.h"
-#include "opt/phis.h"
-#include "opt/structure.h"
+#include "opt/analysis/pointers.h"
+#include "opt/edit/edit.h"
+#include "opt/transforms/phis.h"
+#include "opt/transforms/structure.h"
 
 enum {
     SETTING_FLATTEN,

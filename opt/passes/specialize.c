@@ -1,8 +1,8 @@
 /* Fixes the spec constants that the options give values for, sets the new defaults that they give, and folds what has
  * become known. The other spec constants stay open. */
-#include "opt/edit_spec.h"
-#include "opt/spec_constants.h"
-#include "opt/spec_values.h"
+#include "opt/edit/spec.h"
+#include "opt/fold/spec_values.h"
+#include "opt/transforms/spec_constants.h"
 
 typedef struct Request {
     SpecValues fixed;

@@ -3,11 +3,11 @@
  *
  * Left in memory: a variable whose address escapes, one with an array or matrix that is indexed dynamically, and a
  * handle or logical pointer that would need a phi. */
-#include "opt/edit.h"
-#include "opt/memory.h"
-#include "opt/phis.h"
-#include "opt/pointer_rewrites.h"
-#include "opt/reasons.h"
+#include "opt/analysis/pointers.h"
+#include "opt/edit/edit.h"
+#include "opt/reports/reasons.h"
+#include "opt/transforms/phis.h"
+#include "opt/transforms/pointer_rewrites.h"
 
 enum {
     DEEPEST_ACCESS = 32,

@@ -1,6 +1,6 @@
 /* Removes the instructions of NonSemantic.* sets, DebugPrintf among them, and the decorations that serve only HLSL
  * reflection, with their extensions. What was computed only for them is left to adce. */
-#include "opt/edit.h"
+#include "opt/edit/edit.h"
 
 static bool is_reflection(const Inst *decoration)
 {

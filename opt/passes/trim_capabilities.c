@@ -3,9 +3,9 @@
  * The grammar says which capabilities enable each opcode and enumerant, but many are also demanded by rules in prose.
  * Only those in the table below are ever removed: for them the grammar, and the widths of the types, tell the whole
  * story. */
-#include "opt/edit.h"
-#include "opt/remarks.h"
-#include "spirv/enumerants.h"
+#include "opt/edit/edit.h"
+#include "opt/reports/remarks.h"
+#include "spirv/ir/enumerants.h"
 
 static const struct {
     uint32_t capability;

@@ -1,8 +1,8 @@
 /* Takes out of each entry point's interface the variables that its code cannot reach. Outputs and payloads stay, since
  * other stages are matched against them. adce removes a variable that is then unused. */
-#include "opt/edit.h"
-#include "opt/interface.h"
-#include "opt/remarks.h"
+#include "opt/analysis/interface.h"
+#include "opt/edit/edit.h"
+#include "opt/reports/remarks.h"
 
 typedef struct Reach {
     Pass *pass;

@@ -6,11 +6,11 @@
  * `continue` stands in a switch without cases. Both are dissolved where nothing needs them.
  *
  * Left alone: DontUnroll, a `continue` inside a switch, and the loops of kernels. */
-#include "opt/edit.h"
-#include "opt/phis.h"
-#include "opt/reasons.h"
-#include "opt/structure.h"
-#include "opt/unroll_cost.h"
+#include "opt/analysis/unroll_cost.h"
+#include "opt/edit/edit.h"
+#include "opt/reports/reasons.h"
+#include "opt/transforms/phis.h"
+#include "opt/transforms/structure.h"
 
 enum {
     SETTING_HINTED,   /* the most instructions copied for one hinted loop; 0 ignores the hint */

@@ -1,7 +1,7 @@
 /* Rules that move a componentwise operation across the instructions that build or take apart its vectors. */
-#include "opt/componentwise.h"
+#include "opt/analysis/componentwise.h"
 
-#include "opt/edit.h"
+#include "opt/edit/edit.h"
 #include "opt/fold/constant.h"
 #include "opt/rules/lanes.h"
 
@@ -156,15 +156,15 @@ static bool compute_one_component(Simplifier *simplifier, Inst *extract)
     return true;
 }
 
-/* One operation on vectors in place of `root`. Each operand is the scalar in `args`, or else is made by its plan. */
+/* One operation on vectors in place of `root`. Each operand is the scalar in `args`, or else is made by its recipe. */
 typedef struct VectorOperation {
     const Inst *model;
     uint32_t op;
     Arg args[MOST_OPERANDS];
-    Plan plans[MOST_OPERANDS];
+    VectorRecipe plans[MOST_OPERANDS];
 } VectorOperation;
 
-static Plan *begin_operand(Simplifier *simplifier, VectorOperation *operation, uint32_t index, const Inst *root)
+static VectorRecipe *begin_operand(Simplifier *simplifier, VectorOperation *operation, uint32_t index, const Inst *root)
 {
     Inst *component = component_type(arg(operation->model, index)->type);
     operation->args[index].def = NULL;
@@ -214,10 +214,10 @@ static bool swizzle_operands(Simplifier *simplifier, Inst *shuffle)
     for (uint32_t i = first_value(whole); i < whole->count; i++) {
         if (arg(whole, i)->type->op != SpvOpTypeVector)
             continue;
-        Plan *plan = begin_operand(simplifier, &operation, i, shuffle);
+        VectorRecipe *recipe = begin_operand(simplifier, &operation, i, shuffle);
         for (uint32_t lane = 0; lane < component_count(shuffle->type); lane++) {
             uint32_t index = literal(shuffle, 2 + lane) % component_count(whole->type);
-            plan->lanes[lane] = trace_lane(simplifier->module, arg(whole, i), index, NULL);
+            recipe->lanes[lane] = trace_lane(simplifier->module, arg(whole, i), index, NULL);
         }
     }
     return replace_if_smaller(simplifier, shuffle, &operation);
@@ -268,9 +268,9 @@ static bool vectorize(Simplifier *simplifier, Inst *construct)
     for (uint32_t i = first_value(model); i < model->count; i++) {
         if (i == scalar_place)
             continue;
-        Plan *plan = begin_operand(simplifier, &operation, scales ? 0 : i, construct);
+        VectorRecipe *recipe = begin_operand(simplifier, &operation, scales ? 0 : i, construct);
         for (uint32_t lane = 0; lane < construct->count; lane++)
-            plan->lanes[lane] = trace_lane(simplifier->module, arg(arg(construct, lane), i), 0, NULL);
+            recipe->lanes[lane] = trace_lane(simplifier->module, arg(arg(construct, lane), i), 0, NULL);
     }
     if (scales) {
         operation.op = SpvOpVectorTimesScalar;

@@ -1,5 +1,5 @@
 /* Rules that take structs, arrays and matrices apart and put them together, and extracts from vectors too. */
-#include "opt/edit.h"
+#include "opt/edit/edit.h"
 #include "opt/rules/lanes.h"
 
 enum {

@@ -77,10 +77,10 @@ Inst *splat_scalar(Module *module, Inst *vector)
     return vector->count == component_count(vector->type) ? arg(vector, 0) : NULL;
 }
 
-/* Carries out a plan, or without a position, only finds its cost. */
+/* Carries out a recipe, or without a position, only finds its cost. */
 typedef struct Assembler {
     Simplifier *simplifier;
-    Plan *plan;
+    VectorRecipe *recipe;
     uint32_t count;
     Inst *position;
     uint32_t final_step; /* the number of the instruction that replaces the position, or 0 */
@@ -98,14 +98,14 @@ static bool is_constant_lane(const Lane *lane)
 
 static Arg keep(Assembler *assembler, Inst *value)
 {
-    if (value && !(value->flags & INST_SHARED) && !set_has(&assembler->plan->kept, value))
-        set_add(&assembler->plan->kept, value);
+    if (value && !(value->flags & INST_SHARED) && !set_has(&assembler->recipe->kept, value))
+        set_add(&assembler->recipe->kept, value);
     return ID(value);
 }
 
 static Inst *emit(Assembler *assembler, uint32_t op, Inst *type, Args args)
 {
-    uint32_t step = ++assembler->plan->cost;
+    uint32_t step = ++assembler->recipe->cost;
     if (!assembler->position)
         return NULL;
     return step == assembler->final_step ? commit_new(assembler->simplifier, assembler->position, op, args)
@@ -114,7 +114,7 @@ static Inst *emit(Assembler *assembler, uint32_t op, Inst *type, Args args)
 
 static Inst *as_scalar(Assembler *assembler, const Lane *lane)
 {
-    Inst *type = component_type(assembler->plan->type);
+    Inst *type = component_type(assembler->recipe->type);
     if (lane->scalar)
         return keep(assembler, lane->scalar).def;
     if (!lane->vector)
@@ -122,24 +122,24 @@ static Inst *as_scalar(Assembler *assembler, const Lane *lane)
     return emit(assembler, SpvOpCompositeExtract, type, ARGS(keep(assembler, lane->vector), LITERAL(lane->index)));
 }
 
-/* The plan's constants in their places, with `filler` in the others. */
+/* The recipe's constants in their places, with `filler` in the others. */
 static Inst *gather_constants(const Assembler *assembler, Inst *filler)
 {
     Arg parts[MOST_LANES];
     for (uint32_t i = 0; i < assembler->count; i++) {
-        const Lane *lane = &assembler->plan->lanes[i];
+        const Lane *lane = &assembler->recipe->lanes[i];
         parts[i] = ID(is_constant_lane(lane) ? lane->scalar : filler);
     }
-    return intern(assembler->simplifier->module, SpvOpConstantComposite, assembler->plan->type,
+    return intern(assembler->simplifier->module, SpvOpConstantComposite, assembler->recipe->type,
                   (Args){parts, assembler->count});
 }
 
 static Inst *assemble_constant(const Assembler *assembler)
 {
     Module *module = assembler->simplifier->module;
-    Inst *type = assembler->plan->type;
+    Inst *type = assembler->recipe->type;
     for (uint32_t i = 0; i < assembler->count; i++) {
-        if (assembler->plan->lanes[i].scalar)
+        if (assembler->recipe->lanes[i].scalar)
             return gather_constants(assembler, constant_undef(module, component_type(type)));
     }
     return constant_undef(module, type);
@@ -167,7 +167,7 @@ static Inst *shuffle(Assembler *assembler, const Lane *lanes, uint32_t count, In
                               : lanes[i].vector == sources[0] ? lanes[i].index
                                                               : 0);
     }
-    Inst *type = assembler->plan->type;
+    Inst *type = assembler->recipe->type;
     if (assembler->position && count != assembler->count)
         type = type_vector(assembler->simplifier->module, component_type(type), count);
     return emit(assembler, SpvOpVectorShuffle, type, (Args){args, 2 + count});
@@ -196,11 +196,11 @@ static uint32_t whole_vector_at(const Lane *lanes, uint32_t available)
 
 static Inst *assemble_construct(Assembler *assembler)
 {
-    const Plan *plan = assembler->plan;
+    const VectorRecipe *recipe = assembler->recipe;
     Arg parts[MOST_LANES];
     uint32_t part_total = 0;
     for (uint32_t at = 0, run; at < assembler->count; at += run) {
-        const Lane *lanes = &plan->lanes[at];
+        const Lane *lanes = &recipe->lanes[at];
         uint32_t available = assembler->count - at;
         run = whole_vector_at(lanes, available);
         if (run) {
@@ -209,25 +209,25 @@ static Inst *assemble_construct(Assembler *assembler)
         }
         /* Vectors of more than four components come only in some sizes. */
         Inst *sources[2] = {0};
-        while (run < available && run < 4 && !(plan->keeps_scalars && lanes[run].scalar) &&
+        while (run < available && run < 4 && !(recipe->keeps_scalars && lanes[run].scalar) &&
                !whole_vector_at(&lanes[run], available - run) && take_source(sources, &lanes[run]))
             run++;
         run = run ? run : 1;
         parts[part_total++] = ID(run == 1 ? as_scalar(assembler, lanes) : shuffle(assembler, lanes, run, sources));
     }
     return part_total == 1 ? parts[0].def
-                           : emit(assembler, SpvOpCompositeConstruct, plan->type, (Args){parts, part_total});
+                           : emit(assembler, SpvOpCompositeConstruct, recipe->type, (Args){parts, part_total});
 }
 
 static Inst *assemble_shuffle(Assembler *assembler)
 {
-    const Plan *plan = assembler->plan;
+    const VectorRecipe *recipe = assembler->recipe;
     Lane lanes[MOST_LANES];
     Inst *sources[2] = {0};
     Inst *constants = NULL;
     for (uint32_t i = 0; i < assembler->count; i++) {
-        lanes[i] = plan->lanes[i];
-        if (plan->shuffles_constants && is_constant_lane(&lanes[i])) {
+        lanes[i] = recipe->lanes[i];
+        if (recipe->shuffles_constants && is_constant_lane(&lanes[i])) {
             constants = constants ? constants : gather_constants(assembler, lanes[i].scalar);
             lanes[i] = (Lane){lanes[i].scalar, constants, i};
         }
@@ -236,24 +236,24 @@ static Inst *assemble_shuffle(Assembler *assembler)
     }
     Inst *vector;
     if (!sources[0])
-        vector = constant_undef(assembler->simplifier->module, plan->type);
+        vector = constant_undef(assembler->simplifier->module, recipe->type);
     else if (is_whole(lanes, assembler->count, sources[0]))
         vector = keep(assembler, sources[0]).def;
     else
         vector = shuffle(assembler, lanes, assembler->count, sources);
     for (uint32_t i = 0; i < assembler->count; i++) {
-        if (lanes[i].vector || is_undefined(&plan->lanes[i]))
+        if (lanes[i].vector || is_undefined(&recipe->lanes[i]))
             continue;
-        Inst *scalar = as_scalar(assembler, &plan->lanes[i]);
-        vector = emit(assembler, SpvOpCompositeInsert, plan->type, ARGS(ID(scalar), ID(vector), LITERAL(i)));
+        Inst *scalar = as_scalar(assembler, &recipe->lanes[i]);
+        vector = emit(assembler, SpvOpCompositeInsert, recipe->type, ARGS(ID(scalar), ID(vector), LITERAL(i)));
     }
     return vector;
 }
 
 static Inst *run_plan(Assembler *assembler)
 {
-    assembler->plan->cost = assembler->plan->kept.count = 0;
-    switch (assembler->plan->assembly) {
+    assembler->recipe->cost = assembler->recipe->kept.count = 0;
+    switch (assembler->recipe->assembly) {
     case ASSEMBLE_CONSTANT:
         return assemble_constant(assembler);
     case ASSEMBLE_CONSTRUCT:
@@ -269,22 +269,22 @@ typedef struct Option {
     bool shuffles_constants;
 } Option;
 
-static void try_option(Simplifier *simplifier, Plan *plan, Option option)
+static void try_option(Simplifier *simplifier, VectorRecipe *recipe, Option option)
 {
-    plan->assembly = option.assembly;
-    plan->keeps_scalars = option.keeps_scalars;
-    plan->shuffles_constants = option.shuffles_constants;
-    run_plan(&(Assembler){simplifier, plan, component_count(plan->type), NULL, 0});
+    recipe->assembly = option.assembly;
+    recipe->keeps_scalars = option.keeps_scalars;
+    recipe->shuffles_constants = option.shuffles_constants;
+    run_plan(&(Assembler){simplifier, recipe, component_count(recipe->type), NULL, 0});
 }
 
-int choose_assembly(Simplifier *simplifier, Plan *plan, const Inst *root)
+int choose_assembly(Simplifier *simplifier, VectorRecipe *recipe, const Inst *root)
 {
-    uint32_t count = component_count(plan->type);
+    uint32_t count = component_count(recipe->type);
     uint32_t constants = 0;
     uint32_t undefined = 0;
     uint32_t in_vectors = 0;
     uint32_t extracted = 0;
-    for (const Lane *lane = plan->lanes; lane != plan->lanes + count; lane++) {
+    for (const Lane *lane = recipe->lanes; lane != recipe->lanes + count; lane++) {
         constants += is_constant_lane(lane);
         undefined += is_undefined(lane);
         in_vectors += lane->vector != NULL;
@@ -309,24 +309,24 @@ int choose_assembly(Simplifier *simplifier, Plan *plan, const Inst *root)
     uint32_t best_cost = 0;
     for (uint32_t i = 0; i < option_count; i++) {
         SmallSet freed;
-        try_option(simplifier, plan, options[i]);
-        int saving = (int)find_freed(root, &plan->kept, &freed) - (int)plan->cost;
-        if (saving > best_saving || (saving == best_saving && plan->cost < best_cost)) {
+        try_option(simplifier, recipe, options[i]);
+        int saving = (int)find_freed(root, &recipe->kept, &freed) - (int)recipe->cost;
+        if (saving > best_saving || (saving == best_saving && recipe->cost < best_cost)) {
             best_saving = saving;
-            best_cost = plan->cost;
+            best_cost = recipe->cost;
             best = i;
         }
     }
     if (best != option_count - 1)
-        try_option(simplifier, plan, options[best]);
+        try_option(simplifier, recipe, options[best]);
     return best_saving;
 }
 
-Inst *assemble(Simplifier *simplifier, Plan *plan, Inst *position, bool replaces)
+Inst *assemble(Simplifier *simplifier, VectorRecipe *recipe, Inst *position, bool replaces)
 {
-    Inst *vector =
-        run_plan(&(Assembler){simplifier, plan, component_count(plan->type), position, replaces ? plan->cost : 0});
-    if (replaces && !plan->cost)
+    Inst *vector = run_plan(
+        &(Assembler){simplifier, recipe, component_count(recipe->type), position, replaces ? recipe->cost : 0});
+    if (replaces && !recipe->cost)
         commit_value(simplifier, position, vector);
     return vector;
 }

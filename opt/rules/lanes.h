@@ -26,7 +26,7 @@ typedef enum Assembly {
 } Assembly;
 
 /* A way to make a vector. */
-typedef struct Plan {
+typedef struct VectorRecipe {
     Assembly assembly;
     Inst *type;
     Lane lanes[MOST_LANES];
@@ -34,13 +34,13 @@ typedef struct Plan {
     bool shuffles_constants; /* whether the constants are gathered in a vector */
     uint32_t cost;           /* the instructions that it makes */
     SmallSet kept;           /* the values that they use */
-} Plan;
+} VectorRecipe;
 
-/* Chooses how to make the plan's lanes, so that replacing `root` saves most. Returns the instructions saved, which is
+/* Chooses how to make the recipe's lanes, so that replacing `root` saves most. Returns the instructions saved, which is
  * negative if they would be more. */
-int choose_assembly(Simplifier *simplifier, Plan *plan, const Inst *root);
+int choose_assembly(Simplifier *simplifier, VectorRecipe *recipe, const Inst *root);
 
 /* Makes the vector just before `position`, or if `replaces` is true, in its place. */
-Inst *assemble(Simplifier *simplifier, Plan *plan, Inst *position, bool replaces);
+Inst *assemble(Simplifier *simplifier, VectorRecipe *recipe, Inst *position, bool replaces);
 
 #endif

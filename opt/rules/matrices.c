@@ -20,7 +20,7 @@ static bool construct_from_rows(Simplifier *simplifier, Inst *matrix)
         return false;
 
     Inst *row_type = type_vector(module, component_type(column_type), matrix->count);
-    Plan rows[MOST_ROWS];
+    VectorRecipe rows[MOST_ROWS];
     uint32_t cost = 2;
     for (uint32_t row = 0; row < row_count; row++) {
         rows[row].type = row_type;

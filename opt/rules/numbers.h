@@ -2,7 +2,7 @@
 #ifndef OPT_RULES_NUMBERS_H
 #define OPT_RULES_NUMBERS_H
 
-#include "opt/pass.h"
+#include "opt/context/pass.h"
 
 enum {
     MOST_LANES = 16,

@@ -1,8 +1,8 @@
 #include "opt/rules/rule.h"
 
-#include "opt/edit.h"
+#include "opt/analysis/pointers.h"
+#include "opt/edit/edit.h"
 #include "opt/fold/constant.h"
-#include "opt/memory.h"
 
 enum {
     MOST_USES_COUNTED = 16,

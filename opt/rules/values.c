@@ -1,8 +1,8 @@
 /* Rules for values of any type: copies, casts, selects, phis, and the conditions of branches. */
-#include "opt/edit.h"
-#include "opt/phis.h"
+#include "opt/edit/edit.h"
 #include "opt/rules/numbers.h"
 #include "opt/rules/rule.h"
+#include "opt/transforms/phis.h"
 
 enum {
     MOST_PHIS_COMPARED = 16,

@@ -2,19 +2,19 @@
  * again if that can be done with fewer instructions. */
 #include "opt/rules/lanes.h"
 
-static int plan_rebuilding(Simplifier *simplifier, Plan *plan, Inst *root, const SmallSet *through)
+static int plan_rebuilding(Simplifier *simplifier, VectorRecipe *recipe, Inst *root, const SmallSet *through)
 {
-    plan->type = root->type;
+    recipe->type = root->type;
     for (uint32_t i = 0; i < component_count(root->type); i++)
-        plan->lanes[i] = trace_lane(simplifier->module, root, i, through);
-    return choose_assembly(simplifier, plan, root);
+        recipe->lanes[i] = trace_lane(simplifier->module, root, i, through);
+    return choose_assembly(simplifier, recipe, root);
 }
 
 /* An instruction with several users goes away only after each has learnt to do without it. */
-static bool drops_an_operand(const Plan *plan, const Inst *root)
+static bool drops_an_operand(const VectorRecipe *recipe, const Inst *root)
 {
     for_each_operand(operand, root) {
-        if (operand->def && operand->def->block && !set_has(&plan->kept, operand->def))
+        if (operand->def && operand->def->block && !set_has(&recipe->kept, operand->def))
             return true;
     }
     return false;
@@ -44,9 +44,9 @@ static bool rebuild_vector(Simplifier *simplifier, Inst *root)
         postpone(simplifier, root))
         return true;
 
-    Plan deep;
-    Plan shallow;
-    Plan *plan = &deep;
+    VectorRecipe deep;
+    VectorRecipe shallow;
+    VectorRecipe *recipe = &deep;
     SmallSet freed;
     int saving = plan_rebuilding(simplifier, &deep, root, NULL);
     /* Going all the way back can scatter lanes that some vector on the way has together. */
@@ -54,13 +54,13 @@ static bool rebuild_vector(Simplifier *simplifier, Inst *root)
         int shallow_saving = plan_rebuilding(simplifier, &shallow, root, &freed);
         if (shallow_saving > saving) {
             saving = shallow_saving;
-            plan = &shallow;
+            recipe = &shallow;
         }
     }
-    bool pays = saving > 0 || (saving == 0 && plan->cost == 1 && drops_an_operand(plan, root));
+    bool pays = saving > 0 || (saving == 0 && recipe->cost == 1 && drops_an_operand(recipe, root));
     if (!pays || !pass_step(simplifier->pass))
         return false;
-    assemble(simplifier, plan, root, true);
+    assemble(simplifier, recipe, root, true);
     return true;
 }
 

@@ -1,6 +1,6 @@
-/* The rules of control flow that the verifier leaves out: the order of blocks, selections, continue constructs, the
+/* The rules of control flow that are no invariants of the IR: the order of blocks, selections, continue constructs, the
  * order of switch cases, and the constructs that only a merge instruction leads to. */
-#include "spirv/cfg.h"
+#include "spirv/ir/cfg.h"
 #include "spirv/validate/validator.h"
 
 static void require(const Block *block, bool holds, const char *problem)

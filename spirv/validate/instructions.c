@@ -1,5 +1,5 @@
 /* The rules of single instructions that a signature cannot express, and the stages that may run them. */
-#include "spirv/cfg.h"
+#include "spirv/ir/cfg.h"
 #include "spirv/validate/validator.h"
 
 #include <spirv/unified1/GLSL.std.450.h>

@@ -1,5 +1,5 @@
 /* Capabilities, extensions and versions: what the grammar says each opcode and enumerant needs. */
-#include "spirv/enumerants.h"
+#include "spirv/ir/enumerants.h"
 #include "spirv/validate/validator.h"
 
 #include <string.h>

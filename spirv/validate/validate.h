@@ -1,9 +1,9 @@
-/* The rules of SPIR-V, and of its client APIs, beyond those that the reader and the verifier check. Where the rules
+/* The rules of SPIR-V, and of its client APIs, beyond the invariants that passes rely on. Where the rules
  * depend on a device feature, the most permissive device is assumed. docs/validation.md lists the codes. */
 #ifndef SPIRV_VALIDATE_VALIDATE_H
 #define SPIRV_VALIDATE_VALIDATE_H
 
-#include "spirv/input.h"
+#include "spirv/binary/input.h"
 
 typedef enum Client {
     CLIENT_UNIVERSAL,
@@ -24,7 +24,7 @@ typedef struct ValidateOptions {
 /* `target_env` is NULL, or a known name such as "vulkan1.2". */
 ValidateOptions validate_options_for(const char *target_env);
 
-/* Fails the job at the first broken rule. Call it after verify_module() and before canonicalize_module(). It passes
+/* Fails the job at the first broken rule. Call it after check_invariants() and before canonicalize_module(). It passes
  * over debug instructions. */
 void validate_module(const Input *input, Module *module, const ValidateOptions *options);
 

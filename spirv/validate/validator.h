@@ -2,8 +2,8 @@
 #ifndef SPIRV_VALIDATE_VALIDATOR_H
 #define SPIRV_VALIDATE_VALIDATOR_H
 
-#include "spirv/decorations.h"
-#include "spirv/types.h"
+#include "spirv/ir/decorations.h"
+#include "spirv/ir/types.h"
 #include "spirv/validate/validate.h"
 
 /* Execution models, as a set. */

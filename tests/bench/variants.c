@@ -10,7 +10,7 @@ enum {
     ROUNDS = 20,
 };
 
-static int time_variants(Optimizer *optimizer, Bytes module, char **variants)
+static int time_variants(Optimizer *optimizer, Span module, char **variants)
 {
     optimizer_prepare(optimizer, module, &(Options){.pipeline = "O"});
     clock_t start = clock();
@@ -33,11 +33,11 @@ int main(int argc, char **argv)
         (void)fputs("usage: variants ID=VALUE,... [ID=VALUE,...]... <MODULE\n", stderr);
         return EXIT_FAILURE;
     }
-    uint8_t *data = malloc(LARGEST_MODULE);
+    char *data = malloc(LARGEST_MODULE);
     Optimizer *optimizer = optimizer_create(0);
     int status = EXIT_FAILURE;
     if (data && optimizer)
-        status = time_variants(optimizer, (Bytes){data, fread(data, 1, LARGEST_MODULE, stdin)}, argv + 1);
+        status = time_variants(optimizer, (Span){data, fread(data, 1, LARGEST_MODULE, stdin)}, argv + 1);
     optimizer_destroy(optimizer);
     free(data);
     return status;

@@ -29,7 +29,7 @@ add_executable(fuzz_replay targets/replay_main.c)
 target_link_libraries(fuzz_replay PRIVATE fuzz_targets)
 
 # These two files take the place of their twins in the libraries.
-add_executable(fuzz_refusals targets/refusals.c ../../spirv/arena.c ../../protocol/buffer.c)
-set_source_files_properties(../../spirv/arena.c PROPERTIES COMPILE_DEFINITIONS LARGEST_CHUNK_SIZE=0)
-set_source_files_properties(../../protocol/buffer.c PROPERTIES COMPILE_DEFINITIONS realloc=refusing_realloc)
+add_executable(fuzz_refusals targets/refusals.c ../../spirv/job/arena.c ../../base/buffer.c)
+set_source_files_properties(../../spirv/job/arena.c PROPERTIES COMPILE_DEFINITIONS LARGEST_CHUNK_SIZE=0)
+set_source_files_properties(../../base/buffer.c PROPERTIES COMPILE_DEFINITIONS realloc=refusing_realloc)
 target_link_libraries(fuzz_refusals PRIVATE fuzz_targets)

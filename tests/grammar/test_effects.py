@@ -56,7 +56,8 @@ def is_convergent(entry):
 
 @functools.cache
 def listed_patterns():
-    lines = (line.partition("#")[0] for line in (tools.ROOT / "spirv/opcode_traits.txt").read_text().splitlines())
+    table = (tools.ROOT / "spirv/grammar/opcode_traits.txt").read_text()
+    lines = (line.partition("#")[0] for line in table.splitlines())
     return [f"Op{pattern}" for line in lines if not line.startswith("[") for pattern in line.split()]
 
 

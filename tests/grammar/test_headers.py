@@ -11,10 +11,10 @@ from pathlib import Path
 
 from support import tools
 
-sys.path.insert(0, str(tools.ROOT / "spirv"))
+sys.path.insert(0, str(tools.ROOT / "spirv/grammar"))
 import grammar_supplement  # noqa: E402
 
-SUPPLEMENT = tools.ROOT / "spirv/grammar_supplement.txt"
+SUPPLEMENT = tools.ROOT / "spirv/grammar/grammar_supplement.txt"
 SYSTEM_GRAMMAR = Path("/usr/include/spirv/unified1/spirv.core.grammar.json")
 NOT_FOR_SHADERS = re.compile("INTEL|ALTERA|Graph|SAMSUNG|WeakAMD")
 
@@ -60,7 +60,7 @@ class Search(unittest.TestCase):
     def chosen(self, *flags, **environment):
         environment = {**os.environ, "CMAKE_PREFIX_PATH": "", "CONDA_PREFIX": "", "VULKAN_SDK": "", **environment}
         result = tools.run(tools.tool("cmake"), *flags, f"-DPROJECT_BINARY_DIR={self.folder}", "-P",
-                           tools.ROOT / "spirv/find_headers.cmake", env=environment)
+                           tools.ROOT / "spirv/grammar/find_headers.cmake", env=environment)
         return Path(result.stdout.decode().partition("SPIRV-Headers: ")[2].strip()).relative_to(self.folder).parts[0]
 
     def test_the_newest_is_taken_unless_one_is_named(self):

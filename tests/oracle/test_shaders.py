@@ -73,6 +73,8 @@ class Shaders(unittest.TestCase):
         own_flags, excuse = successful_runs(source), EXPECTED_UNJUDGED.search(source.text)
         for name, module in inputs_of(source).items():
             swept = {(flag,): output for flag, output in spvopt.sweep(module).items()}
+            if b"NonSemantic.DebugPrintf" in module:
+                del swept["--passes=strip-nonsemantic",]  # removing the prints is what it is for
             judged = set()  # most passes leave most shaders alone
             thorough = [*own_flags, *((preset,) for preset in spvopt.PRESETS)]
             for flags in dict.fromkeys([*thorough, *swept]):

@@ -1,5 +1,5 @@
 /* What the daemon's cache keeps when it is full. */
-#include "protocol/memory.h"
+#include "base/allocate.h"
 #include "server/cache.h"
 #include "tests/unit/runner.h"
 

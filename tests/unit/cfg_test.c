@@ -1,5 +1,5 @@
 /* Dominators and reaching definitions are compared with their definitions, worked out by brute force. */
-#include "spirv/reaching.h"
+#include "spirv/ir/reaching.h"
 #include "tests/unit/core_test.h"
 
 enum {

@@ -2,8 +2,8 @@
 #ifndef TESTS_UNIT_CORE_TEST_H
 #define TESTS_UNIT_CORE_TEST_H
 
-#include "spirv/cfg.h"
-#include "spirv/types.h"
+#include "spirv/ir/cfg.h"
+#include "spirv/ir/types.h"
 #include "tests/unit/runner.h"
 
 /* Runs a statement that must fail the job with this code. */

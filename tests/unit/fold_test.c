@@ -1,5 +1,7 @@
 #include "tests/unit/fold_test.h"
 
+#include "opt/edit/edit.h"
+
 #include <math.h>
 #include <spirv/unified1/GLSL.std.450.h>
 
@@ -40,13 +42,13 @@ static Inst *pair(Inst *first, Inst *second)
 static Inst *decorated(Args decoration)
 {
     Inst *inst = ir_new(pass.module, SpvOpFAdd, type_of(F32), 0);
-    add_decoration(pass.module, inst, decoration);
+    edit_add_decoration(&pass, inst, decoration);
     return inst;
 }
 
 static void add_mode(Args operands)
 {
-    Inst *mode = ir_make(pass.module, SpvOpExecutionMode, NULL, ARGS(LITERAL(0)));
+    Inst *mode = ir_make(pass.module, SpvOpExecutionMode, NULL, ARGS(ID(&ir_new_function(pass.module)->def)));
     for (uint32_t i = 0; i < operands.count; i++)
         ir_append_operand(pass.module, mode, operands.items[i]);
     vec_push(pass.module->arena, pass.module->execution_modes, mode);
@@ -344,7 +346,7 @@ START_TEST(freedoms_follow_modes_and_decorations)
     ck_assert_uint_eq(freedoms_of(plain), FLOAT_ALL_FREEDOMS);
     ck_assert_uint_eq(freedoms_of(decorated(ARGS(LITERAL(SpvDecorationNoContraction)))), 0);
     add_mode(ARGS(LITERAL(SpvExecutionModeSignedZeroInfNanPreserve), LITERAL(32)));
-    ck_assert_uint_eq(freedoms_of(comparison), FLOAT_RECIPROCAL | FLOAT_CONTRACT | FLOAT_REASSOCIATE);
+    ck_assert_uint_eq(freedoms_of(comparison), FLOAT_RECIPROCAL | FLOAT_CONTRACT | FLOAT_REASSOCIATE | FLOAT_TRANSFORM);
     ck_assert_uint_eq(freedoms_of(ir_new(pass.module, SpvOpFAdd, type_of(F16), 0)), FLOAT_ALL_FREEDOMS);
     enum {
         FAST_MATH_DEFAULT = 6028
@@ -362,7 +364,7 @@ START_TEST(kernels_and_invariant_outputs_have_no_freedoms)
     ck_assert_uint_eq(freedoms_of(flagged), FLOAT_NO_SIGNED_ZERO);
     Inst *output = ir_make(pass.module, SpvOpVariable, type_pointer(pass.module, SpvStorageClassOutput, type_of(F32)),
                            ARGS(LITERAL(SpvStorageClassOutput)));
-    add_decoration(pass.module, output, ARGS(LITERAL(SpvDecorationInvariant)));
+    edit_add_decoration(&pass, output, ARGS(LITERAL(SpvDecorationInvariant)));
     ir_add_global(pass.module, output);
     ck_assert_uint_eq(freedoms_of(flagged), 0);
 }

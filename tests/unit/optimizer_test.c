@@ -1,12 +1,12 @@
 #include "opt/optimize.h"
-#include "spirv/input.h"
+#include "spirv/binary/input.h"
 #include "tests/unit/core_test.h"
 #include "tests/unit/sample_module.h"
 
 #include <stdlib.h>
 
 static Optimizer *optimizer;
-static uint8_t *input;
+static char *input;
 static const Options options = {.pipeline = "O", .validate_after_all = true};
 
 static void set_up(void)
@@ -27,7 +27,7 @@ static const Result *run_on(const void *data, size_t size)
     free(input);
     input = malloc(size + 1);
     memcpy(input + 1, data, size);
-    return optimizer_run(optimizer, (Bytes){input + 1, size}, &options);
+    return optimizer_run(optimizer, (Span){input + 1, size}, &options);
 }
 
 static void assert_error(const Result *result, Outcome outcome, const char *code)
@@ -100,7 +100,7 @@ END_TEST
 START_TEST(byte_order_does_not_change_the_output)
 {
     uint8_t expected[sizeof sample_module];
-    Bytes output = run_on(sample_module, sizeof sample_module)->module;
+    Span output = run_on(sample_module, sizeof sample_module)->module;
     ck_assert(output.size > 0 && output.size <= sizeof expected);
     memcpy(expected, output.data, output.size);
     uint8_t swapped[sizeof sample_module];
@@ -141,7 +141,7 @@ START_TEST(a_huge_id_bound_costs_no_memory)
 }
 END_TEST
 
-static void assert_gives(const Result *result, Bytes expected)
+static void assert_gives(const Result *result, Span expected)
 {
     ck_assert(result->outcome == OUTCOME_DONE && result->module.size == expected.size);
     ck_assert_mem_eq(result->module.data, expected.data, expected.size);
@@ -149,9 +149,9 @@ static void assert_gives(const Result *result, Bytes expected)
 
 START_TEST(variants_equal_whole_runs_whatever_came_before)
 {
-    Bytes sample = {(const uint8_t *)sample_module, sizeof sample_module};
+    Span sample = {(const char *)sample_module, sizeof sample_module};
     Optimizer *whole = optimizer_create(0);
-    Bytes expected = optimizer_run(whole, sample, &options)->module;
+    Span expected = optimizer_run(whole, sample, &options)->module;
     const Result *prepared = optimizer_prepare(optimizer, sample, &options);
     ck_assert(prepared->outcome == OUTCOME_DONE && !prepared->module.size);
 

@@ -1,5 +1,5 @@
-#include "protocol/base64.h"
-#include "protocol/text.h"
+#include "base/base64.h"
+#include "base/utf8.h"
 #include "tests/unit/protocol_test.h"
 
 #include <ctype.h>

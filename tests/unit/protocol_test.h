@@ -2,8 +2,8 @@
 #ifndef TESTS_UNIT_PROTOCOL_TEST_H
 #define TESTS_UNIT_PROTOCOL_TEST_H
 
-#include "protocol/buffer.h"
-#include "protocol/memory.h"
+#include "base/allocate.h"
+#include "base/buffer.h"
 #include "tests/unit/runner.h"
 
 static inline void assert_span(Span span, const char *expected)

@@ -2,7 +2,7 @@
 #ifndef TESTS_UNIT_SAMPLE_MODULE_H
 #define TESTS_UNIT_SAMPLE_MODULE_H
 
-#include "spirv/grammar.h"
+#include "spirv/grammar/grammar.h"
 
 #define INSTRUCTION(op, ...) (uint32_t)(sizeof((uint32_t[]){0, __VA_ARGS__}) / 4) << 16 | SpvOp##op, __VA_ARGS__
 #define BARE(op) (1U << 16 | SpvOp##op)

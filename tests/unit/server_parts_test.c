@@ -1,5 +1,5 @@
 /* The parts of the daemon that need no event loop. */
-#include "protocol/memory.h"
+#include "base/allocate.h"
 #include "server/cache_entry.h"
 #include "server/cpu_quota.h"
 #include "server/name_filter.h"

@@ -1,4 +1,4 @@
-#include "opt/spec_values.h"
+#include "opt/fold/spec_values.h"
 #include "tests/unit/fold_test.h"
 
 static const struct {

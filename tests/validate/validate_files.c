@@ -2,10 +2,10 @@
  *
  * Validates many modules in one process, debug info included. Prints a line for each: its name, a tab, and then
  * "valid", or "invalid" or "unsupported" with the code and message. */
-#include "debuginfo/validate.h"
-#include "spirv/reader.h"
+#include "debuginfo/lift/validate.h"
+#include "spirv/binary/reader.h"
+#include "spirv/invariants/invariants.h"
 #include "spirv/validate/validate.h"
-#include "spirv/verifier.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -17,10 +17,10 @@ static void validate(Job *job, const uint8_t *bytes, size_t size, const Validate
                job->error_message);
         return;
     }
-    Input *input = input_scan(job, bytes, size);
+    Input *input = input_scan(job, (Span){(const char *)bytes, size});
     Module *module = read_module(input);
     const DebugInfo *info = debug_lift(input, module, DETAIL_NONE);
-    verify_module(module);
+    check_invariants(module);
     validate_module(input, module, options);
     debug_validate(input, info);
     puts("valid");

@@ -30,7 +30,7 @@ static void run(Span input)
     cache_entry_encode(&bytes, &entry);
     if (cache_entry_decode(buffer_span(&bytes), &read)) {
         EXPECT(digests_equal(&read.key, &entry.key) && digests_equal(&read.module_digest, &entry.module_digest));
-        EXPECT(same_bytes(bytes_of(read.printed), bytes_of(input)));
+        EXPECT(spans_equal(read.printed, input));
         check_reply(read.printed);
     }
 

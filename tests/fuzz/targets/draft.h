@@ -2,7 +2,7 @@
 #ifndef TESTS_FUZZ_TARGETS_DRAFT_H
 #define TESTS_FUZZ_TARGETS_DRAFT_H
 
-#include "spirv/grammar.h"
+#include "spirv/grammar/grammar.h"
 #include "tests/fuzz/targets/target.h"
 
 enum {

@@ -12,7 +12,7 @@ enum {
 
 typedef struct Trial {
     Random random;
-    Bytes input;
+    Span input;
     bool is_valid;
     Options options;
     char pipeline[512];
@@ -52,7 +52,7 @@ static void explain(const Options *options)
     (void)fputs("\n", stderr);
 }
 
-static const Result *run(size_t optimizer, Bytes input, Options options)
+static const Result *run(size_t optimizer, Span input, Options options)
 {
     if (target_explains())
         explain(&options);
@@ -64,20 +64,20 @@ static bool is_done(const Result *result)
     return result->outcome == OUTCOME_DONE;
 }
 
-static bool agree(const Result *result, Bytes expected)
+static bool agree(const Result *result, Span expected)
 {
-    return result->outcome == OUTCOME_OUT_OF_MEMORY || (is_done(result) && same_bytes(result->module, expected));
+    return result->outcome == OUTCOME_OUT_OF_MEMORY || (is_done(result) && spans_equal(result->module, expected));
 }
 
 /* One that is "not checked" is not known to be. */
-static bool is_valid(const Trial *trial, Bytes module)
+static bool is_valid(const Trial *trial, Span module)
 {
     const Result *result =
         optimizer_validate(target_optimizer(1), module, &(Options){.target_env = trial->options.target_env});
     return is_done(checked(result)) && !result->diagnostic_count;
 }
 
-static void symbolize(Trial *trial, Bytes twin)
+static void symbolize(Trial *trial, Span twin)
 {
     Place places[PLACE_COUNT];
     for (size_t i = 0; i < PLACE_COUNT; i++)
@@ -89,7 +89,7 @@ static void symbolize(Trial *trial, Bytes twin)
         EXPECT(result->symbols[i].opcode || !result->symbols[i].frames.count);
 }
 
-static void check_validity(Trial *trial, Bytes output)
+static void check_validity(Trial *trial, Span output)
 {
     if (trial->is_valid)
         EXPECT(is_valid(trial, output));
@@ -104,7 +104,7 @@ static bool has_same_code(size_t optimizer)
            !optimizer_code_hash(target_optimizer(optimizer), other_hash) || strcmp(hash, other_hash) == 0;
 }
 
-static void check_same_code(Trial *trial, Bytes output)
+static void check_same_code(Trial *trial, Span output)
 {
     (void)output;
     Options options = trial->options;
@@ -114,7 +114,7 @@ static void check_same_code(Trial *trial, Bytes output)
 
 /* Code that had a line but no scope, and has lost the line, takes a scope when it is next read. So the bytes may change
  * once more, though never the code. */
-static void check_reading_back(Trial *trial, Bytes output)
+static void check_reading_back(Trial *trial, Span output)
 {
     if (!trial->is_valid)
         return;
@@ -126,7 +126,7 @@ static void check_reading_back(Trial *trial, Bytes output)
     EXPECT(agree(run(2, again->module, options), again->module));
 }
 
-static void check_variants(Trial *trial, Bytes output)
+static void check_variants(Trial *trial, Span output)
 {
     Optimizer *optimizer = target_optimizer(1);
     checked(optimizer_prepare(optimizer, trial->input, &trial->options));
@@ -134,7 +134,7 @@ static void check_variants(Trial *trial, Bytes output)
     EXPECT(agree(checked(optimizer_run_variant(optimizer, trial->options.spec_constants)), output));
 }
 
-static void check_twin(Trial *trial, Bytes output)
+static void check_twin(Trial *trial, Span output)
 {
     (void)output;
     Options options = trial->options;
@@ -154,7 +154,7 @@ static void ignore_text(void *context, const char *next_pass, const char *text)
     EXPECT(strlen(text) > 0);
 }
 
-static void check_printing(Trial *trial, Bytes output)
+static void check_printing(Trial *trial, Span output)
 {
     (void)output;
     optimizer_observe(target_optimizer(1), (Observer){.show_module = ignore_text});
@@ -165,13 +165,12 @@ static void check_printing(Trial *trial, Bytes output)
 /* Every input goes through its pipeline. To keep the rate up, it then gets only one of the other entry points. */
 static void run_module(Span input)
 {
-    static void (*const checks[])(Trial *, Bytes) = {check_validity,     check_validity, check_same_code,
-                                                     check_reading_back, check_variants, check_twin,
-                                                     check_twin,         check_printing};
+    static void (*const checks[])(Trial *, Span) = {check_validity, check_validity, check_same_code, check_reading_back,
+                                                    check_variants, check_twin,     check_twin,      check_printing};
     uint32_t seed = 0;
     if (input.size >= (GENERATOR_WORD + 1) * sizeof seed)
         memcpy(&seed, input.data + GENERATOR_WORD * sizeof seed, sizeof seed);
-    Trial trial = {.random = {seed}, .input = bytes_of(input)};
+    Trial trial = {.random = {seed}, .input = input};
     choose_options(&trial);
     trial.is_valid = is_valid(&trial, trial.input);
     /* A pass is not to blame for what it makes of an invalid module that nothing has validated. It still may not crash.

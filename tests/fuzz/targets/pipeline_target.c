@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static Bytes subject(void)
+static Span subject(void)
 {
     static Buffer module;
     if (!module.size) {
@@ -13,7 +13,7 @@ static Bytes subject(void)
         EXPECT(path);
         module = target_read_file(path);
     }
-    return bytes_of(buffer_span(&module));
+    return buffer_span(&module);
 }
 
 /* NULL for an empty one. */

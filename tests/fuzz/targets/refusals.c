@@ -4,10 +4,10 @@
  * so on until none is left. The job must say that it ran out, and the optimizer must still work afterwards.
  *
  * This program has its own build of the arenas, in which a chunk holds one allocation, and of Buffer. */
+#include "base/os/pages.h"
 #include "protocol/framing.h"
 #include "protocol/optimize_answer.h"
 #include "protocol/optimize_params.h"
-#include "spirv/pages.h"
 #include "tests/fuzz/targets/target.h"
 
 #include <stdio.h>
@@ -15,7 +15,7 @@
 #include <string.h>
 
 enum {
-    SMALLEST_REFUSED_BUFFER = 1024, /* refusing less ends the process, as protocol/memory.h says */
+    SMALLEST_REFUSED_BUFFER = 1024, /* refusing less ends the process, as base/allocate.h says */
     RECOVERY_PERIOD = 64,           /* trying the job again costs several times as much as failing it */
 };
 
@@ -53,11 +53,6 @@ static Buffer module, twin, broken_module, request;
 static const Options options = {
     .pipeline = "O", .spec_constants = "0=2", .debug_info = DEBUG_INFO_SPLIT, .remarks = true};
 
-static Bytes bytes_in(const Buffer *buffer)
-{
-    return bytes_of(buffer_span(buffer));
-}
-
 static bool succeeded(const Result *result)
 {
     EXPECT(checked(result)->outcome == OUTCOME_DONE || result->outcome == OUTCOME_OUT_OF_MEMORY);
@@ -66,13 +61,13 @@ static bool succeeded(const Result *result)
 
 static bool gave_twin(const Result *result)
 {
-    EXPECT(!succeeded(result) || same_bytes(result->debug_module, bytes_in(&twin)));
+    EXPECT(!succeeded(result) || spans_equal(result->debug_module, buffer_span(&twin)));
     return succeeded(result);
 }
 
 static bool optimize(Optimizer *optimizer)
 {
-    return gave_twin(optimizer_run(optimizer, bytes_in(&module), &options));
+    return gave_twin(optimizer_run(optimizer, buffer_span(&module), &options));
 }
 
 /* The passes have had their turn, so they are left out. */
@@ -80,31 +75,31 @@ static bool variant(Optimizer *optimizer)
 {
     char hash[HASH_TEXT_SIZE];
     bool is_prepared =
-        succeeded(optimizer_prepare(optimizer, bytes_in(&module), &(Options){.debug_info = DEBUG_INFO_LINES}));
+        succeeded(optimizer_prepare(optimizer, buffer_span(&module), &(Options){.debug_info = DEBUG_INFO_LINES}));
     return succeeded(optimizer_run_variant(optimizer, "0=2")) && optimizer_code_hash(optimizer, hash) && is_prepared;
 }
 
 static bool validate(Optimizer *optimizer)
 {
-    return succeeded(optimizer_validate(optimizer, bytes_in(&twin), &(Options){.target_env = "vulkan1.2"}));
+    return succeeded(optimizer_validate(optimizer, buffer_span(&twin), &(Options){.target_env = "vulkan1.2"}));
 }
 
 static bool lint(Optimizer *optimizer)
 {
-    return succeeded(optimizer_lint(optimizer, bytes_in(&module), &(Options){.warnings = "all=on"}));
+    return succeeded(optimizer_lint(optimizer, buffer_span(&module), &(Options){.warnings = "all=on"}));
 }
 
 static bool symbolize(Optimizer *optimizer)
 {
     static const Place places[] = {{PLACE_ID, 20}, {PLACE_INSTRUCTION_INDEX, 25}, {PLACE_WORD_OFFSET, 100}};
-    return succeeded(optimizer_symbolize(optimizer, bytes_in(&twin),
+    return succeeded(optimizer_symbolize(optimizer, buffer_span(&twin),
                                          &(SymbolQuery){.places = places, .place_count = COUNT_OF(places)}));
 }
 
 /* Describing an error takes memory too, and is cut short without it. */
 static bool reject(Optimizer *optimizer)
 {
-    Outcome outcome = checked(optimizer_run(optimizer, bytes_in(&broken_module), &options))->outcome;
+    Outcome outcome = checked(optimizer_run(optimizer, buffer_span(&broken_module), &options))->outcome;
     EXPECT(outcome == OUTCOME_REJECTED || outcome == OUTCOME_OUT_OF_MEMORY);
     return outcome == OUTCOME_REJECTED && !was_refused;
 }
@@ -139,7 +134,7 @@ static bool serve(Optimizer *optimizer)
         buffer_append_text(&reply, "}");
         answer_free(&answer);
         done = !reply.failed && answer_read(buffer_span(&reply), &answer, &outputs[0], &outputs[1], &problem);
-        EXPECT(!done || same_bytes(bytes_of(answer.debug_module), bytes_in(&twin)));
+        EXPECT(!done || spans_equal(answer.debug_module, buffer_span(&twin)));
         answer_free(&answer);
     }
     frame_reader_free(&reader);
@@ -174,7 +169,7 @@ static void make_inputs(const char *path)
 {
     module = target_read_file(path);
     Optimizer *optimizer = optimizer_create(0);
-    Bytes written = optimizer_run(optimizer, bytes_in(&module), &options)->debug_module;
+    Span written = optimizer_run(optimizer, buffer_span(&module), &options)->debug_module;
     EXPECT(written.size);
     buffer_append(&twin, (Span){(const char *)written.data, written.size});
     optimizer_destroy(optimizer);

@@ -23,7 +23,7 @@ static Answer operate(Operation operation, const OptimizeParams *params, Buffer 
     buffer_clear(&written);
     order_write(&written, &(Order){(Task)operation, params->options, params->module});
     Order order = order_read(buffer_span(&written));
-    EXPECT(order.task == (Task)operation && same_bytes(bytes_of(order.json), bytes_of(params->module)));
+    EXPECT(order.task == (Task)operation && spans_equal(order.json, params->module));
     return operation_to_answer(target_optimizer(0), operation, buffer_span(module), &order.options, WITH_CODE_HASH);
 }
 
@@ -127,7 +127,7 @@ static void run(Span stream)
 {
     Buffer at_once = read_stream(stream, NULL);
     Buffer in_pieces = read_stream(stream, &(Random){stream.size});
-    EXPECT(same_bytes(bytes_of(buffer_span(&at_once)), bytes_of(buffer_span(&in_pieces))));
+    EXPECT(spans_equal(buffer_span(&at_once), buffer_span(&in_pieces)));
     buffer_free(&at_once);
     buffer_free(&in_pieces);
 }

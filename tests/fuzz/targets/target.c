@@ -58,11 +58,6 @@ Optimizer *target_optimizer(size_t number)
     return optimizers[number];
 }
 
-bool same_bytes(Bytes a, Bytes b)
-{
-    return a.size == b.size && (!a.size || memcmp(a.data, b.data, a.size) == 0);
-}
-
 static void read_text(const char *text)
 {
     volatile size_t length = text ? strlen(text) : 0;
@@ -120,7 +115,7 @@ void check_answer(Span id, Answer answer)
     Buffer debug_module = {0};
     Problem problem;
     EXPECT(answer_read(buffer_span(&reply), &read, &module, &debug_module, &problem));
-    EXPECT(read.code == answer.code && same_bytes(bytes_of(read.module), bytes_of(answer.module)));
+    EXPECT(read.code == answer.code && spans_equal(read.module, answer.module));
     answer_free(&read);
     answer_free(&answer);
     buffer_free(&module);

@@ -2,8 +2,8 @@
 #ifndef TESTS_FUZZ_TARGETS_TARGET_H
 #define TESTS_FUZZ_TARGETS_TARGET_H
 
+#include "base/allocate.h"
 #include "opt/optimize.h"
-#include "protocol/memory.h"
 #include "protocol/rpc.h"
 
 typedef struct Random {
@@ -58,13 +58,6 @@ enum {
     OPTIMIZER_COUNT = 3,
 };
 Optimizer *target_optimizer(size_t number);
-
-static inline Bytes bytes_of(Span span)
-{
-    return (Bytes){(const uint8_t *)span.data, span.size};
-}
-
-bool same_bytes(Bytes a, Bytes b);
 
 /* Reads all that a result points to, and aborts if it breaks the contract of optimize.h or blames a pass. */
 const Result *checked(const Result *result);

@@ -1,0 +1,54 @@
+#include "base/io/audience.h"
+
+#include "base/io/files.h"
+
+#include <sys/stat.h>
+
+enum {
+    PERMISSION_BITS = S_IRWXU | S_IRWXG | S_IRWXO,
+    USUAL_MODE = 0666,
+};
+
+static int new_file_mode = S_IRUSR | S_IWUSR;
+
+void audience_begin(void)
+{
+    mode_t mask = umask(0);
+    umask(mask);
+    new_file_mode = USUAL_MODE & ~(int)mask;
+}
+
+Audience audience_of(const char *path)
+{
+    uv_stat_t status;
+    if (file_status(path, &status) < 0)
+        return (Audience){.readers = READERS_OWNER};
+    if (!S_ISREG(status.st_mode))
+        return (Audience){.readers = READERS_EVERYONE};
+    if (!(status.st_mode & S_IRGRP))
+        return (Audience){.readers = READERS_OWNER};
+    return (Audience){status.st_mode & S_IROTH ? READERS_EVERYONE : READERS_GROUP, status.st_gid};
+}
+
+Audience audience_in_common(Audience a, Audience b)
+{
+    if (a.readers == READERS_GROUP && b.readers == READERS_GROUP && a.group != b.group)
+        return (Audience){.readers = READERS_OWNER};
+    return a.readers > b.readers ? a : b;
+}
+
+/* A file system without permissions refuses both calls, and then there is nothing to protect the file with. */
+void audience_admit(Audience audience, uv_file file, uint64_t old_mode)
+{
+    uv_fs_t request;
+    int mode = old_mode ? (int)(old_mode & PERMISSION_BITS) : new_file_mode;
+    if (audience.readers == READERS_GROUP) {
+        bool has_group = uv_fs_fchown(NULL, &request, file, (uv_uid_t)-1, (uv_gid_t)audience.group, NULL) == 0;
+        uv_fs_req_cleanup(&request);
+        mode &= has_group ? S_IRWXU | S_IRWXG : S_IRWXU;
+    } else if (audience.readers == READERS_OWNER) {
+        mode &= S_IRWXU;
+    }
+    uv_fs_fchmod(NULL, &request, file, mode, NULL);
+    uv_fs_req_cleanup(&request);
+}

@@ -1,0 +1,29 @@
+/* Blocking reads and writes on an open file, pipe or terminal. Failures are libuv statuses. */
+#ifndef BASE_IO_DESCRIPTORS_H
+#define BASE_IO_DESCRIPTORS_H
+
+#include "base/buffer.h"
+
+#include <uv.h>
+
+enum {
+    STANDARD_INPUT,
+    STANDARD_OUTPUT,
+    STANDARD_ERROR,
+};
+
+/* Takes the status of a synchronous call, and releases its request. */
+static inline int fs_finish(uv_fs_t *request, int status)
+{
+    uv_fs_req_cleanup(request);
+    return status;
+}
+
+/* Returns the count of bytes read, which is 0 only at the end. */
+ssize_t file_read_some(uv_file file, char *room, size_t size);
+
+/* Returns UV_EOF if the file ends first. */
+int file_read_exactly(uv_file file, char *room, size_t size);
+int file_write_all(uv_file file, Span bytes);
+
+#endif

@@ -1,0 +1,59 @@
+#include "base/io/text_lines.h"
+
+#include "base/io/descriptors.h"
+#include "base/utf8.h"
+
+#include <string.h>
+
+enum {
+    MOST_BYTES = 1 << 20,
+    READ_SIZE = 4096,
+};
+
+static int read_small_file(uv_file file, Buffer *contents)
+{
+    while (contents->size <= MOST_BYTES) {
+        char *room = buffer_reserve(contents, READ_SIZE);
+        ssize_t count = room ? file_read_some(file, room, READ_SIZE) : UV_ENOMEM;
+        if (count <= 0)
+            return (int)count;
+        contents->size += (size_t)count;
+    }
+    return UV_EFBIG;
+}
+
+bool text_lines_load(const char *path, const char *role, Buffer *contents, Problem *problem)
+{
+    uv_fs_t request;
+    uv_file file = uv_fs_open(NULL, &request, path, UV_FS_O_RDONLY, 0, NULL);
+    uv_fs_req_cleanup(&request);
+    int status = file;
+    if (file >= 0) {
+        status = read_small_file(file, contents);
+        uv_fs_close(NULL, &request, file, NULL);
+        uv_fs_req_cleanup(&request);
+    }
+    if (status < 0)
+        return refuse(problem, "cannot read the %s %s: %s", role, path, uv_strerror(status));
+    return text_lines_check(path, buffer_span(contents), problem);
+}
+
+bool text_lines_check(const char *path, Span contents, Problem *problem)
+{
+    if (span_starts_with(contents, "\xFF\xFE") || span_starts_with(contents, "\xFE\xFF") ||
+        memchr(contents.data, 0, contents.size))
+        return refuse(problem, "%s is UTF-16 or binary; save it as UTF-8", path);
+    return true;
+}
+
+Span text_take_line(Span *text)
+{
+    Span line = {text->data, 0};
+    while (line.size < text->size && line.data[line.size] != '\n' && line.data[line.size] != '\r')
+        line.size++;
+    *text = span_after(*text, line.size);
+    if (text->size > 0)
+        *text = span_after(*text, span_starts_with(*text, "\r\n") ? 2 : 1);
+    /* Files that were joined end to end have a mark at the start of each. */
+    return span_starts_with(line, UTF8_BYTE_ORDER_MARK) ? span_after(line, strlen(UTF8_BYTE_ORDER_MARK)) : line;
+}

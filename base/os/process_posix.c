@@ -1,0 +1,79 @@
+#include "base/os/process.h"
+
+#include "base/allocate.h"
+
+#include <fcntl.h>
+#include <limits.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <unistd.h>
+#include <uv.h>
+
+#ifdef __linux__
+#include <sys/prctl.h>
+#endif
+
+void os_survive_failed_writes(void)
+{
+    (void)signal(SIGPIPE, SIG_IGN);
+    (void)signal(SIGXFSZ, SIG_IGN);
+}
+
+bool os_ignores_signal(int signal_number)
+{
+    struct sigaction action;
+    return sigaction(signal_number, NULL, &action) == 0 && action.sa_handler == SIG_IGN;
+}
+
+void os_block_signals(void)
+{
+    sigset_t all;
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, NULL);
+}
+
+void os_fill_standard_streams(void)
+{
+    for (int file = STDIN_FILENO; file <= STDERR_FILENO; file++) {
+        /* open gives the lowest free number, which is this one. */
+        if (fcntl(file, F_GETFD) < 0 && open("/dev/null", O_RDWR) < 0)
+            return;
+    }
+}
+
+void os_raise_descriptor_limit(void)
+{
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_NOFILE, &limit) == 0) {
+        limit.rlim_cur = limit.rlim_max;
+        (void)setrlimit(RLIMIT_NOFILE, &limit);
+    }
+}
+
+char *os_own_executable(void)
+{
+    static const char running_image[] = "/proc/self/exe";
+    if (access(running_image, X_OK) == 0)
+        return copy_string(running_image);
+    char path[PATH_MAX];
+    size_t size = sizeof path;
+    return copy_string(uv_exepath(path, &size) == 0 ? path : "spvoptd");
+}
+
+void os_become_worker(void)
+{
+    /* A terminal or a service manager signals the whole group, and the daemon needs its workers in order to drain. */
+    (void)signal(SIGINT, SIG_IGN);
+    (void)signal(SIGTERM, SIG_IGN);
+    (void)signal(SIGHUP, SIG_IGN);
+#ifdef __linux__
+    (void)prctl(PR_SET_PDEATHSIG, SIGKILL);
+    (void)prctl(PR_SET_NAME, "spvoptd-worker");
+#endif
+}
+
+const char *os_signal_name(int signal_number)
+{
+    return strsignal(signal_number);
+}

@@ -1,0 +1,99 @@
+#include "base/os/sockets.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <sys/un.h>
+#include <unistd.h>
+
+size_t os_max_socket_path(void)
+{
+    return sizeof(struct sockaddr_un){0}.sun_path - 1;
+}
+
+/* A relative path would mean another folder to the daemon, which runs in the root. */
+static bool name_temporary_folder(char folder[static PATH_MAX], Problem *problem)
+{
+    const char *temporary = getenv("TMPDIR");
+    temporary = temporary && *temporary ? temporary : "/tmp";
+    char base[PATH_MAX] = "";
+    if (temporary[0] != '/' && !getcwd(base, sizeof base))
+        return refuse(problem, "$TMPDIR is relative, and the working folder cannot be found: %s",
+                      uv_strerror(uv_translate_sys_error(errno)));
+    int length = snprintf(folder, PATH_MAX, "%s%s%s/spvopt-%u", base, *base ? "/" : "", temporary, (unsigned)geteuid());
+    return length < PATH_MAX || refuse(problem, "$TMPDIR is too long");
+}
+
+/* Anybody can make a folder of this name first, so one that exists is trusted only if it is ours alone. */
+static bool make_private_folder(const char *folder, Problem *problem)
+{
+    struct stat status;
+    if ((mkdir(folder, S_IRWXU) != 0 && errno != EEXIST) || lstat(folder, &status) != 0)
+        return refuse(problem, "cannot make the folder %s: %s", folder, uv_strerror(uv_translate_sys_error(errno)));
+    if (!S_ISDIR(status.st_mode) || status.st_uid != geteuid() || status.st_mode & (S_IRWXG | S_IRWXO))
+        return refuse(problem, "%s is not a folder that only this user can enter; remove it, or give --listen", folder);
+    return true;
+}
+
+char *os_runtime_folder(Problem *problem)
+{
+    const char *runtime = getenv("XDG_RUNTIME_DIR");
+    bool has_runtime = runtime && runtime[0] == '/';
+    char temporary[PATH_MAX];
+    if (!has_runtime && !(name_temporary_folder(temporary, problem) && make_private_folder(temporary, problem)))
+        return NULL;
+    char *folder = strdup(has_runtime ? runtime : temporary);
+    if (!folder)
+        refuse_for_lack_of_memory(problem);
+    return folder;
+}
+
+/* Returns a descriptor, or a libuv error. */
+static int connect_to(const char *path, int file_flags)
+{
+    struct sockaddr_un address = {.sun_family = AF_UNIX};
+    (void)snprintf(address.sun_path, sizeof address.sun_path, "%s", path);
+    int file = socket(AF_UNIX, SOCK_STREAM, 0);
+    if (file < 0)
+        return uv_translate_sys_error(errno);
+    if (fcntl(file, F_SETFD, FD_CLOEXEC) == 0 && fcntl(file, F_SETFL, file_flags) == 0 &&
+        connect(file, (const struct sockaddr *)&address, sizeof address) == 0)
+        return file;
+    int error = uv_translate_sys_error(errno);
+    close(file);
+    return error;
+}
+
+SocketState os_probe_socket(const char *path)
+{
+    struct stat status;
+    if (lstat(path, &status) != 0)
+        return SOCKET_NONE;
+    if (!S_ISSOCK(status.st_mode))
+        return SOCKET_OTHER_FILE;
+    int file = connect_to(path, O_NONBLOCK);
+    if (file >= 0)
+        close(file);
+    return file == UV_ECONNREFUSED ? SOCKET_STALE : SOCKET_LIVE;
+}
+
+uv_file os_connect_blocking(const char *path)
+{
+    return connect_to(path, 0);
+}
+
+int os_connect(uv_pipe_t *pipe, const char *path)
+{
+    uv_file file = os_connect_blocking(path);
+    if (file < 0)
+        return file;
+    int status = uv_pipe_open(pipe, file);
+    if (status < 0)
+        close(file);
+    return status;
+}

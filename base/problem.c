@@ -1,0 +1,18 @@
+#include "base/problem.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+bool refuse(Problem *problem, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(problem->text, sizeof problem->text, format, arguments);
+    va_end(arguments);
+    return false;
+}
+
+bool refuse_for_lack_of_memory(Problem *problem)
+{
+    return refuse(problem, "out of memory");
+}

@@ -1,0 +1,74 @@
+#include "base/span.h"
+
+#include <ctype.h>
+#include <stdint.h>
+#include <string.h>
+
+Span span_of(const char *text)
+{
+    return (Span){text, strlen(text)};
+}
+
+Span span_after(Span span, size_t count)
+{
+    return (Span){span.data + count, span.size - count};
+}
+
+bool spans_equal(Span a, Span b)
+{
+    return a.size == b.size && (a.size == 0 || memcmp(a.data, b.data, a.size) == 0);
+}
+
+bool span_equals(Span span, const char *text)
+{
+    return span.size == strlen(text) && span_starts_with(span, text);
+}
+
+bool span_equals_in_any_case(Span span, const char *lower_case)
+{
+    if (span.size != strlen(lower_case))
+        return false;
+    for (size_t i = 0; i < span.size; i++) {
+        if (tolower((unsigned char)span.data[i]) != lower_case[i])
+            return false;
+    }
+    return true;
+}
+
+bool span_starts_with(Span span, const char *prefix)
+{
+    size_t length = strlen(prefix);
+    return span.data && span.size >= length && memcmp(span.data, prefix, length) == 0;
+}
+
+static bool is_blank(char c)
+{
+    return c == ' ' || c == '\t' || c == '\r' || c == '\n';
+}
+
+Span span_trim_start(Span span)
+{
+    while (span.size > 0 && is_blank(span.data[0]))
+        span = span_after(span, 1);
+    return span;
+}
+
+Span span_trim(Span span)
+{
+    span = span_trim_start(span);
+    while (span.size > 0 && is_blank(span.data[span.size - 1]))
+        span.size--;
+    return span;
+}
+
+bool span_to_size(Span span, size_t *value)
+{
+    *value = 0;
+    for (size_t i = 0; i < span.size; i++) {
+        if (span.data[i] < '0' || span.data[i] > '9')
+            return false;
+        size_t digit = (size_t)(span.data[i] - '0');
+        *value = *value > (SIZE_MAX - digit) / 10 ? SIZE_MAX : *value * 10 + digit;
+    }
+    return span.size > 0;
+}

@@ -1,0 +1,28 @@
+/* A borrowed run of bytes. */
+#ifndef BASE_SPAN_H
+#define BASE_SPAN_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* A null `data` means that there is no such thing, which is not the same as an empty one. */
+typedef struct Span {
+    const char *data;
+    size_t size;
+} Span;
+
+Span span_of(const char *text);
+Span span_after(Span span, size_t count);
+bool spans_equal(Span a, Span b);
+bool span_equals(Span span, const char *text);
+bool span_equals_in_any_case(Span span, const char *lower_case);
+bool span_starts_with(Span span, const char *prefix);
+
+/* These remove spaces, tabs and line ends. */
+Span span_trim_start(Span span);
+Span span_trim(Span span);
+
+/* Accepts decimal digits only. A number that does not fit becomes SIZE_MAX. */
+bool span_to_size(Span span, size_t *value);
+
+#endif

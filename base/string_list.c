@@ -1,0 +1,23 @@
+#include "base/string_list.h"
+
+#include "base/allocate.h"
+
+#include <stdlib.h>
+
+const char *string_list_add(StringList *pool, char *string)
+{
+    if (pool->count == pool->capacity) {
+        pool->capacity = pool->capacity * 2 + 4;
+        pool->strings = reallocate(pool->strings, pool->capacity * sizeof *pool->strings);
+    }
+    pool->strings[pool->count++] = string;
+    return string;
+}
+
+void string_list_free(StringList *pool)
+{
+    for (size_t i = 0; i < pool->count; i++)
+        free(pool->strings[i]);
+    free(pool->strings);
+    *pool = (StringList){0};
+}

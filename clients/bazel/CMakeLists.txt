@@ -1,1 +1,0 @@
-target_sources(spvopt PRIVATE work_request.c worker.c)

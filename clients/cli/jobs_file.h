@@ -1,9 +1,0 @@
-#ifndef CLIENTS_CLI_JOBS_FILE_H
-#define CLIENTS_CLI_JOBS_FILE_H
-
-#include "clients/cli/plan.h"
-
-/* Adds a job for each line of the --jobs file. The command's flags give the options that a line leaves out. */
-bool jobs_file_read(Plan *plan, const Arguments *arguments, Problem *problem);
-
-#endif

@@ -1,0 +1,37 @@
+/* How a run uses a daemon. In the command's own process these have no effect, and a time limit is refused. */
+#ifndef CLIENTS_FLAGS_REMOTE_SETTINGS_H
+#define CLIENTS_FLAGS_REMOTE_SETTINGS_H
+
+#include "clients/flags/connect_flags.h"
+
+/* What a job asks of a daemon, apart from the optimizer's options. All zeroes asks nothing. */
+typedef struct Terms {
+    const char *priority;
+    size_t timeout_ms;
+    bool publish;
+    const char *channel;
+} Terms;
+
+typedef struct RemoteSettings {
+    ConnectFlags connect;
+    Terms terms; /* for a job that gives none of its own */
+    size_t retries;
+    bool has_retries;
+    bool falls_back;
+} RemoteSettings;
+
+enum {
+    LONGEST_TIMEOUT_MS = 24 * 60 * 60 * 1000,
+};
+
+bool is_remote_flag(const CommandLine *line);
+bool read_remote_flag(RemoteSettings *settings, CommandLine *line, Problem *problem);
+
+/* In both, `name` is what a message calls it. */
+bool check_priority(const char *priority, const char *name, Problem *problem);
+bool check_timeout_has_daemon(const Endpoint *endpoint, const char *name, Problem *problem);
+
+/* Takes the value of `flag`, which is in seconds. */
+bool read_timeout(CommandLine *line, const char *flag, size_t *timeout_ms, Problem *problem);
+
+#endif

@@ -1,0 +1,16 @@
+/* The order in which several threads take a plan's jobs. */
+#ifndef CLIENTS_OPTIMIZE_JOB_ORDER_H
+#define CLIENTS_OPTIMIZE_JOB_ORDER_H
+
+#include "clients/optimize/plan.h"
+
+typedef struct Turn {
+    size_t job;
+    uint64_t bytes; /* of its input if that is large, and otherwise 0 */
+} Turn;
+
+/* One turn for each job. Large inputs go first, so that no thread is left alone with one at the end. The rest keep
+ * their order, so that they are reported as the run goes. The caller frees the array. */
+Turn *order_jobs(const Plan *plan, size_t thread_count);
+
+#endif

@@ -1,1 +1,0 @@
-target_sources(spvopt PRIVATE delivery.c watch.c watch_arguments.c)

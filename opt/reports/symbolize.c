@@ -1,0 +1,113 @@
+/* Inside functions, a twin and its shipped module hold the same real instructions in the same order. */
+#include "opt/reports/symbolize.h"
+
+#include "base/sha256.h"
+#include "debuginfo/twin/twin_frames.h"
+
+#include <stdio.h>
+
+enum {
+    UNKNOWN_NAME_SIZE = sizeof "opcode 65535",
+};
+
+static Span strip(const StoredModule *module, bool keep_names)
+{
+    Words words = stored_strip(module, keep_names);
+    return (Span){(const char *)words.items, words.count * sizeof *words.items};
+}
+
+static const InputItem *item_holding_word(const Input *shipped, uint32_t offset)
+{
+    if (offset < HEADER_WORDS || offset >= shipped->word_count)
+        return NULL;
+    uint32_t low = 0;
+    for (uint32_t high = shipped->items.count; high - low > 1;) {
+        uint32_t middle = low + (high - low) / 2;
+        *(shipped->items.items[middle].offset <= offset ? &low : &high) = middle;
+    }
+    return &shipped->items.items[low];
+}
+
+static const InputItem *item_at(const StoredModule *shipped, Place place)
+{
+    if (place.kind == PLACE_ID)
+        return stored_definition(shipped, place.number);
+    if (place.kind == PLACE_WORD_OFFSET)
+        return item_holding_word(shipped->input, place.number);
+    return place.number < shipped->input->items.count ? &shipped->input->items.items[place.number] : NULL;
+}
+
+static const char *name_of(Job *job, uint32_t op)
+{
+    if (opcode_is_known(op))
+        return opcode_name(op);
+    char *name = arena_alloc(&job->arena, UNKNOWN_NAME_SIZE);
+    (void)snprintf(name, UNKNOWN_NAME_SIZE, "opcode %u", op & SpvOpCodeMask);
+    return name;
+}
+
+static TwinContent content_of(const StoredModule *twin)
+{
+    TwinContent content = TWIN_NAMES;
+    for (uint32_t i = 0; i < twin->input->items.count; i++) {
+        const InputItem *item = &twin->input->items.items[i];
+        if (item->op == SpvOpLine || stored_debug_op(twin, item) != NOT_A_DEBUG_OP)
+            return TWIN_LINES;
+        if (item->op == SpvOpSource)
+            content = TWIN_LANGUAGE;
+    }
+    return content;
+}
+
+void summarize_twin(Job *job, Span twin, TwinSummary *summary)
+{
+    if (setjmp(job->on_failure))
+        return;
+    const StoredModule *stored = stored_read(job, twin);
+    const char *code_hash = stored_code_hash(stored);
+    summary->content = content_of(stored);
+    summary->ships_names = stored_ships_names(stored);
+    (void)snprintf(summary->code_hash, HASH_TEXT_SIZE, "%s", code_hash ? code_hash : "");
+}
+
+void identify_shipped(Job *job, Span shipped, char code_hash[HASH_TEXT_SIZE])
+{
+    const StoredModule *module = stored_read(job, shipped);
+    if (module->has_source_info)
+        job_fail(job, FAILURE_INVALID, "not-shipped", NO_WORD_OFFSET,
+                 "the module is not as spvopt ships them, since it has debug info: give the stripped one");
+    sha256_hex(strip(module, false), code_hash);
+}
+
+const Symbol *symbolize(Job *job, Span twin, const SymbolQuery *query, char code_hash[HASH_TEXT_SIZE])
+{
+    const StoredModule *stored = stored_read(job, twin);
+    if (!stored->has_source_info)
+        job_fail(job, FAILURE_INVALID, "not-a-twin", NO_WORD_OFFSET,
+                 "the module has no debug info: give the debug twin, not the module that was shipped");
+    sha256_hex(strip(stored, false), code_hash);
+    const char *recorded = stored_code_hash(stored);
+    if (!recorded || strcmp(recorded, code_hash) != 0)
+        job_fail(job, FAILURE_INVALID, "not-a-twin", NO_WORD_OFFSET,
+                 "the module is not a debug twin, or was changed after --debug-info=split wrote it: it does not hold "
+                 "the hash of its code");
+
+    Span code = query->shipped;
+    if (!code.data)
+        code =
+            strip(stored, query->names == NAMES_AS_TWIN_SAYS ? stored_ships_names(stored) : query->names == NAMES_KEPT);
+    const StoredModule *shipped = stored_read(job, code);
+    const TwinPositions *positions = twin_positions(stored);
+
+    Symbol *symbols = NEW_ARRAY(&job->arena, Symbol, query->place_count);
+    for (size_t i = 0; i < query->place_count; i++) {
+        const InputItem *item = item_at(shipped, query->places[i]);
+        if (!item)
+            continue;
+        symbols[i].opcode = name_of(job, item->op);
+        uint32_t index = (uint32_t)(item - shipped->input->items.items);
+        if (index >= shipped->input->first_function)
+            symbols[i].frames = twin_frames(positions, index - shipped->input->first_function);
+    }
+    return symbols;
+}

@@ -1,0 +1,52 @@
+# Finds all that the build takes from outside, as imported targets, and decides whether the programs are built.
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+find_package(Threads REQUIRED)
+
+# Defines NAME::NAME, or adds `package` to the list `missing`. The other arguments are the library's names, best first.
+function(find_dependency_library name package header)
+  string(TOUPPER "SPVOPT_${name}" prefix)
+  find_path(${prefix}_INCLUDE_DIR ${header} PATH_SUFFIXES ${name})
+  find_library(${prefix}_LIBRARY NAMES ${ARGN} NAMES_PER_DIR)
+  if(NOT ${prefix}_INCLUDE_DIR OR NOT ${prefix}_LIBRARY)
+    set(missing ${missing} ${package} PARENT_SCOPE)
+    return()
+  endif()
+  add_library(${name}::${name} UNKNOWN IMPORTED)
+  set_target_properties(${name}::${name} PROPERTIES IMPORTED_LOCATION "${${prefix}_LIBRARY}"
+                                                    INTERFACE_INCLUDE_DIRECTORIES "${${prefix}_INCLUDE_DIR}")
+endfunction()
+
+# Only SHA-256 is taken from it, and loading the whole shared library would double a small job's time.
+set(missing "")
+find_dependency_library(crypto libssl-dev openssl/sha.h libcrypto.a crypto)
+if(missing)
+  message(FATAL_ERROR "OpenSSL's libcrypto is missing. Debian has it in ${missing}.")
+endif()
+
+set(builds_programs OFF)
+if(NOT SPVOPT_BUILD_PROGRAMS)
+  return()
+endif()
+
+# Loading a shared library is a noticeable part of a run that takes a millisecond, so the programs prefer archives.
+option(SPVOPT_STATIC_LIBUV "Link libuv's static library where there is one" ON)
+if(SPVOPT_STATIC_LIBUV)
+  set(libuv_archives uv_a libuv.a)
+endif()
+find_dependency_library(libuv libuv1-dev uv.h ${libuv_archives} uv)
+find_dependency_library(cjson libcjson-dev cJSON.h cjson)
+find_dependency_library(http_parser libhttp-parser-dev http_parser.h libhttp_parser.a http_parser)
+find_dependency_library(hiredis libhiredis-dev hiredis/hiredis.h hiredis)
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  find_dependency_library(seccomp libseccomp-dev seccomp.h seccomp)
+endif()
+
+list(JOIN missing " " missing)
+if(NOT missing)
+  find_package(OpenSSL 3 REQUIRED)
+  set(builds_programs ON)
+elseif(SPVOPT_BUILD_PROGRAMS STREQUAL "AUTO")
+  message(WARNING "Only libspvopt-local is built. For the programs, install what Debian calls: ${missing}")
+else()
+  message(FATAL_ERROR "The programs need what Debian calls: ${missing}")
+endif()
