@@ -20,7 +20,7 @@ typedef struct Propagator {
     IdNumbers positions; /* of loads and stores in block order, and 1 for a variable whose store was found */
     Uses uses;           /* of the variable at hand */
     Insts stores;
-    const Block *loop; /* the innermost one in which the value at hand was read from a descriptor chosen at run time */
+    const Block *loop; /* the innermost one in which the value at hand was read by an index that must be uniform */
 } Propagator;
 
 /* NULL if the indexes do not fit the type. */
@@ -60,9 +60,12 @@ static bool is_part_of(const AccessPath *part, const AccessPath *whole, uint32_t
     return true;
 }
 
-/* How many indexes into the variable choose a descriptor, before any goes into one. */
-static uint32_t descriptor_levels(const Inst *variable)
+/* How many indexes into the variable Vulkan wants uniform: all into push constants, and those that choose a descriptor.
+ */
+static uint32_t uniform_levels(const Inst *variable)
 {
+    if (storage_class(variable) == SpvStorageClassPushConstant)
+        return LONGEST_PATH;
     uint32_t levels = 0;
     const Inst *type = find_decoration(variable, SpvDecorationBinding) ? pointee_type(variable) : NULL;
     for (; type && (type->op == SpvOpTypeArray || type->op == SpvOpTypeRuntimeArray); type = arg(type, 0))
@@ -70,10 +73,10 @@ static uint32_t descriptor_levels(const Inst *variable)
     return levels;
 }
 
-/* Whether an index from the `first` on chooses a descriptor at run time. */
-static bool chooses_descriptor(const AccessPath *path, uint32_t first)
+/* Whether an index from the `first` on must be uniform, and is known only at run time. */
+static bool needs_uniform_index(const AccessPath *path, uint32_t first)
 {
-    uint32_t levels = descriptor_levels(path->root);
+    uint32_t levels = uniform_levels(path->root);
     for (uint32_t i = first; i < levels && i < path->depth; i++) {
         if (!is_constant(path->indexes[i]))
             return true;
@@ -87,7 +90,7 @@ static bool find_source_of_load(Propagator *propagator, const Inst *load, Access
     if (source->root->op != SpvOpVariable || load->count != 1 || !is_read_only_load(&propagator->aliases, load) ||
         pointer_has_decoration(arg(load, 0), SpvDecorationNonUniform))
         return false;
-    const Block *loop = chooses_descriptor(source, 0) ? inner_loop(load->block) : NULL;
+    const Block *loop = needs_uniform_index(source, 0) ? inner_loop(load->block) : NULL;
     if (loop && propagator->loop && loop != propagator->loop)
         return false;
     propagator->loop = loop ? loop : propagator->loop;
@@ -249,7 +252,7 @@ static void share_constant(Propagator *propagator, Inst *variable, Inst *store, 
     remove_copy(propagator, variable, store, &(AccessPath){.root = table});
 }
 
-/* A loop may be what makes a descriptor's index uniform, by letting one value through on each trip. */
+/* A loop may be what makes an index uniform, by letting one value through on each trip. */
 static bool stays_in_loop(const Propagator *propagator, const Inst *load)
 {
     const Block *loop = inner_loop(load->block);
@@ -262,14 +265,12 @@ static bool stays_in_loop(const Propagator *propagator, const Inst *load)
  * round that. A handle can live in no copy, so there the code meant the descriptor that it indexes. */
 static bool keeps_indexes_uniform(const Propagator *propagator, const Inst *variable, const AccessPath *source)
 {
-    if (storage_class(source->root) == SpvStorageClassPushConstant)
-        return !is_indexed_dynamically(propagator);
     if (type_is_opaque(pointee_type(variable)))
         return true;
     for_each(Operand, use, propagator->uses) {
         AccessPath place;
         if (use->user->op == SpvOpLoad &&
-            (!locate(use->user, source, &place) || chooses_descriptor(&place, source->depth) ||
+            (!locate(use->user, source, &place) || needs_uniform_index(&place, source->depth) ||
              !stays_in_loop(propagator, use->user)))
             return false;
     }

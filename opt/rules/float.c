@@ -1,6 +1,6 @@
-/* Float arithmetic. Vulkan allows any identity of real numbers, but authors order their operations to stay clear of
- * zero and of overflow. So only constants are regrouped, and only where combining them is exact. The new form is then
- * the old one with a rounding less, and is in the domain of a logarithm or a root whenever the true value is.
+/* Float arithmetic. Vulkan allows any identity of real numbers, but one rounding more or less can take a value out of
+ * the domain of a logarithm, a root or a division. So constants are regrouped only where every bit of the result stays,
+ * which is where one of them is a power of two that merely scales. Sums are never regrouped.
  *
  * Products and sums are never fused here: the driver knows better where that pays. */
 #include "opt/rules/terms.h"
@@ -19,26 +19,12 @@ const Rule float_arithmetic_rules[] = {
     RULE_IF(FAdd(X, N(0)), X, ANY_ZERO),
     RULE(FAdd(X, FNegate(Y)), FSub(X, Y)),
     RULE(FAdd(X, FMul(FNegate(Y), Z)), FSub(X, FMul(Y, Z))),
-    RULE_IF(FAdd(FAdd(X, J), K), FAdd(X, FAdd(J, K)), REGROUP_SUM),
-    RULE_IF(FAdd(FSub(X, J), K), FAdd(X, FSub(K, J)), REGROUP_SUM),
-    RULE_IF(FAdd(FSub(J, X), K), FSub(FAdd(J, K), X), REGROUP_SUM),
-    RULE_IF(FAdd(FMul(FAdd(X, J), L), K), FAdd(FMul(X, L), FAdd(FMul(J, L), K)), DISTRIBUTE_EXACTLY),
-    RULE_IF(FAdd(FMul(FSub(X, J), L), K), FAdd(FMul(X, L), FSub(K, FMul(J, L))), DISTRIBUTE_EXACTLY),
-    RULE_IF(FAdd(FMul(X, K), X), FMul(X, FAdd(K, N(1))), DISTRIBUTE | IF_SMALLER),
-    RULE_IF(FAdd(FMul(X, J), FMul(X, K)), FMul(X, FAdd(J, K)), DISTRIBUTE | IF_SMALLER),
 
     RULE_IF(FSub(X, N(0)), X, ANY_ZERO),
     RULE_IF(FSub(N(0), X), FNegate(X), ANY_ZERO),
     RULE_IF(FSub(X, X), N(0), FINITE),
     RULE(FSub(X, FNegate(Y)), FAdd(X, Y)),
     RULE(FSub(FNegate(X), K), FSub(FNegate(K), X)),
-    RULE_IF(FSub(FAdd(X, J), K), FAdd(X, FSub(J, K)), REGROUP_SUM),
-    RULE_IF(FSub(FSub(X, J), K), FSub(X, FAdd(J, K)), REGROUP_SUM),
-    RULE_IF(FSub(FSub(J, X), K), FSub(FSub(J, K), X), REGROUP_SUM),
-    RULE_IF(FSub(K, FAdd(X, J)), FSub(FSub(K, J), X), REGROUP_SUM),
-    RULE_IF(FSub(K, FSub(X, J)), FSub(FAdd(K, J), X), REGROUP_SUM),
-    RULE_IF(FSub(K, FSub(J, X)), FAdd(X, FSub(K, J)), REGROUP_SUM),
-    RULE_IF(FSub(FMul(FAdd(X, J), L), K), FAdd(FMul(X, L), FSub(FMul(J, L), K)), DISTRIBUTE_EXACTLY),
 
     RULE(FMul(X, N(1)), X),
     RULE(FMul(X, N(-1)), FNegate(X)),
@@ -49,10 +35,8 @@ const Rule float_arithmetic_rules[] = {
     RULE_IF(FMul(FMul(X, J), K), FMul(X, FMul(J, K)), REGROUP),
     RULE_IF(FMul(Scale(X, J), K), FMul(X, Scale(K, J)), REGROUP),
     RULE_IF(FMul(Scale(J, X), K), Scale(FMul(J, K), X), REGROUP),
-    RULE_IF(FMul(FDiv(X, J), K), FMul(X, FDiv(K, J)), REGROUP_QUOTIENT),
-    RULE_IF(FMul(FDiv(J, X), K), FDiv(FMul(J, K), X), REGROUP_QUOTIENT | IF_SMALLER),
-    RULE_IF(FMul(X, FDiv(N(1), Y)), FDiv(X, Y), REGROUP_QUOTIENT | IF_SMALLER),
-    RULE_IF(FMul(FAdd(FMul(X, J), K), L), FAdd(FMul(X, FMul(J, L)), FMul(K, L)), DISTRIBUTE_EXACTLY),
+    RULE_IF(FMul(FDiv(J, X), L), FDiv(FMul(J, L), X), REGROUP_QUOTIENT | IF_POWER_OF_TWO | IF_SMALLER),
+    RULE_IF(FMul(FAdd(FMul(X, J), K), L), FAdd(FMul(X, FMul(J, L)), FMul(K, L)), DISTRIBUTE | IF_POWER_OF_TWO),
 
     RULE(Scale(X, N(1)), X),
     RULE(Scale(X, N(-1)), FNegate(X)),
@@ -77,8 +61,6 @@ const Rule float_arithmetic_rules[] = {
     RULE_IF(FDiv(FDiv(X, J), K), FDiv(X, FMul(J, K)), REGROUP_QUOTIENT),
     RULE_IF(FDiv(FDiv(J, X), K), FDiv(FDiv(J, K), X), REGROUP_QUOTIENT),
     RULE_IF(FDiv(K, FMul(X, J)), FDiv(FDiv(K, J), X), REGROUP_QUOTIENT),
-    RULE_IF(FDiv(K, FDiv(X, J)), FDiv(FMul(K, J), X), REGROUP_QUOTIENT),
-    RULE_IF(FDiv(X, FDiv(N(1), Y)), FMul(X, Y), REGROUP_QUOTIENT | FINITE),
 
     RULE_IF(Dot(X, N(0)), N(0), FINITE),
     RULE(Dot(FNegate(X), FNegate(Y)), Dot(X, Y)),

@@ -6,12 +6,11 @@
 #include <assert.h>
 #include <math.h>
 
-/* Bounds on the binary exponents of constants that are regrouped. The first two keep clear of denormals, which a device
- * may flush. Adding a constant beyond the third is a way to round. */
+/* Bounds on the binary exponents of constants that are regrouped, to keep clear of denormals, which a device may flush.
+ */
 enum {
     WIDEST_EXPONENT = 40,
     WIDEST_HALF_EXPONENT = 12,
-    LARGEST_SUMMAND_EXPONENT = 7,
 };
 
 enum {
@@ -74,43 +73,23 @@ static bool is_safe_to_regroup(const Match *match, const Inst *constant)
         return false;
     bool is_half = scalar_width(component_type(constant->type)) == 16 || is_relaxed(match->root);
     int widest = is_half ? WIDEST_HALF_EXPONENT : WIDEST_EXPONENT;
-    return exponents_within(constant, -widest,
-                            match->rule->needs & IF_SUM_KEEPS_ITS_ZERO ? LARGEST_SUMMAND_EXPONENT : widest);
+    return exponents_within(constant, -widest, widest);
 }
 
-/* Whether (x + J) + K is zero, and negative, for the same x as x + (J + K). It is if J + K outweighs K, since x + J is
- * then exact wherever it comes near -K. Otherwise a rounding that gave 0 could give way to a tiny negative number. */
-static bool keeps_zero(double j, double k, double sum)
+static bool is_power_of_two(double value)
 {
-    return j == 0 || k == 0 || fabs(sum) > fabs(k);
+    int exponent;
+    return fabs(frexp(value, &exponent)) == 0.5;
 }
 
-static bool is_exact(uint32_t op, double a, double b, double result)
-{
-    switch (op) {
-    case SpvOpFAdd:
-        return result - a == b && result - b == a;
-    case SpvOpFSub:
-        return result - a == -b && result + b == a;
-    case SpvOpFDiv:
-        return fma(result, b, -a) == 0;
-    default:
-        return fma(a, b, -result) == 0;
-    }
-}
-
-/* Whether `result` may stand for two float constants that the source applied one after the other. */
-static bool combines_safely(const Match *match, uint32_t op, Args args, const Inst *result)
+/* Whether the product or quotient of two float constants gives the same bits as applying one after the other. */
+static bool combines_exactly(const Match *match, uint32_t op, Args args, const Inst *result)
 {
     if (args.count != 2 || !regroups_floats(match, result))
         return true;
-    bool checks_zero = match->rule->needs & IF_SUM_KEEPS_ITS_ZERO && (op == SpvOpFAdd || op == SpvOpFSub);
-    bool k_is_first = args.items[0].def == match->slots[SLOT_K];
     for (uint32_t lane = 0; lane < component_count(result->type); lane++) {
-        double a = float_lane(args.items[0].def, lane);
-        double b = float_lane(args.items[1].def, lane);
-        double value = float_lane(result, lane);
-        if (!is_exact(op, a, b, value) || (checks_zero && !keeps_zero(k_is_first ? b : a, k_is_first ? a : b, value)))
+        if (!is_power_of_two(float_lane(args.items[1].def, lane)) &&
+            (op == SpvOpFDiv || !is_power_of_two(float_lane(args.items[0].def, lane))))
             return false;
     }
     return true;
@@ -239,7 +218,7 @@ static Inst *build_operation(Match *match, const Term *term, Inst *type)
     }
     if (all_constant) {
         Inst *constant = fold_constant(simplifier->pass, &simplifier->floats, op, type, args, match->root);
-        bool is_safe = constant && is_safe_to_regroup(match, constant) && combines_safely(match, op, args, constant);
+        bool is_safe = constant && is_safe_to_regroup(match, constant) && combines_exactly(match, op, args, constant);
         return is_safe ? constant : NULL;
     }
     if (!match->emits) {

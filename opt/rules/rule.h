@@ -66,7 +66,6 @@ typedef struct Rule {
 
 enum {
     IF_SMALLER = 1 << 8,            /* the new form is no better in itself, so an instruction must go away */
-    IF_SUM_KEEPS_ITS_ZERO = 1 << 9, /* constants are added, of which K came last; see keeps_zero() in pattern.c */
     IF_POWER_OF_TWO = 1 << 10,      /* the rewrite is exact only if L is one */
 };
 
