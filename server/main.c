@@ -2,10 +2,10 @@
 #include "base/allocate.h"
 #include "base/os/process.h"
 #include "opt/optimize.h"
-#include "server/log.h"
+#include "server/config/settings.h"
 #include "server/server.h"
-#include "server/settings.h"
-#include "server/worker.h"
+#include "server/telemetry/log.h"
+#include "server/worker/worker.h"
 
 #include <stdio.h>
 
@@ -13,19 +13,19 @@ enum {
     EXIT_CANNOT_START = 2,
 };
 
-static bool play_role(Config *config, Problem *problem)
+static bool run(Config *config, Problem *problem)
 {
-    switch (config->role) {
-    case ROLE_DAEMON:
+    switch (config->mode) {
+    case MODE_DAEMON:
         return server_run(config, problem);
-    case ROLE_WORKER:
+    case MODE_WORKER:
         return worker_run(problem);
-    case ROLE_CHECK_CONFIG:
+    case MODE_CHECK_CONFIG:
         return server_check(config, problem);
-    case ROLE_SHOW_HELP:
+    case MODE_SHOW_HELP:
         settings_print_help();
         break;
-    case ROLE_SHOW_VERSION:
+    case MODE_SHOW_VERSION:
         printf("spvoptd %s (build %s)\n", optimizer_version(), optimizer_build_id());
         break;
     }
@@ -42,7 +42,7 @@ int main(int argc, char **argv)
     Problem problem;
     bool configured = config_read(&config, argc, argv, &problem);
     log_configure((LogFormat)config.log_format, (LogLevel)config.log_level);
-    bool done = configured && play_role(&config, &problem);
+    bool done = configured && run(&config, &problem);
     if (!done)
         log_event(LOG_ERROR, "cannot-start", NULL, "%s", problem.text);
     config_free(&config);

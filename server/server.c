@@ -2,11 +2,11 @@
 
 #include "base/allocate.h"
 #include "base/os/process.h"
-#include "server/listener.h"
-#include "server/log.h"
-#include "server/os_service.h"
-#include "server/peer.h"
-#include "server/redis_url.h"
+#include "base/os/service.h"
+#include "server/cache/redis_url.h"
+#include "server/net/listener.h"
+#include "server/net/peer.h"
+#include "server/telemetry/log.h"
 
 #include <signal.h>
 #include <stdlib.h>
@@ -43,7 +43,7 @@ static void begin_drain(Server *server)
     listeners_close_streams(server);
     uv_timer_start(&server->drain_deadline, on_drain_deadline, server->config->drain_seconds * 1000, 0);
     for (Peer *peer = server->peers; peer; peer = peer->next) {
-        peer->holds_drain = peer->is_admitted && !(peer->dialect->serves_while_draining && peer_is_owed_nothing(peer));
+        peer->holds_drain = peer->is_admitted && !(peer->protocol->serves_while_draining && peer_is_owed_nothing(peer));
         server->drain_holders += peer->holds_drain;
         peer_wake(peer);
     }
@@ -181,7 +181,7 @@ static void release(Server *server)
     uv_run(&server->loop, UV_RUN_DEFAULT);
     uv_loop_close(&server->loop);
     jobs_free(&server->jobs);
-    board_clear(&server->board);
+    broker_clear(&server->broker);
     secrets_free(&server->secrets);
 }
 
@@ -221,7 +221,7 @@ bool server_run(Config *config, Problem *problem)
         return refuse(problem, "cannot start the event loop: %s", uv_strerror(status));
     server.started_at = uv_now(&server.loop);
     jobs_init(&server.jobs, &server.loop, config, &server.counters);
-    server.board = (Board){.capacity = config->max_published_bytes, .counters = &server.counters};
+    server.broker = (Broker){.capacity = config->max_published_bytes, .counters = &server.counters};
     budget_init(&server);
     watch_for_stop(&server);
 

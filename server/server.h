@@ -11,16 +11,16 @@
  *   jobs                 turns an order into a product, through the cache, Redis or the queue
  *   pool, worker         the processes that optimize
  *   variants             what a worker keeps from one job for the next
- *   board, subscriber    what has been published, and who has yet to hear of it */
+ *   broker, subscriber    what has been published, and who has yet to hear of it */
 #ifndef SERVER_SERVER_H
 #define SERVER_SERVER_H
 
-#include "server/board.h"
-#include "server/budget.h"
-#include "server/config.h"
-#include "server/jobs.h"
-#include "server/secrets.h"
-#include "server/traffic.h"
+#include "server/config/config.h"
+#include "server/jobs/jobs.h"
+#include "server/net/budget.h"
+#include "server/net/secrets.h"
+#include "server/publish/broker.h"
+#include "server/telemetry/traffic.h"
 
 #include <uv.h>
 
@@ -43,7 +43,7 @@ typedef struct Server {
     Traffic traffic;
     Budget budget;
     Jobs jobs;
-    Board board;
+    Broker broker;
     bool draining;
     uint64_t started_at; /* in the loop's milliseconds */
     Counters counters;

@@ -7,8 +7,8 @@ foreach(source IN LISTS unit_tests)
   add_executable(${name} "${source}")
   target_link_libraries(${name} PRIVATE spvopt_protocol spvopt_opt PkgConfig::CHECK)
 endforeach()
-target_link_libraries(cache_test PRIVATE spvopt_server_parts)
-target_link_libraries(server_parts_test PRIVATE spvopt_server_parts)
+target_link_libraries(cache_test PRIVATE spvopt_cache)
+target_link_libraries(server_parts_test PRIVATE spvopt_worker spvopt_publish)
 
 # These two are instruments. Sanitizers would report the driver's leaks in one, and add to what the other measures.
 function(add_instrument name source)

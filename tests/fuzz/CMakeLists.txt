@@ -11,7 +11,7 @@ add_library(fuzz_targets OBJECT
   targets/rpc_target.c
   targets/target.c
 )
-target_link_libraries(fuzz_targets PUBLIC spvopt_server_parts)
+target_link_libraries(fuzz_targets PUBLIC spvopt_worker)
 
 # Every build compiles this, so that it stays sound and clang-tidy knows how to read it.
 add_library(fuzz_entry_points OBJECT targets/libfuzzer_main.c)

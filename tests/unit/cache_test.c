@@ -1,6 +1,6 @@
 /* What the daemon's cache keeps when it is full. */
 #include "base/allocate.h"
-#include "server/cache.h"
+#include "server/cache/cache.h"
 #include "tests/unit/runner.h"
 
 enum {
@@ -26,13 +26,13 @@ static void tear_down(void)
 static bool hits(unsigned job, size_t size)
 {
     Digest key = digest_of((Span){(const char *)&job, sizeof job});
-    Product *product = cache_find(&cache, &key);
-    bool is_hit = product != NULL;
+    SharedAnswer *answer = cache_find(&cache, &key);
+    bool is_hit = answer != NULL;
     if (!is_hit) {
-        product = product_create(&(Buffer){.capacity = size}, &key);
-        cache_add(&cache, &key, product);
+        answer = shared_answer_create(&(Buffer){.capacity = size}, &key);
+        cache_add(&cache, &key, answer);
     }
-    product_release(product);
+    shared_answer_release(answer);
     if (counters.cache_bytes > cache.capacity)
         ck_abort_msg("the cache is over its capacity");
     return is_hit;

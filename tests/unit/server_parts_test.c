@@ -1,13 +1,13 @@
 /* The parts of the daemon that need no event loop. */
 #include "base/allocate.h"
-#include "server/cache_entry.h"
-#include "server/cpu_quota.h"
-#include "server/name_filter.h"
-#include "server/name_pattern.h"
-#include "server/redis_url.h"
-#include "server/sandbox.h"
-#include "server/sandbox_filter.h"
-#include "server/variants.h"
+#include "base/os/cpu_quota.h"
+#include "base/os/sandbox.h"
+#include "base/os/sandbox_linux.h"
+#include "server/cache/cache_entry.h"
+#include "server/cache/redis_url.h"
+#include "server/publish/name_filter.h"
+#include "server/publish/name_pattern.h"
+#include "server/worker/prepared_module.h"
 #include "tests/unit/runner.h"
 #include "tests/unit/sample_module.h"
 
@@ -315,29 +315,29 @@ END_TEST
 
 START_TEST(only_other_constants_continue_a_run_of_variants)
 {
-    const Order first = {TASK_OPTIMIZE, {.pipeline = "O", .spec_constants = "0=1"}, span_of("\"AAAA\"")};
-    Buffer order = {0};
+    const JobSpec first = {JOB_OPTIMIZE, {.pipeline = "O", .spec_constants = "0=1"}, span_of("\"AAAA\"")};
+    Buffer spec = {0};
     Buffer module = {0};
-    order_write(&order, &first);
+    job_spec_write(&spec, &first);
     buffer_append(&module, (Span){(const char *)sample_module, sizeof sample_module});
-    Variants variants = {0};
+    PreparedModule prepared = {0};
     Optimizer *optimizer = optimizer_create(0);
-    ck_assert(!variants_continue(&variants, optimizer, &first));
-    variants_begin(&variants, &order, &module);
+    ck_assert(!prepared_module_run(&prepared, optimizer, &first));
+    prepared_module_keep(&prepared, &spec, &module);
 
-    Order others[] = {first, first, first, first};
-    others[0].task = TASK_LINT;
+    JobSpec others[] = {first, first, first, first};
+    others[0].kind = JOB_LINT;
     others[1].options.pipeline = "Os";
     others[2].options.keep_names = true;
     others[3].json = span_of("\"AAAB\"");
     for (size_t i = 0; i < COUNT_OF(others); i++)
-        ck_assert(!variants_continue(&variants, optimizer, &others[i]));
-    Order next = first;
+        ck_assert(!prepared_module_run(&prepared, optimizer, &others[i]));
+    JobSpec next = first;
     next.options.spec_constants = "77=2";
-    const Result *result = variants_continue(&variants, optimizer, &next);
+    const Result *result = prepared_module_run(&prepared, optimizer, &next);
     ck_assert(result && result->module.size && strstr(result->diagnostics[0].message, "77"));
-    variants_end(&variants);
-    ck_assert(!variants_continue(&variants, optimizer, &next));
+    prepared_module_free(&prepared);
+    ck_assert(!prepared_module_run(&prepared, optimizer, &next));
     optimizer_destroy(optimizer);
 }
 END_TEST

@@ -1,6 +1,6 @@
 /* What a shared cache may hand a daemon. No mutation gets a checksum right, so the input is also tried as the answer
  * inside a sound entry. */
-#include "server/cache_entry.h"
+#include "server/cache/cache_entry.h"
 #include "tests/fuzz/targets/mutators.h"
 
 #include <string.h>

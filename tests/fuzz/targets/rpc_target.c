@@ -3,7 +3,7 @@
 #include "protocol/optimize_answer.h"
 #include "protocol/optimize_params.h"
 #include "protocol/symbolize.h"
-#include "server/order.h"
+#include "server/worker/job_spec.h"
 #include "tests/fuzz/targets/mutators.h"
 
 #include <string.h>
@@ -21,10 +21,10 @@ static Answer operate(Operation operation, const OptimizeParams *params, Buffer 
         return answer_error(RPC_INVALID_PARAMS, "%s", problem.text);
     static Buffer written; /* the answer may point into it */
     buffer_clear(&written);
-    order_write(&written, &(Order){(Task)operation, params->options, params->module});
-    Order order = order_read(buffer_span(&written));
-    EXPECT(order.task == (Task)operation && spans_equal(order.json, params->module));
-    return operation_to_answer(target_optimizer(0), operation, buffer_span(module), &order.options, WITH_CODE_HASH);
+    job_spec_write(&written, &(JobSpec){(JobKind)operation, params->options, params->module});
+    JobSpec spec = job_spec_read(buffer_span(&written));
+    EXPECT(spec.kind == (JobKind)operation && spans_equal(spec.json, params->module));
+    return operation_to_answer(target_optimizer(0), operation, buffer_span(module), &spec.options, WITH_CODE_HASH);
 }
 
 static Answer dispatch(const RpcRequest *request, OptimizeParams *params, Buffer *module)

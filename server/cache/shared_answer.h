@@ -1,0 +1,35 @@
+/* What a job came to, printed once and then shared by its requests, the cache and the subscribers. */
+#ifndef SERVER_CACHE_SHARED_ANSWER_H
+#define SERVER_CACHE_SHARED_ANSWER_H
+
+#include "protocol/rpc.h"
+#include "server/cache/digest.h"
+
+enum {
+    ROOM_AFTER_ANSWER = 32, /* for what ends a reply, which would otherwise move it */
+};
+
+/* It never changes while it is shared. Only the loop's thread takes and drops holds. */
+typedef struct SharedAnswer {
+    size_t holders;
+    Buffer printed;       /* as by answer_print; a result of `optimize` lacks "cached" */
+    Digest module_digest; /* of the module in a result of `optimize` */
+} SharedAnswer;
+
+/* Both give a product with one hold, and consume their argument. */
+SharedAnswer *shared_answer_create(Buffer *printed, const Digest *module_digest);
+SharedAnswer *shared_answer_print(Answer answer);
+
+SharedAnswer *shared_answer_retain(SharedAnswer *answer);
+
+/* Takes NULL too. */
+void shared_answer_release(SharedAnswer *answer);
+
+bool shared_answer_is_error(const SharedAnswer *answer);
+
+/* The result or the error object. */
+Span shared_answer_body(const SharedAnswer *answer);
+
+size_t shared_answer_cost(const SharedAnswer *answer);
+
+#endif

@@ -1,0 +1,69 @@
+/* The daemon's settings, from its flags and its configuration file. server/config/settings.c describes each. */
+#ifndef SERVER_CONFIG_CONFIG_H
+#define SERVER_CONFIG_CONFIG_H
+
+#include "protocol/address.h"
+
+#include <stddef.h>
+
+enum {
+    MAX_BATCH_LENGTH = 1024,
+};
+
+typedef enum RunMode {
+    MODE_DAEMON,
+    MODE_WORKER,
+    MODE_CHECK_CONFIG,
+    MODE_SHOW_HELP,
+    MODE_SHOW_VERSION,
+} RunMode;
+
+/* A text that was not given is NULL. */
+typedef struct Config {
+    RunMode mode;
+
+    Address *addresses;
+    size_t address_count;
+    bool stdio;
+    const char *token_file;
+    const char *tls_cert;
+    const char *tls_key;
+    bool allow_plaintext;
+
+    size_t max_message_bytes;
+    size_t max_module_bytes;
+    size_t max_json_depth;
+    size_t max_connections;
+    size_t max_buffered_bytes;
+    size_t stall_seconds;
+    size_t idle_seconds; /* 0 is for ever */
+    size_t token_seconds;
+
+    size_t workers;
+    size_t max_job_ms;
+    size_t max_job_memory_bytes; /* 0 is no limit */
+    size_t max_queued_jobs;
+    size_t max_published_bytes;
+
+    size_t cache_bytes; /* 0 is no cache */
+    const char *redis_url;
+    size_t redis_expiry_seconds;
+    size_t redis_timeout_ms;
+
+    size_t drain_seconds;
+    size_t exit_when_idle_seconds; /* 0 is never */
+    size_t log_format;             /* a LogFormat */
+    size_t log_level;              /* a LogLevel */
+
+    char **kept_texts; /* what the texts above point into */
+    size_t kept_text_count;
+} Config;
+
+/* Call config_free whether or not this succeeds. */
+bool config_read(Config *config, int argc, char **argv, Problem *problem);
+void config_free(Config *config);
+
+/* Takes over an allocated text, which then lasts as long as the configuration. */
+const char *config_keep(Config *config, char *text);
+
+#endif

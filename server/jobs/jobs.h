@@ -1,0 +1,65 @@
+/* From an order to its product: the memory cache, a job in flight, Redis and at last a worker.
+ *
+ * A job is a piece of work, and a waiter is somebody who wants it. Waiters with the same order share a job. Each stands
+ * in the queue for itself, so the job runs on the first turn that any of them gets, and stops when the last has left.
+ */
+#ifndef SERVER_JOBS_JOBS_H
+#define SERVER_JOBS_JOBS_H
+
+#include "server/cache/cache.h"
+#include "server/cache/redis.h"
+#include "server/jobs/queue.h"
+#include "server/worker/job_spec.h"
+#include "server/worker/pool.h"
+
+typedef struct SharedJob SharedJob;
+typedef struct Waiter Waiter;
+
+/* Set the first four, and zero the rest. */
+struct Waiter {
+    /* Comes once, with a hold on the product, unless the waiter leaves first. `cached` is false for the one waiter
+     * on whose account a worker ran. */
+    void (*served)(Waiter *waiter, SharedAnswer *answer, bool cached);
+    Priority priority;
+    ClientQueue *client;
+    const char *name; /* or NULL */
+
+    SharedJob *job;
+    ListNode in_job;
+    QueuePlace place;
+};
+
+typedef struct Backlog {
+    size_t jobs;
+    size_t bytes;
+} Backlog;
+
+typedef struct Jobs {
+    Pool pool;
+    Queue queue;
+    Backlog backlogs[PRIORITY_COUNT]; /* bounded apart, so that a farm cannot get an editor refused */
+    DigestIndex in_flight;
+    Cache cache;
+    Redis *redis; /* or NULL */
+} Jobs;
+
+void jobs_init(Jobs *jobs, uv_loop_t *loop, const Config *config, Counters *counters);
+bool jobs_start(Jobs *jobs, Problem *problem);
+
+/* The waiter may be served before this returns. If the queue is full it never is, and the result is false. The job
+ * takes `storage`, which is as job_spec_write_in_place wants it. */
+bool jobs_submit(Jobs *jobs, const JobSpec *spec, Buffer storage, Waiter *waiter);
+void jobs_leave(Waiter *waiter);
+
+/* A guess at when a full queue will have room again. */
+size_t jobs_retry_after_ms(const Jobs *jobs);
+
+/* Both give up the jobs that remain. The first lets idle workers end by themselves. */
+void jobs_stop(Jobs *jobs);
+void jobs_kill(Jobs *jobs);
+
+/* For after the loop has run dry. It must run once more between the two. */
+void jobs_close(Jobs *jobs);
+void jobs_free(Jobs *jobs);
+
+#endif

@@ -1,0 +1,35 @@
+#include "server/jobs/queue.h"
+
+void queue_push(Queue *queue, Priority priority, ClientQueue *client, QueuePlace *place, void *item)
+{
+    if (client->places.length == 0)
+        linked_list_append(&queue->clients[priority], &client->turn, client);
+    linked_list_append(&client->places, &place->node, item);
+    place->client = client;
+}
+
+bool queue_is_empty(const Queue *queue)
+{
+    return queue->clients[PRIORITY_INTERACTIVE].length == 0 && queue->clients[PRIORITY_BATCH].length == 0;
+}
+
+void *queue_pop(Queue *queue)
+{
+    bool has_interactive = queue->clients[PRIORITY_INTERACTIVE].length > 0;
+    LinkedList *clients = &queue->clients[has_interactive ? PRIORITY_INTERACTIVE : PRIORITY_BATCH];
+    ClientQueue *client = linked_list_first(clients);
+    if (!client)
+        return NULL;
+    linked_list_append(clients, &client->turn, client);
+    void *item = linked_list_first(&client->places);
+    queue_leave((QueuePlace *)client->places.first);
+    return item;
+}
+
+void queue_leave(QueuePlace *place)
+{
+    linked_list_remove(&place->node);
+    if (place->client && place->client->places.length == 0)
+        linked_list_remove(&place->client->turn);
+    place->client = NULL;
+}

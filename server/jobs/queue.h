@@ -1,0 +1,34 @@
+/* The order in which requests get a worker. Interactive ones go first. Within a priority, connections take turns, and
+ * each connection's requests keep their order. */
+#ifndef SERVER_JOBS_QUEUE_H
+#define SERVER_JOBS_QUEUE_H
+
+#include "base/linked_list.h"
+#include "protocol/optimize_params.h"
+
+/* One connection's requests of one priority. All zeroes is empty. */
+typedef struct ClientQueue {
+    LinkedList places;
+    ListNode turn;
+} ClientQueue;
+
+typedef struct QueuePlace {
+    ListNode node;       /* first, so that it leads to the place */
+    ClientQueue *client; /* NULL while it is not in the queue */
+} QueuePlace;
+
+/* All zeroes is empty. */
+typedef struct Queue {
+    LinkedList clients[PRIORITY_COUNT]; /* those that are not empty */
+} Queue;
+
+void queue_push(Queue *queue, Priority priority, ClientQueue *client, QueuePlace *place, void *item);
+bool queue_is_empty(const Queue *queue);
+
+/* The item whose turn it is, or NULL. */
+void *queue_pop(Queue *queue);
+
+/* Does nothing to a place that is not in the queue. */
+void queue_leave(QueuePlace *place);
+
+#endif

@@ -1,0 +1,253 @@
+#include "server/net/listener.h"
+
+#include "base/allocate.h"
+#include "base/os/service.h"
+#include "base/os/sockets.h"
+#include "server/net/peer.h"
+#include "server/telemetry/log.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    BACKLOG = 4096,
+    MOST_SURPLUS_PEERS = 16,
+    DESCRIPTORS_FOR_A_WORKER = 2,
+    DESCRIPTORS_FOR_AN_ADDRESS = 2,
+    OTHER_DESCRIPTORS = 32, /* the loop's own, Redis, files, and those that starting a worker needs for a moment */
+};
+
+struct Listener {
+    Listener *next;
+    Server *server;
+    const Address *address;
+    TransportHandle socket;
+    SocketFile file;
+};
+
+void listeners_fit_descriptor_limit(Config *config)
+{
+    size_t limit = os_descriptor_limit();
+    size_t reserved = OTHER_DESCRIPTORS + MOST_SURPLUS_PEERS + config->workers * DESCRIPTORS_FOR_A_WORKER +
+                      config->address_count * DESCRIPTORS_FOR_AN_ADDRESS;
+    size_t available = limit > reserved ? limit - reserved : 1;
+    if (config->max_connections <= available)
+        return;
+    config->max_connections = available;
+    log_event(LOG_WARNING, "few-descriptors", LOG_FIELDS(LOG_NUMBER("maxConnections", available)),
+              "taking only %zu connections, because the process may open only %zu files (ulimit -n)", available, limit);
+}
+
+static bool evict_oldest_stranger(Server *server, bool among_surplus)
+{
+    Peer *oldest = NULL;
+    for (Peer *peer = server->peers; peer; peer = peer->next) {
+        if (!peer->is_admitted && peer->is_surplus == among_surplus)
+            oldest = peer;
+    }
+    if (!oldest)
+        return false;
+    peer_note_refusal(oldest, REFUSAL_FULL, "there are too many connections");
+    peer_close(oldest);
+    return true;
+}
+
+/* Peers without the token cannot keep others out by taking every place. */
+static bool find_place(Server *server)
+{
+    if (server->connection_count < server->config->max_connections || evict_oldest_stranger(server, false))
+        return true;
+    if (server->surplus_count >= MOST_SURPLUS_PEERS)
+        evict_oldest_stranger(server, true);
+    return false;
+}
+
+static void on_connection(uv_stream_t *socket, int status)
+{
+    Listener *listener = socket->data;
+    Server *server = listener->server;
+    if (status == 0)
+        status = peer_accept(server, socket, listener->address, !find_place(server));
+    if (status < 0)
+        traffic_note_refusal(&server->traffic, REFUSAL_IO, "a new client", uv_strerror(status), uv_now(&server->loop));
+}
+
+static Listener *add_listener(Server *server, const Address *address)
+{
+    Listener *listener = allocate(sizeof *listener);
+    *listener = (Listener){.next = server->listeners, .server = server, .address = address};
+    server->listeners = listener;
+    if (address_is_network(address))
+        uv_tcp_init(&server->loop, &listener->socket.tcp);
+    else
+        uv_pipe_init(&server->loop, &listener->socket.pipe, 0);
+    listener->socket.handle.data = listener;
+    return listener;
+}
+
+static void on_closed(uv_handle_t *socket)
+{
+    free(socket->data);
+}
+
+static void remove_listener(Listener **link)
+{
+    Listener *listener = *link;
+    *link = listener->next;
+    os_remove_socket(listener->address->path, &listener->file);
+    uv_close(&listener->socket.handle, on_closed);
+}
+
+/* A daemon that was killed leaves its socket behind. That, and nothing else, may be removed. */
+static bool clear_path(const Address *address, Problem *problem)
+{
+    SocketState state = os_probe_socket(address->path);
+    if (state == SOCKET_LIVE)
+        return refuse(problem, "cannot listen on %s: it is already in use by another daemon", address->text);
+    if (state == SOCKET_OTHER_FILE)
+        return refuse(problem, "cannot listen on %s: a file that is not a socket is there", address->text);
+    if (state == SOCKET_NONE)
+        return true;
+    uv_fs_t request;
+    int status = uv_fs_unlink(NULL, &request, address->path, NULL);
+    uv_fs_req_cleanup(&request);
+    return status == 0 || refuse(problem, "cannot remove the stale socket %s: %s", address->path, uv_strerror(status));
+}
+
+static bool listen_on_path(Server *server, const Address *address, Problem *problem)
+{
+    Listener *listener = add_listener(server, address);
+    int status = os_bind_private(&listener->socket.pipe, address->path, &listener->file);
+    if (status == 0)
+        status = uv_listen(&listener->socket.stream, BACKLOG, on_connection);
+    if (status == UV_ENOENT)
+        return refuse(problem, "cannot listen on %s: its folder does not exist", address->text);
+    return status == 0 || refuse(problem, "cannot listen on %s: %s", address->text, uv_strerror(status));
+}
+
+/* Without the lock, two daemons could both find a socket stale, and the second would remove the first one's new one. */
+static bool open_unix(Server *server, const Address *address, Problem *problem)
+{
+    const char *slash = strrchr(address->path, '/');
+    char *folder = slash ? format_string("%.*s/", (int)(slash - address->path), address->path) : copy_string(".");
+    uv_file lock = os_lock_folder(folder);
+    bool opened = clear_path(address, problem) && listen_on_path(server, address, problem);
+    os_unlock_folder(lock);
+    free(folder);
+    return opened;
+}
+
+static bool is_loopback(const struct sockaddr *host)
+{
+    static const uint8_t ipv6_loopback[16] = {[15] = 1};
+    if (host->sa_family == AF_INET)
+        return ntohl(((const struct sockaddr_in *)host)->sin_addr.s_addr) >> 24 == 127;
+    return memcmp(&((const struct sockaddr_in6 *)host)->sin6_addr, ipv6_loopback, sizeof ipv6_loopback) == 0;
+}
+
+/* Gives NULL, or a list for uv_freeaddrinfo. */
+static struct addrinfo *resolve(uv_loop_t *loop, const Config *config, const Address *address, Problem *problem)
+{
+    uv_getaddrinfo_t request;
+    int status =
+        uv_getaddrinfo(loop, &request, NULL, address->host, NULL, &(struct addrinfo){.ai_socktype = SOCK_STREAM});
+    if (status < 0) {
+        refuse(problem, "cannot listen on %s: %s", address->text, uv_strerror(status));
+        return NULL;
+    }
+    for (const struct addrinfo *host = request.addrinfo; host; host = host->ai_next) {
+        if (!is_loopback(host->ai_addr) && !address_uses_tls(address) && !config->allow_plaintext) {
+            refuse(problem,
+                   "%s would send the token and the shaders over a network in plain text; use tls:// or https://, or "
+                   "give --allow-plaintext",
+                   address->text);
+            uv_freeaddrinfo(request.addrinfo);
+            return NULL;
+        }
+    }
+    return request.addrinfo;
+}
+
+bool listener_check(uv_loop_t *loop, const Config *config, const Address *address, Problem *problem)
+{
+    if (!address_is_network(address))
+        return true;
+    struct addrinfo *hosts = resolve(loop, config, address, problem);
+    bool usable = hosts != NULL;
+    uv_freeaddrinfo(hosts);
+    return usable;
+}
+
+static uint16_t *port_of(struct sockaddr_storage *socket_address)
+{
+    return socket_address->ss_family == AF_INET ? &((struct sockaddr_in *)socket_address)->sin_port
+                                                : &((struct sockaddr_in6 *)socket_address)->sin6_port;
+}
+
+static int listen_on_host(Server *server, Address *address, const struct addrinfo *host)
+{
+    struct sockaddr_storage bound = {0};
+    int size = sizeof bound;
+    memcpy(&bound, host->ai_addr, host->ai_addrlen);
+    *port_of(&bound) = htons(address->port);
+
+    TransportHandle *socket = &add_listener(server, address)->socket;
+    int status =
+        uv_tcp_bind(&socket->tcp, (struct sockaddr *)&bound, host->ai_family == AF_INET6 ? UV_TCP_IPV6ONLY : 0);
+    if (status == 0)
+        status = uv_listen(&socket->stream, BACKLOG, on_connection);
+    if (status == 0)
+        status = uv_tcp_getsockname(&socket->tcp, (struct sockaddr *)&bound, &size);
+    if (status == 0)
+        address->port = ntohs(*port_of(&bound));
+    else
+        remove_listener(&server->listeners);
+    return status;
+}
+
+static bool is_repeat(const struct addrinfo *hosts, const struct addrinfo *host)
+{
+    for (; hosts != host; hosts = hosts->ai_next) {
+        if (hosts->ai_addrlen == host->ai_addrlen && memcmp(hosts->ai_addr, host->ai_addr, host->ai_addrlen) == 0)
+            return true;
+    }
+    return false;
+}
+
+/* A name such as localhost stands for several addresses, of which this machine may lack some. */
+static bool open_network(Server *server, Address *address, Problem *problem)
+{
+    struct addrinfo *hosts = resolve(&server->loop, server->config, address, problem);
+    if (!hosts)
+        return false;
+    int status = UV_EADDRNOTAVAIL;
+    for (const struct addrinfo *host = hosts; host && (status == 0 || status == UV_EADDRNOTAVAIL);
+         host = host->ai_next) {
+        int outcome = is_repeat(hosts, host) ? UV_EADDRNOTAVAIL : listen_on_host(server, address, host);
+        if (outcome != UV_EADDRNOTAVAIL && outcome != UV_EAFNOSUPPORT)
+            status = outcome;
+    }
+    uv_freeaddrinfo(hosts);
+    return status == 0 || refuse(problem, "cannot listen on %s: %s", address->text, uv_strerror(status));
+}
+
+bool listener_open(Server *server, Address *address, Problem *problem)
+{
+    return address_is_network(address) ? open_network(server, address, problem) : open_unix(server, address, problem);
+}
+
+void listeners_close_streams(Server *server)
+{
+    for (Listener **link = &server->listeners; *link;) {
+        if (address_uses_http((*link)->address))
+            link = &(*link)->next;
+        else
+            remove_listener(link);
+    }
+}
+
+void listeners_close(Server *server)
+{
+    while (server->listeners)
+        remove_listener(&server->listeners);
+}

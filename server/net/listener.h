@@ -1,0 +1,21 @@
+/* The sockets on which the daemon takes connections, and how many it takes. */
+#ifndef SERVER_NET_LISTENER_H
+#define SERVER_NET_LISTENER_H
+
+#include "server/server.h"
+
+/* Lowers the most connections to what the descriptor limit allows, so that a worker can always be replaced. */
+void listeners_fit_descriptor_limit(Config *config);
+
+/* Makes the checks that need no socket: that the host exists, and that plain text stays on loopback. */
+bool listener_check(uv_loop_t *loop, const Config *config, const Address *address, Problem *problem);
+
+/* Replaces a port of 0 in `address`, which must outlast the listener, by the real one. */
+bool listener_open(Server *server, Address *address, Problem *problem);
+
+/* Socket files are removed at once, so that a successor can start while this daemon drains. The first spares HTTP,
+ * where /healthz has to tell of the drain. */
+void listeners_close_streams(Server *server);
+void listeners_close(Server *server);
+
+#endif

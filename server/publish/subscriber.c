@@ -1,0 +1,274 @@
+#include "server/publish/subscriber.h"
+
+#include "base/allocate.h"
+#include "server/net/connection.h"
+#include "server/publish/name_pattern.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* All subscriptions to one exact name. */
+typedef struct ExactName {
+    IndexEntry entry;
+    LinkedList subscriptions;
+} ExactName;
+
+typedef struct Subscription {
+    ListNode in_broker; /* among those of its exact name, or else among the patterns */
+    NameFilter filter;
+    NamePattern *pattern; /* NULL if the text has no wildcard */
+    char *channel;
+    Subscriber *subscriber;
+    IndexEntry entry;
+    ListNode in_subscriber;
+} Subscription;
+
+/* Between one topic and one subscriber. */
+typedef struct Delivery {
+    Topic *topic;
+    Subscriber *subscriber;
+    ListNode in_topic;
+    ListNode in_subscriber;
+    ListNode in_due;
+    size_t matches;  /* of the subscriber's subscriptions */
+    Digest module;   /* the last one sent, or all zeroes */
+    Digest its_code; /* the digest of that one's codeHash */
+} Delivery;
+
+static bool pattern_covers(const Subscription *subscription, const Listing *listing)
+{
+    return name_filter_may_match(&subscription->filter, &listing->filter) &&
+           strcmp(subscription->channel, listing->topic->channel) == 0 &&
+           name_pattern_matches(subscription->pattern, listing->topic->name);
+}
+
+/* The next topic that the subscription matches, or NULL. `cursor` starts at 0. */
+static Topic *next_match(const Subscription *subscription, size_t *cursor)
+{
+    const Broker *broker = subscription->subscriber->broker;
+    if (!subscription->pattern)
+        return (*cursor)++ == 0 ? index_find(&broker->index, &subscription->entry.key) : NULL;
+    for (size_t i = *cursor; i < broker->listing_count; i++) {
+        if (pattern_covers(subscription, &broker->listings[i])) {
+            *cursor = i + 1;
+            return broker->listings[i].topic;
+        }
+    }
+    return NULL;
+}
+
+static Delivery *find_delivery(const Subscriber *subscriber, const Topic *topic)
+{
+    for_each_listed(Delivery, delivery, &topic->deliveries, in_topic)
+    {
+        if (delivery->subscriber == subscriber)
+            return delivery;
+    }
+    return NULL;
+}
+
+static void mark_due(Delivery *delivery)
+{
+    if (delivery->topic->newest_arrival > 0 && !delivery->in_due.list)
+        linked_list_append(&delivery->subscriber->due, &delivery->in_due, delivery);
+}
+
+static void add_match(Subscriber *subscriber, Topic *topic)
+{
+    Delivery *delivery = find_delivery(subscriber, topic);
+    if (delivery) {
+        delivery->matches++;
+        return;
+    }
+    delivery = allocate(sizeof *delivery);
+    *delivery = (Delivery){.topic = topic, .subscriber = subscriber, .matches = 1};
+    linked_list_append(&topic->deliveries, &delivery->in_topic, delivery);
+    linked_list_append(&subscriber->deliveries, &delivery->in_subscriber, delivery);
+    subscriber->broker->counters->published_bytes += sizeof *delivery;
+    mark_due(delivery);
+}
+
+static void free_delivery(Delivery *delivery)
+{
+    delivery->subscriber->broker->counters->published_bytes -= sizeof *delivery;
+    linked_list_remove(&delivery->in_topic);
+    linked_list_remove(&delivery->in_subscriber);
+    linked_list_remove(&delivery->in_due);
+    free(delivery);
+}
+
+static LinkedList *subscriptions_to_name(Broker *broker, const Digest *key)
+{
+    ExactName *name = index_find(&broker->exact_subscriptions, key);
+    if (!name) {
+        name = allocate(sizeof *name);
+        name->entry.key = *key;
+        index_add(&broker->exact_subscriptions, &name->entry, name);
+    }
+    return &name->subscriptions;
+}
+
+static void leave_broker(Broker *broker, Subscription *subscription)
+{
+    linked_list_remove(&subscription->in_broker);
+    ExactName *name = index_find(&broker->exact_subscriptions, &subscription->entry.key);
+    if (name && name->subscriptions.length == 0) {
+        index_remove(&broker->exact_subscriptions, &name->entry);
+        free(name);
+    }
+}
+
+static Subscription *add_subscription(Subscriber *subscriber, const Digest *key, const char *channel, const char *text)
+{
+    Broker *broker = subscriber->broker;
+    Subscription *subscription = allocate(sizeof *subscription);
+    *subscription = (Subscription){
+        .filter = name_filter_of(channel, text),
+        .pattern = strchr(text, '*') ? name_pattern_compile(text) : NULL,
+        .channel = copy_string(channel),
+        .subscriber = subscriber,
+        .entry.key = *key,
+    };
+    index_add(&subscriber->by_text, &subscription->entry, subscription);
+    linked_list_append(&subscriber->subscriptions, &subscription->in_subscriber, subscription);
+    linked_list_append(subscription->pattern ? &broker->pattern_subscriptions : subscriptions_to_name(broker, key),
+                       &subscription->in_broker, subscription);
+    broker->counters->subscriptions++;
+    subscriber->connection->subscribed = true;
+    return subscription;
+}
+
+static void free_subscription(Subscriber *subscriber, Subscription *subscription)
+{
+    leave_broker(subscriber->broker, subscription);
+    linked_list_remove(&subscription->in_subscriber);
+    index_remove(&subscriber->by_text, &subscription->entry);
+    free(subscription->channel);
+    free(subscription->pattern);
+    free(subscription);
+    subscriber->broker->counters->subscriptions--;
+    subscriber->connection->subscribed = subscriber->subscriptions.length > 0;
+}
+
+bool subscriber_add(Subscriber *subscriber, const char *channel, const char *pattern, size_t *matched)
+{
+    Digest key = broker_key(channel, pattern);
+    const Subscription *subscription = index_find(&subscriber->by_text, &key);
+    bool is_new = !subscription;
+    if (is_new && subscriber->subscriptions.length == MAX_SUBSCRIPTIONS)
+        return false;
+    if (is_new)
+        subscription = add_subscription(subscriber, &key, channel, pattern);
+    *matched = 0;
+    size_t cursor = 0;
+    for (Topic *topic; (topic = next_match(subscription, &cursor));) {
+        *matched += topic->newest_arrival > 0;
+        if (is_new)
+            add_match(subscriber, topic);
+    }
+    return true;
+}
+
+bool subscriber_remove(Subscriber *subscriber, const char *channel, const char *pattern)
+{
+    Digest key = broker_key(channel, pattern);
+    Subscription *subscription = index_find(&subscriber->by_text, &key);
+    if (!subscription)
+        return false;
+    size_t cursor = 0;
+    for (const Topic *topic; (topic = next_match(subscription, &cursor));) {
+        Delivery *delivery = find_delivery(subscriber, topic);
+        if (delivery && --delivery->matches == 0)
+            free_delivery(delivery);
+    }
+    free_subscription(subscriber, subscription);
+    return true;
+}
+
+void subscriber_clear(Subscriber *subscriber)
+{
+    for_each_listed(Delivery, delivery, &subscriber->deliveries, in_subscriber) free_delivery(delivery);
+    for_each_listed(Subscription, subscription, &subscriber->subscriptions, in_subscriber)
+        free_subscription(subscriber, subscription);
+}
+
+static void print_head(Buffer *out, const Topic *topic, bool code_changed)
+{
+    cJSON *params = cJSON_CreateObject();
+    json_add_text(params, "name", topic->name);
+    if (*topic->channel)
+        json_add_text(params, "channel", topic->channel);
+    cJSON_AddNumberToObject(params, "revision", (double)topic->revision);
+    cJSON_AddBoolToObject(params, "ok", topic->ok);
+    cJSON_AddBoolToObject(params, "codeChanged", code_changed);
+    buffer_append_text(out, "{\"jsonrpc\":\"2.0\",\"method\":\"moduleChanged\",\"params\":");
+    json_print(out, params);
+    out->size -= !out->failed; /* reopens the object */
+    cJSON_Delete(params);
+}
+
+static void append_member(Buffer *out, const char *name, Span value)
+{
+    buffer_reserve(out, value.size + strlen(name) + ROOM_AFTER_ANSWER);
+    buffer_printf(out, ",\"%s\":", name);
+    buffer_append(out, value);
+}
+
+static void deliver(Delivery *delivery)
+{
+    const Topic *topic = delivery->topic;
+    Digest code = topic->good ? digest_of(topic->code_hash) : delivery->its_code;
+    Buffer head = {0};
+    Buffer body = {0};
+    print_head(&head, topic, !digests_equal(&code, &delivery->its_code));
+    append_member(&head, "diagnostics", topic->diagnostics.failed ? span_of("[]") : buffer_span(&topic->diagnostics));
+    if (topic->good) {
+        append_member(&head, "codeHash", topic->code_hash);
+        if (!digests_equal(&topic->good->module_digest, &delivery->module))
+            append_member(&body, "module", topic->module);
+        delivery->module = topic->good->module_digest;
+        delivery->its_code = code;
+    }
+    buffer_append_text(&body, "}}");
+    delivery->subscriber->broker->counters->notifications++;
+    connection_send(delivery->subscriber->connection, &head, &body);
+}
+
+void subscriber_flush(Subscriber *subscriber)
+{
+    for_each_listed(Delivery, delivery, &subscriber->due, in_due)
+    {
+        if (!connection_has_room(subscriber->connection, delivery->topic->cost))
+            return;
+        linked_list_remove(&delivery->in_due);
+        deliver(delivery);
+    }
+}
+
+void subscribers_meet(Broker *broker, Topic *topic)
+{
+    const ExactName *name = index_find(&broker->exact_subscriptions, &topic->entry.key);
+    if (name) {
+        for_each_listed(Subscription, subscription, &name->subscriptions, in_broker)
+            add_match(subscription->subscriber, topic);
+    }
+    for_each_listed(Subscription, subscription, &broker->pattern_subscriptions, in_broker)
+    {
+        if (pattern_covers(subscription, &broker->listings[topic->listing]))
+            add_match(subscription->subscriber, topic);
+    }
+}
+
+void subscribers_notify(Topic *topic)
+{
+    for_each_listed(Delivery, delivery, &topic->deliveries, in_topic)
+    {
+        mark_due(delivery);
+        subscriber_flush(delivery->subscriber);
+    }
+}
+
+void subscribers_forget(Topic *topic)
+{
+    for_each_listed(Delivery, delivery, &topic->deliveries, in_topic) free_delivery(delivery);
+}

@@ -1,0 +1,42 @@
+/* One connection's subscriptions, and what it has been sent.
+ *
+ * No notification is ever queued. A name is marked as due, and its notification is made from the broker when the
+ * connection has room, so a slow reader gets the newest state and costs no more than a fast one. */
+#ifndef SERVER_PUBLISH_SUBSCRIBER_H
+#define SERVER_PUBLISH_SUBSCRIBER_H
+
+#include "server/publish/broker.h"
+
+enum {
+    MAX_SUBSCRIPTIONS = 1024, /* of one connection */
+};
+
+typedef struct Connection Connection;
+
+/* Set the first two, and zero the rest. */
+typedef struct Subscriber {
+    Broker *broker;
+    Connection *connection;
+    DigestIndex by_text;
+    LinkedList subscriptions;
+    LinkedList deliveries;
+    LinkedList due;
+} Subscriber;
+
+/* Returns false if it has too many. Otherwise `matched` counts the published names that the pattern matches, and those
+ * that are new to the subscriber are due. */
+bool subscriber_add(Subscriber *subscriber, const char *channel, const char *pattern, size_t *matched);
+
+/* Returns whether it had that subscription. */
+bool subscriber_remove(Subscriber *subscriber, const char *channel, const char *pattern);
+void subscriber_clear(Subscriber *subscriber);
+
+/* Sends what is due, for as long as the connection has room. */
+void subscriber_flush(Subscriber *subscriber);
+
+/* The broker tells all subscribers that a topic is new, has changed, or is about to be freed. */
+void subscribers_meet(Broker *broker, Topic *topic);
+void subscribers_notify(Topic *topic);
+void subscribers_forget(Topic *topic);
+
+#endif

@@ -1,0 +1,71 @@
+#include "server/rpc/openrpc.h"
+
+#include "base/allocate.h"
+#include "opt/optimize.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const unsigned char document_text[] = {
+#include "openrpc.inc"
+};
+
+static const char *const schemas[] = {
+    [OPTION_BOOLEAN] = "{\"type\":\"boolean\"}",
+    [OPTION_CHOICE] = "{\"type\":\"string\"}",
+    [OPTION_TEXT] = "{\"type\":\"string\"}",
+    [OPTION_STEPS] = "{\"type\":\"string\",\"default\":\"O\"}",
+    [OPTION_VALUES] = "{\"type\":\"object\",\"additionalProperties\":{\"type\":[\"boolean\",\"number\",\"string\"]}}",
+    [OPTION_LINES] = "{\"type\":\"array\",\"items\":{\"type\":\"string\"}}",
+    [OPTION_LIMIT] = "{\"type\":\"integer\",\"minimum\":0}",
+};
+
+static void add_choices(cJSON *schema, const char *names)
+{
+    cJSON *choices = cJSON_AddArrayToObject(schema, "enum");
+    while (*names) {
+        size_t length = strcspn(names, "|");
+        char *name = format_string("%.*s", (int)length, names);
+        cJSON_AddItemToArray(choices, cJSON_CreateString(name));
+        free(name);
+        names += length + (names[length] == '|');
+    }
+}
+
+static cJSON *describe_option(const OptionInfo *option)
+{
+    cJSON *schema = cJSON_Parse(schemas[option->kind]);
+    if (option->kind == OPTION_CHOICE)
+        add_choices(schema, option->value);
+    else if (option->kind == OPTION_LIMIT)
+        cJSON_AddNumberToObject(schema, "maximum", (double)LARGEST_OPTION_NUMBER);
+    cJSON *parameter = cJSON_CreateObject();
+    cJSON_AddStringToObject(parameter, "name", option->parameter);
+    cJSON_AddStringToObject(parameter, "summary", option->help);
+    cJSON_AddStringToObject(parameter, "x-flag", option->flag);
+    cJSON_AddItemToObject(parameter, "schema", schema);
+    return parameter;
+}
+
+cJSON *openrpc_method(const cJSON *document, const char *name)
+{
+    for (cJSON *method = cJSON_GetObjectItem(document, "methods")->child; method; method = method->next) {
+        if (strcmp(cJSON_GetObjectItem(method, "name")->valuestring, name) == 0)
+            return method;
+    }
+    return NULL;
+}
+
+cJSON *openrpc_document(void)
+{
+    cJSON *document = cJSON_ParseWithLength((const char *)document_text, sizeof document_text);
+    cJSON_AddStringToObject(cJSON_GetObjectItem(document, "info"), "version", optimizer_version());
+    for (Operation operation = OPERATION_VALIDATE; operation <= OPERATION_OPTIMIZE; operation++) {
+        cJSON *params = cJSON_GetObjectItem(openrpc_method(document, operation_name(operation)), "params");
+        for (size_t i = 0; option_at(i); i++) {
+            if (option_applies(option_at(i), operation))
+                cJSON_AddItemToArray(params, describe_option(option_at(i)));
+        }
+    }
+    return document;
+}

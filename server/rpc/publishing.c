@@ -1,0 +1,146 @@
+#include "server/rpc/publishing.h"
+
+#include "base/allocate.h"
+#include "server/publish/name_pattern.h"
+#include "server/rpc/session.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* A name or a pattern, in its channel. */
+typedef struct Subject {
+    char *channel;
+    char *text;
+} Subject;
+
+bool accepts_names(const char *channel, const char *name, Answer *refusal)
+{
+    if (strlen(channel) <= MAX_NAME_BYTES && strlen(name) <= MAX_NAME_BYTES)
+        return true;
+    *refusal = answer_limit_passed("a name, a pattern or a channel is too long", "maxNameBytes", MAX_NAME_BYTES);
+    return false;
+}
+
+static void free_subject(Subject *subject)
+{
+    free(subject->channel);
+    free(subject->text);
+}
+
+/* On failure it answers the call. Call free_subject either way. */
+static bool read_subject(Call *call, Span params, const char *member, Subject *subject)
+{
+    Problem problem;
+    Span channel = json_member(params, "channel");
+    bool has_channel = json_type(channel) != JSON_ABSENT && json_type(channel) != JSON_NULL;
+    subject->channel = has_channel ? json_read_string(channel, "channel", &problem) : copy_string("");
+    subject->text = json_read_string(json_member(params, member), member, &problem);
+
+    Answer refusal;
+    if (!subject->channel || !subject->text)
+        refusal = answer_error(RPC_INVALID_PARAMS, "%s", problem.text);
+    else if (!*subject->text)
+        refusal = answer_error(RPC_INVALID_PARAMS, "\"%s\" is empty", member);
+    else if (accepts_names(subject->channel, subject->text, &refusal))
+        return true;
+    call_answer(call, refusal);
+    return false;
+}
+
+static void answer_with(Call *call, const char *name, cJSON *value)
+{
+    cJSON *result = cJSON_CreateObject();
+    cJSON_AddItemToObject(result, name, value);
+    call_answer(call, answer_result(result));
+}
+
+void handle_subscribe(Server *server, Call *call, Span params)
+{
+    Subscriber *subscriber = session_subscriber(call_connection(call));
+    Subject subject;
+    size_t matched = 0;
+    if (read_subject(call, params, "pattern", &subject)) {
+        if (subscriber_add(subscriber, subject.channel, subject.text, &matched))
+            answer_with(call, "matched", cJSON_CreateNumber((double)matched));
+        else
+            call_answer(call, answer_limit_passed("the connection has too many subscriptions", "maxSubscriptions",
+                                                  MAX_SUBSCRIPTIONS));
+        subscriber_flush(subscriber);
+        broker_trim(&server->broker);
+    }
+    free_subject(&subject);
+}
+
+void handle_unsubscribe(Server *server, Call *call, Span params)
+{
+    (void)server;
+    Subscriber *subscriber = session_subscriber(call_connection(call));
+    Subject subject;
+    if (read_subject(call, params, "pattern", &subject))
+        answer_with(call, "removed", cJSON_CreateBool(subscriber_remove(subscriber, subject.channel, subject.text)));
+    free_subject(&subject);
+}
+
+static bool is_severity(Span value)
+{
+    return json_string_equals(value, "error") || json_string_equals(value, "warning") ||
+           json_string_equals(value, "remark");
+}
+
+static bool copy_diagnostic(Buffer *out, Span diagnostic)
+{
+    Span severity = json_member(diagnostic, "severity");
+    Span code = json_member(diagnostic, "code");
+    if (json_type(json_member(diagnostic, "message")) != JSON_STRING || (severity.data && !is_severity(severity)) ||
+        (code.data && json_type(code) != JSON_STRING))
+        return false;
+    buffer_append_text(out, out->size > 1 ? ",{" : "{");
+    buffer_append_text(out, severity.data ? "" : "\"severity\":\"error\",");
+    buffer_append_text(out, code.data ? "" : "\"code\":\"compile-error\",");
+    buffer_append(out, span_after(diagnostic, 1));
+    return true;
+}
+
+static bool copy_diagnostics(Buffer *out, Span array)
+{
+    buffer_append_text(out, "[");
+    Span diagnostic;
+    for (JsonCursor elements = json_enter(array); json_next_element(&elements, &diagnostic);) {
+        if (!copy_diagnostic(out, diagnostic))
+            return false;
+    }
+    buffer_append_text(out, "]");
+    /* A subscriber may be framed by lines where the publisher was not. In JSON a raw line end can only be space. */
+    for (size_t i = 0; i < out->size; i++) {
+        if (out->data[i] == '\n' || out->data[i] == '\r')
+            out->data[i] = ' ';
+    }
+    return json_type(array) == JSON_ARRAY;
+}
+
+static void publish_failure(Broker *broker, Call *call, const Subject *subject, Span given)
+{
+    Buffer diagnostics = {0};
+    if (given.size > MAX_DIAGNOSTICS_BYTES) {
+        call_answer(call,
+                    answer_limit_passed("the diagnostics are too long", "maxDiagnosticsBytes", MAX_DIAGNOSTICS_BYTES));
+    } else if (!copy_diagnostics(&diagnostics, given)) {
+        call_answer(call, answer_error(RPC_INVALID_PARAMS,
+                                       "\"diagnostics\" must be an array of objects, each with a \"message\"; a "
+                                       "\"severity\" is error, warning or remark, and a \"code\" is a string"));
+    } else {
+        Ticket ticket = broker_take_ticket(broker, subject->channel, subject->text);
+        uint64_t revision = ticket.topic->revision + 1;
+        broker_publish_failure(broker, ticket, &diagnostics);
+        answer_with(call, "revision", cJSON_CreateNumber((double)revision));
+    }
+    buffer_free(&diagnostics);
+}
+
+void handle_publish_failure(Server *server, Call *call, Span params)
+{
+    Subject subject;
+    if (read_subject(call, params, "name", &subject))
+        publish_failure(&server->broker, call, &subject, json_member(params, "diagnostics"));
+    free_subject(&subject);
+}

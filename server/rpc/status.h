@@ -1,0 +1,13 @@
+/* What the daemon says about itself. */
+#ifndef SERVER_RPC_STATUS_H
+#define SERVER_RPC_STATUS_H
+
+#include "server/server.h"
+
+#include <cJSON.h>
+
+/* The results of `initialize` and `status`. */
+cJSON *initialize_result(const Config *config);
+cJSON *status_result(const Server *server);
+
+#endif

@@ -1,0 +1,47 @@
+/* What the daemon counts. `status` and /metrics are both made of this. */
+#ifndef SERVER_TELEMETRY_COUNTERS_H
+#define SERVER_TELEMETRY_COUNTERS_H
+
+#include "server/telemetry/histogram.h"
+
+#include <stdint.h>
+
+/* Those marked "now" are gauges. The others only grow. */
+typedef struct Counters {
+    uint64_t requests;
+    uint64_t requests_busy;      /* refused with -32012 */
+    uint64_t requests_cancelled; /* by $/cancelRequest, by `supersede` or by a disconnect */
+    uint64_t requests_timed_out; /* by their own timeoutMs */
+
+    uint64_t jobs_queued;  /* now */
+    uint64_t jobs_running; /* now */
+    uint64_t jobs_done;
+    uint64_t jobs_failed;
+    uint64_t job_microseconds; /* that workers have spent on jobs */
+    Histogram job_durations;
+
+    uint64_t workers_died;
+    uint64_t workers_killed; /* to stop a job that nobody wanted, or that passed its time */
+
+    uint64_t cache_hits;
+    uint64_t cache_joins; /* requests that shared a job in flight */
+    uint64_t cache_misses;
+    uint64_t cache_evictions;
+    uint64_t cache_entries; /* now */
+    uint64_t cache_bytes;   /* now */
+
+    uint64_t redis_up; /* now; 0 or 1 */
+    uint64_t redis_hits;
+    uint64_t redis_misses;
+    uint64_t redis_stores;
+    uint64_t redis_corrupt;
+    uint64_t redis_errors;
+
+    uint64_t subscriptions;   /* now */
+    uint64_t published_names; /* now */
+    uint64_t published_bytes; /* now */
+    uint64_t publications;
+    uint64_t notifications;
+} Counters;
+
+#endif

@@ -1,0 +1,82 @@
+#include "server/telemetry/log.h"
+
+#include "base/io/descriptors.h"
+#include "base/utf8.h"
+#include "protocol/json.h"
+
+#include <stdio.h>
+#include <time.h>
+
+const char *const log_level_names[] = {"error", "warning", "info", "debug", NULL};
+const char *const log_format_names[] = {"text", "json", NULL};
+
+static LogFormat chosen_format = LOG_AS_TEXT;
+static LogLevel chosen_level = LOG_INFO;
+
+void log_configure(LogFormat format, LogLevel most_detailed)
+{
+    chosen_format = format;
+    chosen_level = most_detailed;
+}
+
+static void append_sentence(Buffer *line, LogLevel level, const char *message)
+{
+    buffer_append_text(line, "spvoptd: ");
+    if (level != LOG_INFO)
+        buffer_printf(line, "%s: ", log_level_names[level]);
+    append_printable(line, span_of(message));
+}
+
+/* RFC 3339, in UTC. */
+static void add_time(cJSON *object)
+{
+    struct timespec now;
+    char seconds[32];
+    char text[64];
+    if (!timespec_get(&now, TIME_UTC) || !strftime(seconds, sizeof seconds, "%Y-%m-%dT%H:%M:%S", gmtime(&now.tv_sec)))
+        return;
+    (void)snprintf(text, sizeof text, "%s.%03ldZ", seconds, now.tv_nsec / 1000000);
+    cJSON_AddStringToObject(object, "time", text);
+}
+
+static void append_object(Buffer *line, LogLevel level, const char *event, const LogField *fields, const char *message)
+{
+    cJSON *object = cJSON_CreateObject();
+    add_time(object);
+    cJSON_AddStringToObject(object, "level", log_level_names[level]);
+    cJSON_AddStringToObject(object, "event", event);
+    json_add_text(object, "message", message);
+    for (const LogField *field = fields; field && field->name; field++) {
+        if (field->text)
+            json_add_text(object, field->name, field->text);
+        else
+            cJSON_AddNumberToObject(object, field->name, (double)field->number);
+    }
+    Buffer printed = {0};
+    json_print(&printed, object);
+    append_printable_json(line, buffer_span(&printed));
+    buffer_free(&printed);
+    cJSON_Delete(object);
+}
+
+void log_event(LogLevel level, const char *event, const LogField *fields, const char *format, ...)
+{
+    if (level > chosen_level)
+        return;
+    Buffer formatted = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_vprintf(&formatted, format, arguments);
+    va_end(arguments);
+    const char *message = formatted.failed ? format : formatted.data;
+
+    Buffer line = {0};
+    if (chosen_format == LOG_AS_JSON)
+        append_object(&line, level, event, fields, message);
+    else
+        append_sentence(&line, level, message);
+    buffer_append_text(&line, "\n");
+    file_write_all(STANDARD_ERROR, buffer_span(&line));
+    buffer_free(&line);
+    buffer_free(&formatted);
+}
