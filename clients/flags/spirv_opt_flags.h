@@ -1,4 +1,4 @@
-/* What becomes of each flag of spirv-opt. docs/spirv-opt.md has the same table for users. */
+/* What becomes of each flag of spirv-opt. docs/reference/spirv-opt.md has the same table for users. */
 #ifndef CLIENTS_FLAGS_SPIRV_OPT_FLAGS_H
 #define CLIENTS_FLAGS_SPIRV_OPT_FLAGS_H
 

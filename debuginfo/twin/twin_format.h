@@ -1,4 +1,4 @@
-/* Reads a stored debug twin, by the rules of docs/symbols.md.
+/* Reads a stored debug twin, by the rules of docs/reference/symbols.md.
  *
  * Twins outlive the release that wrote them, so these rules are frozen. They rest on the twin's own words, and use
  * nothing that a later release may change: not the reader, the lifter, the validator or the writer. */

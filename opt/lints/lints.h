@@ -1,4 +1,4 @@
-/* Warnings about what a shader does. docs/warnings.md describes each one and its cure. */
+/* Warnings about what a shader does. docs/reference/warnings.md describes each one and its cure. */
 #ifndef OPT_LINTS_LINTS_H
 #define OPT_LINTS_LINTS_H
 

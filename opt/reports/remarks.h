@@ -1,4 +1,4 @@
-/* How passes say what they did, and what they missed and why. docs/remarks.md lists the codes.
+/* How passes say what they did, and what they missed and why. docs/reference/remarks.md lists the codes.
  *
  * Each function here returns at once unless the job asks for remarks. Names and lines go into messages, and nothing
  * comes back that a pass could decide by. */

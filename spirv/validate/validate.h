@@ -1,5 +1,5 @@
 /* The rules of SPIR-V, and of its client APIs, beyond the invariants that passes rely on. Where the rules
- * depend on a device feature, the most permissive device is assumed. docs/validation.md lists the codes. */
+ * depend on a device feature, the most permissive device is assumed. docs/reference/validation.md lists the codes. */
 #ifndef SPIRV_VALIDATE_VALIDATE_H
 #define SPIRV_VALIDATE_VALIDATE_H
 

@@ -93,7 +93,7 @@ def main() -> None:
     print(f"{arguments.flags}, beside spirv-opt {'.'.join(map(str, tools.version('spirv-opt')))}")
     with tempfile.TemporaryDirectory() as scratch:
         figures = measure(arguments, Path(scratch))
-    print("The targets are for -O on the modules of docs/measurements.md. Smaller ones give lower ratios.\n")
+    print("The targets are for -O on the modules of docs/internals/measurements.md. Smaller ones give lower ratios.\n")
     print("| Measure | spvopt | Target |\n| --- | --- | --- |")
     for figure in figures:
         print(f"| {figure.measure} | {figure.value} | {figure.target}{'' if figure.is_met else ': **missed**'} |")

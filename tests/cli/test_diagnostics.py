@@ -207,7 +207,7 @@ class Levels(DiagnosticsTest):
         raised = set(re.findall(
             r'(?:job_warn\([^,]+|remark_(?:done|missed)\([^,]+,[^,]+|FAILURE_UNSUPPORTED),\s+"([a-z-]+)"', sources))
         self.assertLessEqual(raised | {CODE}, listed)
-        manual = "".join(path.read_text() for path in (tools.ROOT / "docs").glob("*.md"))
+        manual = "".join(path.read_text() for path in (tools.ROOT / "docs").rglob("*.md"))
         self.assertEqual([code for code in listed if f"`{code}`" not in manual], [])
 
 

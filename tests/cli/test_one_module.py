@@ -40,7 +40,7 @@ class Flags(CommandTest):
 
     def test_help_and_the_manual_name_the_same_flags(self):
         shown = {word.split("=")[0] for word in self.spvopt("--help").stdout.decode().split() if word.startswith("--")}
-        manual = (tools.ROOT / "docs/cli.md").read_text()
+        manual = (tools.ROOT / "docs/reference/cli.md").read_text()
         self.assertLessEqual({"--passes", "--keep-names", "--connect"}, shown)
         self.assertEqual([flag for flag in shown if f"`{flag}" not in manual], [])
 

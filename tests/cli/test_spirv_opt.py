@@ -43,7 +43,7 @@ class Table(FlagTest):
         return {flag: (status, meaning) for flag, status, *meaning in rows}
 
     def test_the_manual_has_the_same_table(self):
-        manual = (tools.ROOT / "docs/spirv-opt.md").read_text()
+        manual = (tools.ROOT / "docs/reference/spirv-opt.md").read_text()
         rows = re.findall(r"^\| `(-\S+)` \| (native|mapped|implied|refused) \| (?:`(.*?)` )?\|", manual, re.MULTILINE)
         self.assertEqual([(flag, (status, meaning.split())) for flag, status, meaning in rows],
                          list(self.listed().items()))

@@ -84,7 +84,7 @@ class File(ConfigurationTest):
         self.assertEqual(shown, {name: defaults[name] for name in shown})
 
     def test_the_manual_has_every_flag_and_default(self):
-        manual = (tools.ROOT / "docs/daemon.md").read_text()
+        manual = (tools.ROOT / "docs/reference/daemon.md").read_text()
         for name, default in self.defaults().items():
             self.assertRegex(manual, rf"(?m)^\|[^|]*`--{name}[=`][^|]*\| `?{re.escape(default)}")
 

@@ -84,7 +84,7 @@ class Metrics(ScratchTest):
         self.assertGreater(values["spvopt_job_duration_seconds_sum"], 0)
         self.assertNotIn("spvopt_redis_up", values)
 
-        manual = (tools.ROOT / "docs/daemon.md").read_text()
+        manual = (tools.ROOT / "docs/reference/daemon.md").read_text()
         for series in values:
             self.assertRegex(manual, "`" + re.sub(r"^spvopt_|(_bucket|_sum|_count)?({.*)?$", "", series) + "[`{]")
 

@@ -1,1 +1,1 @@
-"""Finds faults in the optimizer with random programs. docs/fuzzing.md says how, and `campaign.py` is the way in."""
+"""Finds faults in the optimizer with random programs, as docs/internals/fuzzing.md says. Start at `campaign.py`."""

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Puts random programs and transformed variants of them through the optimizer, and shrinks what fails.
 
-The status is 1 if anything failed, or too little could be judged. docs/fuzzing.md describes the checks.
+The status is 1 if anything failed, or too little could be judged. docs/internals/fuzzing.md describes the checks.
 """
 
 from __future__ import annotations

@@ -37,7 +37,7 @@ class Reproducer:
         return where if self.rewrite is None else f"{where}, rewrite {self.rewrite}"
 
     def text(self) -> str:
-        """A shader test, as docs/testing.md describes them."""
+        """A shader test, as docs/internals/testing.md describes them."""
         header = [f"In {self.culprit}:", *str(self.fault).splitlines()[:6], *self.change, f"build: {self.build}",
                   f"run: {shlex.join(flags_of(self.pipeline))}"]
         comment = ";" if self.suffix == ".spvasm" else "//"

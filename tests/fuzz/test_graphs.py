@@ -21,7 +21,7 @@ MOST_BLOCKS = range(7, 17)
 JUDGED_OF_EACH_BROOD = 10
 ARGUMENTS = (0, 1, 2, 3, 7, 2**31)
 FLOW_PASSES = ("inline", "ssa-rewrite", "unroll", "simplify-cfg", "sccp", "adce", "simplify")
-# docs/validation.md lists the shapes that spirv-val accepts and spvopt does not.
+# docs/reference/validation.md lists the shapes that spirv-val accepts and spvopt does not.
 MOST_REFUSED_SHARE = 0.005
 
 

@@ -332,7 +332,7 @@ class Linking(ScratchTest):
         self.assertNotRegex(dynamic, r"NEEDED.*lib(ssl|crypto|http_parser)")
 
     def test_the_manuals_examples(self):
-        program, *others = re.findall(r"(?s)```c\n(.*?)```", (tools.ROOT / "docs/library.md").read_text())
+        program, *others = re.findall(r"(?s)```c\n(.*?)```", (tools.ROOT / "docs/reference/library.md").read_text())
         (self.folder / "in.spv").write_bytes(samples.module(5))
         for compiler, standard, library in [("cc", "c99", "libspvopt.a"), ("c++", "c++11", "libspvopt-local.so")]:
             self.compile(compiler, standard, program, tools.built(library), "-lm", f"-Wl,-rpath,{tools.BUILD_DIR}")

@@ -6,7 +6,7 @@ MODELS = ("path", "static")
 
 
 class Finding(collections.namedtuple("Finding", "kind model message")):
-    """docs/oracle.md lists the kinds. `model` is one of MODELS, or None for real execution."""
+    """docs/internals/oracle.md lists the kinds. `model` is one of MODELS, or None for real execution."""
 
     def __str__(self):
         return f"{self.kind}{f' ({self.model} model)' if self.model else ''}: {self.message}"

@@ -1,4 +1,4 @@
-"""spvopt lsp in headless Neovim, set up by the very lines that docs/editors.md gives."""
+"""spvopt lsp in headless Neovim, set up by the very lines that docs/guides/editors.md gives."""
 
 import base64
 import json
@@ -25,7 +25,7 @@ void main()
 class Neovim(ScratchTest):
     def test_edit_and_save(self):
         tools.require("glslang", "15")  # older ones say too little of variables and lines
-        [setup] = re.findall(r"```lua\n(.*?)```", (tools.ROOT / "docs/editors.md").read_text(), re.DOTALL)
+        [setup] = re.findall(r"```lua\n(.*?)```", (tools.ROOT / "docs/guides/editors.md").read_text(), re.DOTALL)
         save(self.folder / "init.lua", setup)
         save(self.folder / "mes shaders/é #1.frag", SHADER)
         daemon = self.start_daemon()

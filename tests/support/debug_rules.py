@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Checks modules against what RenderDoc and the validation layers need from debug info.
 
-docs/testing.md lists the rules. The input must be valid SPIR-V.
+docs/internals/testing.md lists the rules. The input must be valid SPIR-V.
 """
 
 from __future__ import annotations

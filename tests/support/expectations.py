@@ -1,4 +1,4 @@
-"""Matches ordered regular expressions against lines of text. docs/testing.md describes the directives."""
+"""Matches ordered regular expressions against lines of text. docs/internals/testing.md describes the directives."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""A shader source file whose comments say how to build and test it. docs/testing.md describes the directives."""
+"""A shader source file whose comments say how to build and test it. docs/internals/testing.md has the directives."""
 
 from __future__ import annotations
 

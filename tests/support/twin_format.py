@@ -1,4 +1,4 @@
-"""The rule by which a twin gives its shipped module, as docs/symbols.md states it. It shares no code with spvopt."""
+"""How a twin gives its shipped module, as docs/reference/symbols.md states it. It shares no code with spvopt."""
 
 from __future__ import annotations
 

@@ -126,5 +126,5 @@ class Codes(unittest.TestCase):
     def test_every_code_is_documented(self):
         sources = [*(tools.ROOT / "spirv/validate").glob("*.c"), tools.ROOT / "debuginfo/lift/validate.c"]
         codes = {code for path in sources for code in re.findall(r'"([a-z]+(?:-[a-z]+)+)"', path.read_text())}
-        documented = set(re.findall(r"`([a-z-]+)`", (tools.ROOT / "docs/validation.md").read_text()))
+        documented = set(re.findall(r"`([a-z-]+)`", (tools.ROOT / "docs/reference/validation.md").read_text()))
         self.assertEqual(codes - documented, set())
