@@ -128,6 +128,7 @@ void cache_clear(Cache *cache)
 {
     CacheSegment *segments[] = {&cache->fresh, &cache->reused, &cache->probation, &cache->ghosts};
     for (size_t i = 0; i < COUNT_OF(segments); i++) {
-        for_each_listed(Item, item, &segments[i]->items, in_segment) remove_item(cache, item);
+        for_each_listed(Item, item, &segments[i]->items, in_segment)
+            remove_item(cache, item);
     }
 }

@@ -147,8 +147,7 @@ static void on_first_deadline(uv_timer_t *timer)
     Redis *redis = timer->data;
     collect(&redis->has_news); /* it may be the loop that was slow */
     uint64_t now = redis_clock_ms();
-    for_each_listed(PendingCommand, pending, &redis->awaited, in_awaited)
-    {
+    for_each_listed(PendingCommand, pending, &redis->awaited, in_awaited) {
         if (pending->command.deadline > now && redis->counters->redis_up) {
             uv_timer_start(timer, on_first_deadline, pending->command.deadline - now, 0);
             return;
@@ -226,7 +225,8 @@ Redis *redis_open(uv_loop_t *loop, const Config *config, Counters *counters, Red
 void redis_close(Redis *redis)
 {
     redis_thread_stop(&redis->thread);
-    for_each_listed(RedisCommand, command, &redis->thread.done, node) free_command((PendingCommand *)command);
+    for_each_listed(RedisCommand, command, &redis->thread.done, node)
+        free_command((PendingCommand *)command);
     redis_url_free(&redis->thread.connection.url);
     uv_close((uv_handle_t *)&redis->has_news, NULL);
     uv_close((uv_handle_t *)&redis->first_deadline, NULL);

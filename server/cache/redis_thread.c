@@ -78,15 +78,13 @@ static bool try_round(RedisThread *thread, LinkedList *round, Problem *problem)
     RedisConnection *connection = &thread->connection;
     if (!connection->context && !redis_connection_open(connection, problem))
         return false;
-    for_each_listed(RedisCommand, command, round, node)
-    {
+    for_each_listed(RedisCommand, command, round, node) {
         if (!add_command(thread, command, problem))
             return false;
     }
     if (!redis_connection_send(connection, problem))
         return false;
-    for_each_listed(RedisCommand, command, round, node)
-    {
+    for_each_listed(RedisCommand, command, round, node) {
         redisReply *reply = redis_connection_receive(connection, problem);
         if (!reply)
             return false;
@@ -116,8 +114,7 @@ static bool take_commands(RedisThread *thread, LinkedList *round, size_t most, b
 static void drop_overdue(RedisThread *thread, LinkedList *round)
 {
     uint64_t now = redis_clock_ms();
-    for_each_listed(RedisCommand, command, round, node)
-    {
+    for_each_listed(RedisCommand, command, round, node) {
         if (command->deadline != 0 && command->deadline <= now) {
             command->outcome = COMMAND_OVERDUE;
             hand_back(thread, command);
@@ -138,8 +135,7 @@ static void run_commands(void *argument)
             continue;
         /* What came meanwhile would only wait for the same failure. */
         take_commands(thread, &round, SIZE_MAX, false);
-        for_each_listed(RedisCommand, command, &round, node)
-        {
+        for_each_listed(RedisCommand, command, &round, node) {
             command->outcome = COMMAND_UNREACHABLE;
             command->cause = copy_string(problem.text);
             hand_back(thread, command);

@@ -90,8 +90,7 @@ static void serve(SharedJob *job, SharedAnswer *answer, bool cached)
 {
     if (job->waiters.length == 0)
         shared_answer_release(answer);
-    for_each_listed(Waiter, waiter, &job->waiters, in_job)
-    {
+    for_each_listed(Waiter, waiter, &job->waiters, in_job) {
         detach(waiter);
         waiter->served(waiter, job->waiters.length > 0 ? shared_answer_retain(answer) : answer, cached);
         cached = true;
@@ -101,7 +100,8 @@ static void serve(SharedJob *job, SharedAnswer *answer, bool cached)
 
 static void run(SharedJob *job, Slot *slot)
 {
-    for_each_listed(Waiter, waiter, &job->waiters, in_job) queue_leave(&waiter->place);
+    for_each_listed(Waiter, waiter, &job->waiters, in_job)
+        queue_leave(&waiter->place);
     leave_backlog(job);
     job->stage = STAGE_RUNNING;
     job->slot = slot;

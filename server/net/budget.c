@@ -32,8 +32,7 @@ static bool has_room_to_send(const Budget *budget)
 /* The one that is finishing its message is in line too, and may be slow to leave. */
 static Peer *first_paused(const LinkedList *readers)
 {
-    for_each_listed(Peer, peer, readers, account.in_readers)
-    {
+    for_each_listed(Peer, peer, readers, account.in_readers) {
         if (!peer->transport.reading)
             return peer;
     }
@@ -54,8 +53,7 @@ static void wake_waiters(const Budget *budget)
     wake_first_reader(budget, &budget->owed_readers);
     if (!has_room_to_send(budget))
         return;
-    for_each_listed(Peer, peer, &budget->senders, account.in_senders)
-    {
+    for_each_listed(Peer, peer, &budget->senders, account.in_senders) {
         linked_list_remove(&peer->account.in_senders);
         peer_wake(peer);
     }

@@ -59,8 +59,7 @@ static Topic *next_match(const Subscription *subscription, size_t *cursor)
 
 static Delivery *find_delivery(const Subscriber *subscriber, const Topic *topic)
 {
-    for_each_listed(Delivery, delivery, &topic->deliveries, in_topic)
-    {
+    for_each_listed(Delivery, delivery, &topic->deliveries, in_topic) {
         if (delivery->subscriber == subscriber)
             return delivery;
     }
@@ -187,7 +186,8 @@ bool subscriber_remove(Subscriber *subscriber, const char *channel, const char *
 
 void subscriber_clear(Subscriber *subscriber)
 {
-    for_each_listed(Delivery, delivery, &subscriber->deliveries, in_subscriber) free_delivery(delivery);
+    for_each_listed(Delivery, delivery, &subscriber->deliveries, in_subscriber)
+        free_delivery(delivery);
     for_each_listed(Subscription, subscription, &subscriber->subscriptions, in_subscriber)
         free_subscription(subscriber, subscription);
 }
@@ -236,8 +236,7 @@ static void deliver(Delivery *delivery)
 
 void subscriber_flush(Subscriber *subscriber)
 {
-    for_each_listed(Delivery, delivery, &subscriber->due, in_due)
-    {
+    for_each_listed(Delivery, delivery, &subscriber->due, in_due) {
         if (!connection_has_room(subscriber->connection, delivery->topic->cost))
             return;
         linked_list_remove(&delivery->in_due);
@@ -252,8 +251,7 @@ void subscribers_meet(Broker *broker, Topic *topic)
         for_each_listed(Subscription, subscription, &name->subscriptions, in_broker)
             add_match(subscription->subscriber, topic);
     }
-    for_each_listed(Subscription, subscription, &broker->pattern_subscriptions, in_broker)
-    {
+    for_each_listed(Subscription, subscription, &broker->pattern_subscriptions, in_broker) {
         if (pattern_covers(subscription, &broker->listings[topic->listing]))
             add_match(subscription->subscriber, topic);
     }
@@ -261,8 +259,7 @@ void subscribers_meet(Broker *broker, Topic *topic)
 
 void subscribers_notify(Topic *topic)
 {
-    for_each_listed(Delivery, delivery, &topic->deliveries, in_topic)
-    {
+    for_each_listed(Delivery, delivery, &topic->deliveries, in_topic) {
         mark_due(delivery);
         subscriber_flush(delivery->subscriber);
     }
@@ -270,5 +267,6 @@ void subscribers_notify(Topic *topic)
 
 void subscribers_forget(Topic *topic)
 {
-    for_each_listed(Delivery, delivery, &topic->deliveries, in_topic) free_delivery(delivery);
+    for_each_listed(Delivery, delivery, &topic->deliveries, in_topic)
+        free_delivery(delivery);
 }

@@ -90,8 +90,7 @@ static void on_close(Connection *connection)
 {
     Session *session = connection->session;
     subscriber_clear(&session->subscriber);
-    for_each_listed(Request, request, &session->requests, in_session)
-    {
+    for_each_listed(Request, request, &session->requests, in_session) {
         if (!request->ticket.topic)
             cancel(request, "the client has gone");
     }
@@ -127,8 +126,7 @@ Subscriber *session_subscriber(Connection *connection)
 
 void session_cancel(Connection *connection, Span id)
 {
-    for_each_listed(Request, request, &session_of(connection)->requests, in_session)
-    {
+    for_each_listed(Request, request, &session_of(connection)->requests, in_session) {
         if (call_has_id(request->call, id))
             cancel(request, "the request was cancelled");
     }
@@ -137,8 +135,7 @@ void session_cancel(Connection *connection, Span id)
 /* An editor may lint and optimize one file at once, so only a request of the same method counts. */
 static void supersede(Session *session, JobKind kind, const char *name)
 {
-    for_each_listed(Request, request, &session->requests, in_session)
-    {
+    for_each_listed(Request, request, &session->requests, in_session) {
         if (request->kind == kind && request->name && strcmp(request->name, name) == 0)
             cancel(request, "a later request of the same name superseded this one");
     }
