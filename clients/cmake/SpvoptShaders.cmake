@@ -1,5 +1,5 @@
 # spvopt_add_shaders(<target> SOURCES <file>... [options]) compiles and optimizes shaders whenever <target> is built.
-# docs/guides/builds.md lists the options. It needs the target spvopt::command, which find_package(spvopt) gives.
+# docs/reference/build-systems.md lists the options. It needs the target spvopt::command, which find_package(spvopt) gives.
 include_guard(GLOBAL)
 if(CMAKE_VERSION VERSION_LESS 3.21)
   function(spvopt_add_shaders)

@@ -49,6 +49,11 @@ class Links(unittest.TestCase):
         self.assertEqual([f"{name_of(page)}: {file.name}#{anchor}" for page, file, anchor in links
                           if not resolves(file, anchor)], [])
 
+    def test_the_index_lists_every_page(self) -> None:
+        index = tools.ROOT / "docs/README.md"
+        listed = {index, *(file for file, _ in links_of(index))}
+        self.assertEqual([name_of(page) for page in PAGES if page.parent != tools.ROOT and page not in listed], [])
+
     def test_every_source_path_in_the_docs_exists(self) -> None:
         # The changelog also names what is gone.
         paths = [(page, path) for page in PAGES if page.name != "CHANGELOG.md"

@@ -332,7 +332,8 @@ class Linking(ScratchTest):
         self.assertNotRegex(dynamic, r"NEEDED.*lib(ssl|crypto|http_parser)")
 
     def test_the_manuals_examples(self):
-        program, *others = re.findall(r"(?s)```c\n(.*?)```", (tools.ROOT / "docs/reference/library.md").read_text())
+        pages = [tools.ROOT / "docs/reference/library.md", tools.ROOT / "docs/guides/engine.md"]
+        program, *others = re.findall(r"(?s)```c\n(.*?)```", "".join(page.read_text() for page in pages))
         (self.folder / "in.spv").write_bytes(samples.module(5))
         for compiler, standard, library in [("cc", "c99", "libspvopt.a"), ("c++", "c++11", "libspvopt-local.so")]:
             self.compile(compiler, standard, program, tools.built(library), "-lm", f"-Wl,-rpath,{tools.BUILD_DIR}")
