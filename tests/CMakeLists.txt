@@ -34,3 +34,14 @@ target_link_options(library_driver PRIVATE "LINKER:--wrap=malloc,--wrap=calloc,-
                     "LINKER:--wrap=cJSON_CreateString")
 
 add_subdirectory(fuzz)
+
+# One test for each folder. The runner uses every core by itself, so ctest -j must not start two.
+file(GLOB folders RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" CONFIGURE_DEPENDS */test_*.py)
+list(TRANSFORM folders REPLACE "/.*" "")
+list(REMOVE_DUPLICATES folders)
+foreach(folder IN LISTS folders)
+  add_test(NAME ${folder} COMMAND Python3::Interpreter "${CMAKE_CURRENT_SOURCE_DIR}/run.py" ${folder}/test_)
+  # A folder whose tools are all missing is reported as skipped.
+  set_tests_properties(${folder} PROPERTIES ENVIRONMENT "SPVOPT_BUILD_DIR=${PROJECT_BINARY_DIR}" RUN_SERIAL TRUE
+                                            SKIP_REGULAR_EXPRESSION "(^|\n)0 passed, 0 failed, [1-9]")
+endforeach()
