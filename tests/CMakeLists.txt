@@ -40,7 +40,7 @@ file(GLOB folders RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" CONFIGURE_DEPENDS */tes
 list(TRANSFORM folders REPLACE "/.*" "")
 list(REMOVE_DUPLICATES folders)
 foreach(folder IN LISTS folders)
-  add_test(NAME ${folder} COMMAND Python3::Interpreter "${CMAKE_CURRENT_SOURCE_DIR}/run.py" ${folder}/test_)
+  add_test(NAME ${folder} COMMAND Python3::Interpreter "${CMAKE_CURRENT_SOURCE_DIR}/run.py" --only ${folder})
   # A folder whose tools are all missing is reported as skipped.
   set_tests_properties(${folder} PROPERTIES ENVIRONMENT "SPVOPT_BUILD_DIR=${PROJECT_BINARY_DIR}" RUN_SERIAL TRUE
                                             SKIP_REGULAR_EXPRESSION "(^|\n)0 passed, 0 failed, [1-9]")

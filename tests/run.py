@@ -106,6 +106,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("patterns", nargs="*", metavar="TEXT",
                         help="run only tests with this text in 'folder/file.py Class.test'")
+    parser.add_argument("--only", default="*", metavar="FOLDER", help="run only this folder of tests")
     parser.add_argument("--skip", action="append", default=[], metavar="FOLDER", help="leave out a folder of tests")
     parser.add_argument("-j", "--jobs", type=int, default=os.cpu_count())
     parser.add_argument("--times", action="store_true", help="print the CPU time of each file of tests")
@@ -117,7 +118,8 @@ def main() -> int:
     skipped: Counter[str] = Counter()
     cpu_seconds: dict[Path, float] = defaultdict(float)
     with ProcessPoolExecutor(arguments.jobs, multiprocessing.get_context("spawn"), max_tasks_per_child=1) as pool:
-        files = [file for file in sorted(TESTS.glob("*/test_*.py")) if file.parent.name not in arguments.skip]
+        files = [file for file in sorted(TESTS.glob(f"{arguments.only}/test_*.py"))
+                 if file.parent.name not in arguments.skip]
         listings = [pool.submit(list_batches, file, arguments.patterns) for file in files]
         batches = {pool.submit(run_batch, batch): batch for each in listings for batch in each.result()}
         pending, total = set(batches), sum(len(batch.tests) for batch in batches.values())
