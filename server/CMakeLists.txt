@@ -5,8 +5,8 @@ add_layer(cache cache spvopt_config hiredis::hiredis)
 add_layer(worker worker spvopt_cache spvopt_sandbox)
 add_layer(jobs jobs spvopt_worker)
 add_layer(publish publish spvopt_cache)
-add_layer(net net spvopt_config OpenSSL::SSL http_parser::http_parser)
-add_layer(rpc rpc spvopt_net spvopt_jobs spvopt_publish)
+add_layer(rpc rpc spvopt_jobs spvopt_publish)
+add_layer(net net spvopt_rpc OpenSSL::SSL http_parser::http_parser)
 
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS rpc/openrpc.json)
 file(READ rpc/openrpc.json openrpc_bytes HEX)
@@ -15,6 +15,4 @@ file(CONFIGURE OUTPUT openrpc.inc CONTENT "${openrpc_bytes}\n")
 target_include_directories(spvopt_rpc PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 
 add_executable(spvoptd main.c server.c)
-target_link_libraries(spvoptd PRIVATE spvopt_rpc)
-# Until the folders no longer call each other.
-target_link_libraries(spvopt_net PRIVATE spvopt_rpc)
+target_link_libraries(spvoptd PRIVATE spvopt_net)

@@ -2,6 +2,7 @@
 #include "base/allocate.h"
 #include "base/os/process.h"
 #include "opt/optimize.h"
+#include "protocol/json.h"
 #include "server/config/settings.h"
 #include "server/server.h"
 #include "server/telemetry/log.h"

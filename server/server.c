@@ -5,17 +5,32 @@
 #include "base/os/service.h"
 #include "server/cache/redis_url.h"
 #include "server/net/listener.h"
-#include "server/net/peer.h"
+#include "server/net/stream.h"
+#include "server/rpc/methods.h"
 #include "server/telemetry/log.h"
 
 #include <signal.h>
 #include <stdlib.h>
 
+typedef struct Server {
+    const Config *config;
+    uv_loop_t loop;
+    uv_signal_t signals[3];
+    uv_timer_t drain_deadline;
+    uv_timer_t idle_deadline;
+    Counters counters;
+    Jobs jobs;
+    Broker broker;
+    Budget budget;
+    Service service;
+    Peers peers;
+    Listeners listeners;
+} Server;
+
 static void drop_everyone(Server *server)
 {
-    listeners_close(server);
-    for (Peer *peer = server->peers; peer; peer = peer->next)
-        peer_drop(peer);
+    listeners_close(&server->listeners, false);
+    peers_drop(&server->peers);
 }
 
 static void stop_now(Server *server)
@@ -30,30 +45,25 @@ static void on_drain_deadline(uv_timer_t *timer)
     stop_now(timer->data);
 }
 
-static void end_drain(Server *server)
+static void on_drained(void *owner)
 {
+    Server *server = owner;
     drop_everyone(server);
     jobs_stop(&server->jobs);
 }
 
-/* HTTP peers that are owed nothing, and those yet to come, are served while the drain lasts but do not prolong it. */
 static void begin_drain(Server *server)
 {
-    server->draining = true;
-    listeners_close_streams(server);
+    server->counters.draining = true;
+    listeners_close(&server->listeners, true);
     uv_timer_start(&server->drain_deadline, on_drain_deadline, server->config->drain_seconds * 1000, 0);
-    for (Peer *peer = server->peers; peer; peer = peer->next) {
-        peer->holds_drain = peer->is_admitted && !(peer->protocol->serves_while_draining && peer_is_owed_nothing(peer));
-        server->drain_holders += peer->holds_drain;
-        peer_wake(peer);
-    }
-    if (server->drain_holders == 0)
-        end_drain(server);
+    peers_drain(&server->peers);
 }
 
-void server_drain(Server *server, const char *reason)
+/* Takes no more connections or jobs, answers the requests in hand, and then stops. */
+static void drain(Server *server, const char *reason)
 {
-    if (server->draining)
+    if (server->counters.draining)
         return;
     begin_drain(server);
     os_notify_service_manager("STOPPING=1");
@@ -63,31 +73,35 @@ void server_drain(Server *server, const char *reason)
 static void on_idle_deadline(uv_timer_t *timer)
 {
     Server *server = timer->data;
-    if (!server->peers)
-        server_drain(server, "no client has come for the time that --exit-when-idle allows");
+    if (server->peers.list.length == 0)
+        drain(server, "no client has come for the time that --exit-when-idle allows");
 }
 
 static void start_idle_time(Server *server)
 {
     size_t seconds = server->config->exit_when_idle_seconds;
-    if (seconds > 0 && !server->draining)
+    if (seconds > 0 && !server->counters.draining)
         uv_timer_start(&server->idle_deadline, on_idle_deadline, seconds * 1000, 0);
 }
 
-void server_peer_closed(Server *server, const Peer *peer)
+static void on_shutdown(void *owner)
 {
-    if (peer->holds_drain && --server->drain_holders == 0)
-        end_drain(server);
+    drain(owner, "a client asked for it");
+}
+
+static void on_peer_closed(void *owner, const Peer *peer)
+{
+    Server *server = owner;
     if (peer->is_stdio)
-        server_drain(server, "the client on stdio is done");
-    if (!server->peers)
+        drain(server, "the client on stdio is done");
+    if (server->peers.list.length == 0)
         start_idle_time(server);
 }
 
 static void reload_secrets(Server *server)
 {
     Problem problem;
-    if (secrets_load(&server->secrets, server->config, &problem))
+    if (secrets_load(&server->peers.secrets, server->config, &problem))
         log_event(LOG_INFO, "reloaded", NULL, "reloaded the token and certificate files");
     else
         log_event(LOG_ERROR, "reload-failed", NULL, "keeping the old tokens and certificate: %s", problem.text);
@@ -104,11 +118,11 @@ static void on_signal(uv_signal_t *handle, int signal_number)
     if (means_reload(server, signal_number))
         reload_secrets(server);
     else if (signal_number == SIGHUP)
-        server_drain(server, "SIGHUP");
-    else if (server->draining && signal_number == SIGINT)
+        drain(server, "SIGHUP");
+    else if (server->counters.draining && signal_number == SIGINT)
         stop_now(server);
     else
-        server_drain(server, signal_number == SIGINT ? "SIGINT" : "SIGTERM");
+        drain(server, signal_number == SIGINT ? "SIGINT" : "SIGTERM");
 }
 
 static void init_deadline(Server *server, uv_timer_t *timer)
@@ -153,16 +167,38 @@ static void announce_readiness(const Config *config)
     os_notify_service_manager("READY=1");
 }
 
+static void compose(Server *server)
+{
+    static const PeersEvents events = {.closed = on_peer_closed, .drained = on_drained};
+    const Config *config = server->config;
+    uv_loop_t *loop = &server->loop;
+    Counters *counters = &server->counters;
+    *counters = (Counters){.started_at = uv_hrtime(),
+                           .max_connections = config->max_connections,
+                           .workers = config->workers,
+                           .has_redis = config->redis_url != NULL};
+    jobs_init(&server->jobs, loop, config, counters);
+    server->broker = (Broker){.capacity = config->max_published_bytes, .counters = counters};
+    server->budget = (Budget){
+        .capacity = config->max_buffered_bytes, .stall_ms = config->stall_seconds * 1000, .counters = counters};
+    budget_start(&server->budget, loop);
+    server->service = (Service){
+        loop, config, counters, &server->jobs, &server->broker, &server->budget, methods_dispatch, on_shutdown, server};
+    server->peers = (Peers){loop, config, counters, &server->service, &events, .owner = server};
+    server->listeners.peers = &server->peers;
+}
+
 static bool start(Server *server, Problem *problem)
 {
     const Config *config = server->config;
-    if (!secrets_load(&server->secrets, config, problem))
+    if (!secrets_load(&server->peers.secrets, config, problem))
         return false;
     for (size_t i = 0; i < config->address_count; i++) {
-        if (!listener_open(server, &config->addresses[i], problem))
+        if (!listener_open(&server->listeners, &config->addresses[i], problem))
             return false;
     }
-    if (!jobs_start(&server->jobs, problem) || (config->stdio && !peer_open_stdio(server, problem)))
+    if (!jobs_start(&server->jobs, problem) ||
+        (config->stdio && !peer_open_stdio(&server->peers, &stream_protocol, problem)))
         return false;
     announce_readiness(config);
     uv_update_time(&server->loop);
@@ -170,19 +206,23 @@ static bool start(Server *server, Problem *problem)
     return true;
 }
 
+static void close_handle(uv_handle_t *handle, void *unused)
+{
+    (void)unused;
+    if (!uv_is_closing(handle))
+        uv_close(handle, NULL);
+}
+
+/* The handles that outlast the loop's run are parts of larger things, which are freed after them. */
 static void release(Server *server)
 {
-    for (size_t i = 0; i < COUNT_OF(server->signals); i++)
-        uv_close((uv_handle_t *)&server->signals[i], NULL);
-    uv_close((uv_handle_t *)&server->drain_deadline, NULL);
-    uv_close((uv_handle_t *)&server->idle_deadline, NULL);
-    budget_close(&server->budget);
     jobs_close(&server->jobs);
+    uv_walk(&server->loop, close_handle, NULL);
     uv_run(&server->loop, UV_RUN_DEFAULT);
     uv_loop_close(&server->loop);
     jobs_free(&server->jobs);
     broker_clear(&server->broker);
-    secrets_free(&server->secrets);
+    secrets_free(&server->peers.secrets);
 }
 
 static bool check_redis_url(const char *text, Problem *problem)
@@ -219,10 +259,7 @@ bool server_run(Config *config, Problem *problem)
     int status = uv_loop_init(&server.loop);
     if (status < 0)
         return refuse(problem, "cannot start the event loop: %s", uv_strerror(status));
-    server.started_at = uv_now(&server.loop);
-    jobs_init(&server.jobs, &server.loop, config, &server.counters);
-    server.broker = (Broker){.capacity = config->max_published_bytes, .counters = &server.counters};
-    budget_init(&server);
+    compose(&server);
     watch_for_stop(&server);
 
     bool started = start(&server, problem);

@@ -5,7 +5,6 @@
 #include "base/os/sockets.h"
 #include "server/config/config_file.h"
 #include "server/config/settings.h"
-#include "server/worker/worker.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -6,9 +6,7 @@
 
 #include <stddef.h>
 
-enum {
-    MAX_BATCH_LENGTH = 1024,
-};
+#define WORKER_FLAG "--internal-worker"
 
 typedef enum RunMode {
     MODE_DAEMON,

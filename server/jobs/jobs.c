@@ -258,7 +258,8 @@ void jobs_leave(Waiter *waiter)
 size_t jobs_retry_after_ms(const Jobs *jobs)
 {
     const Counters *counters = counters_of(jobs);
-    uint64_t mean_microseconds = counters->job_microseconds / (counters->jobs_done + counters->jobs_failed + 1);
+    uint64_t mean_microseconds =
+        counters->job_durations.total_microseconds / (counters->jobs_done + counters->jobs_failed + 1);
     uint64_t ms = mean_microseconds * counters->jobs_queued / jobs->pool.size / 4 / 1000;
     if (ms < SHORTEST_RETRY_MS)
         return SHORTEST_RETRY_MS;
@@ -299,7 +300,6 @@ void jobs_kill(Jobs *jobs)
 
 void jobs_close(Jobs *jobs)
 {
-    pool_close(&jobs->pool);
     if (jobs->redis)
         redis_close(jobs->redis);
 }

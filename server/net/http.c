@@ -2,7 +2,6 @@
 
 #include "base/allocate.h"
 #include "base/utf8.h"
-#include "server/net/connection.h"
 #include "server/net/http_reader.h"
 #include "server/net/rejection.h"
 #include "server/rpc/call.h"
@@ -49,7 +48,7 @@ static void respond(Peer *peer, enum http_status status, const char *type_header
     Http *http = peer->state;
     const HttpRequest *request = &http->reader.request;
     http->responded = true;
-    http->is_last |= !request->keeps_alive || peer->server->draining || peer->is_surplus;
+    http->is_last |= !request->keeps_alive || peer->peers->counters->draining || peer->is_surplus;
 
     Buffer parts[] = {{0}, buffer_take(head), buffer_take(body)};
     append_status_line(&parts[0], http, status);
@@ -83,12 +82,12 @@ static void refuse_large_body(Peer *peer)
 {
     respond_with_error(
         peer, HTTP_STATUS_PAYLOAD_TOO_LARGE, (Span){0},
-        answer_limit_passed("the message is too large", "maxMessageBytes", peer->server->config->max_message_bytes));
+        answer_limit_passed("the message is too large", "maxMessageBytes", peer->peers->config->max_message_bytes));
 }
 
 static void serve_health(Peer *peer)
 {
-    if (peer->server->draining)
+    if (peer->peers->counters->draining)
         respond_with_text(peer, HTTP_STATUS_SERVICE_UNAVAILABLE, "draining");
     else
         respond_with_text(peer, HTTP_STATUS_OK, "ok");
@@ -97,7 +96,7 @@ static void serve_health(Peer *peer)
 static void serve_metrics(Peer *peer)
 {
     Buffer body = {0};
-    metrics_print(&body, peer->server);
+    metrics_print(&body, peer->peers->counters);
     respond(peer, HTTP_STATUS_OK, "Content-Type: text/plain; version=0.0.4; charset=utf-8\r\n", &(Buffer){0}, &body);
 }
 
@@ -108,12 +107,12 @@ static void serve_rpc(Peer *peer, Buffer *body)
         message = span_trim(span_after(message, sizeof UTF8_BYTE_ORDER_MARK - 1));
     if (body->failed) {
         respond_with_error(peer, HTTP_STATUS_PAYLOAD_TOO_LARGE, (Span){0}, answer_out_of_memory());
-    } else if (peer->server->draining) {
+    } else if (peer->peers->counters->draining) {
         RpcRequest request;
         rejection_read_request(message, &request);
         respond_with_error(peer, HTTP_STATUS_SERVICE_UNAVAILABLE, request.id, rejection_draining());
     } else {
-        connection_open(peer, CONNECTION_POST);
+        peer_open_connection(peer, CONNECTION_POST);
         calls_start(peer->connection, message, body);
     }
     buffer_free(body);
@@ -142,7 +141,7 @@ static void serve_from_head(Peer *peer, const HttpRequest *request, bool has_tok
         respond_with_text(peer, HTTP_STATUS_METHOD_NOT_ALLOWED, is_rpc ? "use POST" : "use GET");
     else if (http_request_is_compressed(request))
         respond_with_text(peer, HTTP_STATUS_UNSUPPORTED_MEDIA_TYPE, "send the body without a Content-Encoding");
-    else if (request->announced_body_bytes > peer->server->config->max_message_bytes)
+    else if (request->announced_body_bytes > peer->peers->config->max_message_bytes)
         refuse_large_body(peer);
 }
 
@@ -151,7 +150,7 @@ static void handle_head(Peer *peer)
     Http *http = peer->state;
     const HttpRequest *request = &http->reader.request;
     bool has_token =
-        !peer->is_surplus && tokens_include(&peer->server->secrets.tokens, http_request_bearer_token(request));
+        !peer->is_surplus && tokens_include(&peer->peers->secrets.tokens, http_request_bearer_token(request));
     /* A proxy's socket, which has carried the token before, may idle after a request without one. */
     if (has_token || peer->is_admitted)
         peer_admit(peer);
@@ -202,7 +201,7 @@ static void end_post(Peer *peer)
     /* It held notifications only. */
     if (!http->responded)
         respond(peer, HTTP_STATUS_NO_CONTENT, "", &(Buffer){0}, &(Buffer){0});
-    connection_close(peer);
+    peer_close_connection(peer);
     await_next_request(http);
 }
 
@@ -247,7 +246,7 @@ static void http_open(Peer *peer)
 {
     Http *http = allocate(sizeof *http);
     http->reader.max_head_bytes = STRANGER_BYTES;
-    http->reader.max_body_bytes = peer->server->config->max_message_bytes;
+    http->reader.max_body_bytes = peer->peers->config->max_message_bytes;
     http_reader_restart(&http->reader);
     peer->state = http;
 }

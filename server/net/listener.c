@@ -3,7 +3,8 @@
 #include "base/allocate.h"
 #include "base/os/service.h"
 #include "base/os/sockets.h"
-#include "server/net/peer.h"
+#include "server/net/http.h"
+#include "server/net/stream.h"
 #include "server/telemetry/log.h"
 
 #include <stdlib.h>
@@ -17,13 +18,13 @@ enum {
     OTHER_DESCRIPTORS = 32, /* the loop's own, Redis, files, and those that starting a worker needs for a moment */
 };
 
-struct Listener {
-    Listener *next;
-    Server *server;
+typedef struct Listener {
+    ListNode in_listeners;
+    Peers *peers;
     const Address *address;
     TransportHandle socket;
     SocketFile file;
-};
+} Listener;
 
 void listeners_fit_descriptor_limit(Config *config)
 {
@@ -38,49 +39,48 @@ void listeners_fit_descriptor_limit(Config *config)
               "taking only %zu connections, because the process may open only %zu files (ulimit -n)", available, limit);
 }
 
-static bool evict_oldest_stranger(Server *server, bool among_surplus)
+static bool evict_oldest_stranger(Peers *peers, bool among_surplus)
 {
-    Peer *oldest = NULL;
-    for (Peer *peer = server->peers; peer; peer = peer->next) {
-        if (!peer->is_admitted && peer->is_surplus == among_surplus)
-            oldest = peer;
+    for_each_listed(Peer, peer, &peers->list, in_peers) {
+        if (!peer->is_admitted && peer->is_surplus == among_surplus) {
+            peer_note_refusal(peer, REFUSAL_FULL, "there are too many connections");
+            peer_close(peer);
+            return true;
+        }
     }
-    if (!oldest)
-        return false;
-    peer_note_refusal(oldest, REFUSAL_FULL, "there are too many connections");
-    peer_close(oldest);
-    return true;
+    return false;
 }
 
 /* Peers without the token cannot keep others out by taking every place. */
-static bool find_place(Server *server)
+static bool find_place(Peers *peers)
 {
-    if (server->connection_count < server->config->max_connections || evict_oldest_stranger(server, false))
+    if (peers->counters->connections < peers->config->max_connections || evict_oldest_stranger(peers, false))
         return true;
-    if (server->surplus_count >= MOST_SURPLUS_PEERS)
-        evict_oldest_stranger(server, true);
+    if (peers->list.length - peers->counters->connections >= MOST_SURPLUS_PEERS)
+        evict_oldest_stranger(peers, true);
     return false;
 }
 
 static void on_connection(uv_stream_t *socket, int status)
 {
-    Listener *listener = socket->data;
-    Server *server = listener->server;
+    const Listener *listener = socket->data;
+    Peers *peers = listener->peers;
+    const WireProtocol *protocol = address_uses_http(listener->address) ? &http_protocol : &stream_protocol;
     if (status == 0)
-        status = peer_accept(server, socket, listener->address, !find_place(server));
+        status = peer_accept(peers, socket, listener->address, protocol, !find_place(peers));
     if (status < 0)
-        traffic_note_refusal(&server->traffic, REFUSAL_IO, "a new client", uv_strerror(status), uv_now(&server->loop));
+        refusals_note(&peers->counters->refusals, REFUSAL_IO, "a new client", uv_strerror(status), uv_now(peers->loop));
 }
 
-static Listener *add_listener(Server *server, const Address *address)
+static Listener *add_listener(Listeners *listeners, const Address *address)
 {
     Listener *listener = allocate(sizeof *listener);
-    *listener = (Listener){.next = server->listeners, .server = server, .address = address};
-    server->listeners = listener;
+    *listener = (Listener){.peers = listeners->peers, .address = address};
+    linked_list_append(&listeners->list, &listener->in_listeners, listener);
     if (address_is_network(address))
-        uv_tcp_init(&server->loop, &listener->socket.tcp);
+        uv_tcp_init(listeners->peers->loop, &listener->socket.tcp);
     else
-        uv_pipe_init(&server->loop, &listener->socket.pipe, 0);
+        uv_pipe_init(listeners->peers->loop, &listener->socket.pipe, 0);
     listener->socket.handle.data = listener;
     return listener;
 }
@@ -90,10 +90,9 @@ static void on_closed(uv_handle_t *socket)
     free(socket->data);
 }
 
-static void remove_listener(Listener **link)
+static void remove_listener(Listener *listener)
 {
-    Listener *listener = *link;
-    *link = listener->next;
+    linked_list_remove(&listener->in_listeners);
     os_remove_socket(listener->address->path, &listener->file);
     uv_close(&listener->socket.handle, on_closed);
 }
@@ -114,9 +113,9 @@ static bool clear_path(const Address *address, Problem *problem)
     return status == 0 || refuse(problem, "cannot remove the stale socket %s: %s", address->path, uv_strerror(status));
 }
 
-static bool listen_on_path(Server *server, const Address *address, Problem *problem)
+static bool listen_on_path(Listeners *listeners, const Address *address, Problem *problem)
 {
-    Listener *listener = add_listener(server, address);
+    Listener *listener = add_listener(listeners, address);
     int status = os_bind_private(&listener->socket.pipe, address->path, &listener->file);
     if (status == 0)
         status = uv_listen(&listener->socket.stream, BACKLOG, on_connection);
@@ -126,12 +125,12 @@ static bool listen_on_path(Server *server, const Address *address, Problem *prob
 }
 
 /* Without the lock, two daemons could both find a socket stale, and the second would remove the first one's new one. */
-static bool open_unix(Server *server, const Address *address, Problem *problem)
+static bool open_unix(Listeners *listeners, const Address *address, Problem *problem)
 {
     const char *slash = strrchr(address->path, '/');
     char *folder = slash ? format_string("%.*s/", (int)(slash - address->path), address->path) : copy_string(".");
     uv_file lock = os_lock_folder(folder);
-    bool opened = clear_path(address, problem) && listen_on_path(server, address, problem);
+    bool opened = clear_path(address, problem) && listen_on_path(listeners, address, problem);
     os_unlock_folder(lock);
     free(folder);
     return opened;
@@ -184,14 +183,15 @@ static uint16_t *port_of(struct sockaddr_storage *socket_address)
                                                 : &((struct sockaddr_in6 *)socket_address)->sin6_port;
 }
 
-static int listen_on_host(Server *server, Address *address, const struct addrinfo *host)
+static int listen_on_host(Listeners *listeners, Address *address, const struct addrinfo *host)
 {
     struct sockaddr_storage bound = {0};
     int size = sizeof bound;
     memcpy(&bound, host->ai_addr, host->ai_addrlen);
     *port_of(&bound) = htons(address->port);
 
-    TransportHandle *socket = &add_listener(server, address)->socket;
+    Listener *listener = add_listener(listeners, address);
+    TransportHandle *socket = &listener->socket;
     int status =
         uv_tcp_bind(&socket->tcp, (struct sockaddr *)&bound, host->ai_family == AF_INET6 ? UV_TCP_IPV6ONLY : 0);
     if (status == 0)
@@ -201,7 +201,7 @@ static int listen_on_host(Server *server, Address *address, const struct addrinf
     if (status == 0)
         address->port = ntohs(*port_of(&bound));
     else
-        remove_listener(&server->listeners);
+        remove_listener(listener);
     return status;
 }
 
@@ -215,15 +215,15 @@ static bool is_repeat(const struct addrinfo *hosts, const struct addrinfo *host)
 }
 
 /* A name such as localhost stands for several addresses, of which this machine may lack some. */
-static bool open_network(Server *server, Address *address, Problem *problem)
+static bool open_network(Listeners *listeners, Address *address, Problem *problem)
 {
-    struct addrinfo *hosts = resolve(&server->loop, server->config, address, problem);
+    struct addrinfo *hosts = resolve(listeners->peers->loop, listeners->peers->config, address, problem);
     if (!hosts)
         return false;
     int status = UV_EADDRNOTAVAIL;
     for (const struct addrinfo *host = hosts; host && (status == 0 || status == UV_EADDRNOTAVAIL);
          host = host->ai_next) {
-        int outcome = is_repeat(hosts, host) ? UV_EADDRNOTAVAIL : listen_on_host(server, address, host);
+        int outcome = is_repeat(hosts, host) ? UV_EADDRNOTAVAIL : listen_on_host(listeners, address, host);
         if (outcome != UV_EADDRNOTAVAIL && outcome != UV_EAFNOSUPPORT)
             status = outcome;
     }
@@ -231,23 +231,16 @@ static bool open_network(Server *server, Address *address, Problem *problem)
     return status == 0 || refuse(problem, "cannot listen on %s: %s", address->text, uv_strerror(status));
 }
 
-bool listener_open(Server *server, Address *address, Problem *problem)
+bool listener_open(Listeners *listeners, Address *address, Problem *problem)
 {
-    return address_is_network(address) ? open_network(server, address, problem) : open_unix(server, address, problem);
+    return address_is_network(address) ? open_network(listeners, address, problem)
+                                       : open_unix(listeners, address, problem);
 }
 
-void listeners_close_streams(Server *server)
+void listeners_close(Listeners *listeners, bool spares_http)
 {
-    for (Listener **link = &server->listeners; *link;) {
-        if (address_uses_http((*link)->address))
-            link = &(*link)->next;
-        else
-            remove_listener(link);
+    for_each_listed(Listener, listener, &listeners->list, in_listeners) {
+        if (!spares_http || !address_uses_http(listener->address))
+            remove_listener(listener);
     }
-}
-
-void listeners_close(Server *server)
-{
-    while (server->listeners)
-        remove_listener(&server->listeners);
 }

@@ -2,7 +2,13 @@
 #ifndef SERVER_NET_LISTENER_H
 #define SERVER_NET_LISTENER_H
 
-#include "server/server.h"
+#include "server/net/peer.h"
+
+/* Set the first, and zero the rest. */
+typedef struct Listeners {
+    Peers *peers;
+    LinkedList list;
+} Listeners;
 
 /* Lowers the most connections to what the descriptor limit allows, so that a worker can always be replaced. */
 void listeners_fit_descriptor_limit(Config *config);
@@ -11,11 +17,10 @@ void listeners_fit_descriptor_limit(Config *config);
 bool listener_check(uv_loop_t *loop, const Config *config, const Address *address, Problem *problem);
 
 /* Replaces a port of 0 in `address`, which must outlast the listener, by the real one. */
-bool listener_open(Server *server, Address *address, Problem *problem);
+bool listener_open(Listeners *listeners, Address *address, Problem *problem);
 
-/* Socket files are removed at once, so that a successor can start while this daemon drains. The first spares HTTP,
- * where /healthz has to tell of the drain. */
-void listeners_close_streams(Server *server);
-void listeners_close(Server *server);
+/* Socket files are removed at once, so that a successor can start while this daemon drains. HTTP is spared during the
+ * drain, because /healthz has to tell of it. */
+void listeners_close(Listeners *listeners, bool spares_http);
 
 #endif

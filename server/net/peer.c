@@ -1,9 +1,7 @@
 #include "server/net/peer.h"
 
 #include "base/allocate.h"
-#include "server/net/connection.h"
-#include "server/net/http.h"
-#include "server/net/stream.h"
+#include "server/rpc/request.h"
 #include "server/telemetry/log.h"
 
 #include <stdlib.h>
@@ -12,11 +10,12 @@ enum {
     LINGER_MS = 2000,
     STRANGER_DISCARD_BYTES = 1 << 20,
     HANG_UP_POLL_MS = 100,
+    SLOW_AT_BACKLOG_BYTES = 64 << 10,
 };
 
 static uint64_t now(const Peer *peer)
 {
-    return uv_now(&peer->server->loop);
+    return uv_now(peer->peers->loop);
 }
 
 static bool has_open_calls(const Peer *peer)
@@ -35,9 +34,20 @@ static void note_activity(Peer *peer)
     peer->unwritten_when_active = transport_unwritten_bytes(&peer->transport);
 }
 
+static void update_account(Peer *peer)
+{
+    account_update(&peer->account, peer->protocol->arriving_bytes(peer), peer->transport.backlog);
+}
+
+static void drop(Peer *peer)
+{
+    peer->dropped = true;
+    peer_wake(peer);
+}
+
 void peer_note_refusal(Peer *peer, Refusal refusal, const char *cause)
 {
-    traffic_note_refusal(&peer->server->traffic, refusal, peer->transport.peer_name, cause, now(peer));
+    refusals_note(&peer->peers->counters->refusals, refusal, peer->transport.peer_name, cause, now(peer));
 }
 
 static void on_part_closed(void *owner)
@@ -54,25 +64,22 @@ static void on_handle_closed(uv_handle_t *handle)
 
 void peer_close(Peer *peer)
 {
-    Server *server = peer->server;
+    Peers *peers = peer->peers;
     const char *name = peer->transport.peer_name;
     log_event(LOG_DEBUG, "disconnected", LOG_FIELDS(LOG_TEXT("peer", name)), "%s is disconnected", name);
     peer->dropped = true;
-    connection_close(peer);
-    budget_close_account(peer);
+    peer_close_connection(peer);
+    account_close(&peer->account);
     peer->protocol->close(peer);
     transport_close(&peer->transport);
     uv_close((uv_handle_t *)&peer->wake, on_handle_closed);
     uv_close((uv_handle_t *)&peer->timer, on_handle_closed);
 
-    *(peer->previous ? &peer->previous->next : &server->peers) = peer->next;
-    if (peer->next)
-        peer->next->previous = peer->previous;
-    if (peer->is_surplus)
-        server->surplus_count--;
-    else
-        server->connection_count--;
-    server_peer_closed(server, peer);
+    linked_list_remove(&peer->in_peers);
+    peers->counters->connections -= !peer->is_surplus;
+    if (peer->holds_drain && --peers->drain_holders == 0)
+        peers->events->drained(peers->owner);
+    peers->events->closed(peers->owner, peer);
 }
 
 /* Closing a socket that has unread input resets it, which can destroy a reply that is still on its way. So the daemon
@@ -81,7 +88,7 @@ static void finish(Peer *peer)
 {
     bool reply_may_be_lost = peer->wrote_at != 0 && now(peer) < peer->wrote_at + LINGER_MS &&
                              (transport_is_network(&peer->transport) || peer->is_surplus);
-    connection_close(peer);
+    peer_close_connection(peer);
     transport_end_writing(&peer->transport);
     if (reply_may_be_lost && !peer->ended)
         peer->lingering = true;
@@ -91,14 +98,14 @@ static void finish(Peer *peer)
 
 static bool can_be_idle(const Peer *peer)
 {
-    bool waits_for_memory = peer->account.in_readers.list && !peer->transport.reading && peer->transport.backlog == 0;
-    return peer->server->config->idle_seconds > 0 && !peer->is_stdio && !has_open_calls(peer) && !waits_for_memory &&
-           !(peer->connection && peer->connection->subscribed);
+    bool waits_for_memory = peer->account.in_readers.list && !peer->account.reading && peer->transport.backlog == 0;
+    return peer->peers->config->idle_seconds > 0 && !peer->is_stdio && !has_open_calls(peer) && !waits_for_memory &&
+           !(peer->connection && peer->connection->subscriber.subscriptions.length > 0);
 }
 
 static uint64_t idle_deadline(const Peer *peer)
 {
-    return peer->active_at + peer->server->config->idle_seconds * 1000;
+    return peer->active_at + peer->peers->config->idle_seconds * 1000;
 }
 
 /* 0 if there is none. */
@@ -127,7 +134,9 @@ static void advance(Peer *peer)
         return;
     }
     bool discards = peer->lingering && (peer->is_admitted || peer->discarded_bytes < STRANGER_DISCARD_BYTES);
-    bool reads = budget_lets_read(peer, need == PEER_READ && !peer->ended);
+    update_account(peer);
+    bool reads = account_may_read(&peer->account, need == PEER_READ && !peer->ended,
+                                  peer->connection ? peer->connection->held_bytes : 0);
     transport_set_reading(&peer->transport, reads || discards);
 
     uint64_t deadline = next_deadline(peer);
@@ -161,7 +170,7 @@ static void on_timer(uv_timer_t *timer)
 {
     Peer *peer = timer->data;
     if (!peer->dropped && has_outstayed(peer))
-        peer_drop(peer);
+        drop(peer);
     advance(peer);
 }
 
@@ -178,18 +187,10 @@ void peer_wake(Peer *peer)
         uv_idle_start(&peer->wake, on_wake);
 }
 
-void peer_drop(Peer *peer)
-{
-    peer->dropped = true;
-    if (peer->connection)
-        peer->connection->dropped = true;
-    peer_wake(peer);
-}
-
 void peer_await_token(Peer *peer)
 {
     if (peer->token_deadline == 0)
-        peer->token_deadline = now(peer) + peer->server->config->token_seconds * 1000;
+        peer->token_deadline = now(peer) + peer->peers->config->token_seconds * 1000;
 }
 
 void peer_admit(Peer *peer)
@@ -201,10 +202,10 @@ void peer_admit(Peer *peer)
 void peer_write(Peer *peer, Buffer *parts, size_t count)
 {
     for (size_t i = 0; i < count; i++)
-        peer->server->traffic.sent_bytes += parts[i].size;
+        peer->peers->counters->sent_bytes += parts[i].size;
     peer->wrote_at = now(peer);
     transport_write(&peer->transport, parts, count);
-    budget_recount(peer);
+    update_account(peer);
 }
 
 static char *on_room_needed(void *owner, size_t *size)
@@ -221,7 +222,7 @@ static char *on_room_needed(void *owner, size_t *size)
 static void on_received(void *owner, size_t count)
 {
     Peer *peer = owner;
-    peer->server->traffic.received_bytes += count;
+    peer->peers->counters->received_bytes += count;
     note_activity(peer);
     if (peer->lingering)
         peer->discarded_bytes += count;
@@ -235,7 +236,7 @@ static void on_ended(void *owner)
     Peer *peer = owner;
     peer->ended = true;
     if (has_open_calls(peer) && transport_peer_has_gone(&peer->transport))
-        peer_drop(peer);
+        drop(peer);
     else if (has_open_calls(peer) && transport_is_network(&peer->transport))
         peer->protocol->probe(peer);
     advance(peer);
@@ -256,7 +257,7 @@ static void on_failed(void *owner, int status)
     bool is_news = !peer->dropped && !peer->lingering && status != UV_EPIPE && status != UV_ECONNRESET;
     if (is_news)
         peer_note_refusal(peer, tls_fault ? REFUSAL_TLS : REFUSAL_IO, tls_fault ? tls_fault : uv_strerror(status));
-    peer_drop(peer);
+    drop(peer);
 }
 
 static const TransportEvents transport_events = {
@@ -268,28 +269,74 @@ static const TransportEvents transport_events = {
     .closed = on_part_closed,
 };
 
-static Peer *create_peer(Server *server, const WireProtocol *protocol, bool is_local, bool is_surplus)
+static void on_wake_asked(void *owner)
+{
+    peer_wake(owner);
+}
+
+static uint64_t moved_bytes(void *owner)
+{
+    return transport_moved_bytes(&((Peer *)owner)->transport);
+}
+
+static void on_stalled(void *owner)
+{
+    Peer *peer = owner;
+    if (!peer->dropped)
+        peer_note_refusal(peer, REFUSAL_STALLED, "it has stalled, and holds memory that others wait for");
+    drop(peer);
+}
+
+static const AccountEvents account_events = {.wake = on_wake_asked, .moved_bytes = moved_bytes, .stalled = on_stalled};
+
+static bool has_room(void *owner, size_t size)
+{
+    Peer *peer = owner;
+    return !peer->dropped && peer->transport.backlog < SLOW_AT_BACKLOG_BYTES && account_may_send(&peer->account, size);
+}
+
+static void send_message(void *owner, Buffer *head, Buffer *body)
+{
+    Peer *peer = owner;
+    if (peer->connection && !peer->dropped)
+        peer->protocol->send(peer, head, body);
+    buffer_free(head);
+    buffer_free(body);
+}
+
+void peer_open_connection(Peer *peer, ConnectionKind kind)
+{
+    peer->connection =
+        connection_open(peer->peers->service, kind, (Sender){has_room, send_message, peer}, on_wake_asked);
+}
+
+void peer_close_connection(Peer *peer)
+{
+    Connection *connection = peer->connection;
+    if (!connection)
+        return;
+    peer->connection = NULL; /* first, so that the cancellations are not sent */
+    requests_abandon(connection);
+    connection_close(connection);
+}
+
+static Peer *create_peer(Peers *peers, const WireProtocol *protocol, bool is_local, bool is_surplus)
 {
     Peer *peer = allocate(sizeof *peer);
     *peer = (Peer){
-        .server = server,
-        .next = server->peers,
+        .peers = peers,
         .protocol = protocol,
         .transport = {.events = &transport_events, .owner = peer},
         .open_handles = 3,
         .is_surplus = is_surplus,
     };
-    if (peer->next)
-        peer->next->previous = peer;
-    server->peers = peer;
-    if (is_surplus)
-        server->surplus_count++;
-    else
-        server->connection_count++;
-    server->traffic.connections++;
+    linked_list_append(&peers->list, &peer->in_peers, peer);
+    account_open(&peer->account, peers->service->budget, &account_events, peer);
+    peers->counters->connections += !is_surplus;
+    peers->counters->connections_accepted++;
 
-    uv_idle_init(&server->loop, &peer->wake);
-    uv_timer_init(&server->loop, &peer->timer);
+    uv_idle_init(peers->loop, &peer->wake);
+    uv_timer_init(peers->loop, &peer->timer);
     peer->wake.data = peer->timer.data = peer;
     if (is_local && !is_surplus)
         peer_admit(peer);
@@ -300,25 +347,43 @@ static Peer *create_peer(Server *server, const WireProtocol *protocol, bool is_l
     return peer;
 }
 
-int peer_accept(Server *server, uv_stream_t *listener, const Address *address, bool is_surplus)
+int peer_accept(Peers *peers, uv_stream_t *listener, const Address *address, const WireProtocol *protocol,
+                bool is_surplus)
 {
-    const WireProtocol *protocol = address_uses_http(address) ? &http_protocol : &stream_protocol;
-    Peer *peer = create_peer(server, protocol, !address_is_network(address), is_surplus);
-    int status = transport_accept(&peer->transport, listener, address_uses_tls(address) ? server->secrets.tls : NULL);
+    Peer *peer = create_peer(peers, protocol, !address_is_network(address), is_surplus);
+    int status = transport_accept(&peer->transport, listener, address_uses_tls(address) ? peers->secrets.tls : NULL);
     const char *name = peer->transport.peer_name;
     if (status < 0)
-        peer_drop(peer);
+        drop(peer);
     else
         log_event(LOG_DEBUG, "connected", LOG_FIELDS(LOG_TEXT("peer", name)), "%s is connected", name);
     return status;
 }
 
-bool peer_open_stdio(Server *server, Problem *problem)
+bool peer_open_stdio(Peers *peers, const WireProtocol *protocol, Problem *problem)
 {
-    Peer *peer = create_peer(server, &stream_protocol, true, false);
+    Peer *peer = create_peer(peers, protocol, true, false);
     peer->is_stdio = true;
-    int status = transport_open_stdio(&peer->transport, &server->loop);
+    int status = transport_open_stdio(&peer->transport, peers->loop);
     if (status < 0)
-        peer_drop(peer);
+        drop(peer);
     return status == 0 || refuse(problem, "cannot serve on stdin and stdout: %s", uv_strerror(status));
+}
+
+/* HTTP peers that are owed nothing, and those yet to come, are served while the drain lasts but do not prolong it. */
+void peers_drain(Peers *peers)
+{
+    for_each_listed(Peer, peer, &peers->list, in_peers) {
+        peer->holds_drain = peer->is_admitted && !(peer->protocol->serves_while_draining && peer_is_owed_nothing(peer));
+        peers->drain_holders += peer->holds_drain;
+        peer_wake(peer);
+    }
+    if (peers->drain_holders == 0)
+        peers->events->drained(peers->owner);
+}
+
+void peers_drop(Peers *peers)
+{
+    for_each_listed(Peer, peer, &peers->list, in_peers)
+        drop(peer);
 }

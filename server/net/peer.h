@@ -3,12 +3,33 @@
 #ifndef SERVER_NET_PEER_H
 #define SERVER_NET_PEER_H
 
+#include "server/net/secrets.h"
 #include "server/net/transport.h"
-#include "server/server.h"
+#include "server/rpc/connection.h"
 
 enum {
     STRANGER_BYTES = 8 * 1024, /* what a peer may send before it is admitted */
 };
+
+typedef struct Peer Peer;
+
+typedef struct PeersEvents {
+    void (*closed)(void *owner, const Peer *peer);
+    void (*drained)(void *owner); /* the last peer that a drain waited for has closed */
+} PeersEvents;
+
+/* All the peers, and what they share. Set the first six, and zero the rest. */
+typedef struct Peers {
+    uv_loop_t *loop;
+    const Config *config;
+    Counters *counters;
+    const Service *service;
+    const PeersEvents *events;
+    void *owner;
+    Secrets secrets;
+    LinkedList list; /* oldest first */
+    size_t drain_holders;
+} Peers;
 
 typedef enum PeerNeed {
     PEER_READ,
@@ -31,9 +52,8 @@ typedef struct WireProtocol {
 } WireProtocol;
 
 struct Peer {
-    Server *server;
-    Peer *next; /* is older */
-    Peer *previous;
+    Peers *peers;
+    ListNode in_peers;
     const WireProtocol *protocol;
     void *state;
     Connection *connection; /* or NULL */
@@ -61,8 +81,17 @@ struct Peer {
 };
 
 /* `address` is the listener's. Returns a libuv status. */
-int peer_accept(Server *server, uv_stream_t *listener, const Address *address, bool is_surplus);
-bool peer_open_stdio(Server *server, Problem *problem);
+int peer_accept(Peers *peers, uv_stream_t *listener, const Address *address, const WireProtocol *protocol,
+                bool is_surplus);
+bool peer_open_stdio(Peers *peers, const WireProtocol *protocol, Problem *problem);
+
+/* Has each peer close once it is owed nothing. */
+void peers_drain(Peers *peers);
+void peers_drop(Peers *peers);
+
+/* Both set `peer->connection`. The second does nothing if there is none. */
+void peer_open_connection(Peer *peer, ConnectionKind kind);
+void peer_close_connection(Peer *peer);
 
 /* The first starts the time in which a token must be shown, unless that is running already. The second ends it. */
 void peer_await_token(Peer *peer);
@@ -80,9 +109,8 @@ void peer_note_refusal(Peer *peer, Refusal refusal, const char *cause);
  * handling of one message from starting inside the handling of another. */
 void peer_wake(Peer *peer);
 
-/* Both give the peer up, with whatever it is owed. The second frees its descriptor at once, and is not for use while
- * one of its messages is being handled. */
-void peer_drop(Peer *peer);
+/* Gives the peer up, with whatever it is owed, and frees its descriptor at once. It is not for use while one of its
+ * messages is being handled. */
 void peer_close(Peer *peer);
 
 #endif

@@ -16,7 +16,7 @@ Answer rejection_bad_token(Peer *peer, const char *cause)
 
 Answer rejection_full(Peer *peer)
 {
-    size_t most = peer->server->config->max_connections;
+    size_t most = peer->peers->config->max_connections;
     peer_note_refusal(peer, REFUSAL_FULL, "there are too many connections");
     Answer answer = answer_error(RPC_BUSY, "too many connections: the daemon's maxConnections is %zu", most);
     cJSON_AddStringToObject(answer_data(&answer), "limit", "maxConnections");

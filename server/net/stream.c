@@ -2,7 +2,6 @@
 
 #include "base/allocate.h"
 #include "protocol/framing.h"
-#include "server/net/connection.h"
 #include "server/net/rejection.h"
 #include "server/rpc/call.h"
 
@@ -29,9 +28,9 @@ typedef struct Stream {
 static void admit(Peer *peer, ConnectionKind kind)
 {
     Stream *stream = peer->state;
-    stream->reader.max_message_bytes = peer->server->config->max_message_bytes;
+    stream->reader.max_message_bytes = peer->peers->config->max_message_bytes;
     peer_admit(peer);
-    connection_open(peer, kind);
+    peer_open_connection(peer, kind);
 }
 
 static void stream_open(Peer *peer)
@@ -116,7 +115,7 @@ static bool is_known_token(const Peer *peer, Span value)
 {
     Problem problem;
     char *token = json_read_string(value, "token", &problem);
-    bool known = token && tokens_include(&peer->server->secrets.tokens, span_of(token));
+    bool known = token && tokens_include(&peer->peers->secrets.tokens, span_of(token));
     free(token);
     return known;
 }
@@ -189,7 +188,7 @@ static PeerNeed stream_advance(Peer *peer)
 {
     Stream *stream = peer->state;
     stream->reader.ended = peer->ended;
-    const uint64_t *requests = &peer->server->counters.requests;
+    const uint64_t *requests = &peer->peers->counters->requests;
     uint64_t turn_ends_at = *requests + REQUESTS_IN_A_TURN;
     while (!peer->dropped && !stream->refused && !is_saturated(peer) && handle_next_frame(peer)) {
         if (*requests >= turn_ends_at) {
@@ -197,11 +196,10 @@ static PeerNeed stream_advance(Peer *peer)
             return PEER_PAUSE;
         }
     }
-    Connection *connection = peer->connection;
-    if (!peer->dropped && connection && connection->on_written)
-        connection->on_written(connection);
+    if (peer->connection)
+        subscriber_flush(&peer->connection->subscriber);
     bool input_is_over = peer->ended || stream->reader.fault || stream->refused;
-    if ((input_is_over || peer->server->draining) && peer_is_owed_nothing(peer))
+    if ((input_is_over || peer->peers->counters->draining) && peer_is_owed_nothing(peer))
         return PEER_DONE;
     return input_is_over || is_saturated(peer) ? PEER_PAUSE : PEER_READ;
 }

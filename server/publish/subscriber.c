@@ -1,7 +1,6 @@
 #include "server/publish/subscriber.h"
 
 #include "base/allocate.h"
-#include "server/net/connection.h"
 #include "server/publish/name_pattern.h"
 
 #include <stdlib.h>
@@ -133,7 +132,6 @@ static Subscription *add_subscription(Subscriber *subscriber, const Digest *key,
     linked_list_append(subscription->pattern ? &broker->pattern_subscriptions : subscriptions_to_name(broker, key),
                        &subscription->in_broker, subscription);
     broker->counters->subscriptions++;
-    subscriber->connection->subscribed = true;
     return subscription;
 }
 
@@ -146,7 +144,6 @@ static void free_subscription(Subscriber *subscriber, Subscription *subscription
     free(subscription->pattern);
     free(subscription);
     subscriber->broker->counters->subscriptions--;
-    subscriber->connection->subscribed = subscriber->subscriptions.length > 0;
 }
 
 bool subscriber_add(Subscriber *subscriber, const char *channel, const char *pattern, size_t *matched)
@@ -217,6 +214,7 @@ static void append_member(Buffer *out, const char *name, Span value)
 static void deliver(Delivery *delivery)
 {
     const Topic *topic = delivery->topic;
+    const Sender *sender = delivery->subscriber->sender;
     Digest code = topic->good ? digest_of(topic->code_hash) : delivery->its_code;
     Buffer head = {0};
     Buffer body = {0};
@@ -231,13 +229,13 @@ static void deliver(Delivery *delivery)
     }
     buffer_append_text(&body, "}}");
     delivery->subscriber->broker->counters->notifications++;
-    connection_send(delivery->subscriber->connection, &head, &body);
+    sender->send(sender->owner, &head, &body);
 }
 
 void subscriber_flush(Subscriber *subscriber)
 {
     for_each_listed(Delivery, delivery, &subscriber->due, in_due) {
-        if (!connection_has_room(subscriber->connection, delivery->topic->cost))
+        if (!subscriber->sender->has_room(subscriber->sender->owner, delivery->topic->cost))
             return;
         linked_list_remove(&delivery->in_due);
         deliver(delivery);

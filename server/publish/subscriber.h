@@ -11,12 +11,19 @@ enum {
     MAX_SUBSCRIPTIONS = 1024, /* of one connection */
 };
 
-typedef struct Connection Connection;
+/* The way to one client. */
+typedef struct Sender {
+    /* Whether a notification of this size may be made now. If not, the owner flushes when it is worth asking again. */
+    bool (*has_room)(void *owner, size_t size);
+    /* Empties the two, which make one message. They are apart so that a module is not copied. */
+    void (*send)(void *owner, Buffer *head, Buffer *body);
+    void *owner;
+} Sender;
 
 /* Set the first two, and zero the rest. */
 typedef struct Subscriber {
     Broker *broker;
-    Connection *connection;
+    const Sender *sender;
     DigestIndex by_text;
     LinkedList subscriptions;
     LinkedList deliveries;

@@ -1,8 +1,6 @@
 #include "server/rpc/call.h"
 
 #include "base/allocate.h"
-#include "server/net/connection.h"
-#include "server/rpc/methods.h"
 
 #include <stdlib.h>
 
@@ -32,7 +30,7 @@ static Call *open_call(Connection *connection, Batch *batch, Span id)
         rpc_begin_reply(&call->head, id);
     if (batch)
         batch->holders++;
-    connection_call_opened(connection);
+    connection->open_calls++;
     call_hold_bytes(call, CALL_OVERHEAD_BYTES);
     return call;
 }
@@ -40,6 +38,11 @@ static Call *open_call(Connection *connection, Batch *batch, Span id)
 Connection *call_connection(const Call *call)
 {
     return call->connection;
+}
+
+const Service *call_service(const Call *call)
+{
+    return call->connection->service;
 }
 
 bool call_has_id(const Call *call, Span id)
@@ -106,7 +109,7 @@ void call_answer_printed(Call *call, Buffer *printed)
     buffer_free(printed);
     buffer_free(&call->head);
     free(call);
-    connection_call_closed(connection);
+    connection_end_call(connection);
 }
 
 void call_answer(Call *call, Answer answer)
@@ -130,9 +133,9 @@ static void start_call(Connection *connection, Batch *batch, Span value, Buffer 
     Call *call = open_call(connection, batch, request.id);
     call->storage = storage;
     call_hold_bytes(call, value.size);
-    connection->server->counters.requests++;
+    connection->service->counters->requests++;
     if (valid)
-        methods_dispatch(connection->server, call, &request);
+        connection->service->dispatch(call, &request);
     else
         call_answer(call, answer_error(RPC_INVALID_REQUEST, "invalid request: %s", problem.text));
 }
@@ -171,7 +174,7 @@ static Answer fault_to_answer(const JsonFault *fault, size_t max_depth)
 void calls_start(Connection *connection, Span message, Buffer *storage)
 {
     JsonFault fault;
-    size_t max_depth = connection->server->config->max_json_depth;
+    size_t max_depth = connection->service->config->max_json_depth;
     if (!json_check_to_depth(message, max_depth, &fault))
         calls_refuse(connection, fault_to_answer(&fault, max_depth));
     else if (json_type(message) == JSON_ARRAY)

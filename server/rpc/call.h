@@ -3,10 +3,11 @@
 #ifndef SERVER_RPC_CALL_H
 #define SERVER_RPC_CALL_H
 
-#include "protocol/rpc.h"
+#include "server/rpc/connection.h"
 
-typedef struct Call Call;
-typedef struct Connection Connection;
+enum {
+    MAX_BATCH_LENGTH = 1024,
+};
 
 /* Starts a call for each request in the message. `storage` is empty, or is the memory that holds the message, which a
  * call may then take instead of making a copy. */
@@ -16,6 +17,7 @@ void calls_start(Connection *connection, Span message, Buffer *storage);
 void calls_refuse(Connection *connection, Answer error);
 
 Connection *call_connection(const Call *call);
+const Service *call_service(const Call *call);
 bool call_has_id(const Call *call, Span id);
 
 /* The memory that holds the request, or an empty buffer. Only for the method's handler, before it returns. */

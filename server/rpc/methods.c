@@ -2,54 +2,54 @@
 
 #include "base/allocate.h"
 #include "protocol/optimize_answer.h"
-#include "server/net/connection.h"
 #include "server/rpc/openrpc.h"
 #include "server/rpc/publishing.h"
-#include "server/rpc/session.h"
+#include "server/rpc/request.h"
 #include "server/rpc/status.h"
 
 #include <assert.h>
 
 /* A token has been dealt with before any call starts. */
-static void handle_initialize(Server *server, Call *call, Span params)
+static void handle_initialize(Call *call, Span params)
 {
     (void)params;
-    call_answer(call, answer_result(initialize_result(server->config)));
+    call_answer(call, answer_result(initialize_result(call_service(call)->config)));
 }
 
-static void handle_status(Server *server, Call *call, Span params)
+static void handle_status(Call *call, Span params)
 {
     (void)params;
-    call_answer(call, answer_result(status_result(server)));
+    const Service *service = call_service(call);
+    call_answer(call, answer_result(status_result(service->counters, &service->jobs->pool)));
 }
 
-static void handle_shutdown(Server *server, Call *call, Span params)
+static void handle_shutdown(Call *call, Span params)
 {
     (void)params;
-    server_drain(server, "a client asked for it");
+    call_service(call)->shut_down(call_service(call)->owner);
     call_answer(call, answer_result(cJSON_CreateNull()));
 }
 
-static void handle_cancel(Server *server, Call *call, Span params)
+static void handle_cancel(Call *call, Span params)
 {
-    (void)server;
     Span id = json_member(params, "id");
     if (id.data)
-        session_cancel(call_connection(call), id);
+        requests_cancel(call_connection(call), id);
     call_answer(call,
                 id.data ? answer_result(cJSON_CreateNull()) : answer_error(RPC_INVALID_PARAMS, "\"id\" is missing"));
 }
 
-static bool accepts_module(const Config *config, Span module, Answer *refusal)
+static bool accepts_module(const Call *call, Span module, Answer *refusal)
 {
-    if (!json_base64_exceeds(module, config->max_module_bytes))
+    size_t limit = call_service(call)->config->max_module_bytes;
+    if (!json_base64_exceeds(module, limit))
         return true;
-    *refusal = answer_limit_passed("the module is too large", "maxModuleBytes", config->max_module_bytes);
+    *refusal = answer_limit_passed("the module is too large", "maxModuleBytes", limit);
     return false;
 }
 
 /* The loop reads the small parameters only. Decoding the module and parsing the pipeline are a worker's business. */
-static void handle_operation(Server *server, Call *call, JobKind kind, Span json)
+static void handle_operation(Call *call, JobKind kind, Span json)
 {
     OptimizeParams params;
     const Handling *handling = &params.handling;
@@ -57,43 +57,43 @@ static void handle_operation(Server *server, Call *call, JobKind kind, Span json
     Problem problem;
     if (!optimize_params_read(json, (Operation)kind, &params, &problem))
         call_answer(call, answer_error(RPC_INVALID_PARAMS, "%s", problem.text));
-    else if (!accepts_build_id(params.build_id, &refusal) || !accepts_module(server->config, params.module, &refusal) ||
+    else if (!accepts_build_id(params.build_id, &refusal) || !accepts_module(call, params.module, &refusal) ||
              (handling->publish && !accepts_names(handling->channel, handling->name, &refusal)))
         call_answer(call, refusal);
     else
-        session_request(call, &(JobSpec){kind, params.options, params.module}, handling);
+        request_start(call, &(JobSpec){kind, params.options, params.module}, handling);
     optimize_params_free(&params);
 }
 
-static void handle_optimize(Server *server, Call *call, Span params)
+static void handle_optimize(Call *call, Span params)
 {
-    handle_operation(server, call, JOB_OPTIMIZE, params);
+    handle_operation(call, JOB_OPTIMIZE, params);
 }
 
-static void handle_validate(Server *server, Call *call, Span params)
+static void handle_validate(Call *call, Span params)
 {
-    handle_operation(server, call, JOB_VALIDATE, params);
+    handle_operation(call, JOB_VALIDATE, params);
 }
 
-static void handle_lint(Server *server, Call *call, Span params)
+static void handle_lint(Call *call, Span params)
 {
-    handle_operation(server, call, JOB_LINT, params);
+    handle_operation(call, JOB_LINT, params);
 }
 
 /* Somebody is looking at a crash. */
-static void handle_symbolize(Server *server, Call *call, Span params)
+static void handle_symbolize(Call *call, Span params)
 {
     Answer refusal;
     if (json_type(params) != JSON_OBJECT)
         call_answer(call, answer_error(RPC_INVALID_PARAMS, "symbolize needs a \"module\" and \"locations\""));
-    else if (accepts_module(server->config, json_member(params, "module"), &refusal))
-        session_request(call, &(JobSpec){.kind = JOB_SYMBOLIZE, .json = params},
-                        &(Handling){.priority = PRIORITY_INTERACTIVE});
+    else if (accepts_module(call, json_member(params, "module"), &refusal))
+        request_start(call, &(JobSpec){.kind = JOB_SYMBOLIZE, .json = params},
+                      &(Handling){.priority = PRIORITY_INTERACTIVE});
     else
         call_answer(call, refusal);
 }
 
-static void handle_discover(Server *server, Call *call, Span params);
+static void handle_discover(Call *call, Span params);
 
 typedef enum Reach {
     REACH_ANY,
@@ -103,7 +103,7 @@ typedef enum Reach {
 
 typedef struct Method {
     const char *name;
-    void (*handle)(Server *server, Call *call, Span params);
+    void (*handle)(Call *call, Span params);
     const char *const *params; /* the names that it takes, or NULL if the handler checks them */
     Reach reach;
 } Method;
@@ -126,9 +126,8 @@ static const Method methods[] = {
     {"rpc.discover", handle_discover, NO_PARAMS, REACH_ANY},
 };
 
-static void handle_discover(Server *server, Call *call, Span params)
+static void handle_discover(Call *call, Span params)
 {
-    (void)server;
     (void)params;
     cJSON *document = openrpc_document();
     for (size_t i = 0; i < COUNT_OF(methods); i++)
@@ -145,7 +144,7 @@ static const Method *find_method(Span name)
     return NULL;
 }
 
-void methods_dispatch(Server *server, Call *call, const RpcRequest *request)
+void methods_dispatch(Call *call, const RpcRequest *request)
 {
     Span name = request->method;
     const Method *method = find_method(name);
@@ -162,5 +161,5 @@ void methods_dispatch(Server *server, Call *call, const RpcRequest *request)
     else if (method->params && !rpc_check_params(request->params, method->params, &problem))
         call_answer(call, answer_error(RPC_INVALID_PARAMS, "%s", problem.text));
     else
-        method->handle(server, call, request->params);
+        method->handle(call, request->params);
 }

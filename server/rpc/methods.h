@@ -3,9 +3,7 @@
 #define SERVER_RPC_METHODS_H
 
 #include "server/rpc/call.h"
-#include "server/server.h"
 
-/* Sees to it that the call is answered. The request's text lasts only until this returns. */
-void methods_dispatch(Server *server, Call *call, const RpcRequest *request);
+void methods_dispatch(Call *call, const RpcRequest *request);
 
 #endif

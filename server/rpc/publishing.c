@@ -2,7 +2,6 @@
 
 #include "base/allocate.h"
 #include "server/publish/name_pattern.h"
-#include "server/rpc/session.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -54,9 +53,9 @@ static void answer_with(Call *call, const char *name, cJSON *value)
     call_answer(call, answer_result(result));
 }
 
-void handle_subscribe(Server *server, Call *call, Span params)
+void handle_subscribe(Call *call, Span params)
 {
-    Subscriber *subscriber = session_subscriber(call_connection(call));
+    Subscriber *subscriber = &call_connection(call)->subscriber;
     Subject subject;
     size_t matched = 0;
     if (read_subject(call, params, "pattern", &subject)) {
@@ -66,15 +65,14 @@ void handle_subscribe(Server *server, Call *call, Span params)
             call_answer(call, answer_limit_passed("the connection has too many subscriptions", "maxSubscriptions",
                                                   MAX_SUBSCRIPTIONS));
         subscriber_flush(subscriber);
-        broker_trim(&server->broker);
+        broker_trim(subscriber->broker);
     }
     free_subject(&subject);
 }
 
-void handle_unsubscribe(Server *server, Call *call, Span params)
+void handle_unsubscribe(Call *call, Span params)
 {
-    (void)server;
-    Subscriber *subscriber = session_subscriber(call_connection(call));
+    Subscriber *subscriber = &call_connection(call)->subscriber;
     Subject subject;
     if (read_subject(call, params, "pattern", &subject))
         answer_with(call, "removed", cJSON_CreateBool(subscriber_remove(subscriber, subject.channel, subject.text)));
@@ -137,10 +135,10 @@ static void publish_failure(Broker *broker, Call *call, const Subject *subject, 
     buffer_free(&diagnostics);
 }
 
-void handle_publish_failure(Server *server, Call *call, Span params)
+void handle_publish_failure(Call *call, Span params)
 {
     Subject subject;
     if (read_subject(call, params, "name", &subject))
-        publish_failure(&server->broker, call, &subject, json_member(params, "diagnostics"));
+        publish_failure(call_service(call)->broker, call, &subject, json_member(params, "diagnostics"));
     free_subject(&subject);
 }

@@ -3,15 +3,14 @@
 #define SERVER_RPC_PUBLISHING_H
 
 #include "server/rpc/call.h"
-#include "server/server.h"
 
 enum {
     MAX_DIAGNOSTICS_BYTES = 4 << 20, /* of one `publishFailure` */
 };
 
-void handle_subscribe(Server *server, Call *call, Span params);
-void handle_unsubscribe(Server *server, Call *call, Span params);
-void handle_publish_failure(Server *server, Call *call, Span params);
+void handle_subscribe(Call *call, Span params);
+void handle_unsubscribe(Call *call, Span params);
+void handle_publish_failure(Call *call, Span params);
 
 /* Whether a channel, and a name or a pattern, are short enough. If not, `refusal` is the answer. */
 bool accepts_names(const char *channel, const char *name, Answer *refusal);

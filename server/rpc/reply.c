@@ -1,7 +1,6 @@
 #include "server/rpc/reply.h"
 
 #include "base/allocate.h"
-#include "server/net/connection.h"
 
 #include <stdlib.h>
 
@@ -44,10 +43,10 @@ static void send_text(uv_work_t *copying, int status)
 
 void reply_with_shared(Call *call, SharedAnswer *answer, const char *last_member)
 {
-    Server *server = call_connection(call)->server;
-    if (answer->holders > 1 && !budget_lets_reply(&server->budget, answer->printed.size, call_held_bytes(call))) {
+    const Service *service = call_service(call);
+    if (answer->holders > 1 && !budget_lets_reply(service->budget, answer->printed.size, call_held_bytes(call))) {
         shared_answer_release(answer);
-        server->counters.requests_busy++;
+        service->counters->requests_busy++;
         call_answer(
             call, answer_busy("the daemon is busy: unread replies fill its maxBufferedBytes", RETRY_AFTER_SHORTAGE_MS));
         return;
@@ -60,7 +59,7 @@ void reply_with_shared(Call *call, SharedAnswer *answer, const char *last_member
         copy_text(&reply->copying);
     } else {
         call_hold_bytes(call, answer->printed.size);
-        uv_queue_work(&server->loop, &reply->copying, copy_text, send_text);
+        uv_queue_work(service->loop, &reply->copying, copy_text, send_text);
         return;
     }
     send_text(&reply->copying, 0);

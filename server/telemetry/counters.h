@@ -3,11 +3,23 @@
 #define SERVER_TELEMETRY_COUNTERS_H
 
 #include "server/telemetry/histogram.h"
+#include "server/telemetry/refusals.h"
 
-#include <stdint.h>
+#include <stdbool.h>
 
-/* Those marked "now" are gauges. The others only grow. */
+/* Those marked "now" rise and fall. The others never fall. */
 typedef struct Counters {
+    uint64_t started_at; /* by uv_hrtime */
+    uint64_t draining;   /* now; 0 or 1 */
+
+    uint64_t connections; /* now; the surplus ones do not count */
+    uint64_t max_connections;
+    uint64_t connections_accepted;
+    uint64_t buffered_bytes; /* now */
+    uint64_t received_bytes;
+    uint64_t sent_bytes;
+    Refusals refusals;
+
     uint64_t requests;
     uint64_t requests_busy;      /* refused with -32012 */
     uint64_t requests_cancelled; /* by $/cancelRequest, by `supersede` or by a disconnect */
@@ -17,9 +29,9 @@ typedef struct Counters {
     uint64_t jobs_running; /* now */
     uint64_t jobs_done;
     uint64_t jobs_failed;
-    uint64_t job_microseconds; /* that workers have spent on jobs */
     Histogram job_durations;
 
+    uint64_t workers;
     uint64_t workers_died;
     uint64_t workers_killed; /* to stop a job that nobody wanted, or that passed its time */
 
@@ -30,6 +42,7 @@ typedef struct Counters {
     uint64_t cache_entries; /* now */
     uint64_t cache_bytes;   /* now */
 
+    bool has_redis;
     uint64_t redis_up; /* now; 0 or 1 */
     uint64_t redis_hits;
     uint64_t redis_misses;

@@ -3,60 +3,120 @@
 #include "opt/optimize.h"
 
 #include <inttypes.h>
+#include <string.h>
+#include <uv.h>
+
+#define FIELD(name) offsetof(Counters, name)
+
+typedef enum MetricKind {
+    COUNTER,
+    GAUGE,
+    FLAG, /* a gauge that `status` gives as a boolean */
+} MetricKind;
+
+typedef struct Metric {
+    MetricKind kind;
+    size_t offset;      /* of a uint64_t in Counters */
+    const char *group;  /* the object in `status`, or NULL for the top level */
+    const char *member; /* NULL if `status` leaves it out */
+    const char *series; /* Prometheus's name and labels */
+    const char *help;   /* NULL if it is in the family of the row above */
+} Metric;
+
+static const Metric metrics[] = {
+    {FLAG, FIELD(draining), NULL, "draining", "draining", "1 while the daemon is stopping."},
+    {GAUGE, FIELD(connections), NULL, "connections", "connections", "Open connections."},
+    {GAUGE, FIELD(max_connections), NULL, NULL, "max_connections", "The most that may be open."},
+    {GAUGE, FIELD(buffered_bytes), NULL, "bufferedBytes", "buffered_bytes",
+     "Memory in clients' requests and unread replies."},
+    {COUNTER, FIELD(connections_accepted), NULL, NULL, "connections_total", "Connections accepted."},
+    {COUNTER, FIELD(received_bytes), NULL, NULL, "received_bytes_total", "Bytes from clients, after decryption."},
+    {COUNTER, FIELD(sent_bytes), NULL, NULL, "sent_bytes_total", "Bytes to clients, before encryption."},
+
+    {COUNTER, FIELD(requests), NULL, "requests", "requests_total", "JSON-RPC requests and notifications."},
+    {COUNTER, FIELD(requests_busy), "unserved", "busy", "requests_busy_total", "Requests refused as busy."},
+    {COUNTER, FIELD(requests_cancelled), "unserved", "cancelled", "requests_cancelled_total",
+     "Requests cancelled, superseded or abandoned."},
+    {COUNTER, FIELD(requests_timed_out), "unserved", "timedOut", "requests_timed_out_total",
+     "Requests that passed their timeoutMs."},
+
+    {GAUGE, FIELD(jobs_queued), "jobs", "queued", "jobs_queued", "Jobs that wait for a worker."},
+    {GAUGE, FIELD(jobs_running), "jobs", "running", "jobs_running", "Jobs that workers have in hand."},
+    {COUNTER, FIELD(jobs_done), "jobs", "done", "jobs_total{outcome=\"done\"}", "Jobs that workers have finished."},
+    {COUNTER, FIELD(jobs_failed), "jobs", "failed", "jobs_total{outcome=\"failed\"}", NULL},
+    {GAUGE, FIELD(workers), "workers", "configured", "workers", "Jobs that may run at once."},
+    {COUNTER, FIELD(workers_died), "workers", "died", "workers_died_total", "Workers that ended unasked."},
+    {COUNTER, FIELD(workers_killed), "workers", "killed", "workers_killed_total", "Workers ended to stop a job."},
+
+    {COUNTER, FIELD(cache_hits), "cache", "hits", "cache_lookups_total{result=\"hit\"}",
+     "Lookups in memory. A join shares a job in flight."},
+    {COUNTER, FIELD(cache_joins), "cache", "joins", "cache_lookups_total{result=\"join\"}", NULL},
+    {COUNTER, FIELD(cache_misses), "cache", "misses", "cache_lookups_total{result=\"miss\"}", NULL},
+    {COUNTER, FIELD(cache_evictions), "cache", "evictions", "cache_evictions_total", "Results dropped to make room."},
+    {GAUGE, FIELD(cache_entries), "cache", "entries", "cache_entries", "Results in memory."},
+    {GAUGE, FIELD(cache_bytes), "cache", "bytes", "cache_bytes", "The memory that they take."},
+
+    {FLAG, FIELD(redis_up), "redis", "up", "redis_up", "1 while Redis answers."},
+    {COUNTER, FIELD(redis_hits), "redis", "hits", "redis_hits_total", "Results that Redis had."},
+    {COUNTER, FIELD(redis_misses), "redis", "misses", "redis_misses_total", "Results that Redis lacked."},
+    {COUNTER, FIELD(redis_stores), "redis", "stores", "redis_stores_total", "Results given to Redis."},
+    {COUNTER, FIELD(redis_corrupt), "redis", "corrupt", "redis_corrupt_total", "Entries that failed their check."},
+    {COUNTER, FIELD(redis_errors), "redis", "errors", "redis_errors_total", "Exchanges with Redis that failed."},
+
+    {GAUGE, FIELD(published_names), "published", "names", "published_names", "Names kept for subscribers."},
+    {GAUGE, FIELD(published_bytes), "published", "bytes", "published_bytes", "The memory that they take."},
+    {GAUGE, FIELD(subscriptions), "published", "subscriptions", "subscriptions", "Patterns that clients subscribe to."},
+    {COUNTER, FIELD(publications), "published", "revisions", "publications_total", "Results and failures published."},
+    {COUNTER, FIELD(notifications), "published", "notifications", "notifications_total",
+     "moduleChanged notifications sent."},
+};
+
+static uint64_t value_of(const Metric *metric, const Counters *counters)
+{
+    return *(const uint64_t *)((const char *)counters + metric->offset);
+}
+
+/* An alert on `redis_up == 0` should not fire for a daemon that has none. */
+static bool applies(const Metric *metric, const Counters *counters)
+{
+    return counters->has_redis || !metric->group || strcmp(metric->group, "redis") != 0;
+}
+
+static uint64_t uptime_ms(const Counters *counters)
+{
+    return (uv_hrtime() - counters->started_at) / 1000000;
+}
+
+void metrics_add_to_status(cJSON *status, const Counters *counters)
+{
+    cJSON_AddNumberToObject(status, "uptimeMs", (double)uptime_ms(counters));
+    for (const Metric *metric = metrics; metric < metrics + COUNT_OF(metrics); metric++) {
+        if (!metric->member || !applies(metric, counters))
+            continue;
+        cJSON *group = metric->group ? cJSON_GetObjectItemCaseSensitive(status, metric->group) : status;
+        uint64_t value = value_of(metric, counters);
+        cJSON_AddItemToObject(group ? group : cJSON_AddObjectToObject(status, metric->group), metric->member,
+                              metric->kind == FLAG ? cJSON_CreateBool(value != 0) : cJSON_CreateNumber((double)value));
+    }
+}
 
 /* No name or label comes from a client, so nothing here needs escaping. */
-static void describe(Buffer *out, const char *name, const char *type, const char *help)
+static void print_family(Buffer *out, const char *series, const char *type, const char *help)
 {
-    buffer_printf(out, "# HELP spvopt_%s %s\n# TYPE spvopt_%s %s\n", name, help, name, type);
+    int length = (int)strcspn(series, "{");
+    buffer_printf(out, "# HELP spvopt_%.*s %s\n# TYPE spvopt_%.*s %s\n", length, series, help, length, series, type);
 }
 
-static void print_labelled(Buffer *out, const char *name, const char *label, const char *text, uint64_t value)
+static void print_series(Buffer *out, MetricKind kind, const char *series, uint64_t value, const char *help)
 {
-    buffer_printf(out, "spvopt_%s{%s=\"%s\"} %" PRIu64 "\n", name, label, text, value);
-}
-
-static void print_gauge(Buffer *out, const char *name, uint64_t value, const char *help)
-{
-    describe(out, name, "gauge", help);
-    buffer_printf(out, "spvopt_%s %" PRIu64 "\n", name, value);
-}
-
-static void print_counter(Buffer *out, const char *name, uint64_t value, const char *help)
-{
-    describe(out, name, "counter", help);
-    buffer_printf(out, "spvopt_%s %" PRIu64 "\n", name, value);
-}
-
-static void print_process(Buffer *out, const Server *server)
-{
-    describe(out, "build_info", "gauge", "The daemon's version and build id.");
-    buffer_printf(out, "spvopt_build_info{version=\"%s\",build_id=\"%s\"} 1\n", optimizer_version(),
-                  optimizer_build_id());
-    print_gauge(out, "uptime_seconds", (uv_now(&server->loop) - server->started_at) / 1000, "Time since the start.");
-    print_gauge(out, "draining", server->draining, "1 while the daemon is stopping.");
-    size_t resident = 0;
-    if (uv_resident_set_memory(&resident) == 0)
-        print_gauge(out, "resident_memory_bytes", resident, "The daemon's memory, without its workers'.");
-}
-
-static void print_traffic(Buffer *out, const Server *server)
-{
-    const Traffic *traffic = &server->traffic;
-    print_gauge(out, "connections", server->connection_count, "Open connections.");
-    print_gauge(out, "max_connections", server->config->max_connections, "The most that may be open.");
-    print_gauge(out, "buffered_bytes", server->budget.arriving_bytes + server->budget.owed_bytes,
-                "Memory in clients' requests and unread replies.");
-    print_counter(out, "connections_total", traffic->connections, "Connections accepted.");
-    describe(out, "refusals_total", "counter", "Peers that were refused or cut off.");
-    for (size_t i = 0; i < REFUSAL_COUNT; i++)
-        print_labelled(out, "refusals_total", "reason", refusal_names[i], traffic->refusals[i]);
-    print_counter(out, "received_bytes_total", traffic->received_bytes, "Bytes from clients, after decryption.");
-    print_counter(out, "sent_bytes_total", traffic->sent_bytes, "Bytes to clients, before encryption.");
+    if (help)
+        print_family(out, series, kind == COUNTER ? "counter" : "gauge", help);
+    buffer_printf(out, "spvopt_%s %" PRIu64 "\n", series, value);
 }
 
 static void print_histogram(Buffer *out, const char *name, const Histogram *histogram, const char *help)
 {
-    describe(out, name, "histogram", help);
+    print_family(out, name, "histogram", help);
     uint64_t count = 0;
     for (size_t i = 0; i < HISTOGRAM_BOUNDS; i++) {
         count += histogram->buckets[i];
@@ -68,63 +128,22 @@ static void print_histogram(Buffer *out, const char *name, const Histogram *hist
     buffer_printf(out, "spvopt_%s_count %" PRIu64 "\n", name, count);
 }
 
-static void print_jobs(Buffer *out, const Counters *counters, const Config *config)
+void metrics_print(Buffer *out, const Counters *counters)
 {
-    print_counter(out, "requests_total", counters->requests, "JSON-RPC requests and notifications.");
-    print_counter(out, "requests_busy_total", counters->requests_busy, "Requests refused as busy.");
-    print_counter(out, "requests_cancelled_total", counters->requests_cancelled,
-                  "Requests cancelled, superseded or abandoned.");
-    print_counter(out, "requests_timed_out_total", counters->requests_timed_out,
-                  "Requests that passed their timeoutMs.");
-    print_gauge(out, "jobs_queued", counters->jobs_queued, "Jobs that wait for a worker.");
-    print_gauge(out, "jobs_running", counters->jobs_running, "Jobs that workers have in hand.");
-    describe(out, "jobs_total", "counter", "Jobs that workers have finished.");
-    print_labelled(out, "jobs_total", "outcome", "done", counters->jobs_done);
-    print_labelled(out, "jobs_total", "outcome", "failed", counters->jobs_failed);
+    print_family(out, "build_info", "gauge", "The daemon's version and build id.");
+    buffer_printf(out, "spvopt_build_info{version=\"%s\",build_id=\"%s\"} 1\n", optimizer_version(),
+                  optimizer_build_id());
+    print_series(out, GAUGE, "uptime_seconds", uptime_ms(counters) / 1000, "Time since the start.");
+    size_t resident = 0;
+    if (uv_resident_set_memory(&resident) == 0)
+        print_series(out, GAUGE, "resident_memory_bytes", resident, "The daemon's memory, without its workers'.");
+    for (const Metric *metric = metrics; metric < metrics + COUNT_OF(metrics); metric++) {
+        if (applies(metric, counters))
+            print_series(out, metric->kind, metric->series, value_of(metric, counters), metric->help);
+    }
+    print_family(out, "refusals_total", "counter", "Peers that were refused or cut off.");
+    for (size_t i = 0; i < REFUSAL_COUNT; i++)
+        buffer_printf(out, "spvopt_refusals_total{reason=\"%s\"} %" PRIu64 "\n", refusal_names[i],
+                      counters->refusals.counts[i]);
     print_histogram(out, "job_duration_seconds", &counters->job_durations, "The time that a worker spent on a job.");
-    print_gauge(out, "workers", config->workers, "Jobs that may run at once.");
-    print_counter(out, "workers_died_total", counters->workers_died, "Workers that ended unasked.");
-    print_counter(out, "workers_killed_total", counters->workers_killed, "Workers ended to stop a job.");
-}
-
-static void print_cache(Buffer *out, const Counters *counters)
-{
-    describe(out, "cache_lookups_total", "counter", "Lookups in memory. A join shares a job in flight.");
-    print_labelled(out, "cache_lookups_total", "result", "hit", counters->cache_hits);
-    print_labelled(out, "cache_lookups_total", "result", "join", counters->cache_joins);
-    print_labelled(out, "cache_lookups_total", "result", "miss", counters->cache_misses);
-    print_counter(out, "cache_evictions_total", counters->cache_evictions, "Results dropped to make room.");
-    print_gauge(out, "cache_entries", counters->cache_entries, "Results in memory.");
-    print_gauge(out, "cache_bytes", counters->cache_bytes, "The memory that they take.");
-}
-
-static void print_redis(Buffer *out, const Counters *counters)
-{
-    print_gauge(out, "redis_up", counters->redis_up, "1 while Redis answers.");
-    print_counter(out, "redis_hits_total", counters->redis_hits, "Results that Redis had.");
-    print_counter(out, "redis_misses_total", counters->redis_misses, "Results that Redis lacked.");
-    print_counter(out, "redis_stores_total", counters->redis_stores, "Results given to Redis.");
-    print_counter(out, "redis_corrupt_total", counters->redis_corrupt, "Entries that failed their check.");
-    print_counter(out, "redis_errors_total", counters->redis_errors, "Exchanges with Redis that failed.");
-}
-
-static void print_publishing(Buffer *out, const Counters *counters)
-{
-    print_gauge(out, "subscriptions", counters->subscriptions, "Patterns that clients subscribe to.");
-    print_gauge(out, "published_names", counters->published_names, "Names kept for subscribers.");
-    print_gauge(out, "published_bytes", counters->published_bytes, "The memory that they take.");
-    print_counter(out, "publications_total", counters->publications, "Results and failures published.");
-    print_counter(out, "notifications_total", counters->notifications, "moduleChanged notifications sent.");
-}
-
-void metrics_print(Buffer *out, const Server *server)
-{
-    print_process(out, server);
-    print_traffic(out, server);
-    print_jobs(out, &server->counters, server->config);
-    print_cache(out, &server->counters);
-    /* An alert on `redis_up == 0` should not fire for a daemon that has none. */
-    if (server->config->redis_url)
-        print_redis(out, &server->counters);
-    print_publishing(out, &server->counters);
 }

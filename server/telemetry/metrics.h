@@ -1,9 +1,16 @@
-/* The daemon's counters, in Prometheus's text format. */
+/* The daemon's counters as users see them. One table gives each its name in both forms. */
 #ifndef SERVER_TELEMETRY_METRICS_H
 #define SERVER_TELEMETRY_METRICS_H
 
-#include "server/server.h"
+#include "base/buffer.h"
+#include "server/telemetry/counters.h"
 
-void metrics_print(Buffer *out, const Server *server);
+#include <cJSON.h>
+
+/* In Prometheus's text format. */
+void metrics_print(Buffer *out, const Counters *counters);
+
+/* As members of the result of `status`. */
+void metrics_add_to_status(cJSON *status, const Counters *counters);
 
 #endif

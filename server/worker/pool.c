@@ -88,7 +88,6 @@ static void finish(Slot *slot, SharedAnswer *answer)
 {
     Counters *counters = slot->pool->counters;
     counters->jobs_running--;
-    counters->job_microseconds += job_microseconds(slot);
     histogram_add(&counters->job_durations, job_microseconds(slot));
     if (answer)
         ++*(shared_answer_is_error(answer) ? &counters->jobs_failed : &counters->jobs_done);
@@ -221,12 +220,6 @@ void pool_kill(Pool *pool)
         if (pool->slots[i].worker)
             worker_process_kill(pool->slots[i].worker);
     }
-}
-
-void pool_close(Pool *pool)
-{
-    for (size_t i = 0; i < pool->size; i++)
-        uv_close((uv_handle_t *)&pool->slots[i].timer, NULL);
 }
 
 void pool_free(Pool *pool)

@@ -47,8 +47,7 @@ int pool_worker_pid(const Pool *pool, size_t slot);
 void pool_stop(Pool *pool);
 void pool_kill(Pool *pool);
 
-/* For after the last worker has exited. The loop must run between the two. */
-void pool_close(Pool *pool);
+/* For after the loop's handles have been closed. */
 void pool_free(Pool *pool);
 
 #endif

@@ -11,8 +11,6 @@
 
 #include <stddef.h>
 
-#define WORKER_FLAG "--internal-worker"
-
 typedef struct WorkerSetup {
     size_t max_job_memory_bytes;
     size_t max_message_bytes;

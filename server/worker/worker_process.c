@@ -4,6 +4,7 @@
 #include "base/io/descriptors.h"
 #include "base/io/stream_write.h"
 #include "base/os/process.h"
+#include "server/config/config.h"
 
 #include <signal.h>
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-#include "server/telemetry/traffic.h"
+#include "server/telemetry/refusals.h"
 
 #include "server/telemetry/log.h"
 
@@ -14,18 +14,18 @@ const char *const refusal_names[REFUSAL_COUNT] = {
     [REFUSAL_IO] = "io",       [REFUSAL_STALLED] = "stalled",
 };
 
-void traffic_note_refusal(Traffic *traffic, Refusal refusal, const char *peer, const char *cause, uint64_t now_ms)
+void refusals_note(Refusals *refusals, Refusal refusal, const char *peer, const char *cause, uint64_t now_ms)
 {
-    traffic->refusals[refusal]++;
-    if (traffic->logged_in_minute == 0 || now_ms - traffic->minute_began_at >= MINUTE_MS) {
-        traffic->minute_began_at = now_ms;
-        traffic->logged_in_minute = 0;
+    refusals->counts[refusal]++;
+    if (refusals->logged_in_minute == 0 || now_ms - refusals->minute_began_at >= MINUTE_MS) {
+        refusals->minute_began_at = now_ms;
+        refusals->logged_in_minute = 0;
     }
-    if (traffic->logged_in_minute == LINES_A_MINUTE)
+    if (refusals->logged_in_minute == LINES_A_MINUTE)
         return;
     log_event(refusal == REFUSAL_IDLE ? LOG_INFO : LOG_WARNING, "refused",
               LOG_FIELDS(LOG_TEXT("peer", peer), LOG_TEXT("reason", refusal_names[refusal])), "dropping %s: %s", peer,
               cause);
-    if (++traffic->logged_in_minute == LINES_A_MINUTE)
+    if (++refusals->logged_in_minute == LINES_A_MINUTE)
         log_event(LOG_WARNING, "refusals-muted", NULL, "further refusals in this minute are counted, but not logged");
 }

@@ -1,6 +1,6 @@
-/* What the daemon counts about its peers. */
-#ifndef SERVER_TELEMETRY_TRAFFIC_H
-#define SERVER_TELEMETRY_TRAFFIC_H
+/* The peers that the daemon has turned away or cut off. */
+#ifndef SERVER_TELEMETRY_REFUSALS_H
+#define SERVER_TELEMETRY_REFUSALS_H
 
 #include <stddef.h>
 #include <stdint.h>
@@ -19,17 +19,13 @@ typedef enum Refusal {
 
 extern const char *const refusal_names[REFUSAL_COUNT];
 
-typedef struct Traffic {
-    uint64_t connections;
-    uint64_t received_bytes;
-    uint64_t sent_bytes;
-    uint64_t refusals[REFUSAL_COUNT];
-
+typedef struct Refusals {
+    uint64_t counts[REFUSAL_COUNT];
     uint64_t minute_began_at;
     size_t logged_in_minute;
-} Traffic;
+} Refusals;
 
 /* Counts every refusal, but logs only so many a minute, or anyone who can connect could fill the disk. */
-void traffic_note_refusal(Traffic *traffic, Refusal refusal, const char *peer, const char *cause, uint64_t now_ms);
+void refusals_note(Refusals *refusals, Refusal refusal, const char *peer, const char *cause, uint64_t now_ms);
 
 #endif

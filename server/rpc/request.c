@@ -1,0 +1,149 @@
+#include "server/rpc/request.h"
+
+#include "base/allocate.h"
+#include "server/rpc/reply.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    RETRY_AFTER_DRAIN_MS = 1000,
+};
+
+typedef struct Request {
+    Waiter waiter; /* first, so that it leads to the request */
+    const Service *service;
+    ListNode in_connection;
+    Call *call;
+    JobKind kind;
+    char *name;    /* or NULL */
+    Ticket ticket; /* with a topic, if the result is to be published */
+    size_t timeout_ms;
+    uv_timer_t deadline; /* if there is a timeout */
+} Request;
+
+static void free_timed_request(uv_handle_t *deadline)
+{
+    free(deadline->data);
+}
+
+/* Returns its call, which is still to be answered. */
+static Call *end_request(Request *request)
+{
+    Call *call = request->call;
+    linked_list_remove(&request->in_connection);
+    free(request->name);
+    if (request->timeout_ms > 0)
+        uv_close((uv_handle_t *)&request->deadline, free_timed_request);
+    else
+        free(request);
+    return call;
+}
+
+static void on_served(Waiter *waiter, SharedAnswer *answer, bool cached)
+{
+    Request *request = (Request *)waiter;
+    if (request->ticket.topic)
+        broker_publish(request->service->broker, request->ticket, answer);
+    const char *last_member = cached ? "\"cached\":true" : "\"cached\":false";
+    bool tells_if_cached = request->kind == JOB_OPTIMIZE && !shared_answer_is_error(answer);
+    reply_with_shared(end_request(request), answer, tells_if_cached ? last_member : NULL);
+}
+
+/* For an end that says nothing about the module, so that subscribers need not hear of it. */
+static void end_quietly(Request *request, Answer error)
+{
+    if (request->ticket.topic)
+        broker_return_ticket(request->service->broker, request->ticket);
+    call_answer(end_request(request), error);
+}
+
+static void cancel(Request *request, const char *message)
+{
+    request->service->counters->requests_cancelled++;
+    jobs_leave(&request->waiter);
+    end_quietly(request, answer_error(RPC_CANCELLED, "%s", message));
+}
+
+static void on_deadline(uv_timer_t *timer)
+{
+    Request *request = timer->data;
+    request->service->counters->requests_timed_out++;
+    jobs_leave(&request->waiter);
+    on_served(&request->waiter, shared_answer_print(answer_timed_out(request->timeout_ms)), false);
+}
+
+/* Subscribers still want what a client has published, so it need not stay for the reply. */
+void requests_abandon(Connection *connection)
+{
+    for_each_listed(Request, request, &connection->requests, in_connection) {
+        if (!request->ticket.topic)
+            cancel(request, "the client has gone");
+    }
+}
+
+void requests_cancel(Connection *connection, Span id)
+{
+    for_each_listed(Request, request, &connection->requests, in_connection) {
+        if (call_has_id(request->call, id))
+            cancel(request, "the request was cancelled");
+    }
+}
+
+/* An editor may lint and optimize one file at once, so only a request of the same method counts. */
+static void supersede(Connection *connection, JobKind kind, const char *name)
+{
+    for_each_listed(Request, request, &connection->requests, in_connection) {
+        if (request->kind == kind && request->name && strcmp(request->name, name) == 0)
+            cancel(request, "a later request of the same name superseded this one");
+    }
+}
+
+static Request *open_request(Call *call, JobKind kind, const Handling *handling)
+{
+    Connection *connection = call_connection(call);
+    const Service *service = connection->service;
+    Request *request = allocate(sizeof *request);
+    char *name = handling->name ? copy_string(handling->name) : NULL;
+    *request = (Request){
+        .waiter = {.served = on_served,
+                   .priority = handling->priority,
+                   .client = &connection->queues[handling->priority],
+                   .name = name},
+        .service = service,
+        .call = call,
+        .kind = kind,
+        .name = name,
+        .timeout_ms = handling->timeout_ms,
+    };
+    linked_list_append(&connection->requests, &request->in_connection, request);
+    if (handling->publish)
+        request->ticket = broker_take_ticket(service->broker, handling->channel, name);
+    if (request->timeout_ms > 0) {
+        uv_timer_init(service->loop, &request->deadline);
+        request->deadline.data = request;
+        uv_timer_start(&request->deadline, on_deadline, request->timeout_ms, 0);
+    }
+    return request;
+}
+
+static Answer busy(const Service *service, const char *message, size_t retry_after_ms)
+{
+    service->counters->requests_busy++;
+    return answer_busy(message, retry_after_ms);
+}
+
+void request_start(Call *call, const JobSpec *spec, const Handling *handling)
+{
+    const Service *service = call_service(call);
+    if (service->counters->draining) {
+        call_answer(call, busy(service, "the daemon is stopping", RETRY_AFTER_DRAIN_MS));
+        return;
+    }
+    if (handling->supersede)
+        supersede(call_connection(call), spec->kind, handling->name);
+    Request *request = open_request(call, spec->kind, handling);
+    if (!jobs_submit(service->jobs, spec, call_take_storage(call), &request->waiter))
+        end_quietly(request,
+                    busy(service, "the daemon is busy: its queue is full", jobs_retry_after_ms(service->jobs)));
+}
