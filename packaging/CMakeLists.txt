@@ -48,7 +48,7 @@ install_pkg_config(spvopt spvopt_static "SPIR-V optimizer that keeps debug info 
 
 # Man pages and completion come from running the programs, which a cross build cannot do.
 function(install_manual program)
-  file(GLOB generator "${CMAKE_CURRENT_SOURCE_DIR}/*.py")
+  file(GLOB generator CONFIGURE_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/*.py")
   set(outputs ${program}.1 ${program}.bash ${program}.zsh ${program}.fish)
   add_custom_command(
     OUTPUT ${outputs}

@@ -1,17 +1,14 @@
-"""Writes a Help as a man page."""
+"""Writes a Program as a man page."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import groupby
 
-from help_text import Help, Row
+from flag_tables import Command, Program
 
-SUMMARIES = {
-    "spvopt": "optimize SPIR-V and keep its debug info true",
-    "spvoptd": "serve the SPIR-V optimizer over JSON-RPC",
-}
-EXIT_STATUS = "Exit status: "
+PROGRAMS = ("spvopt", "spvoptd")
 
 
 def escape(text: str) -> str:
@@ -21,39 +18,39 @@ def escape(text: str) -> str:
 
 def term(text: str) -> str:
     """Bold, with placeholders in italics."""
-    parts = re.split(r"([A-Z]{2,}|\b[NF]\b)", text)
+    parts = re.split(r"([A-Z]{2,}|\bN\b)", text)
     return "".join((r"\fI" if index % 2 else r"\fB") + escape(part) for index, part in enumerate(parts)) + r"\fR"
 
 
-def table(rows: list[Row]) -> Iterator[str]:
-    for row in rows:
-        yield from (".TP", term(row.term), escape(row.text))
+def synopsis(command: Command) -> Iterator[str]:
+    for usage in command.usages:
+        yield from (term(usage), ".br")
 
 
-def prose(paragraphs: list[str]) -> Iterator[str]:
-    for index, paragraph in enumerate(paragraphs):
-        yield from [".PP"] * (index > 0) + [escape(paragraph)]
+def command_section(command: Command, described: Command) -> Iterator[str]:
+    """Flags that the main command has too are only named."""
+    yield from (f'.SH "THE {command.name.upper()} COMMAND"', *synopsis(command), ".PP", escape(command.description))
+    for flag in command.flags:
+        if flag not in described.flags:
+            yield from (".TP", term(flag.term), escape(flag.text))
+    shared = ", ".join(term(flag.term) for flag in command.flags if flag in described.flags)
+    yield from (".PP", f"It takes these of the options above: {shared}.")
 
 
-def options(help: Help) -> Iterator[str]:
-    for section in help.sections:
-        if section.title:
-            yield from (".SS", escape(section.title))
-        yield from table(section.rows)
-
-
-def man_page(help: Help, version: str, docs_folder: str) -> Iterator[str]:
-    yield f'.TH {help.program.upper()} 1 "" "spvopt {version}" "User Commands"'
-    yield from (".nh", ".ad l", ".SH NAME", rf"{help.program} \- {SUMMARIES[help.program]}")
-    yield from (".SH SYNOPSIS", *table(help.usages))
-    yield from (".SH DESCRIPTION", *prose([each for each in help.paragraphs if not each.startswith(EXIT_STATUS)]))
-    yield from (".SH OPTIONS", *options(help))
-    for word, command in help.commands.items():
-        yield from (f'.SH "THE {word.upper()} COMMAND"', *table(command.usages), ".PP", *prose(command.paragraphs))
-        yield from options(command)
-    for paragraph in help.paragraphs:
-        if paragraph.startswith(EXIT_STATUS):
-            yield from ('.SH "EXIT STATUS"', escape(paragraph.removeprefix(EXIT_STATUS)))
-    yield '.SH "SEE ALSO"'
-    yield from (f".BR {other} (1)" for other in SUMMARIES if other != help.program)
+def man_page(program: Program, version: str, docs_folder: str) -> Iterator[str]:
+    main, *others = program.commands
+    yield f'.TH {program.name.upper()} 1 "" "spvopt {version}" "User Commands"'
+    yield from (".nh", ".ad l", ".SH NAME", rf"{program.name} \- {main.summary[0].lower()}{main.summary[1:]}")
+    yield from (".SH SYNOPSIS", *synopsis(main), ".SH DESCRIPTION", escape(main.description))
+    for command in others:
+        yield from (".TP", term(command.name), escape(command.summary))
+    yield ".SH OPTIONS"
+    for heading, flags in groupby(main.flags, lambda flag: flag.heading):
+        yield from (".SS", escape(heading))
+        for flag in flags:
+            yield from (".TP", term(flag.term), escape(flag.text))
+    for command in others:
+        yield from command_section(command, main)
+    yield from ('.SH "EXIT STATUS"', escape(program.exit_statuses), '.SH "SEE ALSO"')
+    yield from (f".BR {other} (1)" for other in PROGRAMS if other != program.name)
     yield from (".PP", escape(f"The full manual is in {docs_folder} under the prefix of the installation."))

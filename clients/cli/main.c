@@ -1,15 +1,14 @@
-/* spvopt: reads the command line, plans the jobs, and runs them here or on a daemon. */
+/* spvopt: the table of its commands. */
 #include "base/allocate.h"
+#include "base/flags/help.h"
 #include "base/io/audience.h"
 #include "base/os/interruption.h"
 #include "base/os/process.h"
 #include "clients/bazel/worker.h"
 #include "clients/cli/status.h"
-#include "clients/flags/help.h"
 #include "clients/flags/response_files.h"
 #include "clients/lsp/lsp.h"
-#include "clients/optimize/local.h"
-#include "clients/optimize/remote.h"
+#include "clients/optimize/commands.h"
 #include "clients/output/messages.h"
 #include "clients/report/report.h"
 #include "clients/symbols/symbolize.h"
@@ -17,85 +16,75 @@
 #include "opt/optimize.h"
 
 #include <stdio.h>
-#include <string.h>
 
-static ExitStatus usage_error(const Problem *problem)
+static void print_version(const CommandLine *line)
+{
+    printf("%s %s (build %s)\n", line->program->name, optimizer_version(), optimizer_build_id());
+}
+
+static void print_help_on_operand(const CommandLine *line)
+{
+    print_help(line->program, program_command(line->program, line->operands[0]));
+}
+
+static bool ask_for_help(CommandLine *line, Problem *problem)
+{
+    (void)problem;
+    line->show = print_help_on_operand;
+    return true;
+}
+
+static const Command help_command = {
+    .name = "help",
+    .summary = "Show the usage and the flags of a command",
+    .usage = "[COMMAND]",
+    .description = "Prints what the command's --help does.",
+    .flags = (const Flag[]){{0}},
+    .takes_operands = true,
+    .check = ask_for_help,
+};
+
+static const Command *const commands[] = {
+    &optimize_command, &validate_command, &lint_command, &report_command, &symbolize_command,
+    &status_command,   &watch_command,    &lsp_command,  &help_command,   NULL,
+};
+
+/* For a flag that main() acts on before parsing, and that can thus reach the parser only from a file. */
+static bool refuse_in_file(const GivenFlag *given)
+{
+    return refuse(given->problem, "%s cannot be used inside such a file", given->flag->name);
+}
+
+static const Flag common_flags[] = {
+    {.heading = "Every command"},
+    {"@", "FILE", .form = VALUE_JOINED, .help = "Take more arguments from a response file"},
+    {"--flagfile", "FILE", refuse_in_file, .help = "The same, with one argument a line and no quoting"},
+    {"--persistent_worker", NULL, refuse_in_file, .help = "Serve Bazel's JSON work requests on stdin and stdout"},
+    {"--version", .show = print_version, .help = "Show the version and the build id"},
+    {.include = help_flags},
+    {0},
+};
+
+static const Program spvopt = {"spvopt", commands, common_flags,
+                               "0 done; 1 an input was rejected; 2 usage or I/O error; 3 worth retrying."};
+
+static int usage_error(const Problem *problem)
 {
     print_error("%s", problem->text);
     return STATUS_USAGE_OR_IO;
 }
 
-static ExitStatus carry_out(const Plan *plan, const Arguments *arguments)
+static int run_command(char **words)
 {
-    Run run;
-    run_begin(&run, plan, arguments);
-    if (plan->job_count == 0)
-        return run_end(&run);
-    if (arguments->endpoint.text)
-        run_remotely(&run, arguments);
-    else
-        run_locally(&run, arguments->parallelism);
-    return run_end(&run);
-}
-
-static ExitStatus plan_and_run(const Arguments *arguments)
-{
-    Plan plan;
+    CommandLine line;
     Problem problem;
-    ExitStatus status = plan_make(&plan, arguments, &problem) ? carry_out(&plan, arguments) : usage_error(&problem);
-    plan_free(&plan);
+    int status = command_line_read(&line, &spvopt, words, &problem) ? command_line_run(&line) : usage_error(&problem);
+    command_line_free(&line);
     return status;
-}
-
-static ExitStatus act(const Arguments *arguments)
-{
-    switch (arguments->action) {
-    case ACTION_RUN:
-        return plan_and_run(arguments);
-    case ACTION_LIST_WARNINGS:
-        print_warnings();
-        break;
-    case ACTION_LIST_PASSES:
-        print_passes();
-        break;
-    case ACTION_LIST_SPIRV_OPT_FLAGS:
-        print_spirv_opt_flags();
-        break;
-    case ACTION_SHOW_HELP:
-        print_help();
-        break;
-    case ACTION_SHOW_VERSION:
-        printf("spvopt %s (build %s)\n", optimizer_version(), optimizer_build_id());
-        break;
-    }
-    return fflush(stdout) == 0 ? STATUS_DONE : STATUS_USAGE_OR_IO;
-}
-
-static int run_command(int argc, char **argv)
-{
-    if (argc > 1 && strcmp(argv[1], "report") == 0)
-        return (int)report_command(argv + 1);
-    if (argc > 1 && strcmp(argv[1], "symbolize") == 0)
-        return (int)symbolize_command(argc - 1, argv + 1);
-    if (argc > 1 && strcmp(argv[1], "status") == 0)
-        return (int)status_command(argv + 1);
-    if (argc > 1 && strcmp(argv[1], "watch") == 0)
-        return (int)watch_command(argv + 1);
-    if (argc > 1 && strcmp(argv[1], "lsp") == 0)
-        return (int)lsp_command(argv + 1);
-    if (argc > 1 && strcmp(argv[1], "help") == 0)
-        return (int)act(&(Arguments){.action = ACTION_SHOW_HELP});
-
-    Arguments arguments;
-    Problem problem;
-    ExitStatus status = arguments_read(&arguments, argc, argv, &problem) ? act(&arguments) : usage_error(&problem);
-    arguments_free(&arguments);
-    return (int)status;
 }
 
 int main(int argc, char **argv)
 {
-    (void)argc;
     os_fill_standard_streams();
     os_survive_failed_writes();
     audience_begin();
@@ -104,10 +93,10 @@ int main(int argc, char **argv)
     if (is_bazel_worker(argv))
         return (int)bazel_worker_command(argv);
 
-    ExpandedLine line;
+    StringList words = {0};
     Problem problem;
-    int status = expand_response_files(&line, argv, &problem) ? run_command((int)line.count, line.words)
-                                                              : (int)usage_error(&problem);
-    expanded_line_free(&line);
+    bool is_expanded = expand_response_files(&words, argc > 0 ? argv + 1 : argv, &problem);
+    int status = is_expanded ? run_command(words.strings) : usage_error(&problem);
+    string_list_free(&words);
     return status;
 }

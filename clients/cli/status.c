@@ -3,8 +3,8 @@
 #include "base/io/descriptors.h"
 #include "base/utf8.h"
 #include "clients/flags/connect_flags.h"
-#include "clients/flags/help.h"
 #include "clients/link/link.h"
+#include "clients/output/exit_status.h"
 #include "clients/output/messages.h"
 #include "protocol/members.h"
 
@@ -19,7 +19,6 @@ typedef struct Request {
     ConnectFlags connect;
     Endpoint endpoint;
     bool json;
-    bool wants_help;
 } Request;
 
 typedef struct Inquiry {
@@ -28,21 +27,9 @@ typedef struct Inquiry {
     Answer answer;
 } Inquiry;
 
-static bool read_request(Request *request, char **argv, Problem *problem)
+static bool check_request(CommandLine *line, Problem *problem)
 {
-    for (CommandLine line = {.next = argv + 1}; command_line_next(&line);) {
-        if (command_line_is(&line, "--json"))
-            request->json = true;
-        else if (command_line_is(&line, "--help") || command_line_is(&line, "-h"))
-            request->wants_help = true;
-        else if (!is_connect_flag(&line))
-            return refuse(problem, "status takes only --connect, --token-file, --tls-ca and --json, not '%s'",
-                          line.current);
-        else if (!read_connect_flag(&request->connect, &line, problem))
-            return false;
-    }
-    if (request->wants_help)
-        return true;
+    Request *request = line->arguments;
     if (!connect_flags_resolve(&request->connect, &request->endpoint, problem))
         return false;
     /* Asking about the "auto" daemon is no reason to start it. */
@@ -139,8 +126,9 @@ static ExitStatus print_status(const cJSON *result, bool as_json)
     return status < 0 ? STATUS_USAGE_OR_IO : STATUS_DONE;
 }
 
-static ExitStatus show_status(const Request *request)
+static int show_status(const CommandLine *line)
 {
+    const Request *request = line->arguments;
     Answer answer = fetch_status(&request->endpoint);
     ExitStatus status = error_is_passing(&answer) ? STATUS_RETRY : STATUS_USAGE_OR_IO;
     if (answer.code == RPC_OK)
@@ -148,22 +136,30 @@ static ExitStatus show_status(const Request *request)
     else
         print_error("%s", error_message(&answer));
     answer_free(&answer);
-    return status;
+    return (int)status;
 }
 
-ExitStatus status_command(char **argv)
+static void release_request(void *request)
 {
-    Request request = {0};
-    Problem problem;
-    ExitStatus status = STATUS_DONE;
-    if (!read_request(&request, argv, &problem)) {
-        print_error("%s", problem.text);
-        status = STATUS_USAGE_OR_IO;
-    } else if (request.wants_help) {
-        print_help();
-    } else {
-        status = show_status(&request);
-    }
-    endpoint_free(&request.endpoint);
-    return status;
+    endpoint_free(&((Request *)request)->endpoint);
 }
+
+static const Flag flags[] = {
+    {.heading = "Output"},
+    {"--json", NULL, flag_switch, offsetof(Request, json),
+     .help = "Print the daemon's whole answer as one line of JSON"},
+    {.include = connect_flags, .offset = offsetof(Request, connect)},
+    {0},
+};
+
+const Command status_command = {
+    .name = "status",
+    .summary = "Ask a daemon what it is doing",
+    .usage = "[options]",
+    .description = "Prints a daemon's build, uptime, connections, jobs, workers and cache. It starts no daemon.",
+    .flags = flags,
+    .size = sizeof(Request),
+    .check = check_request,
+    .run = show_status,
+    .release = release_request,
+};

@@ -2,9 +2,8 @@
 #ifndef CLIENTS_CLI_STATUS_H
 #define CLIENTS_CLI_STATUS_H
 
-#include "clients/output/exit_status.h"
+#include "base/flags/command_line.h"
 
-/* `argv` starts at the word "status". */
-ExitStatus status_command(char **argv);
+extern const Command status_command;
 
 #endif

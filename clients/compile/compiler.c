@@ -152,8 +152,6 @@ static const char *include_folder_in(const StringList *words, size_t index)
 
 bool compiler_choose(Compiler *compiler, const char *text, Problem *problem)
 {
-    if (compiler->words.count > 0)
-        return refuse(problem, "--compiler is given twice");
     text = built_in_template(text) ? built_in_template(text) : text;
     if (!split_words(text, &compiler->words))
         return refuse(problem, "--compiler has a quote that is not closed");

@@ -8,69 +8,51 @@
 
 #include <string.h>
 
-enum {
-    DEFAULT_COMPILE_TIMEOUT_MS = 10000,
-};
+#define FIELD(name) offsetof(BuildSettings, name)
 
-const char build_settings_help[] =
-    "  --compiler=TEMPLATE           glslang (the default), glslc, dxc (for *.hlsl), slang (for *.slang), or a "
-    "command\n"
-    "                                with {input} and {output}, and perhaps {stage}, {profile}, {target} and "
-    "{options}\n"
-    "  --compile-timeout=SECONDS     Stop a compiler that takes longer (default: 10)\n"
-    "  -I DIR                        Look for includes here too\n"
-    "  -D MACRO                      Define NAME or NAME=VALUE\n"
-    "  --shaders=SUFFIX,...          Which files are shaders (default: *.spv, and those that name a stage, as x.frag)\n"
-    "  --connect=ADDRESS             Optimize on this daemon, and publish there (default: $SPVOPT_SERVER)\n"
-    "  --token-file=FILE             The daemon's token (default: $SPVOPT_TOKEN)\n"
-    "  --tls-ca=FILE                 Trust these certificates\n"
-    "  --channel=NAME                Publish in this channel\n"
-    "  -h, --help                    Show this text\n"
-    "\n"
-    "It also takes the presets, passes, options and -W flags of spvopt --help. The default is -O.";
-
-static bool read_value(CommandLine *line, const char *flag, const char **value, Problem *problem)
+static bool read_compiler(const GivenFlag *given)
 {
-    return command_line_text(line, flag, value, problem) && (**value || refuse(problem, "%s needs a value", flag));
+    return compiler_choose(given->field, given->text, given->problem);
 }
 
-static bool add_suffixes(StringList *suffixes, const char *list, Problem *problem)
+static bool add_folder(const GivenFlag *given)
 {
-    for (list += strspn(list, ", "); *list; list += strspn(list, ", ")) {
+    return string_list_add(given->field, path_canonical(given->text)) != NULL;
+}
+
+static bool add_define(const GivenFlag *given)
+{
+    return string_list_add(given->field, copy_string(given->text)) != NULL;
+}
+
+static bool add_suffixes(const GivenFlag *given)
+{
+    for (const char *list = given->text + strspn(given->text, ", "); *list; list += strspn(list, ", ")) {
         list += *list == '*';
         int length = (int)strcspn(list, ", *");
         if (length == 0 || list[length] == '*')
-            return refuse(problem, "--shaders takes the ends of names, such as .fs,.vs");
-        string_list_add(suffixes, format_string("%.*s", length, list));
+            return refuse(given->problem, "--shaders takes the ends of names, such as .fs,.vs");
+        string_list_add(given->field, format_string("%.*s", length, list));
         list += length;
     }
     return true;
 }
 
-bool build_settings_read_flag(BuildSettings *settings, CommandLine *line, Problem *problem)
-{
-    Compiler *compiler = &settings->compiler;
-    const char *value = NULL;
-    if (command_line_has(line, "--compiler"))
-        return read_value(line, "--compiler", &value, problem) && compiler_choose(compiler, value, problem);
-    if (command_line_has(line, "--compile-timeout"))
-        return read_timeout(line, "--compile-timeout", &compiler->timeout_ms, problem);
-    if (command_line_has(line, "-I"))
-        return read_value(line, "-I", &value, problem) &&
-               string_list_add(&compiler->include_folders, path_canonical(value));
-    if (command_line_has(line, "-D"))
-        return read_value(line, "-D", &value, problem) && string_list_add(&compiler->defines, copy_string(value));
-    if (command_line_has(line, "--shaders"))
-        return read_value(line, "--shaders", &value, problem) && add_suffixes(&compiler->suffixes, value, problem);
-    if (is_connect_flag(line))
-        return read_connect_flag(&settings->connect, line, problem);
-    if (command_line_has(line, "--channel"))
-        return read_value(line, "--channel", &settings->channel, problem);
-    if (!command_line_is(line, "--help") && !command_line_is(line, "-h"))
-        return read_optimizer_flag(line, &settings->options, &settings->strings, problem);
-    settings->wants_help = true;
-    return true;
-}
+const Flag build_flags[] = {
+    {.heading = "Compiling"},
+    {"--compiler", "TEMPLATE", read_compiler, FIELD(compiler), .once = true,
+     .help = "glslang, glslc, dxc, slang, or a command with {input} and {output} (default: by language)"},
+    {"--compile-timeout", "SECONDS", flag_timeout, FIELD(compiler.timeout_ms), .initial = "10",
+     .help = "Stop a compiler that takes longer, and fail that build"},
+    {"-I", "DIR", add_folder, FIELD(compiler.include_folders), .help = "Look for includes here too"},
+    {"-D", "MACRO", add_define, FIELD(compiler.defines), .help = "Define NAME or NAME=VALUE"},
+    {"--shaders", "SUFFIX,...", add_suffixes, FIELD(compiler.suffixes),
+     .help = "Which files are shaders (default: *.spv, and those that name a stage, as x.frag)"},
+    {.include = connect_flags, .offset = FIELD(connect)},
+    {"--channel", "NAME", flag_text, FIELD(channel), .help = "Publish in this channel"},
+    {.derive = add_optimize_options, .offset = FIELD(options)},
+    {0},
+};
 
 bool build_settings_finish(BuildSettings *settings, Problem *problem)
 {
@@ -78,8 +60,6 @@ bool build_settings_finish(BuildSettings *settings, Problem *problem)
     if (!options->pipeline)
         options->pipeline = "O";
     settings->compiler.target_env = options->target_env;
-    if (settings->compiler.timeout_ms == 0)
-        settings->compiler.timeout_ms = DEFAULT_COMPILE_TIMEOUT_MS;
     if (!optimizer_check_options(options, problem->text, sizeof problem->text))
         return false;
     return connect_flags_resolve(&settings->connect, &settings->endpoint, problem) &&
@@ -91,5 +71,4 @@ void build_settings_free(BuildSettings *settings)
 {
     compiler_free(&settings->compiler);
     endpoint_free(&settings->endpoint);
-    string_list_free(&settings->strings);
 }

@@ -6,25 +6,18 @@
 #include "clients/compile/compiler.h"
 #include "clients/flags/connect_flags.h"
 
-/* All zeroes is the default. */
 typedef struct BuildSettings {
     Compiler compiler;
     Options options;
     const char *channel; /* or NULL */
     ConnectFlags connect;
     Endpoint endpoint; /* from `connect` */
-    bool wants_help;
-    StringList strings;
 } BuildSettings;
 
-/* Reads the current argument. An unknown flag is a problem. */
-bool build_settings_read_flag(BuildSettings *settings, CommandLine *line, Problem *problem);
+extern const Flag build_flags[];
 
 /* Fills in the defaults, and checks the whole. */
 bool build_settings_finish(BuildSettings *settings, Problem *problem);
 void build_settings_free(BuildSettings *settings);
-
-/* The lines of --help for these flags. */
-extern const char build_settings_help[];
 
 #endif

@@ -6,21 +6,16 @@
 
 #include <stdlib.h>
 
-bool is_connect_flag(const CommandLine *line)
-{
-    return command_line_has(line, "--connect") || command_line_has(line, "--token-file") ||
-           command_line_has(line, "--tls-ca");
-}
-
-bool read_connect_flag(ConnectFlags *flags, CommandLine *line, Problem *problem)
-{
-    if (command_line_has(line, "--connect"))
-        return command_line_text(line, "--connect", &flags->address, problem);
-    bool is_token = command_line_has(line, "--token-file");
-    const char *flag = is_token ? "--token-file" : "--tls-ca";
-    const char **path = is_token ? &flags->token_file : &flags->tls_ca;
-    return command_line_text(line, flag, path, problem) && (**path || refuse(problem, "%s needs a path", flag));
-}
+const Flag connect_flags[] = {
+    {.heading = "Through a daemon"},
+    {"--connect", "ADDRESS", flag_text, offsetof(ConnectFlags, address), .may_be_empty = true,
+     .help = "auto, unix:PATH, or tcp, tls, http or https://HOST:PORT (default: $SPVOPT_SERVER)"},
+    {"--token-file", "FILE", flag_text, offsetof(ConnectFlags, token_file),
+     .help = "Holds the token for a network address (default: the token in $SPVOPT_TOKEN)"},
+    {"--tls-ca", "FILE", flag_text, offsetof(ConnectFlags, tls_ca),
+     .help = "Trust these authorities (default: $SPVOPT_TLS_CA, or else the system's)"},
+    {0},
+};
 
 static char *read_token(const char *path, Problem *problem)
 {

@@ -2,7 +2,7 @@
 #ifndef CLIENTS_FLAGS_CONNECT_FLAGS_H
 #define CLIENTS_FLAGS_CONNECT_FLAGS_H
 
-#include "base/command_line.h"
+#include "base/flags/flag.h"
 #include "clients/link/endpoint.h"
 
 /* Each is NULL if it is not given. */
@@ -12,8 +12,7 @@ typedef struct ConnectFlags {
     const char *tls_ca;
 } ConnectFlags;
 
-bool is_connect_flag(const CommandLine *line);
-bool read_connect_flag(ConnectFlags *flags, CommandLine *line, Problem *problem);
+extern const Flag connect_flags[];
 
 /* Fills in from the environment. `endpoint->text` is NULL if no daemon is named. Call endpoint_free either way. */
 bool connect_flags_resolve(const ConnectFlags *flags, Endpoint *endpoint, Problem *problem);

@@ -8,14 +8,11 @@
 
 static void add_word(FlagFile *file, char *word, size_t line_number)
 {
-    if (file->count == file->capacity) {
-        file->capacity = file->capacity * 2 + 4;
-        file->words = reallocate(file->words, file->capacity * sizeof *file->words);
-        file->line_numbers = reallocate(file->line_numbers, file->capacity * sizeof *file->line_numbers);
-    }
-    file->words[file->count] = word;
-    file->line_numbers[file->count] = line_number;
-    file->count += word != NULL;
+    size_t capacity = file->words.capacity;
+    string_list_add(&file->words, word);
+    if (file->words.capacity != capacity)
+        file->line_numbers = reallocate(file->line_numbers, file->words.capacity * sizeof *file->line_numbers);
+    file->line_numbers[file->words.count - 1] = line_number;
 }
 
 /* Text that was pasted from a web page has no-break spaces. */
@@ -67,8 +64,7 @@ static char *take_word(Span *line, FlagSyntax syntax)
     return text;
 }
 
-static bool read_words(FlagFile *file, const char *path, Span text, FlagSyntax syntax, StringList *strings,
-                       Problem *problem)
+static bool read_words(FlagFile *file, const char *path, Span text, FlagSyntax syntax, Problem *problem)
 {
     for (size_t number = 1; text.size > 0; number++) {
         Span line = skip_spaces(text_take_line(&text));
@@ -76,7 +72,6 @@ static bool read_words(FlagFile *file, const char *path, Span text, FlagSyntax s
             char *word = syntax == SYNTAX_LINES ? take_rest(&line) : take_word(&line, syntax);
             if (!word)
                 return refuse(problem, "%s:%zu: a quote is not closed", path, number);
-            string_list_add(strings, word);
             add_word(file, word, number);
         }
     }
@@ -84,25 +79,20 @@ static bool read_words(FlagFile *file, const char *path, Span text, FlagSyntax s
     return true;
 }
 
-bool flag_file_read_as(FlagFile *file, const char *path, FlagSyntax syntax, StringList *strings, Problem *problem)
+bool flag_file_read(FlagFile *file, const char *path, FlagSyntax syntax, Problem *problem)
 {
     static const char *const roles[] = {
         [SYNTAX_CONFIG] = "-Oconfig file", [SYNTAX_RESPONSE] = "response file", [SYNTAX_LINES] = "flag file"};
     *file = (FlagFile){0};
     Buffer text = {0};
     bool valid = text_file_read(path, roles[syntax], &text, problem) &&
-                 read_words(file, path, buffer_span(&text), syntax, strings, problem);
+                 read_words(file, path, buffer_span(&text), syntax, problem);
     buffer_free(&text);
     return valid;
 }
 
-bool flag_file_read(FlagFile *file, const char *path, StringList *strings, Problem *problem)
-{
-    return flag_file_read_as(file, path, SYNTAX_CONFIG, strings, problem);
-}
-
 void flag_file_free(FlagFile *file)
 {
-    free(file->words);
+    string_list_free(&file->words);
     free(file->line_numbers);
 }

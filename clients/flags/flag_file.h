@@ -2,7 +2,8 @@
 #ifndef CLIENTS_FLAGS_FLAG_FILE_H
 #define CLIENTS_FLAGS_FLAG_FILE_H
 
-#include "protocol/optimize_params.h"
+#include "base/problem.h"
+#include "base/string_list.h"
 
 typedef enum FlagSyntax {
     SYNTAX_CONFIG,   /* -Oconfig: words, quotes and comments */
@@ -11,15 +12,12 @@ typedef enum FlagSyntax {
 } FlagSyntax;
 
 typedef struct FlagFile {
-    char **words; /* ends with NULL, as argv does */
+    StringList words; /* the last is NULL, as in argv */
     size_t *line_numbers;
-    size_t count;
-    size_t capacity;
 } FlagFile;
 
-/* The words themselves go to `strings`. Call flag_file_free whether or not this succeeds. */
-bool flag_file_read(FlagFile *file, const char *path, StringList *strings, Problem *problem); /* SYNTAX_CONFIG */
-bool flag_file_read_as(FlagFile *file, const char *path, FlagSyntax syntax, StringList *strings, Problem *problem);
+/* Call flag_file_free whether or not this succeeds. */
+bool flag_file_read(FlagFile *file, const char *path, FlagSyntax syntax, Problem *problem);
 void flag_file_free(FlagFile *file);
 
 #endif

@@ -1,174 +1,191 @@
 #include "clients/flags/optimizer_flags.h"
 
 #include "base/allocate.h"
+#include "base/flags/command_line.h"
 #include "clients/flags/spirv_opt_flags.h"
+#include "opt/context/options.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct FlagReader {
-    Options *options;
-    StringList *strings;
-    Problem *problem;
-} FlagReader;
+static const char *keep(const GivenFlag *given, char *text)
+{
+    return string_list_add(&given->line->strings, text);
+}
 
-static void extend(const FlagReader *reader, const char **list, const char *separator, const char *more)
+static bool extend(const GivenFlag *given, const char **list, const char *separator, const char *more)
 {
     if (*more)
-        *list = string_list_add(reader->strings,
-                                *list ? format_string("%s%s%s", *list, separator, more) : copy_string(more));
+        *list = *list ? keep(given, format_string("%s%s%s", *list, separator, more)) : more;
+    return true;
 }
 
-static void add_steps(const FlagReader *reader, const char *steps)
+static bool read_items(const GivenFlag *given)
 {
-    extend(reader, &reader->options->pipeline, ",", steps);
+    return extend(given, given->field, ",", given->text);
 }
 
-static bool add_to_list(const FlagReader *reader, const OptionInfo *option, const char *text)
+static bool read_preset(const GivenFlag *given)
 {
-    if (option->kind == OPTION_LINES && (!*text || strchr(text, '\n')))
-        return refuse(reader->problem, "%s needs one %s", option->flag, option->value);
-    size_t length = 0;
-    const char *list = option_get_text(reader->options, option, &length);
-    extend(reader, &list, option->kind == OPTION_LINES ? "\n" : ",", text);
-    return option_set_text(reader->options, option, list);
+    return extend(given, given->field, ",", given->flag->data);
 }
 
-static bool set_limit(const FlagReader *reader, const OptionInfo *option, const char *text)
+static bool read_line(const GivenFlag *given)
+{
+    if (!*given->text || strchr(given->text, '\n'))
+        return refuse(given->problem, "%s needs one %s", given->flag->name, given->flag->value);
+    return extend(given, given->field, "\n", given->text);
+}
+
+static bool read_limit(const GivenFlag *given)
 {
     size_t value = 0;
-    if (!span_to_size(span_of(text), &value) || value > LARGEST_OPTION_NUMBER)
-        return refuse(reader->problem, "%s needs a whole number below 10^15, not '%s'", option->flag, text);
-    option_set_limit(reader->options, option, value);
+    if (!span_to_size(span_of(given->text), &value) || value > LARGEST_OPTION_NUMBER)
+        return refuse(given->problem, "%s needs a whole number below 10^15, not '%s'", given->flag->name, given->text);
+    *(Limit *)given->field = (Limit){true, value};
     return true;
 }
 
-static bool read_option(const FlagReader *reader, const OptionInfo *option, CommandLine *line)
+static void add_options(FlagList *list, Operation first_operation)
 {
-    if (option->kind == OPTION_BOOLEAN) {
-        option_set_boolean(reader->options, option, true);
-        return command_line_is(line, option->flag) || refuse(reader->problem, "%s takes no value", option->flag);
+    static bool (*const readers[])(const GivenFlag *) = {
+        [OPTION_BOOLEAN] = flag_switch, [OPTION_CHOICE] = flag_choice, [OPTION_TEXT] = flag_text,
+        [OPTION_STEPS] = read_items,    [OPTION_VALUES] = read_items,  [OPTION_LINES] = read_line,
+        [OPTION_LIMIT] = read_limit,
+    };
+    const OptionInfo *option;
+    for (size_t i = 0; (option = option_at(i)); i++) {
+        if (option->first_operation == first_operation)
+            flag_list_add(list, &(Flag){option->flag, option->value, readers[option->kind], option->offset,
+                                        option->help, .parameter = option->parameter, .may_be_empty = true});
     }
-    const char *text = NULL;
-    if (!command_line_text(line, option->flag, &text, reader->problem))
-        return false;
-    if (option->kind == OPTION_LIMIT)
-        return set_limit(reader, option, text);
-    if (option->kind != OPTION_CHOICE && option->kind != OPTION_TEXT)
-        return add_to_list(reader, option, text);
-    return option_set_text(reader->options, option, text) ||
-           refuse(reader->problem, "%s must be one of %s, not '%s'", option->flag, option->value, text);
 }
 
-static const OptionInfo *find_option(const CommandLine *line)
+/* `data` is the level that the code gets. Without a code, the flag sets the level of all warnings. */
+static bool read_warning(const GivenFlag *given)
 {
-    for (size_t i = 0; option_at(i); i++) {
-        if (command_line_has(line, option_at(i)->flag))
-            return option_at(i);
-    }
-    return NULL;
+    Options *options = given->field;
+    const char *level = given->flag->data;
+    if (given->text)
+        return extend(given, &options->warnings, ",", keep(given, format_string("%s=%s", given->text, level)));
+    options->warnings_as_errors = strcmp(level, "error") == 0;
+    return true;
 }
 
-static bool read_size_limit(const FlagReader *reader, const SpirvOptFlag *flag, const char *text)
+/* The spellings that compilers have taught everyone. */
+static const Flag warning_flags[] = {
+    {"-Werror", "CODE", read_warning, .form = VALUE_OPTIONAL, .data = "error",
+     .help = "Make all warnings errors, or this one"},
+    {"-Wno-error", "CODE", read_warning, .form = VALUE_OPTIONAL, .data = "warning",
+     .help = "Leave all warnings as warnings, or this one"},
+    {"-Wno-", "CODE", read_warning, .form = VALUE_JOINED, .data = "off", .help = "Switch a code, or 'all', off"},
+    {"-W", "CODE", read_warning, .form = VALUE_JOINED, .data = "on", .help = "Switch a code, or 'all', on"},
+    {0},
+};
+
+/* Applies one of the optimizer's own flags, which does not count as given. */
+static bool apply_option(const GivenFlag *given, const char *word)
 {
+    FlagList list = {0};
+    add_options(&list, OPERATION_OPTIMIZE);
+    const char *equals = strchr(word, '=');
+    bool valid =
+        flag_apply(flag_list_match(&list, word), equals ? equals + 1 : NULL, given->field, given->line, given->problem);
+    free(list.rows);
+    return valid;
+}
+
+static bool read_spirv_opt_flag(const GivenFlag *given)
+{
+    const SpirvOptFlag *flag = given->flag->data;
+    Options *options = given->field;
+    if (flag->status == FLAG_REFUSED)
+        return refuse(given->problem, "%s is a flag of spirv-opt that spvopt does not implement", flag->flag);
+    if (flag->steps)
+        extend(given, &options->pipeline, ",", flag->steps);
+    return !flag->option || apply_option(given, flag->option);
+}
+
+static bool read_size_limit(const GivenFlag *given)
+{
+    const SpirvOptFlag *flag = given->flag->data;
     size_t limit = 0;
-    if (!span_to_size(span_of(text), &limit))
-        return refuse(reader->problem, "%s needs a whole number, not '%s'", flag->flag, text);
+    if (!given->text)
+        return read_spirv_opt_flag(given);
+    if (!span_to_size(span_of(given->text), &limit))
+        return refuse(given->problem, "%s needs a whole number, not '%s'", flag->flag, given->text);
     char *steps = format_string("%s{limit=%zu}", flag->steps, limit && limit < INT32_MAX ? limit : INT32_MAX);
-    add_steps(reader, steps);
-    free(steps);
-    return true;
+    return extend(given, &((Options *)given->field)->pipeline, ",", keep(given, steps));
 }
 
-static bool is_threshold(const char *text)
+static bool read_threshold(const GivenFlag *given)
 {
     char *end = NULL;
-    return strtod(text, &end) >= 0 && end != text && !*end;
+    if (given->text && !(strtod(given->text, &end) >= 0 && end != given->text && !*end))
+        return refuse(given->problem, "%s needs a number that is not negative, not '%s'", given->flag->name,
+                      given->text);
+    return read_spirv_opt_flag(given);
 }
 
-static bool read_spec_defaults(const FlagReader *reader, const SpirvOptFlag *flag, CommandLine *line)
+static bool read_spec_defaults(const GivenFlag *given)
 {
     static const char spaces[] = " \t\r\n";
-    const char *text = NULL;
-    if (!command_line_text(line, flag->flag, &text, reader->problem))
-        return false;
-    for (text += strspn(text, spaces); *text; text += strspn(text, spaces)) {
-        int length = (int)strcspn(text, spaces);
-        char *pair = format_string("%.*s", length, text);
+    for (const char *text = given->text + strspn(given->text, spaces); *text; text += strspn(text, spaces)) {
+        char *pair = copy_span((Span){text, strcspn(text, spaces)});
+        text += strlen(keep(given, pair));
         char *colon = strpbrk(pair, ",=") ? NULL : strchr(pair, ':');
-        if (colon) {
-            *colon = '=';
-            extend(reader, &reader->options->spec_defaults, ",", pair);
-        }
-        free(pair);
         if (!colon)
-            return refuse(reader->problem, "%s needs ID:VALUE pairs with spaces between them, not '%.*s'", flag->flag,
-                          length, text);
-        text += length;
+            return refuse(given->problem, "%s needs ID:VALUE pairs with spaces between them, not '%s'",
+                          given->flag->name, pair);
+        *colon = '=';
+        extend(given, &((Options *)given->field)->spec_defaults, ",", pair);
     }
     return true;
 }
 
-static bool read_spirv_opt_flag(const FlagReader *reader, const SpirvOptFlag *flag, CommandLine *line)
+/* --help leaves these to --list-spirv-opt-flags. */
+static void add_spirv_opt_flags(FlagList *list, FlagStatus status)
 {
-    if (flag->status == FLAG_REFUSED)
-        return refuse(reader->problem, "%s is a flag of spirv-opt that spvopt does not implement", flag->flag);
-    if (flag->argument == ARGUMENT_SPEC_DEFAULTS)
-        return read_spec_defaults(reader, flag, line);
-
-    const char *value = command_line_is(line, flag->flag) ? NULL : line->current + strlen(flag->flag) + 1;
-    if (value && flag->argument == ARGUMENT_NONE)
-        return refuse(reader->problem, "%s takes no value", flag->flag);
-    if (value && flag->argument == ARGUMENT_SIZE_LIMIT)
-        return read_size_limit(reader, flag, value);
-    if (value && !is_threshold(value))
-        return refuse(reader->problem, "%s needs a number that is not negative, not '%s'", flag->flag, value);
-    if (flag->steps)
-        add_steps(reader, flag->steps);
-    CommandLine own = {.next = (char *[]){NULL}, .current = flag->option};
-    return !flag->option || read_option(reader, find_option(&own), &own);
+    static const Flag by_argument[] = {
+        [ARGUMENT_NONE] = {.read = read_spirv_opt_flag},
+        [ARGUMENT_SIZE_LIMIT] = {.value = "N", read_size_limit, .form = VALUE_OPTIONAL},
+        [ARGUMENT_THRESHOLD] = {.value = "RATIO", read_threshold, .form = VALUE_OPTIONAL},
+        [ARGUMENT_SPEC_DEFAULTS] = {.value = "PAIRS", read_spec_defaults, .may_be_empty = true},
+    };
+    static const Flag refused = {.value = "ANY", read_spirv_opt_flag, .form = VALUE_OPTIONAL};
+    const SpirvOptFlag *flag;
+    for (size_t i = 0; (flag = spirv_opt_flag_at(i)); i++) {
+        Flag row = status == FLAG_REFUSED ? refused : by_argument[flag->argument];
+        row.name = flag->flag;
+        row.data = flag;
+        if (flag->status == status)
+            flag_list_add(list, &row);
+    }
 }
 
-/* The spellings that compilers have taught everyone. Returns false if the flag is none of them. */
-static bool read_warning_flag(const FlagReader *reader, const char *flag)
+void add_validate_options(FlagList *list)
 {
-    static const struct {
-        const char *prefix;
-        const char *level;
-    } forms[] = {{"-Werror=", "error"}, {"-Wno-error=", "warning"}, {"-Wno-", "off"}, {"-W", "on"}};
-
-    if (strcmp(flag, "-Werror") == 0 || strcmp(flag, "-Wno-error") == 0) {
-        reader->options->warnings_as_errors = strcmp(flag, "-Werror") == 0;
-        return true;
-    }
-    for (size_t i = 0; i < COUNT_OF(forms); i++) {
-        if (span_starts_with(span_of(flag), forms[i].prefix)) {
-            char *setting = format_string("%s=%s", flag + strlen(forms[i].prefix), forms[i].level);
-            extend(reader, &reader->options->warnings, ",", setting);
-            free(setting);
-            return true;
-        }
-    }
-    return false;
+    flag_list_add(list, &(Flag){.heading = "Checks"});
+    add_options(list, OPERATION_VALIDATE);
+    flag_list_add_table(list, warning_flags);
+    add_spirv_opt_flags(list, FLAG_IMPLIED);
 }
 
-bool read_optimizer_flag(CommandLine *line, Options *options, StringList *strings, Problem *problem)
+void add_lint_options(FlagList *list)
 {
-    FlagReader reader = {options, strings, problem};
-    for (size_t i = 0; step_flag_at(i); i++) {
-        if (command_line_is(line, step_flag_at(i)->flag)) {
-            add_steps(&reader, step_flag_at(i)->steps);
-            return true;
-        }
-    }
-    if (read_warning_flag(&reader, line->current))
-        return true;
-    if (find_option(line))
-        return read_option(&reader, find_option(line), line);
-    for (size_t i = 0; spirv_opt_flag_at(i); i++) {
-        const SpirvOptFlag *flag = spirv_opt_flag_at(i);
-        if (flag->status != FLAG_NATIVE && command_line_has(line, flag->flag))
-            return read_spirv_opt_flag(&reader, flag, line);
-    }
-    return refuse(problem, "unknown option '%s'; see spvopt --help", line->current);
+    add_validate_options(list);
+    add_options(list, OPERATION_LINT);
+}
+
+void add_optimize_options(FlagList *list)
+{
+    flag_list_add(list, &(Flag){.heading = "What to do"});
+    const StepFlag *step;
+    for (size_t i = 0; (step = step_flag_at(i)); i++)
+        flag_list_add(list, &(Flag){step->flag, NULL, read_preset, offsetof(Options, pipeline), step->help,
+                                    .parameter = "pipeline", .data = step->steps});
+    add_options(list, OPERATION_OPTIMIZE);
+    add_spirv_opt_flags(list, FLAG_MAPPED);
+    add_spirv_opt_flags(list, FLAG_REFUSED);
+    add_lint_options(list);
 }

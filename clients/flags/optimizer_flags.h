@@ -1,11 +1,12 @@
-/* The flags that say what to do to a module: spvopt's own, and those of spirv-opt. */
+/* The flags that say what to do to a module: those of opt/context/options.c, -W, and those of spirv-opt. */
 #ifndef CLIENTS_FLAGS_OPTIMIZER_FLAGS_H
 #define CLIENTS_FLAGS_OPTIMIZER_FLAGS_H
 
-#include "base/command_line.h"
-#include "protocol/optimize_params.h"
+#include "base/flags/flag.h"
 
-/* Reads the current argument into `options`, which may then point into `strings`. An unknown flag is a problem. */
-bool read_optimizer_flag(CommandLine *line, Options *options, StringList *strings, Problem *problem);
+/* Each derives the rows of one Operation, which fill an Options. */
+void add_validate_options(FlagList *list);
+void add_lint_options(FlagList *list);
+void add_optimize_options(FlagList *list);
 
 #endif

@@ -1,7 +1,5 @@
 #include "clients/flags/remote_settings.h"
 
-#include "base/buffer.h"
-
 #include <stdlib.h>
 #include <string.h>
 
@@ -9,12 +7,6 @@ enum {
     MOST_RETRIES = 100000,
     MS_PER_SECOND = 1000,
 };
-
-bool is_remote_flag(const CommandLine *line)
-{
-    return is_connect_flag(line) || command_line_has(line, "--priority") || command_line_has(line, "--timeout") ||
-           command_line_has(line, "--retries") || command_line_is(line, "--fallback");
-}
 
 bool check_priority(const char *priority, const char *name, Problem *problem)
 {
@@ -28,41 +20,34 @@ bool check_timeout_has_daemon(const Endpoint *endpoint, const char *name, Proble
            refuse(problem, "%s needs a daemon, since only a worker can be stopped; add --connect=auto", name);
 }
 
-bool read_timeout(CommandLine *line, const char *flag, size_t *timeout_ms, Problem *problem)
+bool flag_timeout(const GivenFlag *given)
 {
-    const char *text = NULL;
-    if (!command_line_text(line, flag, &text, problem))
-        return false;
     char *end = NULL;
-    double ms = strtod(text, &end) * MS_PER_SECOND;
+    double ms = strtod(given->text, &end) * MS_PER_SECOND;
     if (*end || !(ms >= 1 && ms <= LONGEST_TIMEOUT_MS))
-        return refuse(problem, "%s needs a number of seconds from 0.001 to %d, not '%s'", flag,
-                      LONGEST_TIMEOUT_MS / MS_PER_SECOND, text);
-    *timeout_ms = (size_t)ms;
+        return refuse(given->problem, "%s needs a number of seconds from 0.001 to %d, not '%s'", given->flag->name,
+                      LONGEST_TIMEOUT_MS / MS_PER_SECOND, given->text);
+    *(size_t *)given->field = (size_t)ms;
     return true;
 }
 
-static bool read_retries(CommandLine *line, size_t *retries, Problem *problem)
+static bool read_priority(const GivenFlag *given)
 {
-    const char *text = NULL;
-    return command_line_text(line, "--retries", &text, problem) &&
-           ((span_to_size(span_of(text), retries) && *retries <= MOST_RETRIES) ||
-            refuse(problem, "--retries needs a whole number from 0 to %d, not '%s'", MOST_RETRIES, text));
+    unsigned is_batch = 0;
+    bool valid = flag_choice(&(GivenFlag){given->flag, given->text, &is_batch, given->line, given->problem});
+    *(const char **)given->field = is_batch ? "batch" : "interactive";
+    return valid;
 }
 
-bool read_remote_flag(RemoteSettings *settings, CommandLine *line, Problem *problem)
-{
-    if (is_connect_flag(line))
-        return read_connect_flag(&settings->connect, line, problem);
-    if (command_line_has(line, "--priority"))
-        return command_line_text(line, "--priority", &settings->terms.priority, problem) &&
-               check_priority(settings->terms.priority, "--priority", problem);
-    if (command_line_has(line, "--timeout"))
-        return read_timeout(line, "--timeout", &settings->terms.timeout_ms, problem);
-    if (command_line_has(line, "--retries")) {
-        settings->has_retries = true;
-        return read_retries(line, &settings->retries, problem);
-    }
-    settings->falls_back = true;
-    return true;
-}
+const Flag remote_flags[] = {
+    {.include = connect_flags, .offset = offsetof(RemoteSettings, connect)},
+    {"--priority", "interactive|batch", read_priority, offsetof(RemoteSettings, terms.priority),
+     .help = "Which requests the daemon takes first (default: batch for more than one job)"},
+    {"--timeout", "SECONDS", flag_timeout, offsetof(RemoteSettings, terms.timeout_ms),
+     .help = "Stop a job that takes longer, and leave a daemon that is silent for longer"},
+    {"--retries", "N", flag_number, offsetof(RemoteSettings, retries), .initial = "10", .most = MOST_RETRIES,
+     .help = "Try again this often when the daemon is busy or lost"},
+    {"--fallback", NULL, flag_switch, offsetof(RemoteSettings, falls_back),
+     .help = "When the daemon is given up, warn and do the remaining jobs in this process"},
+    {0},
+};

@@ -24,14 +24,13 @@ enum {
     LONGEST_TIMEOUT_MS = 24 * 60 * 60 * 1000,
 };
 
-bool is_remote_flag(const CommandLine *line);
-bool read_remote_flag(RemoteSettings *settings, CommandLine *line, Problem *problem);
+extern const Flag remote_flags[];
 
 /* In both, `name` is what a message calls it. */
 bool check_priority(const char *priority, const char *name, Problem *problem);
 bool check_timeout_has_daemon(const Endpoint *endpoint, const char *name, Problem *problem);
 
-/* Takes the value of `flag`, which is in seconds. */
-bool read_timeout(CommandLine *line, const char *flag, size_t *timeout_ms, Problem *problem);
+/* Reads seconds into a size_t of milliseconds. */
+bool flag_timeout(const GivenFlag *given);
 
 #endif

@@ -1,96 +1,65 @@
 #include "clients/flags/response_files.h"
 
 #include "base/allocate.h"
-#include "base/command_line.h"
 #include "base/io/files.h"
 #include "clients/flags/flag_file.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum {
     MOST_NESTING = 16,
 };
 
-typedef struct Level {
-    FlagFile file;
-    CommandLine given;
-} Level;
-
-/* The command line, and the files that are being read, outermost first. */
-typedef struct Nest {
-    Level levels[MOST_NESTING + 1];
-    size_t depth;
-} Nest;
-
-static void add_word(ExpandedLine *line, const char *word)
-{
-    if (line->count + 1 >= line->capacity) {
-        line->capacity = line->capacity * 2 + 16;
-        line->words = reallocate(line->words, line->capacity * sizeof *line->words);
-    }
-    line->words[line->count++] = (char *)word;
-    line->words[line->count] = NULL;
-}
+typedef struct Expansion {
+    StringList *words;
+    bool flags_ended;
+} Expansion;
 
 /* A module may have a name such as @2x.spv. */
-static bool names_response_file(const ExpandedLine *line, const char *word)
+static bool names_response_file(const StringList *before, const char *word)
 {
-    if (word[0] != '@' || !word[1] || strcmp(line->words[line->count - 1], "-o") == 0)
-        return false;
-    return !path_exists(word);
+    bool is_output = before->count > 0 && strcmp(before->strings[before->count - 1], "-o") == 0;
+    return word[0] == '@' && word[1] && !is_output && !path_exists(word);
 }
 
-static bool enter_file(Nest *nest, const char *path, FlagSyntax syntax, StringList *strings, Problem *problem)
+/* The file that `*words` names, or NULL. */
+static const char *take_path(const Expansion *expansion, char ***words, FlagSyntax *syntax)
 {
-    if (nest->depth == MOST_NESTING)
-        return refuse(problem, "response files nest more than %d deep at %s; does it name itself?", MOST_NESTING, path);
-    Level *level = &nest->levels[++nest->depth];
-    bool valid = flag_file_read_as(&level->file, path, syntax, strings, problem);
-    level->given.next = level->file.words;
-    return valid;
+    const char *word = **words;
+    *syntax = word[0] == '@' ? SYNTAX_RESPONSE : SYNTAX_LINES;
+    if (names_response_file(expansion->words, word))
+        return word + 1;
+    if (span_starts_with(span_of(word), "--flagfile="))
+        return strchr(word, '=') + 1;
+    return strcmp(word, "--flagfile") == 0 && (*words)[1] ? *++*words : NULL;
 }
 
-/* Leaves each file that is used up. */
-static bool next_word(Nest *nest)
+// NOLINTNEXTLINE(misc-no-recursion): MOST_NESTING bounds it
+static bool expand(Expansion *expansion, char **words, unsigned depth, Problem *problem)
 {
-    while (!command_line_next(&nest->levels[nest->depth].given)) {
-        if (nest->depth == 0)
-            return false;
-        flag_file_free(&nest->levels[nest->depth--].file);
-    }
-    return true;
-}
-
-static bool expand_word(ExpandedLine *line, Nest *nest, Problem *problem)
-{
-    CommandLine *given = &nest->levels[nest->depth].given;
-    const char *path = NULL;
-    line->flags_ended |= command_line_is(given, "--");
-    if (!line->flags_ended && names_response_file(line, given->current))
-        return enter_file(nest, given->current + 1, SYNTAX_RESPONSE, &line->strings, problem);
-    if (!line->flags_ended && command_line_has(given, "--flagfile"))
-        return command_line_text(given, "--flagfile", &path, problem) &&
-               enter_file(nest, path, SYNTAX_LINES, &line->strings, problem);
-    add_word(line, given->current);
-    return true;
-}
-
-bool expand_response_files(ExpandedLine *line, char **argv, Problem *problem)
-{
-    *line = (ExpandedLine){0};
-    add_word(line, argv[0] ? argv[0] : "spvopt");
-    Nest nest = {.levels[0].given.next = argv[0] ? argv + 1 : argv};
     bool valid = true;
-    while (valid && next_word(&nest))
-        valid = expand_word(line, &nest, problem);
-    while (nest.depth > 0)
-        flag_file_free(&nest.levels[nest.depth--].file);
+    for (; valid && *words; words++) {
+        expansion->flags_ended |= strcmp(*words, "--") == 0;
+        FlagSyntax syntax;
+        const char *path = expansion->flags_ended ? NULL : take_path(expansion, &words, &syntax);
+        if (!path) {
+            string_list_add(expansion->words, copy_string(*words));
+            continue;
+        }
+        if (depth == MOST_NESTING)
+            return refuse(problem, "response files nest more than %d deep at %s; does it name itself?", MOST_NESTING,
+                          path);
+        FlagFile file;
+        valid =
+            flag_file_read(&file, path, syntax, problem) && expand(expansion, file.words.strings, depth + 1, problem);
+        flag_file_free(&file);
+    }
     return valid;
 }
 
-void expanded_line_free(ExpandedLine *line)
+bool expand_response_files(StringList *expanded, char **words, Problem *problem)
 {
-    string_list_free(&line->strings);
-    free(line->words);
+    bool valid = expand(&(Expansion){.words = expanded}, words, 0, problem);
+    string_list_add(expanded, NULL);
+    return valid;
 }

@@ -2,9 +2,8 @@
 #ifndef CLIENTS_LSP_LSP_H
 #define CLIENTS_LSP_LSP_H
 
-#include "clients/output/exit_status.h"
+#include "base/flags/command_line.h"
 
-/* `argv` starts with the command's word. */
-ExitStatus lsp_command(char **argv);
+extern const Command lsp_command;
 
 #endif

@@ -1,186 +1,136 @@
 #include "clients/optimize/arguments.h"
 
-#include "base/allocate.h"
+#include "base/flags/command_line.h"
+#include "base/io/files.h"
+#include "base/spelling.h"
 #include "clients/flags/flag_file.h"
+#include "clients/flags/listings.h"
 #include "clients/flags/optimizer_flags.h"
-#include "clients/optimize/command_words.h"
 #include "opt/optimize.h"
 
-#include <stdlib.h>
 #include <string.h>
 
-enum {
-    MOST_PARALLELISM = 1024,
-};
+#define FIELD(name) offsetof(Arguments, name)
 
-static bool read_path(CommandLine *line, const char *flag, const char **path, Problem *problem)
+static bool read_flag_in_file(CommandLine *line, char ***words, Problem *problem)
 {
-    if (*path)
-        return refuse(problem, "%s is given twice", flag);
-    return command_line_text(line, flag, path, problem) && (**path || refuse(problem, "%s needs a path", flag));
-}
-
-/* `names` are the three choices, in their enum's order. */
-static bool read_choice(CommandLine *line, const char *flag, const char *const names[3], unsigned *choice,
-                        Problem *problem)
-{
-    const char *text = NULL;
-    if (!command_line_text(line, flag, &text, problem))
-        return false;
-    for (*choice = 0; *choice < 3; ++*choice) {
-        if (strcmp(text, names[*choice]) == 0)
-            return true;
-    }
-    return refuse(problem, "%s must be one of %s|%s|%s, not '%s'", flag, names[0], names[1], names[2], text);
-}
-
-static bool read_format(CommandLine *line, LogSettings *log, Problem *problem)
-{
-    static const char *const names[] = {[FORMAT_TEXT] = "text", [FORMAT_JSON] = "json", [FORMAT_SARIF] = "sarif"};
-    unsigned choice = 0;
-    bool valid = read_choice(line, "--diagnostics-format", names, &choice, problem);
-    log->format = (DiagnosticFormat)choice;
-    return valid;
-}
-
-static bool read_color(CommandLine *line, LogSettings *log, Problem *problem)
-{
-    static const char *const names[] = {[COLOR_AUTO] = "auto", [COLOR_ALWAYS] = "always", [COLOR_NEVER] = "never"};
-    unsigned choice = 0;
-    bool valid = read_choice(line, "--color", names, &choice, problem);
-    log->color = (ColorChoice)choice;
-    return valid;
-}
-
-static bool read_module_flag(Arguments *arguments, CommandLine *line, Problem *problem)
-{
-    bool chooses_debug_info = command_line_has(line, "--debug-info");
-    arguments->has_strip_debug |= command_line_is(line, "--strip-debug");
-    if (!read_optimizer_flag(line, &arguments->options, &arguments->strings, problem))
-        return false;
-    if (chooses_debug_info) {
-        arguments->chose_debug_info = true;
-        arguments->chosen_debug_info = arguments->options.debug_info;
-    }
-    return true;
-}
-
-static bool read_flag(Arguments *arguments, CommandLine *line, Problem *problem)
-{
-    if (command_line_has(line, "-o"))
-        return read_path(line, "-o", &arguments->output, problem);
-    if (command_line_has(line, "--jobs"))
-        return read_path(line, "--jobs", &arguments->jobs_file, problem);
-    if (command_line_has(line, "--symbols"))
-        return read_path(line, "--symbols", &arguments->symbols, problem);
-    if (command_line_has(line, "-j"))
-        return command_line_count(line, "-j", MOST_PARALLELISM, &arguments->parallelism, problem);
-    if (is_remote_flag(line))
-        return read_remote_flag(&arguments->remote, line, problem);
-    if (command_line_has(line, "--diagnostics-format"))
-        return read_format(line, &arguments->log, problem);
-    if (command_line_has(line, "--diagnostics-output"))
-        return read_path(line, "--diagnostics-output", &arguments->log.path, problem);
-    if (command_line_has(line, "--color"))
-        return read_color(line, &arguments->log, problem);
-
-    if (command_line_is(line, "--json"))
-        arguments->json = true;
-    else if (command_line_is(line, "--time-report"))
-        arguments->time_report = true;
-    else if (command_line_is(line, "--print-all"))
-        arguments->print_all = true;
-    else if (command_line_is(line, "--list-spirv-opt-flags"))
-        arguments->action = ACTION_LIST_SPIRV_OPT_FLAGS;
-    else if (command_line_is(line, "--list-passes"))
-        arguments->action = ACTION_LIST_PASSES;
-    else if (command_line_is(line, "--list-warnings"))
-        arguments->action = ACTION_LIST_WARNINGS;
-    else if (command_line_is(line, "--version"))
-        arguments->action = ACTION_SHOW_VERSION;
-    else if (command_line_is(line, "--help") || command_line_is(line, "-h"))
-        arguments->action = ACTION_SHOW_HELP;
-    else
-        return read_module_flag(arguments, line, problem);
-    return true;
-}
-
-static bool read_flag_in_file(Arguments *arguments, CommandLine *line, Problem *problem)
-{
-    if (command_line_has(line, "-Oconfig"))
+    if (span_starts_with(span_of(**words), "-Oconfig"))
         return refuse(problem, "-Oconfig cannot be used inside such a file");
-    if (line->current[0] != '-')
-        return refuse(problem, "'%s' is not a flag; a comment starts with #", line->current);
-    return read_flag(arguments, line, problem);
+    if ((**words)[0] != '-')
+        return refuse(problem, "'%s' is not a flag; a comment starts with #", **words);
+    return command_line_read_flag(line, words, problem);
 }
 
-static bool read_flag_file(Arguments *arguments, CommandLine *outer, Problem *problem)
+static bool read_flag_file(const GivenFlag *given)
 {
-    const char *path = NULL;
-    if (!read_path(outer, "-Oconfig", &path, problem))
-        return false;
     FlagFile file;
-    bool valid = flag_file_read(&file, path, &arguments->strings, problem);
-    for (CommandLine line = {.next = file.words}; valid && command_line_next(&line);) {
-        size_t number = file.line_numbers[line.next - 1 - file.words];
+    bool valid = flag_file_read(&file, given->text, SYNTAX_CONFIG, given->problem);
+    for (char **words = file.words.strings; valid && *words;) {
+        size_t number = file.line_numbers[words - file.words.strings];
         Problem cause;
-        valid = read_flag_in_file(arguments, &line, &cause) || refuse(problem, "%s:%zu: %s", path, number, cause.text);
+        valid = read_flag_in_file(given->line, &words, &cause) ||
+                refuse(given->problem, "%s:%zu: %s", given->text, number, cause.text);
     }
+    /* The arguments point into the words. */
+    while (file.words.count > 0)
+        string_list_add(&given->line->strings, file.words.strings[--file.words.count]);
     flag_file_free(&file);
     return valid;
 }
 
-static bool check_options_apply(const Arguments *arguments, Problem *problem)
-{
-    for (size_t i = 0; option_at(i); i++) {
-        const OptionInfo *option = option_at(i);
-        if (!option_applies(option, arguments->operation) && option_is_set(&arguments->options, option))
-            return refuse(problem, "%s takes no %s", operation_name(arguments->operation),
-                          option->kind == OPTION_STEPS ? "presets or passes" : option->flag);
-    }
-    return true;
-}
+static const Flag run_flags[] = {
+    {.heading = "Diagnostics"},
+    {"--diagnostics-format", "text|json|sarif", flag_choice, FIELD(log.format),
+     .help = "Text goes to stderr, and the others to stdout"},
+    {"--diagnostics-output", "FILE", flag_text, FIELD(log.path), .once = true,
+     .help = "Write diagnostics to this file instead"},
+    {"--color", "auto|always|never", flag_choice, FIELD(log.color),
+     .help = "The default is colour on a terminal, unless $NO_COLOR is set"},
+    {"--list-warnings", .show = print_warnings, .help = "Show each code whose level can be set, with its default"},
 
-/* A repeated flag overrides itself, but between two flags the order would decide in silence whether symbols are lost.
+    {.heading = "Running"},
+    {"--jobs", "FILE", flag_text, FIELD(jobs_file), .once = true,
+     .help = "Take the jobs from a file, which has one JSON object a line"},
+    {"-Oconfig", "FILE", read_flag_file, .help = "Take more flags from a file"},
+    {"-j", "N", flag_number, FIELD(parallelism), .least = 1, .most = 1024,
+     .help = "Work on N modules at once (default: one for each CPU)"},
+    {"--json", NULL, flag_switch, FIELD(json), .help = "Print one JSON object for each input on stdout"},
+    {"--time-report", NULL, flag_switch, FIELD(time_report), .help = "Print the time that each stage takes on stderr"},
+    {"--print-all", NULL, flag_switch, FIELD(print_all),
+     .help = "Print the module before each pass and after the last on stderr"},
+
+    {.include = remote_flags, .offset = FIELD(remote)},
+    {0},
+};
+
+const Flag optimize_flags[] = {
+    {.heading = "Output"},
+    {"-o", "OUT", flag_text, FIELD(output), .once = true, .help = "A file, a folder as DIR/, or - for stdout"},
+    {"--symbols", "DIR", flag_text, FIELD(symbols), .once = true,
+     .help = "Put debug twins in this folder, instead of beside their modules"},
+    {.derive = add_optimize_options, .offset = FIELD(options)},
+    {.include = run_flags},
+    {.heading = "Lists"},
+    {"--list-passes", .show = print_passes, .help = "Show the passes with their settings, and the presets"},
+    {"--list-spirv-opt-flags", .show = print_spirv_opt_flags, .help = "Show what becomes of each flag of spirv-opt"},
+    {0},
+};
+
+const Flag validate_flags[] = {{.derive = add_validate_options, .offset = FIELD(options)}, {.include = run_flags}, {0}};
+const Flag lint_flags[] = {{.derive = add_lint_options, .offset = FIELD(options)}, {.include = run_flags}, {0}};
+
+/* A repeated flag overrides itself, but between these two the order would decide in silence whether symbols are lost.
  */
-static bool check_debug_flags_agree(const Arguments *arguments, Problem *problem)
+static bool check_debug_flags_agree(const CommandLine *line, Problem *problem)
 {
-    static const char *const names[] = {
-        [DEBUG_INFO_KEEP] = "keep", [DEBUG_INFO_LINES] = "lines", [DEBUG_INFO_SPLIT] = "split"};
-    if (!arguments->has_strip_debug || !arguments->chose_debug_info || arguments->chosen_debug_info == DEBUG_INFO_STRIP)
+    const char *mode = command_line_given(line, "--debug-info");
+    if (!mode || !command_line_given(line, "--strip-debug") || span_equals_in_any_case(span_of(mode), "strip"))
         return true;
-    return refuse(problem, "--strip-debug contradicts --debug-info=%s%s; give one of them",
-                  names[arguments->chosen_debug_info],
-                  arguments->chosen_debug_info == DEBUG_INFO_SPLIT ? ", which strips the output and keeps a twin" : "");
+    return refuse(problem, "--strip-debug contradicts --debug-info=%s%s; give one of them", mode,
+                  strcmp(mode, "split") == 0 ? ", which strips the output and keeps a twin" : "");
 }
 
-static bool check_paths_without_output(const Arguments *arguments, Problem *problem)
+/* Optimizing has no command word, so a command that is misspelt or out of place reads as the first input. */
+static bool check_input_is_no_command(const Program *program, const char *input, bool has_output, Problem *problem)
 {
-    const char *command = operation_name(arguments->operation);
-    if (arguments->output || arguments->symbols)
-        return refuse(problem, "%s writes no module, so it takes no %s", command,
-                      arguments->output ? "-o" : "--symbols");
-    if (arguments->jobs_file)
-        return arguments->input_count == 0 ||
-               refuse(problem, "--jobs names a file that lists the inputs, so give no others");
-    return arguments->input_count > 0 || refuse(problem, "%s needs files or folders, or - for stdin", command);
+    if (path_is_stdin(input) || path_exists(input))
+        return true;
+    Suggestion suggestion = {.typed = span_of(input)};
+    for (size_t i = 1; program->commands[i]; i++)
+        suggestion_consider(&suggestion, span_of(program->commands[i]->name));
+    suggestion_consider(&suggestion, span_of("optimize"));
+    if (!suggestion.best.data)
+        return has_output || refuse(problem, "'%s' is neither a file nor a command; see spvopt --help", input);
+    if (span_equals(suggestion.best, "optimize"))
+        return refuse(problem, "'%s' is not a file, and optimizing needs no command: spvopt -O IN -o OUT", input);
+    if (span_equals(suggestion.best, input))
+        return refuse(problem, "the command must come before the options: spvopt %s ...", input);
+    return refuse(problem, "'%s' is neither a file nor a command; did you mean spvopt %s?", input,
+                  suggestion.best.data);
 }
 
-static bool check_paths(Arguments *arguments, Problem *problem)
+static bool check_paths(const CommandLine *line, Arguments *arguments, Problem *problem)
 {
-    if (arguments->operation != OPERATION_OPTIMIZE)
-        return check_paths_without_output(arguments, problem);
-    if (arguments->input_count > 0 && !check_input_is_no_command(arguments->inputs[0], arguments->output, problem))
+    static const char *standard_input[] = {"-"};
+    const char *command = line->command->name;
+    if (!command && arguments->input_count > 0 &&
+        !check_input_is_no_command(line->program, arguments->inputs[0], arguments->output, problem))
         return false;
     if (arguments->jobs_file) {
         return (arguments->input_count == 0 && !arguments->output) ||
-               refuse(problem, "--jobs names a file that lists the inputs and outputs, so give no others; "
-                               "-j sets the number of threads");
+               refuse(problem,
+                      "--jobs names a file that lists the inputs%s, so give no others; "
+                      "-j sets the number of threads",
+                      command ? "" : " and outputs");
     }
+    if (command)
+        return arguments->input_count > 0 || refuse(problem, "%s needs files or folders, or - for stdin", command);
     if (arguments->input_count == 0 && !arguments->output)
         return refuse(problem, "no input is given; see spvopt --help");
-    if (arguments->input_count == 0)
-        arguments->inputs[arguments->input_count++] = "-"; /* as in spirv-opt */
+    if (arguments->input_count == 0) {
+        arguments->inputs = standard_input; /* as in spirv-opt */
+        arguments->input_count = 1;
+    }
     if (arguments->symbols && arguments->options.debug_info != DEBUG_INFO_SPLIT)
         return refuse(problem, "--symbols is the folder for debug twins, which only --debug-info=split gives");
     return arguments->output || refuse(problem, "no output is given: add -o FILE, -o FOLDER/, or -o - for stdout");
@@ -205,31 +155,21 @@ static Operation operation_named(const char *word)
     return operation;
 }
 
-bool arguments_read(Arguments *arguments, int argc, char **argv, Problem *problem)
+bool arguments_check(CommandLine *line, Problem *problem)
 {
-    *arguments = (Arguments){.operation = operation_named(argv[1]), .inputs = allocate((size_t)argc * sizeof(char *))};
-    bool flags_ended = false;
-    char **words = argv + (arguments->operation == OPERATION_OPTIMIZE ? 1 : 2);
-    for (CommandLine line = {.next = words}; command_line_next(&line);) {
-        if (flags_ended || line.current[0] != '-' || command_line_is(&line, "-"))
-            arguments->inputs[arguments->input_count++] = line.current;
-        else if (command_line_is(&line, "--"))
-            flags_ended = true;
-        else if (!(command_line_has(&line, "-Oconfig") ? read_flag_file : read_flag)(arguments, &line, problem))
-            return false;
-    }
-    if (arguments->action != ACTION_RUN)
-        return true;
-    return check_options_apply(arguments, problem) && check_debug_flags_agree(arguments, problem) &&
+    Arguments *arguments = line->arguments;
+    arguments->operation = operation_named(line->command->name);
+    arguments->inputs = line->operands;
+    arguments->input_count = line->operand_count;
+    arguments->remote.has_retries = command_line_given(line, "--retries") != NULL;
+    return check_debug_flags_agree(line, problem) &&
            optimizer_check_options(&arguments->options, problem->text, sizeof problem->text) &&
-           check_paths(arguments, problem) && choose_server(arguments, problem) &&
+           check_paths(line, arguments, problem) && choose_server(arguments, problem) &&
            (arguments->remote.terms.timeout_ms == 0 ||
             check_timeout_has_daemon(&arguments->endpoint, "--timeout", problem));
 }
 
-void arguments_free(Arguments *arguments)
+void arguments_free(void *arguments)
 {
-    string_list_free(&arguments->strings);
-    endpoint_free(&arguments->endpoint);
-    free(arguments->inputs);
+    endpoint_free(&((Arguments *)arguments)->endpoint);
 }

@@ -2,9 +2,9 @@
 
 #include "base/allocate.h"
 #include "base/io/files.h"
-#include "clients/flags/help.h"
 #include "clients/flags/optimizer_flags.h"
 #include "clients/optimize/conflicts.h"
+#include "clients/output/exit_status.h"
 #include "clients/output/messages.h"
 #include "clients/report/report_page.h"
 #include "protocol/json.h"
@@ -14,69 +14,12 @@
 #include <string.h>
 #include <uv.h>
 
-typedef struct Request {
-    Job job;
-    StringList strings;
-    bool wants_help;
-} Request;
-
-/* The flags of the main command that do not apply here. */
-static bool check_flag_applies(const CommandLine *line, Problem *problem)
+static bool check_job(CommandLine *line, Problem *problem)
 {
-    static const struct {
-        const char *flag;
-        const char *reason;
-    } refused[] = {
-        {"--connect", "it works in its own process"},
-        {"--jobs", "it works on one module"},
-        {"-j", "it works on one module"},
-        {"--symbols", "it writes no debug twin"},
-        {"--json", "its only output is the page"},
-        {"--print-all", "its only output is the page"},
-        {"--time-report", "its only output is the page"},
-        {"--diagnostics-format", "its diagnostics go in the page"},
-        {"--diagnostics-output", "its diagnostics go in the page"},
-        {"--color", "its diagnostics go in the page"},
-        {"-Oconfig", "it reads no flag files"},
-        {"--list-passes", "that is a command of its own"},
-        {"--list-warnings", "that is a command of its own"},
-        {"--list-spirv-opt-flags", "that is a command of its own"},
-        {"--version", "that is a command of its own"},
-    };
-    for (size_t i = 0; i < COUNT_OF(refused); i++) {
-        if (command_line_has(line, refused[i].flag))
-            return refuse(problem, "report takes no %s, since %s", refused[i].flag, refused[i].reason);
-    }
-    return true;
-}
-
-static bool read_argument(Request *request, CommandLine *line, Problem *problem)
-{
-    Job *job = &request->job;
-    if (command_line_has(line, "-o"))
-        return job->output ? refuse(problem, "-o is given twice")
-                           : command_line_text(line, "-o", &job->output, problem);
-    if (command_line_is(line, "--help") || command_line_is(line, "-h"))
-        request->wants_help = true;
-    else if (line->current[0] == '-' && line->current[1])
-        return check_flag_applies(line, problem) &&
-               read_optimizer_flag(line, &job->options, &request->strings, problem);
-    else if (job->input)
+    Job *job = line->arguments;
+    job->input = line->operands[0];
+    if (line->operand_count > 1)
         return refuse(problem, "report takes one module");
-    else
-        job->input = line->current;
-    return true;
-}
-
-static bool read_request(Request *request, char **argv, Problem *problem)
-{
-    for (CommandLine line = {.next = argv + 1}; command_line_next(&line);) {
-        if (!read_argument(request, &line, problem))
-            return false;
-    }
-    Job *job = &request->job;
-    if (request->wants_help)
-        return true;
     if (!job->input || !job->output)
         return refuse(problem, "report needs a module and a page: spvopt report IN -o report.html");
     if (!check_page_replaces_nothing(job, problem))
@@ -128,8 +71,9 @@ static ExitStatus report(Optimizer *optimizer, const Job *job, Span input)
     return status;
 }
 
-static ExitStatus read_and_report(const Job *job)
+static int read_and_report(const CommandLine *line)
 {
+    const Job *job = line->arguments;
     Buffer input = {0};
     Optimizer *optimizer = optimizer_create(0);
     int io_status = optimizer ? read_file(job->input, &input) : UV_ENOMEM;
@@ -138,22 +82,26 @@ static ExitStatus read_and_report(const Job *job)
     ExitStatus status = io_status < 0 ? STATUS_USAGE_OR_IO : report(optimizer, job, buffer_span(&input));
     optimizer_destroy(optimizer);
     buffer_free(&input);
-    return status;
+    return (int)status;
 }
 
-ExitStatus report_command(char **argv)
-{
-    Request request = {0};
-    Problem problem;
-    ExitStatus status = STATUS_DONE;
-    if (!read_request(&request, argv, &problem)) {
-        print_error("%s", problem.text);
-        status = STATUS_USAGE_OR_IO;
-    } else if (request.wants_help) {
-        print_help();
-    } else {
-        status = read_and_report(&request.job);
-    }
-    string_list_free(&request.strings);
-    return status;
-}
+static const Flag flags[] = {
+    {.heading = "Output"},
+    {"-o", "PAGE", flag_text, offsetof(Job, output), .once = true, .help = "The HTML file, or - for stdout"},
+    {.derive = add_optimize_options, .offset = offsetof(Job, options)},
+    {0},
+};
+
+const Command report_command = {
+    .name = "report",
+    .summary = "Write an HTML page on what optimizing did to a module",
+    .usage = "[options] IN -o PAGE",
+    .description =
+        "Writes an HTML page on what -O, or the given passes, did to the source of one module. It works in its own\n"
+        "process, and its diagnostics go in the page.",
+    .flags = flags,
+    .size = sizeof(Job),
+    .takes_operands = true,
+    .check = check_job,
+    .run = read_and_report,
+};

@@ -2,9 +2,8 @@
 #ifndef CLIENTS_REPORT_REPORT_H
 #define CLIENTS_REPORT_REPORT_H
 
-#include "clients/output/exit_status.h"
+#include "base/flags/command_line.h"
 
-/* argv[0] is the command's name. */
-ExitStatus report_command(char **argv);
+extern const Command report_command;
 
 #endif

@@ -4,7 +4,7 @@
 #include "base/io/descriptors.h"
 #include "base/io/files.h"
 #include "base/io/tree.h"
-#include "clients/flags/help.h"
+#include "clients/output/exit_status.h"
 #include "clients/output/messages.h"
 #include "clients/symbols/symbolize_arguments.h"
 #include "clients/symbols/twins.h"
@@ -140,8 +140,9 @@ static void try_twins(Search *search, const char *folder)
     }
 }
 
-static ExitStatus symbolize(const SymbolizeArguments *arguments)
+static int symbolize(const CommandLine *line)
 {
+    const SymbolizeArguments *arguments = line->arguments;
     Search search = {.arguments = arguments,
                      .optimizer = optimizer_create(0),
                      .query = {.places = arguments->places, .place_count = arguments->place_count}};
@@ -152,22 +153,20 @@ static ExitStatus symbolize(const SymbolizeArguments *arguments)
     optimizer_destroy(search.optimizer);
     buffer_free(&search.shipped);
     buffer_free(&search.twin);
-    return search.status;
+    return (int)search.status;
 }
 
-ExitStatus symbolize_command(int argc, char **argv)
-{
-    SymbolizeArguments arguments;
-    Problem problem;
-    ExitStatus status = STATUS_USAGE_OR_IO;
-    if (!symbolize_arguments_read(&arguments, argc, argv, &problem)) {
-        print_error("%s", problem.text);
-    } else if (arguments.wants_help) {
-        print_help();
-        status = STATUS_DONE;
-    } else {
-        status = symbolize(&arguments);
-    }
-    free(arguments.places);
-    return status;
-}
+const Command symbolize_command = {
+    .name = "symbolize",
+    .summary = "Find the source of instructions in a shipped module",
+    .usage = "SHIPPED|HASH --symbols=DIR [--json] LOCATION...",
+    .description =
+        "Finds the debug twins of a shipped module, or of its codeHash, and prints the source of each LOCATION:\n"
+        "%ID, index:INSTRUCTION or offset:WORD.",
+    .flags = symbolize_flags,
+    .size = sizeof(SymbolizeArguments),
+    .takes_operands = true,
+    .check = symbolize_arguments_check,
+    .run = symbolize,
+    .release = symbolize_arguments_free,
+};

@@ -3,9 +3,8 @@
 #ifndef CLIENTS_SYMBOLS_SYMBOLIZE_H
 #define CLIENTS_SYMBOLS_SYMBOLIZE_H
 
-#include "clients/output/exit_status.h"
+#include "base/flags/command_line.h"
 
-/* `argv` starts with the word "symbolize". */
-ExitStatus symbolize_command(int argc, char **argv);
+extern const Command symbolize_command;
 
 #endif

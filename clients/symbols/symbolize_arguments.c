@@ -1,11 +1,18 @@
 #include "clients/symbols/symbolize_arguments.h"
 
 #include "base/allocate.h"
-#include "base/command_line.h"
 #include "protocol/symbolize.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+const Flag symbolize_flags[] = {
+    {.heading = "Symbolizing"},
+    {"--symbols", "DIR", flag_text, offsetof(SymbolizeArguments, symbols), .once = true,
+     .help = "The folder that holds the debug twins"},
+    {"--json", NULL, flag_switch, offsetof(SymbolizeArguments, json), .help = "Print one JSON object for each twin"},
+    {0},
+};
 
 static const char *const short_names[] = {
     [PLACE_ID] = "id",
@@ -38,36 +45,22 @@ static bool parse_place(const char *text, Place *place)
     return false;
 }
 
-static bool read_argument(SymbolizeArguments *arguments, CommandLine *line, Problem *problem)
+bool symbolize_arguments_check(CommandLine *line, Problem *problem)
 {
-    if (command_line_has(line, "--symbols")) {
-        return arguments->symbols ? refuse(problem, "--symbols is given twice")
-                                  : command_line_text(line, "--symbols", &arguments->symbols, problem);
+    SymbolizeArguments *arguments = line->arguments;
+    arguments->shipped = line->operands[0];
+    if (!arguments->shipped)
+        return refuse(problem, "symbolize needs the shipped module or its codeHash; see spvopt symbolize --help");
+    arguments->places = allocate(line->operand_count * sizeof(Place));
+    for (const char **text = line->operands + 1; *text; text++) {
+        if (!parse_place(*text, &arguments->places[arguments->place_count++]))
+            return refuse(problem, "'%s' is not a location: write %%N or id:N, index:N, or offset:N", *text);
     }
-    if (command_line_is(line, "--json"))
-        arguments->json = true;
-    else if (command_line_is(line, "--help") || command_line_is(line, "-h"))
-        arguments->wants_help = true;
-    else if (line->current[0] == '-' && line->current[1])
-        return refuse(problem, "symbolize has no option '%s'; see spvopt --help", line->current);
-    else if (!arguments->shipped)
-        arguments->shipped = line->current;
-    else if (!parse_place(line->current, &arguments->places[arguments->place_count++]))
-        return refuse(problem, "'%s' is not a location: write %%N or id:N, index:N, or offset:N", line->current);
-    return true;
+    return arguments->symbols ||
+           refuse(problem, "symbolize needs --symbols=DIR, the folder that holds the debug twins");
 }
 
-bool symbolize_arguments_read(SymbolizeArguments *arguments, int argc, char **argv, Problem *problem)
+void symbolize_arguments_free(void *arguments)
 {
-    *arguments = (SymbolizeArguments){.places = allocate((size_t)argc * sizeof(Place))};
-    for (CommandLine line = {.next = argv + 1}; command_line_next(&line);) {
-        if (!read_argument(arguments, &line, problem))
-            return false;
-    }
-    if (arguments->wants_help)
-        return true;
-    if (!arguments->shipped)
-        return refuse(problem, "symbolize needs the shipped module or its codeHash; see spvopt --help");
-    return (arguments->symbols && *arguments->symbols) ||
-           refuse(problem, "symbolize needs --symbols=DIR, the folder that holds the debug twins");
+    free(((SymbolizeArguments *)arguments)->places);
 }

@@ -2,19 +2,20 @@
 #ifndef CLIENTS_SYMBOLS_SYMBOLIZE_ARGUMENTS_H
 #define CLIENTS_SYMBOLS_SYMBOLIZE_ARGUMENTS_H
 
-#include "base/problem.h"
+#include "base/flags/command_line.h"
 #include "opt/optimize.h"
 
 typedef struct SymbolizeArguments {
     const char *shipped; /* a path or a hash */
     const char *symbols;
-    Place *places; /* the caller frees it, whether or not reading succeeds */
+    Place *places;
     size_t place_count;
     bool json;
-    bool wants_help;
 } SymbolizeArguments;
 
-/* `argv` starts with the word "symbolize". */
-bool symbolize_arguments_read(SymbolizeArguments *arguments, int argc, char **argv, Problem *problem);
+extern const Flag symbolize_flags[];
+
+bool symbolize_arguments_check(CommandLine *line, Problem *problem);
+void symbolize_arguments_free(void *arguments);
 
 #endif

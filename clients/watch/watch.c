@@ -6,6 +6,7 @@
 #include "base/io/tree.h"
 #include "clients/compile/folder_watch.h"
 #include "clients/compile/stop_signals.h"
+#include "clients/output/exit_status.h"
 #include "clients/output/messages.h"
 #include "clients/symbols/twins.h"
 #include "clients/watch/delivery.h"
@@ -312,8 +313,9 @@ static void announce(const Watch *watch)
         print_progress("only checking them: -o DIR writes the modules, and --connect publishes them");
 }
 
-static ExitStatus run(const WatchArguments *arguments)
+static int run(const CommandLine *line)
 {
+    const WatchArguments *arguments = line->arguments;
     Watch watch = {.arguments = arguments, .status = STATUS_USAGE_OR_IO};
     watch.folders = (FolderWatch){&watch.loop, &watch, .changed = on_changed, .lost_track = on_lost_track,
                                   .failed = on_watch_failed};
@@ -336,22 +338,20 @@ static ExitStatus run(const WatchArguments *arguments)
         print_error("%s", problem.text);
     }
     uv_loop_close(&watch.loop);
-    return watch.status;
+    return (int)watch.status;
 }
 
-ExitStatus watch_command(char **argv)
-{
-    WatchArguments arguments;
-    Problem problem;
-    ExitStatus status = STATUS_DONE;
-    if (!watch_arguments_read(&arguments, argv, &problem)) {
-        print_error("%s", problem.text);
-        status = STATUS_USAGE_OR_IO;
-    } else if (arguments.build.wants_help) {
-        print_watch_help();
-    } else {
-        status = run(&arguments);
-    }
-    watch_arguments_free(&arguments);
-    return status;
-}
+const Command watch_command = {
+    .name = "watch",
+    .summary = "Compile, optimize and publish shaders as they are saved",
+    .usage = "[options] DIR",
+    .description =
+        "Builds the shaders and *.spv files under DIR, and each again when it or an include changes. The default is\n"
+        "-O. With a daemon it publishes each under its path in DIR. It runs until it is interrupted.",
+    .flags = watch_flags,
+    .size = sizeof(WatchArguments),
+    .takes_operands = true,
+    .check = watch_arguments_check,
+    .run = run,
+    .release = watch_arguments_free,
+};

@@ -2,9 +2,8 @@
 #ifndef CLIENTS_WATCH_WATCH_H
 #define CLIENTS_WATCH_WATCH_H
 
-#include "clients/output/exit_status.h"
+#include "base/flags/command_line.h"
 
-/* `argv` starts with the command's word. Returns once a signal asks it to. */
-ExitStatus watch_command(char **argv);
+extern const Command watch_command;
 
 #endif

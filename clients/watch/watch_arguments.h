@@ -2,6 +2,7 @@
 #ifndef CLIENTS_WATCH_WATCH_ARGUMENTS_H
 #define CLIENTS_WATCH_WATCH_ARGUMENTS_H
 
+#include "base/flags/command_line.h"
 #include "clients/compile/settings.h"
 
 typedef struct WatchArguments {
@@ -14,10 +15,9 @@ typedef struct WatchArguments {
     bool json;
 } WatchArguments;
 
-/* Call watch_arguments_free whether or not this succeeds. */
-bool watch_arguments_read(WatchArguments *arguments, char **argv, Problem *problem);
-void watch_arguments_free(WatchArguments *arguments);
+extern const Flag watch_flags[];
 
-void print_watch_help(void);
+bool watch_arguments_check(CommandLine *line, Problem *problem);
+void watch_arguments_free(void *arguments);
 
 #endif

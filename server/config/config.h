@@ -2,23 +2,19 @@
 #ifndef SERVER_CONFIG_CONFIG_H
 #define SERVER_CONFIG_CONFIG_H
 
+#include "base/flags/flag.h"
 #include "protocol/address.h"
+#include "server/telemetry/log.h"
 
 #include <stddef.h>
 
 #define WORKER_FLAG "--internal-worker"
 
-typedef enum RunMode {
-    MODE_DAEMON,
-    MODE_WORKER,
-    MODE_CHECK_CONFIG,
-    MODE_SHOW_HELP,
-    MODE_SHOW_VERSION,
-} RunMode;
-
 /* A text that was not given is NULL. */
 typedef struct Config {
-    RunMode mode;
+    const char *file;
+    bool checks_only;
+    bool is_worker;
 
     Address *addresses;
     size_t address_count;
@@ -50,18 +46,12 @@ typedef struct Config {
 
     size_t drain_seconds;
     size_t exit_when_idle_seconds; /* 0 is never */
-    size_t log_format;             /* a LogFormat */
-    size_t log_level;              /* a LogLevel */
-
-    char **kept_texts; /* what the texts above point into */
-    size_t kept_text_count;
+    LogFormat log_format;
+    LogLevel log_level;
 } Config;
 
-/* Call config_free whether or not this succeeds. */
-bool config_read(Config *config, int argc, char **argv, Problem *problem);
-void config_free(Config *config);
-
-/* Takes over an allocated text, which then lasts as long as the configuration. */
-const char *config_keep(Config *config, char *text);
+/* Completes the Config that `line` has filled from the flags, and checks the whole. */
+bool config_finish(CommandLine *line, Problem *problem);
+void config_free(void *config);
 
 #endif

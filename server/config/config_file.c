@@ -1,7 +1,9 @@
 #include "server/config/config_file.h"
 
 #include "base/allocate.h"
+#include "base/flags/command_line.h"
 #include "base/io/text_lines.h"
+#include "base/spelling.h"
 #include "server/config/settings.h"
 
 #include <ctype.h>
@@ -45,31 +47,54 @@ static bool take_value(Span rest, Span *value, Problem *problem)
            refuse(problem, "has more text after its closing quote");
 }
 
-static char *resolve_value(const Setting *setting, Span value, const char *file)
+static char *resolve_value(const Flag *setting, Span value, const char *file)
 {
-    if (setting->kind == SETTING_SWITCH && value.size == 0)
+    if (setting->read == flag_switch && value.size == 0)
         return copy_string("true");
     const char *slash = strrchr(file, '/');
-    bool is_relative = setting->kind == SETTING_PATH && value.size > 0 && value.data[0] != '/';
+    bool is_relative = strcmp(setting->value, "FILE") == 0 && value.size > 0 && value.data[0] != '/';
     int folder_length = is_relative && slash ? (int)(slash - file) + 1 : 0;
     return format_string("%.*s%.*s", folder_length, file, (int)value.size, value.data);
 }
 
-static bool read_line(Span line, const char *path, Config *config, Problem *problem)
+static const Flag *find_setting(Span name, Problem *problem)
 {
-    Span name = take_name(&line);
-    const Setting *setting = setting_find(name);
-    if (!setting)
-        return refuse(problem, "unknown setting '%.*s'; see spvoptd --help", (int)name.size, name.data);
-    Span value = {0};
-    Problem cause;
-    if (take_value(line, &value, &cause) &&
-        setting_apply(setting, config_keep(config, resolve_value(setting, value, path)), config, &cause))
-        return true;
-    return refuse(problem, "%s %s", setting->name, cause.text);
+    Suggestion suggestion = {.typed = name};
+    for (const Flag *row = settings; row->name || row->heading; row++) {
+        if (row->name && span_equals(name, row->name + 2))
+            return row;
+        if (row->name)
+            suggestion_consider(&suggestion, span_of(row->name + 2));
+    }
+    if (suggestion.best.data)
+        refuse(problem, "unknown setting '%.*s'; did you mean %s?", (int)name.size, name.data, suggestion.best.data);
+    else
+        refuse(problem, "unknown setting '%.*s'; see spvoptd --help", (int)name.size, name.data);
+    return NULL;
 }
 
-bool config_file_read(const char *path, Config *config, Problem *problem)
+static bool read_line(Span line, const char *path, CommandLine *flags, Problem *problem)
+{
+    const Flag *flag = find_setting(take_name(&line), problem);
+    if (!flag)
+        return false;
+    Flag setting = *flag;
+    setting.name += 2;
+    Span value = {0};
+    Problem cause;
+    if (!take_value(line, &value, &cause))
+        return refuse(problem, "%s %s", setting.name, cause.text);
+    const char *text = string_list_add(&flags->strings, resolve_value(&setting, value, path));
+
+    /* A flag overrides the line, which must still be right. */
+    Config overridden = {0};
+    void *config = command_line_given(flags, flag->name) ? &overridden : flags->arguments;
+    bool valid = flag_apply(&setting, text, config, flags, problem);
+    config_free(&overridden);
+    return valid;
+}
+
+bool config_file_read(const char *path, CommandLine *flags, Problem *problem)
 {
     Buffer contents = {0};
     bool good = text_lines_load(path, "configuration file", &contents, problem);
@@ -77,7 +102,7 @@ bool config_file_read(const char *path, Config *config, Problem *problem)
     for (size_t number = 1; good && text.size > 0; number++) {
         Span line = span_trim(text_take_line(&text));
         Problem cause;
-        if (line.size > 0 && line.data[0] != '#' && !read_line(line, path, config, &cause))
+        if (line.size > 0 && line.data[0] != '#' && !read_line(line, path, flags, &cause))
             good = refuse(problem, "%s:%zu: %s", path, number, cause.text);
     }
     buffer_free(&contents);

@@ -4,6 +4,6 @@
 
 #include "server/config/config.h"
 
-bool config_file_read(const char *path, Config *config, Problem *problem);
+bool config_file_read(const char *path, CommandLine *flags, Problem *problem);
 
 #endif

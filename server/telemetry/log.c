@@ -7,8 +7,7 @@
 #include <stdio.h>
 #include <time.h>
 
-const char *const log_level_names[] = {"error", "warning", "info", "debug", NULL};
-const char *const log_format_names[] = {"text", "json", NULL};
+static const char *const log_level_names[] = {"error", "warning", "info", "debug"};
 
 static LogFormat chosen_format = LOG_AS_TEXT;
 static LogLevel chosen_level = LOG_INFO;

@@ -18,10 +18,6 @@ typedef enum LogFormat {
     LOG_AS_JSON,
 } LogFormat;
 
-/* Each is indexed by its enumeration, and ends with NULL. */
-extern const char *const log_level_names[];
-extern const char *const log_format_names[];
-
 typedef struct LogField {
     const char *name; /* NULL ends a list */
     const char *text; /* if this is NULL, the value is the number */

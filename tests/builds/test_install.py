@@ -87,9 +87,9 @@ class Install(InstalledTest):
         self.assertEqual(self.complete(share, "spvopt", "-O", "--debug-i"), ["--debug-info="])
         self.assertEqual(self.complete(share, "spvopt", "--debug-info", "=", "s"), ["strip", "split"])
         self.assertEqual(self.complete(share, "spvopt", "-O", "sym"), [])  # which leaves it to the files
-        for command in ("watch", "lsp"):
-            self.assertLessEqual(self.flags_in_help("spvopt", command),
-                                 {flag.rstrip("=") for flag in self.complete(share, "spvopt", command, "--")})
+        for command in ("validate", "lint", "report", "symbolize", "status", "watch", "lsp"):
+            self.assertEqual(self.flags_in_help("spvopt", command),
+                             {flag.rstrip("=") for flag in self.complete(share, "spvopt", command, "--")})
         self.assertEqual(self.complete(share, "spvopt", "watch", "-D"), ["-D"])
 
     def flags_in_help(self, program, *command):

@@ -142,7 +142,7 @@ class Commands(DiagnosticsTest):
         for arguments, cause in [
             (["lint"], "needs files or folders"),
             (["lint", "a.spv", "-o", "b.spv"], "takes no -o"),
-            (["validate", "-O", "a.spv"], "takes no presets"),
+            (["validate", "-O", "a.spv"], "validate takes no -O"),
             (["validate", "--skip-validation", "a.spv"], "takes no --skip-validation"),
             (["lint", "-Wno-such-thing", "a.spv"], '"such-thing"'),
             (["lint", f"--warnings={CODE}=loud", "a.spv"], "=loud"),

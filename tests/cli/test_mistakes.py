@@ -45,14 +45,6 @@ class CommandLine(CommandTest):
         self.write("lint", samples.module())
         self.spvopt("-O", "lint", "-o", "out.spv")
 
-    def test_help_is_a_command_too(self):
-        self.assertEqual(self.spvopt("help").stdout, self.spvopt("--help").stdout)
-
-    def test_report_says_why_it_refuses_a_flag(self):
-        self.assert_usage_error("report", "--connect=unix:none.sock", *PATHS,
-                                cause="report takes no --connect, since it works in its own process")
-        self.assert_usage_error("report", "-j4", *PATHS, cause="report takes no -j, since")
-
     def test_no_module_goes_to_a_terminal(self):
         controller, terminal = os.openpty()
         self.addCleanup(os.close, controller)

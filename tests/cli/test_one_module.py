@@ -59,7 +59,7 @@ class Flags(CommandTest):
             ([*paths, "-o", "other.spv"], "twice"),
             ([*paths, "--fast"], "'--fast'"),
             ([*paths, "--keep-names=no"], "takes no value"),
-            ([*paths, "--debug-info=most"], "keep|lines|strip|split"),
+            ([*paths, "--debug-info=most"], "keep, lines, strip or split"),
             ([*paths, "--passes=no-such-pass"], "no-such-pass"),
             ([*paths, "--target-env=vulkan9"], "vulkan9"),
             ([*paths, "-j0"], "-j needs a whole number"),

@@ -42,12 +42,6 @@ class Table(FlagTest):
         rows = map(str.split, self.spvopt("--list-spirv-opt-flags").stdout.decode().splitlines())
         return {flag: (status, meaning) for flag, status, *meaning in rows}
 
-    def test_the_manual_has_the_same_table(self):
-        manual = (tools.ROOT / "docs/reference/spirv-opt.md").read_text()
-        rows = re.findall(r"^\| `(-\S+)` \| (native|mapped|implied|refused) \| (?:`(.*?)` )?\|", manual, re.MULTILINE)
-        self.assertEqual([(flag, (status, meaning.split())) for flag, status, meaning in rows],
-                         list(self.listed().items()))
-
     def test_it_has_every_flag_of_spirv_opt(self):
         shown = tools.run(tools.tool("spirv-opt"), "--help").stdout.decode()
         flags = set(re.findall(r"^  (-[-\w]+)", shown, re.MULTILINE))

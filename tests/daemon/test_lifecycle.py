@@ -67,7 +67,7 @@ class Starting(ScratchTest):
             (f"--listen={self.folder}/daemon.sock", "unix:PATH"),
             ("--listen", "needs a value"),
             ("--workers=0", "--workers"),
-            ("--wokers=2", "--wokers"),
+            ("--wokers=2", "'--wokers'; did you mean --workers?"),
         ]:
             with self.subTest(flag=flag):
                 self.assert_refuses_to_start(flag, cause=cause)

@@ -1,0 +1,17 @@
+/* Finds the word that a mistyped one was meant to be. */
+#ifndef BASE_SPELLING_H
+#define BASE_SPELLING_H
+
+#include "base/span.h"
+
+/* Start with `typed` alone. */
+typedef struct Suggestion {
+    Span typed;
+    Span best; /* absent while no candidate is close */
+    unsigned distance;
+} Suggestion;
+
+/* Of two candidates that are equally close, the first stays. Leading dashes do not count. */
+void suggestion_consider(Suggestion *suggestion, Span candidate);
+
+#endif
