@@ -177,7 +177,6 @@ static void compose(Server *server)
                            .max_connections = config->max_connections,
                            .workers = config->workers,
                            .has_redis = config->redis_url != NULL};
-    jobs_init(&server->jobs, loop, config, counters);
     server->broker = (Broker){.capacity = config->max_published_bytes, .counters = counters};
     server->budget = (Budget){
         .capacity = config->max_buffered_bytes, .stall_ms = config->stall_seconds * 1000, .counters = counters};
@@ -197,7 +196,7 @@ static bool start(Server *server, Problem *problem)
         if (!listener_open(&server->listeners, &config->addresses[i], problem))
             return false;
     }
-    if (!jobs_start(&server->jobs, problem) ||
+    if (!jobs_start(&server->jobs, &server->loop, config, &server->counters, problem) ||
         (config->stdio && !peer_open_stdio(&server->peers, &stream_protocol, problem)))
         return false;
     announce_readiness(config);
@@ -253,8 +252,7 @@ static void keep_secrets_from_workers(void)
 bool server_run(Config *config, Problem *problem)
 {
     keep_secrets_from_workers();
-    os_raise_descriptor_limit();
-    listeners_fit_descriptor_limit(config);
+    listeners_fit_descriptor_limit(config, os_raise_descriptor_limit());
     Server server = {.config = config};
     int status = uv_loop_init(&server.loop);
     if (status < 0)

@@ -1,48 +1,33 @@
 #include "base/os/cpu_quota.h"
 
 #include "base/allocate.h"
-#include "base/buffer.h"
+#include "base/io/files.h"
 
-#include <stdint.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <uv.h>
 
-enum {
-    LONGEST_LINE = 4096,
-};
-
-static FILE *open_in(const char *folder, const char *name)
+/* The caller frees the text, which is empty if the file cannot be read. */
+static char *read_in(const char *folder, const char *name)
 {
     char *path = format_string("%s/%s", folder, name);
-    FILE *file = fopen(path, "r");
+    Buffer contents = {0};
+    char *text = read_file(path, &contents) == 0 ? copy_span(buffer_span(&contents)) : copy_string("");
+    buffer_free(&contents);
     free(path);
-    return file;
+    return text;
 }
 
-/* The number at `index` on the file's first line. It is 0 for "max" and -1, which both mean no quota. */
-static size_t read_number(const char *folder, const char *name, size_t index)
-{
-    char line[LONGEST_LINE];
-    FILE *file = open_in(folder, name);
-    if (!file)
-        return 0;
-    const char *word = fgets(line, sizeof line, file);
-    (void)fclose(file);
-    for (; word && index > 0; index--)
-        word = strchr(word + strspn(word, " "), ' ');
-    size_t number = 0;
-    if (word)
-        word += strspn(word, " ");
-    return word && span_to_size((Span){word, strcspn(word, " \n")}, &number) ? number : 0;
-}
-
+/* v2 has both numbers in one file. "max" and -1 both mean no quota. */
 static size_t quota_of_group(const char *folder, bool is_v2)
 {
-    size_t quota = read_number(folder, is_v2 ? "cpu.max" : "cpu.cfs_quota_us", 0);
-    size_t period = is_v2 ? read_number(folder, "cpu.max", 1) : read_number(folder, "cpu.cfs_period_us", 0);
-    return quota > 0 && period > 0 ? (quota - 1) / period + 1 : SIZE_MAX;
+    char *quota_text = read_in(folder, is_v2 ? "cpu.max" : "cpu.cfs_quota_us");
+    char *period_text = read_in(folder, "cpu.cfs_period_us");
+    char *rest = NULL;
+    long long quota = strtoll(quota_text, &rest, 10);
+    long long period = strtoll(is_v2 ? rest : period_text, NULL, 10);
+    free(quota_text);
+    free(period_text);
+    return quota > 0 && period > 0 ? (size_t)((quota - 1) / period + 1) : SIZE_MAX;
 }
 
 /* A container may be told the group's path on the host, and have that group mounted as the top one. Going all the way
@@ -71,7 +56,6 @@ static bool lists_cpu(const char *controllers)
 /* A line is "NUMBER:CONTROLLERS:GROUP", with no controllers for v2. */
 static size_t quota_of_line(const char *root, char *line)
 {
-    line[strcspn(line, "\n")] = '\0';
     char *controllers = strchr(line, ':');
     char *group = controllers ? strchr(++controllers, ':') : NULL;
     if (!group)
@@ -85,14 +69,13 @@ static size_t quota_of_line(const char *root, char *line)
 size_t cpu_quota(const char *root)
 {
     size_t tightest = SIZE_MAX;
-    FILE *groups = open_in(root, "proc/self/cgroup");
-    if (!groups)
-        return tightest;
-    for (char line[LONGEST_LINE]; fgets(line, sizeof line, groups);) {
+    char *groups = read_in(root, "proc/self/cgroup");
+    char *rest = NULL;
+    for (char *line = strtok_r(groups, "\n", &rest); line; line = strtok_r(NULL, "\n", &rest)) {
         size_t quota = quota_of_line(root, line);
         tightest = quota < tightest ? quota : tightest;
     }
-    (void)fclose(groups);
+    free(groups);
     return tightest;
 }
 

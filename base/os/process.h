@@ -3,6 +3,7 @@
 #define BASE_OS_PROCESS_H
 
 #include <stdbool.h>
+#include <stddef.h>
 
 /* Makes a write to a closed peer, or past the file size limit, an error to handle instead of a fatal signal. */
 void os_survive_failed_writes(void);
@@ -16,8 +17,8 @@ void os_block_signals(void);
 /* Opens the null device as any of stdin, stdout and stderr that is closed, so that no socket takes its place. */
 void os_fill_standard_streams(void);
 
-/* Lets the process have as many descriptors as it is allowed to ask for. */
-void os_raise_descriptor_limit(void);
+/* Lets the process have as many descriptors as it is allowed to ask for, and returns how many that is. */
+size_t os_raise_descriptor_limit(void);
 
 /* The path that starts this very program again, even if its file has since been replaced. The caller frees it. */
 char *os_own_executable(void);

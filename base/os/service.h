@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <uv.h>
 
-size_t os_descriptor_limit(void);
+void os_close_on_exec(uv_os_fd_t file);
 
 /* Whether writing to it is known to be useless. One that has only stopped sending has not hung up. */
 bool os_has_hung_up(uv_os_fd_t file);

@@ -10,7 +10,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
-#include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/un.h>
@@ -21,10 +20,9 @@ enum {
     LOCK_PATIENCE_MS = 5000,
 };
 
-size_t os_descriptor_limit(void)
+void os_close_on_exec(uv_os_fd_t file)
 {
-    struct rlimit limit;
-    return getrlimit(RLIMIT_NOFILE, &limit) == 0 && limit.rlim_cur < SIZE_MAX ? (size_t)limit.rlim_cur : SIZE_MAX;
+    (void)fcntl(file, F_SETFD, FD_CLOEXEC);
 }
 
 bool os_has_hung_up(uv_os_fd_t file)

@@ -12,12 +12,6 @@ enum {
     COMPLAINT_INTERVAL_MS = 60 * 1000,
 };
 
-typedef struct PendingCommand {
-    RedisCommand command; /* first, so that it leads to the trip; the thread touches nothing else */
-    void *owner;          /* NULL unless somebody waits */
-    ListNode in_awaited;
-} PendingCommand;
-
 struct Redis {
     RedisThread thread;
     Counters *counters;
@@ -25,33 +19,33 @@ struct Redis {
     uv_async_t has_news;
     uv_timer_t first_deadline;
     uv_timer_t next_probe;
-    LinkedList awaited;    /* oldest first */
-    PendingCommand *probe; /* or NULL */
+    LinkedList awaited;  /* oldest first */
+    RedisCommand *probe; /* or NULL */
     size_t unstored_bytes;
     uint64_t answered_at; /* by redis_clock_ms */
     uint64_t quiet_until;
 };
 
-static PendingCommand *start_command(Redis *redis, RedisCommand command)
+static RedisCommand *start_command(Redis *redis, RedisCommand fields)
 {
-    PendingCommand *pending = allocate(sizeof *pending);
-    pending->command = command;
-    redis_thread_give(&redis->thread, &pending->command);
-    return pending;
+    RedisCommand *command = allocate(sizeof *command);
+    *command = fields;
+    redis_thread_give(&redis->thread, command);
+    return command;
 }
 
-static void free_command(PendingCommand *pending)
+static void free_command(RedisCommand *command)
 {
-    shared_answer_release(pending->command.answer);
-    free(pending->command.cause);
-    free(pending);
+    shared_answer_release(command->answer);
+    free(command->cause);
+    free(command);
 }
 
 static void probe(uv_timer_t *timer)
 {
     Redis *redis = timer->data;
     if (!redis->probe)
-        redis->probe = start_command(redis, (RedisCommand){.key = digest_of(span_of("no order"))});
+        redis->probe = start_command(redis, (RedisCommand){.key = digest_of(span_of("probe"))});
 }
 
 static void note_failure(Redis *redis, const char *cause)
@@ -84,9 +78,8 @@ static void complain(Redis *redis, const char *what, const char *detail)
     log_event(LOG_WARNING, "redis-fault", NULL, "Redis %s: %s", what, detail);
 }
 
-static void count_outcome(Redis *redis, const PendingCommand *pending)
+static void count_outcome(Redis *redis, const RedisCommand *command)
 {
-    const RedisCommand *command = &pending->command;
     Counters *counters = redis->counters;
     switch (command->outcome) {
     case COMMAND_UNREACHABLE:
@@ -106,20 +99,20 @@ static void count_outcome(Redis *redis, const PendingCommand *pending)
         counters->redis_stores++;
         break;
     case COMMAND_FOUND:
-        counters->redis_hits += pending->owner != NULL;
+        counters->redis_hits += command->owner != NULL;
         break;
     case COMMAND_MISSING:
-        counters->redis_misses += pending->owner != NULL;
+        counters->redis_misses += command->owner != NULL;
         break;
     }
     note_answer(redis);
 }
 
-static void stop_waiting(Redis *redis, PendingCommand *pending, SharedAnswer *answer)
+static void stop_waiting(Redis *redis, RedisCommand *command, SharedAnswer *answer)
 {
-    void *owner = pending->owner;
-    pending->owner = NULL;
-    linked_list_remove(&pending->in_awaited);
+    void *owner = command->owner;
+    command->owner = NULL;
+    linked_list_remove(&command->in_awaited);
     if (redis->awaited.length == 0)
         uv_timer_stop(&redis->first_deadline);
     redis->fetched(owner, answer);
@@ -128,16 +121,16 @@ static void stop_waiting(Redis *redis, PendingCommand *pending, SharedAnswer *an
 static void collect(uv_async_t *has_news)
 {
     Redis *redis = has_news->data;
-    for (PendingCommand *pending = NULL; (pending = (PendingCommand *)redis_thread_collect(&redis->thread));) {
-        count_outcome(redis, pending);
-        SharedAnswer *answer = pending->command.answer;
-        if (pending == redis->probe)
+    for (RedisCommand *command = NULL; (command = redis_thread_collect(&redis->thread));) {
+        count_outcome(redis, command);
+        SharedAnswer *answer = command->answer;
+        if (command == redis->probe)
             redis->probe = NULL;
-        else if (pending->command.is_store)
+        else if (command->is_store)
             redis->unstored_bytes -= answer->printed.size;
-        else if (pending->owner)
-            stop_waiting(redis, pending, answer ? shared_answer_retain(answer) : NULL);
-        free_command(pending);
+        else if (command->owner)
+            stop_waiting(redis, command, answer ? shared_answer_retain(answer) : NULL);
+        free_command(command);
     }
 }
 
@@ -147,14 +140,14 @@ static void on_first_deadline(uv_timer_t *timer)
     Redis *redis = timer->data;
     collect(&redis->has_news); /* it may be the loop that was slow */
     uint64_t now = redis_clock_ms();
-    for_each_listed(PendingCommand, pending, &redis->awaited, in_awaited) {
-        if (pending->command.deadline > now && redis->counters->redis_up) {
-            uv_timer_start(timer, on_first_deadline, pending->command.deadline - now, 0);
+    for_each_listed(RedisCommand, command, &redis->awaited, in_awaited) {
+        if (command->deadline > now && redis->counters->redis_up) {
+            uv_timer_start(timer, on_first_deadline, command->deadline - now, 0);
             return;
         }
         if (redis->answered_at + redis->thread.connection.timeout_ms <= now)
             note_failure(redis, "it is too slow");
-        stop_waiting(redis, pending, NULL);
+        stop_waiting(redis, command, NULL);
     }
 }
 
@@ -165,10 +158,10 @@ bool redis_fetch(Redis *redis, const Digest *key, bool is_urgent, void *owner)
     size_t timeout_ms = redis->thread.connection.timeout_ms;
     if (redis->awaited.length == 0)
         uv_timer_start(&redis->first_deadline, on_first_deadline, timeout_ms, 0);
-    PendingCommand *pending = start_command(
+    RedisCommand *command = start_command(
         redis, (RedisCommand){.key = *key, .is_urgent = is_urgent, .deadline = redis_clock_ms() + timeout_ms});
-    pending->owner = owner;
-    linked_list_append(&redis->awaited, &pending->in_awaited, pending);
+    command->owner = owner;
+    linked_list_append(&redis->awaited, &command->in_awaited, command);
     return true;
 }
 
@@ -226,9 +219,6 @@ void redis_close(Redis *redis)
 {
     redis_thread_stop(&redis->thread);
     for_each_listed(RedisCommand, command, &redis->thread.done, node)
-        free_command((PendingCommand *)command);
+        free_command(command);
     redis_url_free(&redis->thread.connection.url);
-    uv_close((uv_handle_t *)&redis->has_news, NULL);
-    uv_close((uv_handle_t *)&redis->first_deadline, NULL);
-    uv_close((uv_handle_t *)&redis->next_probe, NULL);
 }

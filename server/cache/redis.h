@@ -23,7 +23,7 @@ bool redis_fetch(Redis *redis, const Digest *key, bool is_urgent, void *owner);
 /* Takes a hold of its own, unless the product is too large or too much waits to be stored. */
 void redis_store(Redis *redis, const Digest *key, SharedAnswer *answer);
 
-/* For when no fetch is open. It completes the stores in hand. Once the loop has run again, the caller frees `redis`. */
+/* For when no fetch is open. It completes the stores in hand. The caller frees it once the loop is closed. */
 void redis_close(Redis *redis);
 
 #endif

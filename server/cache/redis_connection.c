@@ -1,37 +1,48 @@
 #include "server/cache/redis_connection.h"
 
-#include "base/allocate.h"
+#include "base/io/descriptors.h"
+#include "base/os/service.h"
 
-#include <assert.h>
-#include <fcntl.h>
-#include <hiredis/sds.h>
-#include <uv.h>
+#define KEY_FORMAT "spvopt:%s"
 
 enum {
-    MOST_WORDS = 5,
     SLOWEST_BYTES_PER_MS = 10000, /* a large value gets more time than the timeout */
     LONGEST_REPLY = 2 * LARGEST_REDIS_VALUE,
+    READ_BYTES = 64 << 10,
     NANOSECONDS_PER_MS = 1000000,
 };
 
-#if HIREDIS_MAJOR >= 1
-typedef size_t ElementCount;
-#else
-typedef int ElementCount;
-#endif
-
-/* No command of ours is answered with an array, and hiredis would allocate whatever length a peer claims for one. */
-static void *refuse_array(const redisReadTask *task, ElementCount count)
+uint64_t redis_clock_ms(void)
 {
-    (void)task;
-    (void)count;
-    return NULL;
+    return uv_hrtime() / NANOSECONDS_PER_MS;
 }
+
+static void *keep_string(const redisReadTask *task, char *text, size_t size)
+{
+    RedisReply *reply = task->privdata;
+    reply->type = task->type;
+    buffer_clear(&reply->text);
+    buffer_append(&reply->text, (Span){text, size});
+    return reply->text.failed ? NULL : reply;
+}
+
+static void *keep_nil(const redisReadTask *task)
+{
+    RedisReply *reply = task->privdata;
+    reply->type = REDIS_REPLY_NIL;
+    return reply;
+}
+
+/* No command of ours has another kind of reply, and hiredis's own functions would allocate whatever length a peer
+ * claims for an array. */
+static redisReplyObjectFunctions reply_functions = {.createString = keep_string, .createNil = keep_nil};
 
 void redis_connection_close(RedisConnection *connection)
 {
     redisFree(connection->context);
-    connection->context = NULL;
+    redisReaderFree(connection->reader);
+    buffer_free(&connection->reply.text);
+    *connection = (RedisConnection){.url = connection->url, .timeout_ms = connection->timeout_ms};
 }
 
 static bool fail(RedisConnection *connection, const char *cause, Problem *problem)
@@ -44,98 +55,94 @@ static bool fail(RedisConnection *connection, const char *cause, Problem *proble
 /* The socket's timeouts bound each system call, and this bounds a peer that keeps them from expiring. */
 static bool is_late(const RedisConnection *connection, uint64_t started_at, size_t bytes)
 {
-    return (uv_hrtime() - started_at) / NANOSECONDS_PER_MS >= connection->timeout_ms + bytes / SLOWEST_BYTES_PER_MS;
+    return redis_clock_ms() - started_at >= connection->timeout_ms + bytes / SLOWEST_BYTES_PER_MS;
 }
 
-static bool fail_transfer(RedisConnection *connection, uint64_t started_at, Problem *problem)
+/* A failure to add a command stays in the context, and shows when it is sent. */
+void redis_connection_add_get(RedisConnection *connection, const Digest *key)
 {
-    return fail(connection, is_late(connection, started_at, 0) ? "it is too slow" : connection->context->errstr,
-                problem);
+    redisAppendCommand(connection->context, "GET " KEY_FORMAT, key->hex);
 }
 
-bool redis_connection_add(RedisConnection *connection, const Span *words, size_t count, Problem *problem)
+void redis_connection_add_set(RedisConnection *connection, const Digest *key, Span value, size_t expiry_seconds)
 {
-    assert(count <= MOST_WORDS);
-    const char *texts[MOST_WORDS];
-    size_t sizes[MOST_WORDS];
-    for (size_t i = 0; i < count; i++) {
-        texts[i] = words[i].data;
-        sizes[i] = words[i].size;
-    }
-    return redisAppendCommandArgv(connection->context, (int)count, texts, sizes) == REDIS_OK ||
-           fail(connection, connection->context->errstr, problem);
+    redisAppendCommand(connection->context, "SET " KEY_FORMAT " %b EX %llu", key->hex, value.data, value.size,
+                       (unsigned long long)expiry_seconds);
+    connection->unsent_bytes += value.size;
 }
 
 bool redis_connection_send(RedisConnection *connection, Problem *problem)
 {
-    uint64_t started_at = uv_hrtime();
-    size_t bytes = sdslen(connection->context->obuf);
+    redisContext *context = connection->context;
+    uint64_t started_at = redis_clock_ms();
     for (int done = 0; !done;) {
-        if (redisBufferWrite(connection->context, &done) != REDIS_OK ||
-            (!done && is_late(connection, started_at, bytes)))
-            return fail_transfer(connection, started_at, problem);
+        if (redisBufferWrite(context, &done) != REDIS_OK ||
+            (!done && is_late(connection, started_at, connection->unsent_bytes)))
+            return fail(connection, is_late(connection, started_at, 0) ? "it is too slow" : context->errstr, problem);
     }
+    connection->unsent_bytes = 0;
     return true;
 }
 
-redisReply *redis_connection_receive(RedisConnection *connection, Problem *problem)
+/* Returns the count of bytes, or a libuv status. The context's own reader would not tell how much it has taken in. */
+static int feed_reader(RedisConnection *connection)
 {
-    redisContext *context = connection->context;
-    uint64_t started_at = uv_hrtime();
+    char room[READ_BYTES];
+    uv_fs_t request;
+    uv_buf_t piece = uv_buf_init(room, sizeof room);
+    int count = fs_finish(&request, uv_fs_read(NULL, &request, connection->context->fd, &piece, 1, -1, NULL));
+    if (count > 0)
+        redisReaderFeed(connection->reader, room, (size_t)count);
+    return count == 0 ? UV_ECONNRESET : count == UV_EINTR ? 0 : count;
+}
+
+bool redis_connection_receive(RedisConnection *connection, Problem *problem)
+{
+    uint64_t started_at = redis_clock_ms();
     void *reply = NULL;
-    while (redisGetReplyFromReader(context, &reply) == REDIS_OK) {
-        if (reply)
-            return reply;
-        if (context->reader->len > LONGEST_REPLY)
-            break;
-        if (is_late(connection, started_at, context->reader->len) || redisBufferRead(context) != REDIS_OK) {
-            fail_transfer(connection, started_at, problem);
-            return NULL;
-        }
+    size_t bytes = 0;
+    while (redisReaderGetReply(connection->reader, &reply) == REDIS_OK && !reply && bytes <= LONGEST_REPLY) {
+        int count = is_late(connection, started_at, bytes) ? UV_EAGAIN : feed_reader(connection);
+        if (count < 0)
+            return fail(connection, count == UV_EAGAIN ? "it is too slow" : uv_strerror(count), problem);
+        bytes += (size_t)count;
     }
-    fail(connection, "its reply makes no sense", problem);
-    return NULL;
+    return reply == &connection->reply || fail(connection, "its reply makes no sense", problem);
 }
 
 /* The reply to AUTH is not quoted, since a server that does not know the command repeats its arguments. */
-static bool greet(RedisConnection *connection, const Span *words, size_t count, const char *refusal, Problem *problem)
+static bool confirm(RedisConnection *connection, const char *refusal, Problem *problem)
 {
-    if (!redis_connection_add(connection, words, count, problem) || !redis_connection_send(connection, problem))
-        return false;
-    redisReply *reply = redis_connection_receive(connection, problem);
-    if (!reply)
-        return false;
-    bool accepted = reply->type == REDIS_REPLY_STATUS;
-    freeReplyObject(reply);
-    return accepted || fail(connection, refusal, problem);
+    return redis_connection_send(connection, problem) && redis_connection_receive(connection, problem) &&
+           (connection->reply.type == REDIS_REPLY_STATUS || fail(connection, refusal, problem));
 }
 
 static bool log_in(RedisConnection *connection, Problem *problem)
 {
     const RedisUrl *url = &connection->url;
-    if (url->password) {
-        Span words[] = {span_of("AUTH"), span_of(url->user ? url->user : url->password), span_of(url->password)};
-        if (!greet(connection, words, url->user ? 3 : 2, "it refused the password", problem))
-            return false;
-    }
-    return !url->database || greet(connection, (Span[]){span_of("SELECT"), span_of(url->database)}, 2,
-                                   "it refused the database", problem);
+    if (url->password && url->user)
+        redisAppendCommand(connection->context, "AUTH %s %s", url->user, url->password);
+    else if (url->password)
+        redisAppendCommand(connection->context, "AUTH %s", url->password);
+    if (url->password && !confirm(connection, "it refused the password", problem))
+        return false;
+    if (url->database)
+        redisAppendCommand(connection->context, "SELECT %s", url->database);
+    return !url->database || confirm(connection, "it refused the database", problem);
 }
 
 bool redis_connection_open(RedisConnection *connection, Problem *problem)
 {
     const RedisUrl *url = &connection->url;
     struct timeval timeout = {(long)(connection->timeout_ms / 1000), (long)(connection->timeout_ms % 1000 * 1000)};
+    connection->reader = redisReaderCreateWithFunctions(&reply_functions);
     connection->context = url->path ? redisConnectUnixWithTimeout(url->path, timeout)
                                     : redisConnectWithTimeout(url->host, url->port, timeout);
-    if (!connection->context)
-        return refuse(problem, "out of memory");
+    if (!connection->reader || !connection->context)
+        return fail(connection, "out of memory", problem);
     if (connection->context->err || redisSetTimeout(connection->context, timeout) != REDIS_OK)
         return fail(connection, connection->context->errstr, problem);
-    (void)fcntl(connection->context->fd, F_SETFD, FD_CLOEXEC); /* or workers would inherit it */
-
-    connection->builders = *connection->context->reader->fn;
-    connection->builders.createArray = refuse_array;
-    connection->context->reader->fn = &connection->builders;
+    os_close_on_exec(connection->context->fd); /* or workers would inherit it */
+    (void)redisReaderSetPrivdata(connection->reader, &connection->reply);
     return log_in(connection, problem);
 }

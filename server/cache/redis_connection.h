@@ -2,7 +2,7 @@
 #ifndef SERVER_CACHE_REDIS_CONNECTION_H
 #define SERVER_CACHE_REDIS_CONNECTION_H
 
-#include "base/buffer.h"
+#include "server/cache/digest.h"
 #include "server/cache/redis_url.h"
 
 #include <hiredis/hiredis.h>
@@ -11,23 +11,31 @@ enum {
     LARGEST_REDIS_VALUE = 32 << 20,
 };
 
+typedef struct RedisReply {
+    int type; /* a string, a status, an error or nil, by hiredis's numbers */
+    Buffer text;
+} RedisReply;
+
 /* Set the first two, and zero the rest. */
 typedef struct RedisConnection {
     RedisUrl url;
     size_t timeout_ms;
     redisContext *context; /* NULL while there is no connection */
-    redisReplyObjectFunctions builders;
+    redisReader *reader;
+    size_t unsent_bytes;
+    RedisReply reply;
 } RedisConnection;
 
-/* After any failure the link is closed. */
+uint64_t redis_clock_ms(void);
+
+/* After any failure the connection is closed. */
 bool redis_connection_open(RedisConnection *connection, Problem *problem);
 void redis_connection_close(RedisConnection *connection);
 
-/* Commands are added, then sent together, and then their replies are read in order. */
-bool redis_connection_add(RedisConnection *connection, const Span *words, size_t count, Problem *problem);
+/* Commands are added, then sent together, and then their replies are read in order, each into `reply`. */
+void redis_connection_add_get(RedisConnection *connection, const Digest *key);
+void redis_connection_add_set(RedisConnection *connection, const Digest *key, Span value, size_t expiry_seconds);
 bool redis_connection_send(RedisConnection *connection, Problem *problem);
-
-/* The caller frees the reply with freeReplyObject. It is never an array. NULL on failure. */
-redisReply *redis_connection_receive(RedisConnection *connection, Problem *problem);
+bool redis_connection_receive(RedisConnection *connection, Problem *problem);
 
 #endif

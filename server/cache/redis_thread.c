@@ -3,38 +3,22 @@
 #include "base/allocate.h"
 #include "server/cache/cache_entry.h"
 
-#include <stdio.h>
-#include <stdlib.h>
-
-#define KEY_PREFIX "spvopt:"
-
 enum {
-    LONGEST_ROUND = 64, /* errands that share a round trip */
-    NUMBER_SIZE = 24,
-    NANOSECONDS_PER_MS = 1000000,
+    LONGEST_ROUND = 64, /* commands that share a round trip */
+    LONGEST_QUOTE = 200,
 };
 
-uint64_t redis_clock_ms(void)
+static void add_command(RedisThread *thread, const RedisCommand *command)
 {
-    return uv_hrtime() / NANOSECONDS_PER_MS;
-}
-
-static bool add_command(RedisThread *thread, const RedisCommand *command, Problem *problem)
-{
-    char key[sizeof KEY_PREFIX + DIGEST_LENGTH];
-    (void)snprintf(key, sizeof key, KEY_PREFIX "%s", command->key.hex);
-    if (!command->is_store)
-        return redis_connection_add(&thread->connection, (Span[]){span_of("GET"), span_of(key)}, 2, problem);
-
-    char seconds[NUMBER_SIZE];
-    (void)snprintf(seconds, sizeof seconds, "%zu", thread->expiry_seconds);
+    if (!command->is_store) {
+        redis_connection_add_get(&thread->connection, &command->key);
+        return;
+    }
     const SharedAnswer *answer = command->answer;
     Buffer value = {0};
     cache_entry_encode(&value, &(CacheEntry){command->key, answer->module_digest, buffer_span(&answer->printed)});
-    Span words[] = {span_of("SET"), span_of(key), buffer_span(&value), span_of("EX"), span_of(seconds)};
-    bool added = redis_connection_add(&thread->connection, words, COUNT_OF(words), problem);
+    redis_connection_add_set(&thread->connection, &command->key, buffer_span(&value), thread->expiry_seconds);
     buffer_free(&value);
-    return added;
 }
 
 static CommandOutcome read_entry(RedisCommand *command, Span bytes)
@@ -51,17 +35,18 @@ static CommandOutcome read_entry(RedisCommand *command, Span bytes)
     return COMMAND_FOUND;
 }
 
-static CommandOutcome read_reply(RedisCommand *command, const redisReply *reply)
+static CommandOutcome read_reply(RedisCommand *command, const RedisReply *reply)
 {
+    Span text = buffer_span(&reply->text);
     if (reply->type == REDIS_REPLY_ERROR) {
-        command->cause = format_string("%.200s", reply->str);
+        command->cause = copy_span((Span){text.data, text.size < LONGEST_QUOTE ? text.size : LONGEST_QUOTE});
         return COMMAND_REFUSED;
     }
     if (command->is_store)
         return COMMAND_STORED;
     if (reply->type == REDIS_REPLY_NIL)
         return COMMAND_MISSING;
-    return reply->type == REDIS_REPLY_STRING ? read_entry(command, (Span){reply->str, reply->len}) : COMMAND_CORRUPT;
+    return reply->type == REDIS_REPLY_STRING ? read_entry(command, text) : COMMAND_CORRUPT;
 }
 
 static void hand_back(RedisThread *thread, RedisCommand *command)
@@ -72,31 +57,27 @@ static void hand_back(RedisThread *thread, RedisCommand *command)
     uv_async_send(thread->has_news);
 }
 
-/* Leaves in `round` the errands that got no reply. */
+/* Leaves in `round` the commands that got no reply. */
 static bool try_round(RedisThread *thread, LinkedList *round, Problem *problem)
 {
     RedisConnection *connection = &thread->connection;
     if (!connection->context && !redis_connection_open(connection, problem))
         return false;
-    for_each_listed(RedisCommand, command, round, node) {
-        if (!add_command(thread, command, problem))
-            return false;
-    }
+    for_each_listed(RedisCommand, command, round, node)
+        add_command(thread, command);
     if (!redis_connection_send(connection, problem))
         return false;
     for_each_listed(RedisCommand, command, round, node) {
-        redisReply *reply = redis_connection_receive(connection, problem);
-        if (!reply)
+        if (!redis_connection_receive(connection, problem))
             return false;
-        command->outcome = read_reply(command, reply);
-        freeReplyObject(reply);
+        command->outcome = read_reply(command, &connection->reply);
+        buffer_clear(&connection->reply.text);
         hand_back(thread, command);
     }
     return true;
 }
 
-/* Moves up to `most` errands to `round`. Returns false if there are none, which after waiting means it is time to end.
- */
+/* Moves up to `most` commands to `round`. Returns false if there are none, which after waiting means the end. */
 static bool take_commands(RedisThread *thread, LinkedList *round, size_t most, bool may_wait)
 {
     uv_mutex_lock(&thread->lock);

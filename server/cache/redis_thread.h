@@ -28,13 +28,17 @@ typedef struct RedisCommand {
     uint64_t deadline; /* by redis_clock_ms; 0 is none */
     CommandOutcome outcome;
     char *cause; /* of the first two outcomes */
+
+    /* The thread never touches these two. */
+    void *owner; /* NULL unless somebody waits */
+    ListNode in_awaited;
 } RedisCommand;
 
 /* Set the first three, and zero the rest. */
 typedef struct RedisThread {
     RedisConnection connection;
     size_t expiry_seconds;
-    uv_async_t *has_news; /* is sent when errands are done */
+    uv_async_t *has_news; /* is sent when commands are done */
 
     uv_thread_t thread;
     uv_mutex_t lock; /* over what follows */
@@ -45,16 +49,14 @@ typedef struct RedisThread {
     bool stopping;
 } RedisThread;
 
-uint64_t redis_clock_ms(void);
-
 /* Returns a libuv status. */
 int redis_thread_start(RedisThread *thread);
 void redis_thread_give(RedisThread *thread, RedisCommand *command);
 
-/* An command that is done, or NULL. */
+/* A command that is done, or NULL. */
 RedisCommand *redis_thread_collect(RedisThread *thread);
 
-/* Waits for the errands in hand, as long as Redis answers. All are then in `done`, which needs no lock any more. */
+/* Waits for the commands in hand, as long as Redis answers. All are then in `done`, which needs no lock any more. */
 void redis_thread_stop(RedisThread *thread);
 
 #endif

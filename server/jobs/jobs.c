@@ -70,7 +70,7 @@ static void free_job(SharedJob *job)
 
 static void detach(Waiter *waiter)
 {
-    queue_leave(&waiter->place);
+    queue_leave(&waiter->in_queue);
     linked_list_remove(&waiter->in_job);
     waiter->job = NULL;
 }
@@ -80,7 +80,7 @@ static void attach(SharedJob *job, Waiter *waiter)
     waiter->job = job;
     linked_list_append(&job->waiters, &waiter->in_job, waiter);
     if (job->stage == STAGE_QUEUED)
-        queue_push(&job->jobs->queue, waiter->priority, waiter->client, &waiter->place, waiter);
+        queue_push(&job->jobs->queue, waiter->priority, waiter->client_queue, &waiter->in_queue, waiter);
     else if (job->stage == STAGE_RUNNING)
         pool_set_wanted(job->slot, true);
 }
@@ -101,7 +101,7 @@ static void serve(SharedJob *job, SharedAnswer *answer, bool cached)
 static void run(SharedJob *job, Slot *slot)
 {
     for_each_listed(Waiter, waiter, &job->waiters, in_job)
-        queue_leave(&waiter->place);
+        queue_leave(&waiter->in_queue);
     leave_backlog(job);
     job->stage = STAGE_RUNNING;
     job->slot = slot;
@@ -144,7 +144,7 @@ static void enqueue(SharedJob *job)
     Jobs *jobs = job->jobs;
     job->stage = STAGE_QUEUED;
     for_each_listed(Waiter, waiter, &job->waiters, in_job)
-        queue_push(&jobs->queue, waiter->priority, waiter->client, &waiter->place, waiter);
+        queue_push(&jobs->queue, waiter->priority, waiter->client_queue, &waiter->in_queue, waiter);
     if (job->waiters.length == 0)
         free_job(job);
     hand_out(jobs);
@@ -266,24 +266,15 @@ size_t jobs_retry_after_ms(const Jobs *jobs)
     return ms < LONGEST_RETRY_MS ? (size_t)ms : LONGEST_RETRY_MS;
 }
 
-void jobs_init(Jobs *jobs, uv_loop_t *loop, const Config *config, Counters *counters)
+bool jobs_start(Jobs *jobs, uv_loop_t *loop, const Config *config, Counters *counters, Problem *problem)
 {
     static const PoolEvents events = {.finished = on_finished, .workers_changed = hand_out};
     *jobs = (Jobs){
         .pool = {.loop = loop, .config = config, .counters = counters, .events = &events, .owner = jobs},
         .cache = {.capacity = config->cache_bytes, .counters = counters},
+        .redis = config->redis_url ? redis_open(loop, config, counters, on_fetched, problem) : NULL,
     };
-}
-
-bool jobs_start(Jobs *jobs, Problem *problem)
-{
-    Pool *pool = &jobs->pool;
-    if (pool->config->redis_url) {
-        jobs->redis = redis_open(pool->loop, pool->config, pool->counters, on_fetched, problem);
-        if (!jobs->redis)
-            return false;
-    }
-    return pool_start(pool, problem);
+    return (jobs->redis || !config->redis_url) && pool_start(&jobs->pool, problem);
 }
 
 void jobs_stop(Jobs *jobs)

@@ -21,12 +21,12 @@ struct Waiter {
      * on whose account a worker ran. */
     void (*served)(Waiter *waiter, SharedAnswer *answer, bool cached);
     Priority priority;
-    ClientQueue *client;
+    ClientQueue *client_queue;
     const char *name; /* or NULL */
 
     SharedJob *job;
     ListNode in_job;
-    QueuePlace place;
+    ListNode in_queue;
 };
 
 typedef struct Backlog {
@@ -43,8 +43,7 @@ typedef struct Jobs {
     Redis *redis; /* or NULL */
 } Jobs;
 
-void jobs_init(Jobs *jobs, uv_loop_t *loop, const Config *config, Counters *counters);
-bool jobs_start(Jobs *jobs, Problem *problem);
+bool jobs_start(Jobs *jobs, uv_loop_t *loop, const Config *config, Counters *counters, Problem *problem);
 
 /* The waiter may be served before this returns. If the queue is full it never is, and the result is false. The job
  * takes `storage`, which is as job_spec_write_in_place wants it. */
@@ -58,7 +57,7 @@ size_t jobs_retry_after_ms(const Jobs *jobs);
 void jobs_stop(Jobs *jobs);
 void jobs_kill(Jobs *jobs);
 
-/* For after the loop has run dry. It must run once more between the two. */
+/* For after the loop has run dry. Its handles are closed between the two. */
 void jobs_close(Jobs *jobs);
 void jobs_free(Jobs *jobs);
 

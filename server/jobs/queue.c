@@ -1,11 +1,10 @@
 #include "server/jobs/queue.h"
 
-void queue_push(Queue *queue, Priority priority, ClientQueue *client, QueuePlace *place, void *item)
+void queue_push(Queue *queue, Priority priority, ClientQueue *client, ListNode *node, void *item)
 {
-    if (client->places.length == 0)
+    if (client->requests.length == 0)
         linked_list_append(&queue->clients[priority], &client->turn, client);
-    linked_list_append(&client->places, &place->node, item);
-    place->client = client;
+    linked_list_append(&client->requests, node, item);
 }
 
 bool queue_is_empty(const Queue *queue)
@@ -21,15 +20,15 @@ void *queue_pop(Queue *queue)
     if (!client)
         return NULL;
     linked_list_append(clients, &client->turn, client);
-    void *item = linked_list_first(&client->places);
-    queue_leave((QueuePlace *)client->places.first);
+    void *item = linked_list_first(&client->requests);
+    queue_leave(client->requests.first);
     return item;
 }
 
-void queue_leave(QueuePlace *place)
+void queue_leave(ListNode *node)
 {
-    linked_list_remove(&place->node);
-    if (place->client && place->client->places.length == 0)
-        linked_list_remove(&place->client->turn);
-    place->client = NULL;
+    ClientQueue *client = (ClientQueue *)node->list;
+    linked_list_remove(node);
+    if (client && client->requests.length == 0)
+        linked_list_remove(&client->turn);
 }

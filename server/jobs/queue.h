@@ -8,27 +8,22 @@
 
 /* One connection's requests of one priority. All zeroes is empty. */
 typedef struct ClientQueue {
-    LinkedList places;
+    LinkedList requests; /* first, so that a node leads to its client */
     ListNode turn;
 } ClientQueue;
-
-typedef struct QueuePlace {
-    ListNode node;       /* first, so that it leads to the place */
-    ClientQueue *client; /* NULL while it is not in the queue */
-} QueuePlace;
 
 /* All zeroes is empty. */
 typedef struct Queue {
     LinkedList clients[PRIORITY_COUNT]; /* those that are not empty */
 } Queue;
 
-void queue_push(Queue *queue, Priority priority, ClientQueue *client, QueuePlace *place, void *item);
+void queue_push(Queue *queue, Priority priority, ClientQueue *client, ListNode *node, void *item);
 bool queue_is_empty(const Queue *queue);
 
 /* The item whose turn it is, or NULL. */
 void *queue_pop(Queue *queue);
 
-/* Does nothing to a place that is not in the queue. */
-void queue_leave(QueuePlace *place);
+/* Does nothing to a node that is not in the queue. */
+void queue_leave(ListNode *node);
 
 #endif

@@ -1,6 +1,8 @@
 #include "server/net/listener.h"
 
 #include "base/allocate.h"
+#include "base/io/descriptors.h"
+#include "base/io/paths.h"
 #include "base/os/service.h"
 #include "base/os/sockets.h"
 #include "server/net/http.h"
@@ -26,9 +28,8 @@ typedef struct Listener {
     SocketFile file;
 } Listener;
 
-void listeners_fit_descriptor_limit(Config *config)
+void listeners_fit_descriptor_limit(Config *config, size_t limit)
 {
-    size_t limit = os_descriptor_limit();
     size_t reserved = OTHER_DESCRIPTORS + MOST_SURPLUS_PEERS + config->workers * DESCRIPTORS_FOR_A_WORKER +
                       config->address_count * DESCRIPTORS_FOR_AN_ADDRESS;
     size_t available = limit > reserved ? limit - reserved : 1;
@@ -108,8 +109,7 @@ static bool clear_path(const Address *address, Problem *problem)
     if (state == SOCKET_NONE)
         return true;
     uv_fs_t request;
-    int status = uv_fs_unlink(NULL, &request, address->path, NULL);
-    uv_fs_req_cleanup(&request);
+    int status = fs_finish(&request, uv_fs_unlink(NULL, &request, address->path, NULL));
     return status == 0 || refuse(problem, "cannot remove the stale socket %s: %s", address->path, uv_strerror(status));
 }
 
@@ -127,8 +127,7 @@ static bool listen_on_path(Listeners *listeners, const Address *address, Problem
 /* Without the lock, two daemons could both find a socket stale, and the second would remove the first one's new one. */
 static bool open_unix(Listeners *listeners, const Address *address, Problem *problem)
 {
-    const char *slash = strrchr(address->path, '/');
-    char *folder = slash ? format_string("%.*s/", (int)(slash - address->path), address->path) : copy_string(".");
+    char *folder = format_string("%.*s.", (int)(path_last_part(address->path) - address->path), address->path);
     uv_file lock = os_lock_folder(folder);
     bool opened = clear_path(address, problem) && listen_on_path(listeners, address, problem);
     os_unlock_folder(lock);

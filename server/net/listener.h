@@ -11,7 +11,7 @@ typedef struct Listeners {
 } Listeners;
 
 /* Lowers the most connections to what the descriptor limit allows, so that a worker can always be replaced. */
-void listeners_fit_descriptor_limit(Config *config);
+void listeners_fit_descriptor_limit(Config *config, size_t limit);
 
 /* Makes the checks that need no socket: that the host exists, and that plain text stays on loopback. */
 bool listener_check(uv_loop_t *loop, const Config *config, const Address *address, Problem *problem);

@@ -5,18 +5,12 @@
 #include "server/telemetry/log.h"
 
 #include <openssl/crypto.h>
-#include <openssl/sha.h>
 #include <stdlib.h>
 
 enum {
     SHORTEST_GOOD_TOKEN = 16,
     LONGEST_TOKEN = 1024,
 };
-
-static bool hash(Span token, TokenHash *out)
-{
-    return SHA256((const uint8_t *)token.data, token.size, out->bytes) != NULL;
-}
 
 /* It has to fit in an HTTP header as it is. */
 static bool is_printable_ascii(Span token)
@@ -37,8 +31,9 @@ static bool add_token(Tokens *tokens, Span token, const char *path, size_t line,
     if (token.size < SHORTEST_GOOD_TOKEN)
         log_event(LOG_WARNING, "weak-token", LOG_FIELDS(LOG_TEXT("file", path), LOG_NUMBER("line", line)),
                   "%s:%zu: so short a token can be guessed; 'openssl rand -hex 32' makes a good one", path, line);
-    tokens->hashes = reallocate(tokens->hashes, (tokens->count + 1) * sizeof(TokenHash));
-    return hash(token, &tokens->hashes[tokens->count++]) || refuse(problem, "OpenSSL cannot compute SHA-256");
+    tokens->hashes = reallocate(tokens->hashes, (tokens->count + 1) * sizeof(Digest));
+    tokens->hashes[tokens->count++] = digest_of(token);
+    return true;
 }
 
 bool tokens_load(Tokens *tokens, const char *path, Problem *problem)
@@ -58,9 +53,7 @@ bool tokens_load(Tokens *tokens, const char *path, Problem *problem)
 
 bool tokens_include(const Tokens *tokens, Span shown)
 {
-    TokenHash shown_hash;
-    if (!hash(shown, &shown_hash))
-        return false;
+    Digest shown_hash = digest_of(shown);
     bool found = false;
     for (size_t i = 0; i < tokens->count; i++)
         found |= CRYPTO_memcmp(&shown_hash, &tokens->hashes[i], sizeof shown_hash) == 0;

@@ -2,18 +2,12 @@
 #ifndef SERVER_NET_TOKENS_H
 #define SERVER_NET_TOKENS_H
 
-#include "base/buffer.h"
 #include "base/problem.h"
-
-#include <stdint.h>
-
-typedef struct TokenHash {
-    uint8_t bytes[32];
-} TokenHash;
+#include "server/cache/digest.h"
 
 /* All zeroes lets nobody in. */
 typedef struct Tokens {
-    TokenHash *hashes;
+    Digest *hashes;
     size_t count;
 } Tokens;
 

@@ -108,7 +108,7 @@ static Request *open_request(Call *call, JobKind kind, const Handling *handling)
     *request = (Request){
         .waiter = {.served = on_served,
                    .priority = handling->priority,
-                   .client = &connection->queues[handling->priority],
+                   .client_queue = &connection->queues[handling->priority],
                    .name = name},
         .service = service,
         .call = call,

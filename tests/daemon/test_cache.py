@@ -234,6 +234,8 @@ class BrokenRedis(RedisTest):
             "a trickle": trickle,
             "another protocol": lambda connection: connection.sendall(b"HTTP/1.1 400 Bad Request\r\n\r\n"),
             "a huge array": lambda connection: connection.sendall(b"*2000000000\r\n"),
+            "a small array": lambda connection: connection.sendall(b"*2\r\n$1\r\nx\r\n$-1\r\n"),
+            "a number": lambda connection: connection.sendall(b":1\r\n"),
             "hanging up": lambda connection: connection.shutdown(socket.SHUT_RDWR),
         }.items():
             with self.subTest(name):
