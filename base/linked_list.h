@@ -1,4 +1,4 @@
-/* A doubly linked list whose links sit inside its items, so that adding and removing cannot fail. */
+/* A doubly linked list whose nodes sit inside its items, so that adding and removing cannot fail. */
 #ifndef BASE_LINKED_LIST_H
 #define BASE_LINKED_LIST_H
 
@@ -7,7 +7,7 @@
 
 typedef struct LinkedList LinkedList;
 
-/* All zeroes is in no chain. */
+/* All zeroes is in no list. */
 typedef struct ListNode {
     struct ListNode *next;
     struct ListNode *previous;
@@ -22,7 +22,7 @@ struct LinkedList {
     size_t length;
 };
 
-/* Both take the link out of the chain that it is in, if there is one. */
+/* Both take the node out of the list that it is in, if there is one. */
 void linked_list_append(LinkedList *list, ListNode *node, void *item);
 void linked_list_remove(ListNode *node);
 

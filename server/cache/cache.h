@@ -1,4 +1,4 @@
-/* Results in memory, by the digest of their order.
+/* Results in memory, by the digest of their job's spec.
  *
  * Plain LRU fails a build that is a little larger than the cache: on each rerun, every result is evicted just before
  * it is wanted. So, as in LIRS (Jiang and Zhang, 2002), evicted keys are remembered with the time of their last use. A
@@ -31,10 +31,10 @@ typedef struct Cache {
     CacheSegment ghosts;    /* keys without their results, in the order of eviction */
 } Cache;
 
-/* Gives a hold on the product, or NULL. */
+/* Gives a reference to the answer, or NULL. */
 SharedAnswer *cache_find(Cache *cache, const Digest *key);
 
-/* Takes a hold of its own, unless the product is too large to keep. */
+/* Takes a reference of its own, unless the answer is too large to keep. */
 void cache_add(Cache *cache, const Digest *key, SharedAnswer *answer);
 
 void cache_clear(Cache *cache);

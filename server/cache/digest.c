@@ -31,7 +31,7 @@ static IndexEntry **bucket_of(const DigestIndex *index, const Digest *key)
     return &index->buckets[number % index->bucket_count];
 }
 
-static void link_entry(DigestIndex *index, IndexEntry *entry)
+static void insert_entry(DigestIndex *index, IndexEntry *entry)
 {
     IndexEntry **bucket = bucket_of(index, &entry->key);
     entry->next = *bucket;
@@ -46,7 +46,7 @@ static void grow(DigestIndex *index)
     for (size_t i = 0; i < old.bucket_count; i++) {
         for (IndexEntry *entry = old.buckets[i], *next = NULL; entry; entry = next) {
             next = entry->next;
-            link_entry(index, entry);
+            insert_entry(index, entry);
         }
     }
     free(old.buckets);
@@ -57,7 +57,7 @@ void index_add(DigestIndex *index, IndexEntry *entry, void *item)
     if (index->count == index->bucket_count)
         grow(index);
     entry->item = item;
-    link_entry(index, entry);
+    insert_entry(index, entry);
     index->count++;
 }
 

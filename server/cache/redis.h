@@ -11,7 +11,7 @@
 
 typedef struct Redis Redis;
 
-/* Comes with a hold on the product, or with NULL. */
+/* Comes with a reference to the answer, or with NULL. */
 typedef void RedisFetched(void *owner, SharedAnswer *answer);
 
 /* Fails for a bad URL, and not because Redis is away. */
@@ -20,7 +20,7 @@ Redis *redis_open(uv_loop_t *loop, const Config *config, Counters *counters, Red
 /* If this returns true, `fetched` follows on a later turn of the loop. Urgent fetches overtake the others. */
 bool redis_fetch(Redis *redis, const Digest *key, bool is_urgent, void *owner);
 
-/* Takes a hold of its own, unless the product is too large or too much waits to be stored. */
+/* Takes a reference of its own, unless the answer is too large or too much waits to be stored. */
 void redis_store(Redis *redis, const Digest *key, SharedAnswer *answer);
 
 /* For when no fetch is open. It completes the stores in hand. The caller frees it once the loop is closed. */

@@ -7,7 +7,7 @@
 SharedAnswer *shared_answer_create(Buffer *printed, const Digest *module_digest)
 {
     SharedAnswer *answer = allocate(sizeof *answer);
-    *answer = (SharedAnswer){.holders = 1, .printed = buffer_take(printed), .module_digest = *module_digest};
+    *answer = (SharedAnswer){.references = 1, .printed = buffer_take(printed), .module_digest = *module_digest};
     return answer;
 }
 
@@ -17,19 +17,19 @@ SharedAnswer *shared_answer_print(Answer answer)
     answer_print(&printed, &answer);
     answer_free(&answer);
     if (printed.failed)
-        abort(); /* a few hundred bytes, as in memory.h */
+        abort(); /* a few hundred bytes, as in base/allocate.h */
     return shared_answer_create(&printed, &(Digest){0});
 }
 
 SharedAnswer *shared_answer_retain(SharedAnswer *answer)
 {
-    answer->holders++;
+    answer->references++;
     return answer;
 }
 
 void shared_answer_release(SharedAnswer *answer)
 {
-    if (answer && --answer->holders == 0) {
+    if (answer && --answer->references == 0) {
         buffer_free(&answer->printed);
         free(answer);
     }

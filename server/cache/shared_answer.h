@@ -9,14 +9,14 @@ enum {
     ROOM_AFTER_ANSWER = 32, /* for what ends a reply, which would otherwise move it */
 };
 
-/* It never changes while it is shared. Only the loop's thread takes and drops holds. */
+/* It never changes while it is shared. Only the loop's thread retains and releases it. */
 typedef struct SharedAnswer {
-    size_t holders;
+    size_t references;
     Buffer printed;       /* as by answer_print; a result of `optimize` lacks "cached" */
     Digest module_digest; /* of the module in a result of `optimize` */
 } SharedAnswer;
 
-/* Both give a product with one hold, and consume their argument. */
+/* Both give an answer with one reference, and consume their argument. */
 SharedAnswer *shared_answer_create(Buffer *printed, const Digest *module_digest);
 SharedAnswer *shared_answer_print(Answer answer);
 

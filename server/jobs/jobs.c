@@ -85,7 +85,7 @@ static void attach(SharedJob *job, Waiter *waiter)
         pool_set_wanted(job->slot, true);
 }
 
-/* Frees the job. The last waiter gets the caller's hold, so a product that only it needs is not copied. */
+/* Frees the job. The last waiter gets the caller's reference, so an answer that only it needs is not copied. */
 static void serve(SharedJob *job, SharedAnswer *answer, bool cached)
 {
     if (job->waiters.length == 0)

@@ -1,6 +1,6 @@
-/* From an order to its product: the memory cache, a job in flight, Redis and at last a worker.
+/* From a job's spec to its answer: the memory cache, a job in flight, Redis and at last a worker.
  *
- * A job is a piece of work, and a waiter is somebody who wants it. Waiters with the same order share a job. Each stands
+ * A job is a piece of work, and a waiter is somebody who wants it. Waiters with the same spec share a job. Each stands
  * in the queue for itself, so the job runs on the first turn that any of them gets, and stops when the last has left.
  */
 #ifndef SERVER_JOBS_JOBS_H
@@ -17,7 +17,7 @@ typedef struct Waiter Waiter;
 
 /* Set the first four, and zero the rest. */
 struct Waiter {
-    /* Comes once, with a hold on the product, unless the waiter leaves first. `cached` is false for the one waiter
+    /* Comes once, with a reference to the answer, unless the waiter leaves first. `cached` is false for the one waiter
      * on whose account a worker ran. */
     void (*served)(Waiter *waiter, SharedAnswer *answer, bool cached);
     Priority priority;

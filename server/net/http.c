@@ -20,7 +20,7 @@ static const char text_type_header[] = "Content-Type: text/plain; charset=utf-8\
 
 typedef struct Http {
     HttpReader reader;
-    size_t stranger_bytes;    /* in its requests so far, if none had the token */
+    size_t preauth_bytes;     /* in its requests so far, if none had the token */
     size_t status_bytes_sent; /* of the next response, by a probe */
     bool responded;           /* to the current request */
     bool is_last;             /* the socket closes after the current response */
@@ -155,10 +155,10 @@ static void handle_head(Peer *peer)
     if (has_token || peer->is_admitted)
         peer_admit(peer);
     else
-        http->stranger_bytes += request->head_bytes;
+        http->preauth_bytes += request->head_bytes;
 
     /* If the head is enough for a response, a body goes unread, and so nothing after it can be read either. */
-    http->is_last = request->has_body || (!peer->is_admitted && http->stranger_bytes > STRANGER_BYTES / 2);
+    http->is_last = request->has_body || (!peer->is_admitted && http->preauth_bytes > PREAUTH_BYTES / 2);
     serve_from_head(peer, request, has_token);
     if (http->responded)
         return;
@@ -183,7 +183,7 @@ static void refuse_unreadable(Peer *peer, HttpStep step)
     }
     bool is_broken = step == HTTP_STEP_BROKEN;
     char *cause = is_broken ? format_string("bad HTTP request: %s", http_reader_fault(&http->reader))
-                            : format_string("the request's headers are longer than %d bytes", STRANGER_BYTES);
+                            : format_string("the request's headers are longer than %d bytes", PREAUTH_BYTES);
     peer_note_refusal(peer, REFUSAL_HTTP, cause);
     respond_with_text(peer, is_broken ? HTTP_STATUS_BAD_REQUEST : HTTP_STATUS_REQUEST_HEADER_FIELDS_TOO_LARGE, cause);
     free(cause);
@@ -245,7 +245,7 @@ static PeerNeed http_advance(Peer *peer)
 static void http_open(Peer *peer)
 {
     Http *http = allocate(sizeof *http);
-    http->reader.max_head_bytes = STRANGER_BYTES;
+    http->reader.max_head_bytes = PREAUTH_BYTES;
     http->reader.max_body_bytes = peer->peers->config->max_message_bytes;
     http_reader_restart(&http->reader);
     peer->state = http;

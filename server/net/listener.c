@@ -40,7 +40,7 @@ void listeners_fit_descriptor_limit(Config *config, size_t limit)
               "taking only %zu connections, because the process may open only %zu files (ulimit -n)", available, limit);
 }
 
-static bool evict_oldest_stranger(Peers *peers, bool among_surplus)
+static bool evict_unauthenticated(Peers *peers, bool among_surplus)
 {
     for_each_listed(Peer, peer, &peers->list, in_peers) {
         if (!peer->is_admitted && peer->is_surplus == among_surplus) {
@@ -55,10 +55,10 @@ static bool evict_oldest_stranger(Peers *peers, bool among_surplus)
 /* Peers without the token cannot keep others out by taking every place. */
 static bool find_place(Peers *peers)
 {
-    if (peers->counters->connections < peers->config->max_connections || evict_oldest_stranger(peers, false))
+    if (peers->counters->connections < peers->config->max_connections || evict_unauthenticated(peers, false))
         return true;
     if (peers->list.length - peers->counters->connections >= MOST_SURPLUS_PEERS)
-        evict_oldest_stranger(peers, true);
+        evict_unauthenticated(peers, true);
     return false;
 }
 

@@ -8,7 +8,7 @@
 
 enum {
     LINGER_MS = 2000,
-    STRANGER_DISCARD_BYTES = 1 << 20,
+    PREAUTH_DISCARD_BYTES = 1 << 20,
     HANG_UP_POLL_MS = 100,
     SLOW_AT_BACKLOG_BYTES = 64 << 10,
 };
@@ -133,7 +133,7 @@ static void advance(Peer *peer)
         peer_close(peer);
         return;
     }
-    bool discards = peer->lingering && (peer->is_admitted || peer->discarded_bytes < STRANGER_DISCARD_BYTES);
+    bool discards = peer->lingering && (peer->is_admitted || peer->discarded_bytes < PREAUTH_DISCARD_BYTES);
     update_account(peer);
     bool reads = account_may_read(&peer->account, need == PEER_READ && !peer->ended,
                                   peer->connection ? peer->connection->held_bytes : 0);
@@ -214,8 +214,8 @@ static char *on_room_needed(void *owner, size_t *size)
     Peer *peer = owner;
     *size = sizeof discarded;
     char *room = peer->lingering ? discarded : peer->protocol->room(peer, size);
-    if (!peer->is_admitted && !peer->lingering && *size > STRANGER_BYTES)
-        *size = STRANGER_BYTES;
+    if (!peer->is_admitted && !peer->lingering && *size > PREAUTH_BYTES)
+        *size = PREAUTH_BYTES;
     return room;
 }
 

@@ -8,7 +8,7 @@
 #include "server/rpc/connection.h"
 
 enum {
-    STRANGER_BYTES = 8 * 1024, /* what a peer may send before it is admitted */
+    PREAUTH_BYTES = 8 * 1024, /* what a peer may send before it is admitted */
 };
 
 typedef struct Peer Peer;

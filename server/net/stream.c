@@ -20,7 +20,7 @@ enum {
 
 typedef struct Stream {
     FrameReader reader;
-    size_t stranger_bytes;
+    size_t preauth_bytes;
     size_t header_bytes_sent; /* of the next frame, by a probe */
     bool refused;
 } Stream;
@@ -36,7 +36,7 @@ static void admit(Peer *peer, ConnectionKind kind)
 static void stream_open(Peer *peer)
 {
     Stream *stream = allocate(sizeof *stream);
-    stream->reader.max_message_bytes = STRANGER_BYTES;
+    stream->reader.max_message_bytes = PREAUTH_BYTES;
     peer->state = stream;
     if (peer->is_admitted)
         admit(peer, CONNECTION_LOCAL);
@@ -60,7 +60,7 @@ static void stream_received(Peer *peer, size_t count)
     Stream *stream = peer->state;
     frame_reader_received(&stream->reader, count);
     if (!peer->is_admitted)
-        stream->stranger_bytes += count;
+        stream->preauth_bytes += count;
 }
 
 static size_t stream_arriving_bytes(const Peer *peer)
@@ -97,7 +97,7 @@ static void stream_probe(Peer *peer)
     peer_write(peer, &lead, 1);
 }
 
-static void tell_stranger(Peer *peer, Span id, Answer error)
+static void reply_preauth(Peer *peer, Span id, Answer error)
 {
     Buffer head = {0};
     Buffer reply = rejection_print(id, error);
@@ -107,7 +107,7 @@ static void tell_stranger(Peer *peer, Span id, Answer error)
 static void turn_away(Peer *peer, Span id, const char *cause)
 {
     Stream *stream = peer->state;
-    tell_stranger(peer, id, peer->is_surplus ? rejection_full(peer) : rejection_bad_token(peer, cause));
+    reply_preauth(peer, id, peer->is_surplus ? rejection_full(peer) : rejection_bad_token(peer, cause));
     stream->refused = true;
 }
 
@@ -121,7 +121,7 @@ static bool is_known_token(const Peer *peer, Span value)
 }
 
 /* Either admits the peer, or answers it. `message` is absent if none could be read. */
-static void examine_stranger(Peer *peer, Span message)
+static void authenticate(Peer *peer, Span message)
 {
     static const char how_to_start[] = "the token is missing: the first request must be initialize, with a \"token\"";
     RpcRequest request = {0};
@@ -132,7 +132,7 @@ static void examine_stranger(Peer *peer, Span message)
     /* It may still start properly, within its bytes and seconds. */
     if (!json_string_equals(request.method, "initialize")) {
         if (request.id.data)
-            tell_stranger(peer, request.id, answer_error(RPC_BAD_TOKEN, "%s", how_to_start));
+            reply_preauth(peer, request.id, answer_error(RPC_BAD_TOKEN, "%s", how_to_start));
         return;
     }
     Span token = json_type(request.params) == JSON_OBJECT ? json_member(request.params, "token") : (Span){0};
@@ -166,12 +166,12 @@ static bool handle_next_frame(Peer *peer)
     Span message = {0};
     FrameStatus status = frame_reader_next(&stream->reader, &message);
     if (status == FRAME_NONE) {
-        if (!peer->is_admitted && stream->stranger_bytes > STRANGER_BYTES)
-            examine_stranger(peer, (Span){0});
+        if (!peer->is_admitted && stream->preauth_bytes > PREAUTH_BYTES)
+            authenticate(peer, (Span){0});
         return false;
     }
     if (!peer->is_admitted)
-        examine_stranger(peer, status == FRAME_READY ? message : (Span){0});
+        authenticate(peer, status == FRAME_READY ? message : (Span){0});
     if (peer->is_admitted)
         handle_frame(peer->connection, &stream->reader, status, message);
     return true;

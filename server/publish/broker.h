@@ -60,7 +60,7 @@ typedef struct Ticket {
 
 Ticket broker_take_ticket(Broker *broker, const char *channel, const char *name);
 
-/* Each ticket goes to one of these three. The product is a result of `optimize`, or an error. `diagnostics` is a JSON
+/* Each ticket goes to one of these three. The answer is a result of `optimize`, or an error. `diagnostics` is a JSON
  * array on one line, and is emptied. */
 void broker_publish(Broker *broker, Ticket ticket, SharedAnswer *answer);
 void broker_publish_failure(Broker *broker, Ticket ticket, Buffer *diagnostics);

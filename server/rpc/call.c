@@ -9,8 +9,8 @@ enum {
 };
 
 typedef struct Batch {
-    size_t holders; /* its open calls, and its reader until all have been started */
-    Buffer replies; /* with commas between them */
+    size_t references; /* its open calls, and its reader until all have been started */
+    Buffer replies;    /* with commas between them */
 } Batch;
 
 struct Call {
@@ -29,7 +29,7 @@ static Call *open_call(Connection *connection, Batch *batch, Span id)
     if (call->wants_reply)
         rpc_begin_reply(&call->head, id);
     if (batch)
-        batch->holders++;
+        batch->references++;
     connection->open_calls++;
     call_hold_bytes(call, CALL_OVERHEAD_BYTES);
     return call;
@@ -81,7 +81,7 @@ static void add_to_batch(Call *call, const Buffer *body)
 
 static void release_batch(Connection *connection, Batch *batch)
 {
-    if (--batch->holders > 0)
+    if (--batch->references > 0)
         return;
     connection_release_bytes(connection, batch->replies.size);
     /* A batch of notifications gets nothing, not an empty array. */
@@ -156,8 +156,8 @@ static void start_batch(Connection *connection, Span array)
     }
 
     Batch *batch = allocate(sizeof *batch);
-    batch->holders = 1;
-    /* NOLINTBEGIN(clang-analyzer-unix.Malloc): the analyzer loses count of the holders */
+    batch->references = 1;
+    /* NOLINTBEGIN(clang-analyzer-unix.Malloc): the analyzer loses count of the references */
     for (JsonCursor elements = json_enter(array); json_next_element(&elements, &element);)
         start_call(connection, batch, element, NULL);
     release_batch(connection, batch);

@@ -95,35 +95,35 @@ static void handle_symbolize(Call *call, Span params)
 
 static void handle_discover(Call *call, Span params);
 
-typedef enum Reach {
-    REACH_ANY,
-    REACH_STREAMS,
-    REACH_LOCAL,
-} Reach;
+typedef enum Availability {
+    ANYWHERE,
+    ON_STREAMS,
+    ON_LOCAL_STREAMS,
+} Availability;
 
 typedef struct Method {
     const char *name;
     void (*handle)(Call *call, Span params);
     const char *const *params; /* the names that it takes, or NULL if the handler checks them */
-    Reach reach;
+    Availability availability;
 } Method;
 
 #define PARAMS(...) ((const char *const[]){__VA_ARGS__, NULL})
 #define NO_PARAMS ((const char *const[]){NULL})
 
 static const Method methods[] = {
-    {"optimize", handle_optimize, NULL, REACH_ANY},
-    {"validate", handle_validate, NULL, REACH_ANY},
-    {"lint", handle_lint, NULL, REACH_ANY},
-    {"symbolize", handle_symbolize, PARAMS("module", "locations", "keepNames"), REACH_ANY},
-    {"$/cancelRequest", handle_cancel, PARAMS("id"), REACH_ANY},
-    {"subscribe", handle_subscribe, PARAMS("pattern", "channel"), REACH_STREAMS},
-    {"unsubscribe", handle_unsubscribe, PARAMS("pattern", "channel"), REACH_STREAMS},
-    {"publishFailure", handle_publish_failure, PARAMS("name", "diagnostics", "channel"), REACH_ANY},
-    {"initialize", handle_initialize, PARAMS("token", "client"), REACH_ANY},
-    {"status", handle_status, NO_PARAMS, REACH_ANY},
-    {"shutdown", handle_shutdown, NO_PARAMS, REACH_LOCAL},
-    {"rpc.discover", handle_discover, NO_PARAMS, REACH_ANY},
+    {"optimize", handle_optimize, NULL, ANYWHERE},
+    {"validate", handle_validate, NULL, ANYWHERE},
+    {"lint", handle_lint, NULL, ANYWHERE},
+    {"symbolize", handle_symbolize, PARAMS("module", "locations", "keepNames"), ANYWHERE},
+    {"$/cancelRequest", handle_cancel, PARAMS("id"), ANYWHERE},
+    {"subscribe", handle_subscribe, PARAMS("pattern", "channel"), ON_STREAMS},
+    {"unsubscribe", handle_unsubscribe, PARAMS("pattern", "channel"), ON_STREAMS},
+    {"publishFailure", handle_publish_failure, PARAMS("name", "diagnostics", "channel"), ANYWHERE},
+    {"initialize", handle_initialize, PARAMS("token", "client"), ANYWHERE},
+    {"status", handle_status, NO_PARAMS, ANYWHERE},
+    {"shutdown", handle_shutdown, NO_PARAMS, ON_LOCAL_STREAMS},
+    {"rpc.discover", handle_discover, NO_PARAMS, ANYWHERE},
 };
 
 static void handle_discover(Call *call, Span params)
@@ -153,9 +153,9 @@ void methods_dispatch(Call *call, const RpcRequest *request)
     if (!method)
         call_answer(call,
                     answer_error(RPC_METHOD_NOT_FOUND, "unknown method %.*s", json_quoted_length(name), name.data));
-    else if (method->reach == REACH_LOCAL && kind != CONNECTION_LOCAL)
+    else if (method->availability == ON_LOCAL_STREAMS && kind != CONNECTION_LOCAL)
         call_answer(call, answer_error(RPC_METHOD_NOT_FOUND, "%s works only on a Unix socket or stdio", method->name));
-    else if (method->reach == REACH_STREAMS && kind == CONNECTION_POST)
+    else if (method->availability == ON_STREAMS && kind == CONNECTION_POST)
         call_answer(call,
                     answer_error(RPC_METHOD_NOT_FOUND, "%s needs a stream, and does not work over HTTP", method->name));
     else if (method->params && !rpc_check_params(request->params, method->params, &problem))

@@ -7,10 +7,10 @@
 #include <string.h>
 
 /* A name or a pattern, in its channel. */
-typedef struct Subject {
+typedef struct TopicName {
     char *channel;
     char *text;
-} Subject;
+} TopicName;
 
 bool accepts_names(const char *channel, const char *name, Answer *refusal)
 {
@@ -20,27 +20,27 @@ bool accepts_names(const char *channel, const char *name, Answer *refusal)
     return false;
 }
 
-static void free_subject(Subject *subject)
+static void free_topic_name(TopicName *topic)
 {
-    free(subject->channel);
-    free(subject->text);
+    free(topic->channel);
+    free(topic->text);
 }
 
-/* On failure it answers the call. Call free_subject either way. */
-static bool read_subject(Call *call, Span params, const char *member, Subject *subject)
+/* On failure it answers the call. Call free_topic_name either way. */
+static bool read_topic_name(Call *call, Span params, const char *member, TopicName *topic)
 {
     Problem problem;
     Span channel = json_member(params, "channel");
     bool has_channel = json_type(channel) != JSON_ABSENT && json_type(channel) != JSON_NULL;
-    subject->channel = has_channel ? json_read_string(channel, "channel", &problem) : copy_string("");
-    subject->text = json_read_string(json_member(params, member), member, &problem);
+    topic->channel = has_channel ? json_read_string(channel, "channel", &problem) : copy_string("");
+    topic->text = json_read_string(json_member(params, member), member, &problem);
 
     Answer refusal;
-    if (!subject->channel || !subject->text)
+    if (!topic->channel || !topic->text)
         refusal = answer_error(RPC_INVALID_PARAMS, "%s", problem.text);
-    else if (!*subject->text)
+    else if (!*topic->text)
         refusal = answer_error(RPC_INVALID_PARAMS, "\"%s\" is empty", member);
-    else if (accepts_names(subject->channel, subject->text, &refusal))
+    else if (accepts_names(topic->channel, topic->text, &refusal))
         return true;
     call_answer(call, refusal);
     return false;
@@ -56,10 +56,10 @@ static void answer_with(Call *call, const char *name, cJSON *value)
 void handle_subscribe(Call *call, Span params)
 {
     Subscriber *subscriber = &call_connection(call)->subscriber;
-    Subject subject;
+    TopicName topic;
     size_t matched = 0;
-    if (read_subject(call, params, "pattern", &subject)) {
-        if (subscriber_add(subscriber, subject.channel, subject.text, &matched))
+    if (read_topic_name(call, params, "pattern", &topic)) {
+        if (subscriber_add(subscriber, topic.channel, topic.text, &matched))
             answer_with(call, "matched", cJSON_CreateNumber((double)matched));
         else
             call_answer(call, answer_limit_passed("the connection has too many subscriptions", "maxSubscriptions",
@@ -67,16 +67,16 @@ void handle_subscribe(Call *call, Span params)
         subscriber_flush(subscriber);
         broker_trim(subscriber->broker);
     }
-    free_subject(&subject);
+    free_topic_name(&topic);
 }
 
 void handle_unsubscribe(Call *call, Span params)
 {
     Subscriber *subscriber = &call_connection(call)->subscriber;
-    Subject subject;
-    if (read_subject(call, params, "pattern", &subject))
-        answer_with(call, "removed", cJSON_CreateBool(subscriber_remove(subscriber, subject.channel, subject.text)));
-    free_subject(&subject);
+    TopicName topic;
+    if (read_topic_name(call, params, "pattern", &topic))
+        answer_with(call, "removed", cJSON_CreateBool(subscriber_remove(subscriber, topic.channel, topic.text)));
+    free_topic_name(&topic);
 }
 
 static bool is_severity(Span value)
@@ -116,7 +116,7 @@ static bool copy_diagnostics(Buffer *out, Span array)
     return json_type(array) == JSON_ARRAY;
 }
 
-static void publish_failure(Broker *broker, Call *call, const Subject *subject, Span given)
+static void publish_failure(Broker *broker, Call *call, const TopicName *topic, Span given)
 {
     Buffer diagnostics = {0};
     if (given.size > MAX_DIAGNOSTICS_BYTES) {
@@ -127,7 +127,7 @@ static void publish_failure(Broker *broker, Call *call, const Subject *subject, 
                                        "\"diagnostics\" must be an array of objects, each with a \"message\"; a "
                                        "\"severity\" is error, warning or remark, and a \"code\" is a string"));
     } else {
-        Ticket ticket = broker_take_ticket(broker, subject->channel, subject->text);
+        Ticket ticket = broker_take_ticket(broker, topic->channel, topic->text);
         uint64_t revision = ticket.topic->revision + 1;
         broker_publish_failure(broker, ticket, &diagnostics);
         answer_with(call, "revision", cJSON_CreateNumber((double)revision));
@@ -137,8 +137,8 @@ static void publish_failure(Broker *broker, Call *call, const Subject *subject, 
 
 void handle_publish_failure(Call *call, Span params)
 {
-    Subject subject;
-    if (read_subject(call, params, "name", &subject))
-        publish_failure(call_service(call)->broker, call, &subject, json_member(params, "diagnostics"));
-    free_subject(&subject);
+    TopicName topic;
+    if (read_topic_name(call, params, "name", &topic))
+        publish_failure(call_service(call)->broker, call, &topic, json_member(params, "diagnostics"));
+    free_topic_name(&topic);
 }

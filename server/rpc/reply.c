@@ -41,10 +41,10 @@ static void send_text(uv_work_t *copying, int status)
     free(reply);
 }
 
-void reply_with_shared(Call *call, SharedAnswer *answer, const char *last_member)
+void reply_with_answer(Call *call, SharedAnswer *answer, const char *last_member)
 {
     const Service *service = call_service(call);
-    if (answer->holders > 1 && !budget_lets_reply(service->budget, answer->printed.size, call_held_bytes(call))) {
+    if (answer->references > 1 && !budget_lets_reply(service->budget, answer->printed.size, call_held_bytes(call))) {
         shared_answer_release(answer);
         service->counters->requests_busy++;
         call_answer(
@@ -53,7 +53,7 @@ void reply_with_shared(Call *call, SharedAnswer *answer, const char *last_member
     }
     Reply *reply = allocate(sizeof *reply);
     *reply = (Reply){.copying.data = reply, .call = call, .answer = answer, .last_member = last_member};
-    if (answer->holders == 1) {
+    if (answer->references == 1) {
         reply->text = buffer_take(&answer->printed);
     } else if (answer->printed.size <= LARGEST_COPIED_ON_LOOP) {
         copy_text(&reply->copying);

@@ -47,7 +47,7 @@ static void on_served(Waiter *waiter, SharedAnswer *answer, bool cached)
         broker_publish(request->service->broker, request->ticket, answer);
     const char *last_member = cached ? "\"cached\":true" : "\"cached\":false";
     bool tells_if_cached = request->kind == JOB_OPTIMIZE && !shared_answer_is_error(answer);
-    reply_with_shared(end_request(request), answer, tells_if_cached ? last_member : NULL);
+    reply_with_answer(end_request(request), answer, tells_if_cached ? last_member : NULL);
 }
 
 /* For an end that says nothing about the module, so that subscribers need not hear of it. */

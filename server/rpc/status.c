@@ -12,7 +12,7 @@ static void add_count(cJSON *object, const char *name, uint64_t count)
     cJSON_AddNumberToObject(object, name, (double)count);
 }
 
-static cJSON *describe_build(void)
+static cJSON *build_info(void)
 {
     cJSON *result = cJSON_CreateObject();
     cJSON_AddStringToObject(result, "version", optimizer_version());
@@ -42,7 +42,7 @@ static void add_limits(cJSON *result, const Config *config)
 
 cJSON *initialize_result(const Config *config)
 {
-    cJSON *result = describe_build();
+    cJSON *result = build_info();
     add_count(result, "protocol", RPC_PROTOCOL_VERSION);
     cJSON *passes = cJSON_AddArrayToObject(result, "passes");
     PassDescription description;
@@ -55,7 +55,7 @@ cJSON *initialize_result(const Config *config)
 
 cJSON *status_result(const Counters *counters, const Pool *pool)
 {
-    cJSON *result = describe_build();
+    cJSON *result = build_info();
     cJSON_AddNumberToObject(result, "pid", uv_os_getpid());
     metrics_add_to_status(result, counters);
     cJSON *workers = cJSON_GetObjectItemCaseSensitive(result, "workers");

@@ -1,5 +1,5 @@
-/* The build id, then a field for each row of the option table, then the task's byte and the JSON. A field is empty if
- * the option has its default, and otherwise '=' and its text. A NUL ends each. */
+/* The build id, then a field for each row of the option table, then a byte for the kind and the JSON. A field is empty
+ * if the option has its default, and otherwise '=' and its text. A NUL ends each. */
 #include "server/worker/job_spec.h"
 
 #include "base/allocate.h"

@@ -1,4 +1,4 @@
-/* A job as a worker gets it: the build, the task, the options and the module, and nothing about who asked or how.
+/* A job as a worker gets it: the build, the kind, the options and the module, and nothing about who asked or how.
  *
  * Requests that mean the same give the same bytes, however their members are arranged. The cache's key is the digest
  * of those bytes, so whatever can change an answer is in the key. */
@@ -23,7 +23,7 @@ typedef struct JobSpec {
 
 void job_spec_write(Buffer *out, const JobSpec *spec);
 
-/* The same, for a buffer that is empty or holds `order->json`. A large module is then not copied to fresh memory. */
+/* The same, for a buffer that is empty or holds `spec->json`. A large module is then not copied to fresh memory. */
 void job_spec_write_in_place(Buffer *storage, const JobSpec *spec);
 
 /* Takes what job_spec_write gave, and points into it. */

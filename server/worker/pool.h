@@ -11,7 +11,7 @@
 typedef struct Slot Slot;
 
 typedef struct PoolEvents {
-    /* Comes once for each job, with a hold on the product. That is NULL if the job was stopped as unwanted. */
+    /* Comes once for each job, with a reference to the answer. That is NULL if the job was stopped as unwanted. */
     void (*finished)(void *job, SharedAnswer *answer);
     void (*workers_changed)(void *owner); /* one has left, or has taken the place of another */
 } PoolEvents;
@@ -34,7 +34,7 @@ bool pool_start(Pool *pool, Problem *problem);
 Slot *pool_idle_slot(Pool *pool);
 bool pool_has_workers(const Pool *pool);
 
-/* Empties `order`. `name` is for the log, and lasts as long as the job. */
+/* Empties `spec`. `name` is for the log, and lasts as long as the job. */
 void pool_run(Slot *slot, void *job, Buffer *spec, const char *name);
 
 /* A job that stays unwanted is stopped, on a later turn of the loop. */

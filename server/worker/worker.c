@@ -14,7 +14,7 @@
 enum {
     /* An optimizer keeps its memory for the next job. After a rare large module that would only be waste. */
     FRESH_OPTIMIZER_AFTER_BYTES = 8 << 20,
-    /* Beside the optimizer's memory there are the order, the decoded module, and a reply with two modules. */
+    /* Beside the optimizer's memory there are the spec, the decoded module, and a reply with two modules. */
     MESSAGES_IN_HAND = 4,
     SPARE_HEAP_BYTES = 256 << 20,
 };
@@ -26,7 +26,7 @@ typedef struct Workspace {
     Buffer module;
     Buffer reply;
     PreparedModule prepared;
-    bool was_variant; /* the last order */
+    bool was_variant; /* the last job */
 } Workspace;
 
 static int set_up(WorkerSetup *setup)
@@ -84,7 +84,7 @@ static void discard_optimizer(Workspace *workspace)
     prepared_module_free(&workspace->prepared);
 }
 
-/* What an optimizer keeps from earlier orders counts against its limit, and must not be why this one fails. */
+/* What an optimizer keeps from earlier jobs counts against its limit, and must not be why this one fails. */
 static Answer carry_out_as_if_first(Workspace *workspace)
 {
     bool is_first = !workspace->optimizer;

@@ -10,7 +10,7 @@
 typedef struct WorkerProcess WorkerProcess;
 
 typedef struct WorkerEvents {
-    void (*answered)(void *owner, SharedAnswer *answer); /* with a hold on it */
+    void (*answered)(void *owner, SharedAnswer *answer); /* with a reference to it */
     void (*exited)(void *owner, const char *cause);      /* the last event; the WorkerProcess then frees itself */
 } WorkerEvents;
 
@@ -22,7 +22,7 @@ int worker_process_pid(const WorkerProcess *worker);
 /* False from the moment that it is known to be on its way out. */
 bool worker_process_is_usable(const WorkerProcess *worker);
 
-/* Empties `order`. One of the two events follows. */
+/* Empties `spec`. One of the two events follows. */
 void worker_process_send(WorkerProcess *worker, Buffer *spec);
 
 /* Lets an idle worker end by itself. */
