@@ -1,5 +1,6 @@
 #include "base/spelling.h"
 
+#include <stdio.h>
 #include <string.h>
 
 enum {
@@ -48,5 +49,14 @@ void suggestion_consider(Suggestion *suggestion, Span candidate)
         distance = ABBREVIATION_DISTANCE;
     }
     if (!suggestion->best.data || distance < suggestion->distance)
-        *suggestion = (Suggestion){suggestion->typed, candidate, distance};
+        *suggestion = (Suggestion){suggestion->typed, candidate, .distance = distance};
+}
+
+const char *suggestion_question(Suggestion *suggestion, const char *otherwise)
+{
+    if (!suggestion->best.data)
+        return otherwise;
+    (void)snprintf(suggestion->question, sizeof suggestion->question, "; did you mean %.*s?",
+                   (int)suggestion->best.size, suggestion->best.data);
+    return suggestion->question;
 }

@@ -1,5 +1,6 @@
 #include "opt/pipeline.h"
 
+#include "base/spelling.h"
 #include "opt/fold/spec_values.h"
 #include "opt/presets.h"
 
@@ -110,6 +111,17 @@ static void read_settings(Parser *parser, Step *step)
         expected(parser, "\"}\"");
 }
 
+static _Noreturn void refuse_name(const Parser *parser, Word name)
+{
+    Suggestion suggestion = {.typed = {name.text, (size_t)name.length}};
+    for (size_t i = 0; presets[i].name; i++)
+        suggestion_consider(&suggestion, span_of(presets[i].name));
+    for (size_t i = 0; i < COUNT_OF(passes); i++)
+        suggestion_consider(&suggestion, span_of(passes[i]->name));
+    job_fail(parser->job, FAILURE_OPTIONS, "bad-pipeline", NO_WORD_OFFSET, "there is no pass or preset \"%.*s\"%s",
+             name.length, name.text, suggestion_question(&suggestion, ""));
+}
+
 static void read_pass(Parser *parser, Word name, Pipeline *pipeline)
 {
     Step step = {0};
@@ -120,8 +132,7 @@ static void read_pass(Parser *parser, Word name, Pipeline *pipeline)
     if (!name.length)
         expected(parser, "the name of a pass");
     if (!step.pass)
-        job_fail(parser->job, FAILURE_OPTIONS, "bad-pipeline", NO_WORD_OFFSET, "there is no pass or preset \"%.*s\"",
-                 name.length, name.text);
+        refuse_name(parser, name);
     if (pipeline->steps.count == MOST_STEPS)
         job_fail(parser->job, FAILURE_OPTIONS, "bad-pipeline", NO_WORD_OFFSET, "the pipeline has more than %d passes",
                  MOST_STEPS);

@@ -1,5 +1,7 @@
 #include "opt/warnings.h"
 
+#include "base/spelling.h"
+
 #include <assert.h>
 #include <string.h>
 
@@ -80,6 +82,15 @@ static WarningLevel read_level(Job *job, const char *item, size_t code_length, s
              "a warning is set by CODE=off, CODE=on, CODE=warning or CODE=error, not by \"%.*s\"", (int)length, item);
 }
 
+static _Noreturn void refuse_code(Job *job, Span code)
+{
+    Suggestion suggestion = {.typed = code};
+    for (size_t i = 0; i < CODE_COUNT; i++)
+        suggestion_consider(&suggestion, span_of(code_at(i).code));
+    job_fail(job, FAILURE_OPTIONS, "bad-options", NO_WORD_OFFSET, "unknown warning code \"%.*s\"%s", (int)code.size,
+             code.data, suggestion_question(&suggestion, "; spvopt --list-warnings shows the codes"));
+}
+
 WarningLevels warning_levels_parse(Job *job, const Options *options)
 {
     WarningLevels levels = {.are_errors = options->warnings_as_errors};
@@ -93,8 +104,7 @@ WarningLevels warning_levels_parse(Job *job, const Options *options)
         else if (is_word(item, code_length, "all"))
             level_of_all = read_level(job, item, code_length, length);
         else
-            job_fail(job, FAILURE_OPTIONS, "bad-options", NO_WORD_OFFSET,
-                     "unknown warning code \"%.*s\"; spvopt --list-warnings shows the codes", (int)code_length, item);
+            refuse_code(job, (Span){item, code_length});
         item += length + (item[length] == ',');
     }
     /* The reader makes this remark whatever the options, so that naming it is enough to see it or to make it an error.

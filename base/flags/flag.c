@@ -99,10 +99,8 @@ bool flag_choice(const GivenFlag *given)
         suggestion_consider(&suggestion, choice);
         buffer_printf(&text, "%s%.*s", text.size == 0 ? "" : rest ? ", " : " or ", (int)choice.size, choice.data);
     }
-    buffer_printf(&text, ", not '%s'", given->text);
-    if (suggestion.best.data)
-        buffer_printf(&text, "; did you mean %.*s?", (int)suggestion.best.size, suggestion.best.data);
-    refuse(given->problem, "%s needs %s", given->flag->name, (char *)require_memory(text.data));
+    refuse(given->problem, "%s needs %s, not '%s'%s", given->flag->name, (char *)require_memory(text.data), given->text,
+           suggestion_question(&suggestion, ""));
     buffer_free(&text);
     return false;
 }

@@ -4,6 +4,7 @@
 #include "base/io/files.h"
 #include "base/io/paths.h"
 #include "clients/compile/tokens.h"
+#include "clients/flags/flag_file.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -88,24 +89,6 @@ bool compiler_takes(const Compiler *compiler, const char *path, Span text)
     bool is_shader = has_shader_attribute(text);
     buffer_free(&saved);
     return is_shader;
-}
-
-/* Quotes group, and a backslash is itself, as in a Windows path. Returns false if a quote is left open. */
-static bool split_words(const char *text, StringList *words)
-{
-    static const char spaces[] = " \t\r\n";
-    char quote = 0;
-    for (text += strspn(text, spaces); *text; text += strspn(text, spaces)) {
-        char *word = allocate(strlen(text) + 1);
-        for (size_t length = 0; *text && (quote || !strchr(spaces, *text)); text++) {
-            if (quote ? *text == quote : *text == '"' || *text == '\'')
-                quote = (char)(quote ? 0 : *text);
-            else
-                word[length++] = *text;
-        }
-        string_list_add(words, word);
-    }
-    return !quote;
 }
 
 static const char *built_in_template(const char *name)

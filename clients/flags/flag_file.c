@@ -18,7 +18,7 @@ static void add_word(FlagFile *file, char *word, size_t line_number)
 /* Text that was pasted from a web page has no-break spaces. */
 static size_t space_length(Span text)
 {
-    if (span_starts_with(text, " ") || span_starts_with(text, "\t") || span_starts_with(text, "\f"))
+    if (text.size > 0 && *text.data && strchr(" \t\f\r\n", *text.data))
         return 1;
     return span_starts_with(text, "\xC2\xA0") ? 2 : 0;
 }
@@ -38,8 +38,7 @@ static bool starts_with_escape(Span text, char quote)
 
 static char *take_rest(Span *line)
 {
-    Span trimmed = span_trim(*line);
-    char *word = format_string("%.*s", (int)trimmed.size, trimmed.data);
+    char *word = copy_span(span_trim(*line));
     *line = span_after(*line, line->size);
     return word;
 }
@@ -62,6 +61,15 @@ static char *take_word(Span *line, FlagSyntax syntax)
     char *text = quote ? NULL : format_string("%.*s", (int)word.size, word.data ? word.data : "");
     buffer_free(&word);
     return text;
+}
+
+bool split_words(const char *text, StringList *words)
+{
+    for (Span rest = skip_spaces(span_of(text)); rest.size > 0; rest = skip_spaces(rest)) {
+        if (!string_list_add(words, take_word(&rest, SYNTAX_CONFIG)))
+            return false;
+    }
+    return true;
 }
 
 static bool read_words(FlagFile *file, const char *path, Span text, FlagSyntax syntax, Problem *problem)

@@ -20,4 +20,7 @@ typedef struct FlagFile {
 bool flag_file_read(FlagFile *file, const char *path, FlagSyntax syntax, Problem *problem);
 void flag_file_free(FlagFile *file);
 
+/* Cuts a text as SYNTAX_CONFIG does, but knows no comments. Returns false if a quote is left open. */
+bool split_words(const char *text, StringList *words);
+
 #endif

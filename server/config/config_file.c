@@ -66,10 +66,8 @@ static const Flag *find_setting(Span name, Problem *problem)
         if (row->name)
             suggestion_consider(&suggestion, span_of(row->name + 2));
     }
-    if (suggestion.best.data)
-        refuse(problem, "unknown setting '%.*s'; did you mean %s?", (int)name.size, name.data, suggestion.best.data);
-    else
-        refuse(problem, "unknown setting '%.*s'; see spvoptd --help", (int)name.size, name.data);
+    refuse(problem, "unknown setting '%.*s'%s", (int)name.size, name.data,
+           suggestion_question(&suggestion, "; see spvoptd --help"));
     return NULL;
 }
 

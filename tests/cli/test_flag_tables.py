@@ -42,7 +42,9 @@ class Suggestions(CommandTest):
                              ("-help", "--help"), ("--merge-retrun", "--merge-return"), ("--token=x", "--token-file"),
                              ("--debug-info=stirp", "strip"), ("lint --color alwyas", "always"),
                              ("--priority=bacth", "batch"), ("watch --complier=dxc", "--compiler"),
-                             ("symbolize --symbol=x", "--symbols"), ("status json", "--json")]:
+                             ("symbolize --symbol=x", "--symbols"), ("status json", "--json"),
+                             ("--passes=adce,inlnie", "inline"), ("--passes=legalize", "legalize-hlsl"),
+                             ("-Wno-divergent-barier", "divergent-barrier")]:
             with self.subTest(words=words):
                 self.assert_usage_error(*words.split(), cause=f"; did you mean {meant}?")
 
