@@ -1,6 +1,5 @@
 # What the commands share.
-add_layer(link link spvopt_protocol http_parser::http_parser)
-target_include_directories(spvopt_link SYSTEM PRIVATE "${OPENSSL_INCLUDE_DIR}")
+add_layer(link link spvopt_protocol)
 add_layer(flags flags spvopt_link)
 add_layer(output output spvopt_protocol)
 add_layer(compile compile spvopt_flags spvopt_output)

@@ -16,6 +16,26 @@ function(find_dependency_library name package header)
                                                     INTERFACE_INCLUDE_DIRECTORIES "${${prefix}_INCLUDE_DIR}")
 endfunction()
 
+# Defines llhttp::llhttp from the system's library. Debian 12 has only the C source, which is then compiled here.
+macro(find_llhttp)
+  find_library(SPVOPT_LLHTTP_LIBRARY NAMES libllhttp.a llhttp NAMES_PER_DIR)
+  find_path(SPVOPT_LLHTTP_SOURCE_DIR llhttp.c PATHS ${CMAKE_PREFIX_PATH} ${CMAKE_SYSTEM_PREFIX_PATH}
+            PATH_SUFFIXES share/llhttp)
+  if(SPVOPT_LLHTTP_LIBRARY OR NOT SPVOPT_LLHTTP_SOURCE_DIR)
+    find_dependency_library(llhttp node-llhttp llhttp.h libllhttp.a llhttp)
+  else()
+    file(GLOB llhttp_sources "${SPVOPT_LLHTTP_SOURCE_DIR}/*.c")
+    add_library(spvopt_llhttp STATIC ${llhttp_sources})
+    add_library(llhttp::llhttp ALIAS spvopt_llhttp)
+    target_include_directories(spvopt_llhttp SYSTEM PUBLIC "${SPVOPT_LLHTTP_SOURCE_DIR}/../include/llhttp")
+    # Version 8 lets through, unless it is strict, what later ones always refuse.
+    target_compile_definitions(spvopt_llhttp PUBLIC LLHTTP_STRICT_MODE=1)
+    # llhttp marks impossible states with abort(). As traps they still end the process, and an import of abort in
+    # libspvopt goes on meaning that our own code could call it.
+    target_compile_options(spvopt_llhttp PRIVATE -w -ffunction-sections -Dabort=__builtin_trap)
+  endif()
+endmacro()
+
 # Only SHA-256 is taken from it, and loading the whole shared library would double a small job's time.
 set(missing "")
 find_dependency_library(crypto libssl-dev openssl/sha.h libcrypto.a crypto)
@@ -35,7 +55,7 @@ if(SPVOPT_STATIC_LIBUV)
 endif()
 find_dependency_library(libuv libuv1-dev uv.h ${libuv_archives} uv)
 find_dependency_library(cjson libcjson-dev cJSON.h cjson)
-find_dependency_library(http_parser libhttp-parser-dev http_parser.h libhttp_parser.a http_parser)
+find_llhttp()
 find_dependency_library(hiredis libhiredis-dev hiredis/hiredis.h hiredis)
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
   find_dependency_library(seccomp libseccomp-dev seccomp.h seccomp)

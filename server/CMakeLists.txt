@@ -6,7 +6,7 @@ add_layer(worker worker spvopt_cache spvopt_sandbox)
 add_layer(jobs jobs spvopt_worker)
 add_layer(publish publish spvopt_cache)
 add_layer(rpc rpc spvopt_jobs spvopt_publish)
-add_layer(net net spvopt_rpc OpenSSL::SSL http_parser::http_parser)
+add_layer(net net spvopt_rpc crypto::crypto)
 
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS rpc/openrpc.json)
 file(READ rpc/openrpc.json openrpc_bytes HEX)

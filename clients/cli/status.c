@@ -1,9 +1,10 @@
 #include "clients/cli/status.h"
 
+#include "base/allocate.h"
 #include "base/io/descriptors.h"
 #include "base/utf8.h"
 #include "clients/flags/connect_flags.h"
-#include "clients/link/link.h"
+#include "clients/link/rpc_client.h"
 #include "clients/output/exit_status.h"
 #include "clients/output/messages.h"
 #include "protocol/members.h"
@@ -22,8 +23,7 @@ typedef struct Request {
 } Request;
 
 typedef struct Inquiry {
-    Link *link;
-    uv_timer_t timer;
+    RpcClient *client;
     Answer answer;
 } Inquiry;
 
@@ -43,14 +43,13 @@ static void on_answered(void *context, Answer answer)
 {
     Inquiry *inquiry = context;
     inquiry->answer = answer;
-    link_close(inquiry->link);
-    uv_close((uv_handle_t *)&inquiry->timer, NULL);
+    rpc_client_close(inquiry->client);
 }
 
-static void on_patience_lost(uv_timer_t *timer)
+static void print_params(void *context, Buffer *out)
 {
-    const Inquiry *inquiry = timer->data;
-    link_reset(inquiry->link, "it does not answer");
+    (void)context;
+    buffer_append_text(out, "{}");
 }
 
 static Answer fetch_status(const Endpoint *endpoint)
@@ -59,12 +58,10 @@ static Answer fetch_status(const Endpoint *endpoint)
     int status = uv_loop_init(&loop);
     if (status < 0)
         return no_listener_error(endpoint, uv_strerror(status));
-    Inquiry inquiry = {.link = link_open(&loop, endpoint, "spvopt", (LinkEvents){0}), .timer.data = &inquiry};
-    uv_timer_init(&loop, &inquiry.timer);
-    uv_timer_start(&inquiry.timer, on_patience_lost, PATIENCE_MS, PATIENCE_MS);
-    Buffer params = {0};
-    buffer_append_text(&params, "{}");
-    link_request(inquiry.link, "status", &params, on_answered, &inquiry);
+    RpcClientSettings settings = {endpoint, "spvopt", .timeout_ms = PATIENCE_MS, .timeout_cause = "it is silent"};
+    Inquiry inquiry = {.client = require_memory(rpc_client_open(&loop, settings))};
+    RpcCall call = {"status", print_params, on_answered, .context = &inquiry};
+    rpc_client_call(inquiry.client, &call);
     uv_run(&loop, UV_RUN_DEFAULT);
     uv_loop_close(&loop);
     return inquiry.answer;

@@ -30,7 +30,7 @@ struct Build {
     uint64_t optimizing_since;
 
     bool is_on_daemon;
-    size_t request_id;
+    RpcCall call;
     uv_work_t work;
     Optimizer *optimizer;
     Answer answer; /* of the work in this process */
@@ -118,8 +118,9 @@ static void finish(Build *build, const Answer *answer)
 
     /* A module that the daemon has published is the last good one, even if its build was cancelled meanwhile. */
     if (build->publication && succeeded && (is_wanted || build->is_on_daemon)) {
-        Buffer params =
-            interactive_params(buffer_span(&build->compiled.module), &build->order.options, build->publication);
+        Buffer params = {0};
+        print_interactive_params(&params, buffer_span(&build->compiled.module), &build->order.options,
+                                 build->publication);
         publication_succeeded(build->publication, build->serial, &params, build->is_on_daemon);
     } else if (build->publication && is_wanted) {
         bool is_sent = answer && build->is_on_daemon && answer->code == RPC_MODULE_REJECTED;
@@ -161,26 +162,31 @@ static void on_answered(void *context, Answer answer)
         answer_free(&answer);
         answer = answer_error(RPC_INTERNAL_ERROR, "the daemon's result has no module");
     }
-    /* A module that killed a worker is not tried here. */
-    if (build->order.done &&
-        (answer.code == RPC_DAEMON_UNREACHABLE || answer.code == RPC_BUSY || answer.code == RPC_BAD_TOKEN))
+    if (build->order.done && error_allows_fallback(&answer))
         optimize_here(build);
     else
         finish(build, &answer);
     answer_free(&answer);
 }
 
+static void print_params(void *context, Buffer *out)
+{
+    const Build *build = context;
+    print_interactive_params(out, buffer_span(&build->compiled.module), &build->order.options, build->publication);
+}
+
+/* Somebody is waiting, and this process is quicker than a retry. */
 static void optimize(Build *build)
 {
     Builder *builder = build->builder;
     build->optimizing_since = uv_hrtime();
-    if (!builder->link || builder->daemon_fault != RPC_OK) {
+    if (!builder->client || builder->daemon_fault != RPC_OK) {
         optimize_here(build);
         return;
     }
-    Buffer params = interactive_params(buffer_span(&build->compiled.module), &build->order.options, build->publication);
     build->is_on_daemon = true;
-    build->request_id = link_request(builder->link, "optimize", &params, on_answered, build);
+    build->call = (RpcCall){"optimize", print_params, on_answered, .context = build};
+    rpc_client_call(builder->client, &build->call);
 }
 
 static void on_compiled(void *context, Compiled compiled)
@@ -211,7 +217,7 @@ Build *build_start(Builder *builder, const BuildOrder *order)
 {
     Build *build = allocate(sizeof *build);
     *build = (Build){.builder = builder, .order = *order, .serial = ++builder->build_count};
-    if (order->name && builder->link)
+    if (order->name && builder->client)
         build->publication = publication_hold(&builder->publisher, order->name);
     if (!is_module(order->sources)) {
         compile(build);
@@ -230,7 +236,7 @@ void build_cancel(Build *build)
         compilation_cancel(build->compilation);
         free_build(build);
     } else if (build->is_on_daemon) {
-        link_cancel(build->builder->link, build->request_id);
+        rpc_client_cancel(build->builder->client, &build->call);
     } else {
         uv_cancel((uv_req_t *)&build->work);
     }
@@ -241,7 +247,7 @@ char *built_source_path(const Built *built, const char *name)
     return compiled_source_path(name, built->build->order.sources, built->build->folder);
 }
 
-static void on_link_up(void *context)
+static void on_up(void *context)
 {
     Builder *builder = context;
     builder->daemon_fault = RPC_OK;
@@ -249,7 +255,7 @@ static void on_link_up(void *context)
     builder->daemon_changed(builder->context, NULL);
 }
 
-static void on_link_down(void *context, const Answer *error)
+static void on_down(void *context, const Answer *error)
 {
     Builder *builder = context;
     bool is_news = builder->daemon_fault != error->code;
@@ -291,19 +297,17 @@ bool builder_begin(Builder *builder, const char *client_name, size_t parallelism
     builder->parallelism = parallelism;
     size_thread_pool(parallelism);
     const BuildSettings *settings = builder->settings;
-    LinkEvents events = {.context = builder, .up = on_link_up, .down = on_link_down};
-    builder->link = settings->endpoint.text ? link_open(builder->loop, &settings->endpoint, client_name, events) : NULL;
-    builder->publisher = (Publisher){.link = builder->link, .channel = settings->channel};
-    publisher_begin(&builder->publisher, builder->loop);
+    RpcClientSettings client = {&settings->endpoint, client_name, .context = builder, .up = on_up, .down = on_down};
+    builder->client = settings->endpoint.text ? require_memory(rpc_client_open(builder->loop, client)) : NULL;
+    builder->publisher = (Publisher){.client = builder->client, .channel = settings->channel};
     return true;
 }
 
 void builder_close(Builder *builder)
 {
-    if (builder->link)
-        link_close(builder->link);
-    builder->link = NULL;
-    publisher_close(&builder->publisher);
+    if (builder->client)
+        rpc_client_close(builder->client);
+    builder->client = builder->publisher.client = NULL;
 }
 
 void builder_free(Builder *builder)

@@ -21,7 +21,7 @@ typedef struct Builder {
     size_t parallelism; /* how many builds the caller runs at once */
     char *scratch;
     uint64_t build_count;
-    Link *link;           /* NULL without a daemon */
+    RpcClient *client;    /* NULL without a daemon */
     RpcCode daemon_fault; /* RPC_OK unless it is known to be out of reach */
     Publisher publisher;
 } Builder;

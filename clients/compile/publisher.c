@@ -7,10 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum {
-    RETRY_MS = 250,
-};
-
 /* The parameters of a request, ready to be sent again. */
 typedef struct Record {
     Buffer params; /* empty if there is none */
@@ -23,8 +19,9 @@ struct Publication {
     Publication *next;
     char *name;
     size_t holders;
-    size_t open_requests;
-    bool is_forgotten; /* and is here only until those two are 0 */
+    RpcCall call;
+    Record *sending;   /* in that call, or NULL if there is none */
+    bool is_forgotten; /* and is here only until it is neither held nor being sent */
     Record good;
     Record failure; /* counts only if it is the later of the two */
 };
@@ -43,7 +40,7 @@ static void free_publication(Publication *publication)
 
 static void free_if_unused(Publication *publication)
 {
-    if (publication->is_forgotten && publication->holders == 0 && publication->open_requests == 0)
+    if (publication->is_forgotten && publication->holders == 0 && !publication->sending)
         free_publication(publication);
 }
 
@@ -55,54 +52,50 @@ static Publication *find_publication(const Publisher *publisher, const char *nam
     return publication;
 }
 
-static void on_retry(uv_timer_t *retry)
-{
-    publisher_catch_up(retry->data);
-}
+static void send_unsent(Publication *publication);
 
 static void on_answered(void *context, Answer answer)
 {
     Publication *publication = context;
-    if (answer.code == RPC_BUSY) {
-        publication->good.is_unsent = true;
-        uv_timer_start(&publication->publisher->retry, on_retry, RETRY_MS, 0);
-    }
+    publication->sending->is_unsent |= answer.code == RPC_CANCELLED;
+    publication->sending = NULL;
     answer_free(&answer);
-    publication->open_requests--;
+    send_unsent(publication);
     free_if_unused(publication);
 }
 
-static void send_record(Publication *publication, const char *method, const Record *record)
+static void print_record(void *context, Buffer *out)
 {
-    Buffer params = {0};
-    buffer_append(&params, buffer_span(&record->params));
-    publication->open_requests++;
-    link_request(publication->publisher->link, method, &params, on_answered, publication);
+    Publication *publication = context;
+    buffer_append(out, buffer_span(&publication->sending->params));
+    publication->failure.is_unsent = true; /* a good module ends the failure that the daemon had */
+    publication->sending->is_unsent = false;
 }
 
+/* One record at a time, so that retries cannot put a failure before the module that it follows. */
 static void send_unsent(Publication *publication)
 {
-    Link *link = publication->publisher->link;
-    if (publication->holders > 0 || publication->is_forgotten || !link || !link_is_up(link))
+    RpcClient *client = publication->publisher->client;
+    Record *good = &publication->good;
+    Record *failure = &publication->failure;
+    if (publication->holders > 0 || publication->is_forgotten || publication->sending || !client ||
+        !rpc_client_is_up(client))
         return;
-    bool sends_good = publication->good.is_unsent && publication->good.params.size > 0;
-    if (sends_good)
-        send_record(publication, "optimize", &publication->good);
-    if (publication->failure.serial > publication->good.serial && (sends_good || publication->failure.is_unsent))
-        send_record(publication, "publishFailure", &publication->failure);
-    publication->good.is_unsent = publication->failure.is_unsent = false;
+    if (good->is_unsent && good->params.size > 0)
+        publication->sending = good;
+    else if (failure->is_unsent && failure->serial > good->serial)
+        publication->sending = failure;
+    else
+        return;
+    publication->call = (RpcCall){publication->sending == good ? "optimize" : "publishFailure", print_record,
+                                  on_answered, publication, .retries.limit = SIZE_MAX};
+    rpc_client_call(client, &publication->call);
 }
 
-void publisher_begin(Publisher *publisher, uv_loop_t *loop)
+static void stop_sending(Publication *publication)
 {
-    uv_timer_init(loop, &publisher->retry);
-    publisher->retry.data = publisher;
-}
-
-void publisher_close(Publisher *publisher)
-{
-    publisher->link = NULL;
-    uv_close((uv_handle_t *)&publisher->retry, NULL);
+    if (publication->sending)
+        rpc_client_cancel(publication->publisher->client, &publication->call);
 }
 
 void publisher_free(Publisher *publisher)
@@ -116,6 +109,7 @@ void publisher_forget(Publisher *publisher, const char *name)
     Publication *publication = find_publication(publisher, name);
     if (publication) {
         publication->is_forgotten = true;
+        stop_sending(publication);
         free_if_unused(publication);
     }
 }
@@ -153,18 +147,16 @@ static void add_destination(cJSON *object, const Publication *publication)
         json_add_text(object, "channel", publication->publisher->channel);
 }
 
-Buffer interactive_params(Span module, const Options *options, const Publication *publication)
+void print_interactive_params(Buffer *out, Span module, const Options *options, const Publication *publication)
 {
-    Buffer params = {0};
-    optimize_params_print(&params, OPERATION_OPTIMIZE, module, options, NULL, NULL);
+    optimize_params_print(out, OPERATION_OPTIMIZE, module, options, NULL, NULL);
     cJSON *more = cJSON_CreateObject();
     cJSON_AddStringToObject(more, "priority", "interactive");
     if (publication) {
         cJSON_AddTrueToObject(more, "publish");
         add_destination(more, publication);
     }
-    add_members(&params, more);
-    return params;
+    add_members(out, more);
 }
 
 Publication *publication_hold(Publisher *publisher, const char *name)
@@ -178,6 +170,7 @@ Publication *publication_hold(Publisher *publisher, const char *name)
     }
     publication->holders++;
     publication->is_forgotten = false;
+    stop_sending(publication);
     return publication;
 }
 

@@ -3,34 +3,30 @@
 #ifndef CLIENTS_COMPILE_PUBLISHER_H
 #define CLIENTS_COMPILE_PUBLISHER_H
 
-#include "clients/link/link.h"
+#include "clients/link/rpc_client.h"
 #include "opt/context/options.h"
 
 typedef struct Publication Publication;
 
 /* Set the first two, and zero the rest. */
 typedef struct Publisher {
-    Link *link;
+    RpcClient *client;
     const char *channel; /* or NULL */
     Publication *publications;
-    uv_timer_t retry;
 } Publisher;
 
-void publisher_begin(Publisher *publisher, uv_loop_t *loop);
-
-/* Once the link is closed. The publisher must outlast the loop's run, and publisher_free() follows that. */
-void publisher_close(Publisher *publisher);
+/* Once the client is closed. */
 void publisher_free(Publisher *publisher);
 
 /* For a shader that is gone. Nothing of it is sent again, though the daemon keeps what it has. */
 void publisher_forget(Publisher *publisher, const char *name);
 
-/* For the link's `down` and `up`. */
+/* For the client's `down` and `up`. */
 void publisher_lose_daemon(Publisher *publisher);
 void publisher_catch_up(Publisher *publisher);
 
 /* The parameters of an `optimize` that somebody is waiting for. It publishes if `publication` is not NULL. */
-Buffer interactive_params(Span module, const Options *options, const Publication *publication);
+void print_interactive_params(Buffer *out, Span module, const Options *options, const Publication *publication);
 
 /* A build holds its name from start to end. Meanwhile nothing is sent again, which might be older than that build. */
 Publication *publication_hold(Publisher *publisher, const char *name);

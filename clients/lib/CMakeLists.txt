@@ -3,7 +3,7 @@
 #
 #   spvopt_static   libspvopt.a          all of spvopt.h
 #   spvopt_shared   libspvopt.so         all of spvopt.h
-#   spvopt_local    libspvopt-local.so   all but spvopt_client_*, with no need of libuv, cJSON or http-parser
+#   spvopt_local    libspvopt-local.so   all but spvopt_client_*, with no need of libuv, cJSON or llhttp
 add_library(spvopt_result_part OBJECT result.c)
 add_library(spvopt_local_part OBJECT in_process.c options.c result_api.c)
 target_link_libraries(spvopt_result_part PRIVATE spvopt_opt)
@@ -58,12 +58,17 @@ if(NOT builds_programs)
 endif()
 
 find_library(SPVOPT_SHARED_LIBUV_LIBRARY uv REQUIRED)
-find_library(SPVOPT_SHARED_HTTP_PARSER_LIBRARY http_parser REQUIRED)
-set(libraries ${local_libraries} "${SPVOPT_SHARED_LIBUV_LIBRARY}" "${SPVOPT_CJSON_LIBRARY}"
-              "${SPVOPT_SHARED_HTTP_PARSER_LIBRARY}" Threads::Threads)
+set(libraries ${local_libraries} "${SPVOPT_SHARED_LIBUV_LIBRARY}" "${SPVOPT_CJSON_LIBRARY}" Threads::Threads)
+# An llhttp that was compiled here is sealed in, since a program could get it nowhere else.
+if(TARGET spvopt_llhttp)
+  set(own_llhttp spvopt_llhttp)
+else()
+  find_library(SPVOPT_SHARED_LLHTTP_LIBRARY llhttp REQUIRED)
+  list(APPEND libraries "${SPVOPT_SHARED_LLHTTP_LIBRARY}")
+endif()
 add_library(spvopt_client_part OBJECT answers.c client.c inbox.c)
 target_link_libraries(spvopt_client_part PRIVATE spvopt_link)
-seal_object(spvopt_client spvopt_client_part TARGETS spvopt_link spvopt_protocol spvopt_io ${optimizer})
+seal_object(spvopt_client spvopt_client_part TARGETS spvopt_link spvopt_protocol spvopt_io ${optimizer} ${own_llhttp})
 add_spvopt_library(spvopt_static STATIC spvopt OBJECTS spvopt_in_process.o spvopt_client.o LIBRARIES ${libraries})
 add_spvopt_library(spvopt_shared SHARED spvopt OBJECTS spvopt_in_process.o spvopt_client.o LIBRARIES ${libraries})
 foreach(layer IN ITEMS link protocol io)

@@ -1,7 +1,7 @@
 #include "clients/lib/answers.h"
 
-#include "clients/link/errors.h"
 #include "clients/link/json_memory.h"
+#include "clients/link/retry.h"
 #include "protocol/members.h"
 
 #include <string.h>

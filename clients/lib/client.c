@@ -1,11 +1,11 @@
-/* The library's client. Its thread owns the loop and the link, so a frame never waits for a name lookup, a handshake or
- * the decoding of a module. */
+/* The library's client. Its thread owns the loop and the RPC client, so a frame never waits for a name lookup, a
+ * handshake or the decoding of a module. */
 #include "base/os/process.h"
 #include "clients/lib/answers.h"
 #include "clients/lib/inbox.h"
 #include "clients/lib/options.h"
 #include "clients/link/json_memory.h"
-#include "clients/link/link.h"
+#include "clients/link/rpc_client.h"
 #include "protocol/optimize_params.h"
 
 #include <stdio.h>
@@ -14,20 +14,24 @@
 
 enum {
     NANOSECONDS_PER_MS = 1000000,
+    RETRIES = 1, /* a daemon may close a connection as idle just as a call is made; more is for the caller to decide */
 };
 
 /* Lives on the stack of the thread that waits for it. */
-typedef struct Call {
-    struct Call *next;
+typedef struct BlockingCall {
+    struct BlockingCall *next;
     spvopt_client *client;
-    Buffer params;
-    bool is_second_try;
+    Span module;
+    Options options;
+    RpcCall call;
     spvopt_result *result;
-} Call;
+} BlockingCall;
 
 typedef struct Subscription {
     struct Subscription *next;
+    spvopt_client *client;
     char *params;
+    RpcCall call;
     bool is_sent; /* on the present connection; the client's thread alone knows */
 } Subscription;
 
@@ -37,11 +41,11 @@ struct spvopt_client {
     uv_thread_t thread;
     uv_loop_t loop;
     uv_async_t wake;
-    Link *link;
+    RpcClient *rpc;
 
     uv_mutex_t lock; /* for all that follows */
     uv_cond_t changed;
-    Call *calls;                 /* not yet sent */
+    BlockingCall *calls;         /* not yet sent */
     Subscription *subscriptions; /* only ever added to, at the front, so what follows it needs no lock */
     Inbox inbox;
     bool is_ending;
@@ -58,50 +62,44 @@ static void set_status(spvopt_client *client, spvopt_status status, const char *
     uv_mutex_unlock(&client->lock);
 }
 
-static void finish_call(Call *call, spvopt_result *result)
+static void print_job(void *context, Buffer *out)
 {
+    const BlockingCall *call = context;
+    json_watch_memory();
+    optimize_params_print(out, OPERATION_OPTIMIZE, call->module, &call->options, NULL, NULL);
+    out->failed |= json_lacked_memory();
+}
+
+static void on_optimized(void *context, Answer answer)
+{
+    BlockingCall *call = context;
     spvopt_client *client = call->client;
+    spvopt_result *result = result_of_answer(&answer);
+    answer_free(&answer);
     uv_mutex_lock(&client->lock);
     call->result = result;
     uv_cond_broadcast(&client->changed);
     uv_mutex_unlock(&client->lock);
 }
 
-static void on_optimized(void *context, Answer answer);
-
-static void send_call(Call *call)
-{
-    Buffer params = {0};
-    buffer_append(&params, buffer_span(&call->params));
-    if (!link_try_request(call->client->link, "optimize", &params, on_optimized, call))
-        finish_call(call, result_out_of_memory());
-}
-
-/* A daemon may close a connection as idle just as a call is made, so a lost one is given a second try. */
-static void on_optimized(void *context, Answer answer)
-{
-    Call *call = context;
-    if (answer.code == RPC_DAEMON_UNREACHABLE && !error_is_no_listener(&answer) && !call->is_second_try) {
-        call->is_second_try = true;
-        send_call(call);
-    } else {
-        finish_call(call, result_of_answer(&answer));
-    }
-    answer_free(&answer);
-}
-
 /* A new connection subscribes again, and is sent the latest of each name, so nothing stays missed. */
 static void start_afresh(spvopt_client *client)
 {
-    link_reset(client->link, "this process ran out of memory");
+    rpc_client_reset(client->rpc, "this process ran out of memory");
+}
+
+static void print_subscription(void *context, Buffer *out)
+{
+    buffer_append_text(out, ((const Subscription *)context)->params);
 }
 
 static void on_subscribed(void *context, Answer answer)
 {
+    spvopt_client *client = ((Subscription *)context)->client;
     if (error_is_out_of_memory(&answer))
-        start_afresh(context);
+        start_afresh(client);
     else if (answer.code != RPC_OK)
-        set_status(context, status_of_answer(&answer), error_message(&answer));
+        set_status(client, status_of_answer(&answer), error_message(&answer));
     answer_free(&answer);
 }
 
@@ -109,27 +107,23 @@ static void on_woken(uv_async_t *wake)
 {
     spvopt_client *client = wake->data;
     uv_mutex_lock(&client->lock);
-    Call *calls = client->calls;
+    BlockingCall *calls = client->calls;
     client->calls = NULL;
     bool is_ending = client->is_ending;
     Subscription *subscriptions = client->subscriptions;
     uv_mutex_unlock(&client->lock);
 
-    for (Subscription *wanted = subscriptions; wanted && link_is_up(client->link); wanted = wanted->next) {
+    for (Subscription *wanted = subscriptions; wanted && rpc_client_is_up(client->rpc); wanted = wanted->next) {
         if (!wanted->is_sent) {
-            Buffer params = {0};
-            buffer_append_text(&params, wanted->params);
-            if (!link_try_request(client->link, "subscribe", &params, on_subscribed, client))
-                start_afresh(client);
+            wanted->call = (RpcCall){"subscribe", print_subscription, on_subscribed, .context = wanted};
+            rpc_client_call(client->rpc, &wanted->call);
         }
         wanted->is_sent = true;
     }
-    for (Call *call = calls, *next; call; call = next) {
-        next = call->next; /* a call that fails is gone at once */
-        send_call(call);
-    }
+    for (BlockingCall *call = calls; call; call = call->next)
+        rpc_client_call(client->rpc, &call->call);
     if (is_ending) {
-        link_close(client->link);
+        rpc_client_close(client->rpc);
         uv_close((uv_handle_t *)wake, NULL);
     }
 }
@@ -177,13 +171,14 @@ static bool start_thread(spvopt_client *client)
         return false;
     client->wake.data = client;
     if (uv_async_init(&client->loop, &client->wake, on_woken) == 0) {
-        client->link = link_try_open(&client->loop, &client->endpoint, "libspvopt",
-                                     (LinkEvents){client, .up = on_up, .down = on_down, .notified = on_notified});
-        client->has_thread = client->link && uv_thread_create(&client->thread, serve, client) == 0;
+        client->rpc =
+            rpc_client_open(&client->loop, (RpcClientSettings){&client->endpoint, "libspvopt", .context = client,
+                                                               .up = on_up, .down = on_down, .notified = on_notified});
+        client->has_thread = client->rpc && uv_thread_create(&client->thread, serve, client) == 0;
         if (client->has_thread)
             return true;
-        if (client->link)
-            link_close(client->link);
+        if (client->rpc)
+            rpc_client_close(client->rpc);
         uv_close((uv_handle_t *)&client->wake, NULL);
         uv_run(&client->loop, UV_RUN_DEFAULT);
     }
@@ -252,15 +247,8 @@ spvopt_result *spvopt_client_optimize(spvopt_client *client, const void *spirv, 
 {
     if (!client->has_thread)
         return result_of_failure(client->status, client->trouble.text);
-    Call call = {.client = client};
-    Options values = options_values(options);
-    json_watch_memory();
-    optimize_params_print(&call.params, OPERATION_OPTIMIZE, spirv ? (Span){spirv, size} : span_of(""), &values, NULL,
-                          NULL);
-    if (json_lacked_memory() || call.params.failed) {
-        buffer_free(&call.params);
-        return result_out_of_memory();
-    }
+    BlockingCall call = {NULL, client, spirv ? (Span){spirv, size} : span_of(""), .options = options_values(options)};
+    call.call = (RpcCall){"optimize", print_job, on_optimized, &call, .retries.limit = RETRIES};
     uv_mutex_lock(&client->lock);
     call.next = client->calls;
     client->calls = &call;
@@ -268,7 +256,6 @@ spvopt_result *spvopt_client_optimize(spvopt_client *client, const void *spirv, 
     while (!call.result)
         uv_cond_wait(&client->changed, &client->lock);
     uv_mutex_unlock(&client->lock);
-    buffer_free(&call.params);
     return call.result;
 }
 
@@ -308,7 +295,7 @@ spvopt_status spvopt_client_subscribe(spvopt_client *client, const char *pattern
         cJSON_free(text);
         free(wanted);
     } else {
-        *wanted = (Subscription){.next = client->subscriptions, .params = text};
+        *wanted = (Subscription){client->subscriptions, client, .params = text};
         client->subscriptions = wanted;
         uv_async_send(&client->wake);
     }

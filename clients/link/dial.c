@@ -29,12 +29,6 @@ static void on_socket_closed(uv_handle_t *socket)
     free(socket);
 }
 
-void socket_close(uv_stream_t *socket)
-{
-    if (socket)
-        uv_close((uv_handle_t *)socket, on_socket_closed);
-}
-
 static void release(Dial *dial)
 {
     if (--dial->holders > 0)
@@ -50,7 +44,8 @@ static void on_timer_closed(uv_handle_t *timer)
 
 static void drop_socket(Dial *dial)
 {
-    socket_close(dial->socket);
+    if (dial->socket)
+        uv_close((uv_handle_t *)dial->socket, on_socket_closed);
     dial->socket = NULL;
 }
 

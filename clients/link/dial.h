@@ -8,7 +8,7 @@
 
 typedef struct Dial Dial;
 
-/* Comes from the loop, and ends the dial. The callee gets a socket for socket_close(), or else NULL and the cause. */
+/* Comes from the loop, and ends the dial. The callee gets a socket to close and free, or else NULL and the cause. */
 typedef void Dialed(void *context, uv_stream_t *socket, const char *cause);
 
 /* NULL if there is no memory. */
@@ -16,7 +16,5 @@ Dial *dial_start(uv_loop_t *loop, const Endpoint *endpoint, Dialed *dialed, void
 
 /* Ends it with no callback. */
 void dial_abandon(Dial *dial);
-
-void socket_close(uv_stream_t *socket);
 
 #endif

@@ -62,8 +62,8 @@ bool endpoint_make(Endpoint *endpoint, const EndpointSettings *settings, Problem
     if (!address_uses_tls(&endpoint->address))
         return !settings->tls_ca ||
                refuse(problem, "a certificate authority is given, but %s is not a tls:// or https:// address", text);
-    endpoint->trust = tls_trust_create(given_or_variable(settings->tls_ca, "SPVOPT_TLS_CA"), problem);
-    return endpoint->trust != NULL;
+    endpoint->tls = tls_client_context(given_or_variable(settings->tls_ca, "SPVOPT_TLS_CA"), problem);
+    return endpoint->tls != NULL;
 }
 
 void endpoint_free(Endpoint *endpoint)
@@ -71,6 +71,6 @@ void endpoint_free(Endpoint *endpoint)
     free(endpoint->text);
     free(endpoint->token);
     free(endpoint->auto_build_id);
-    tls_trust_destroy(endpoint->trust);
+    tls_context_free(endpoint->tls);
     *endpoint = (Endpoint){0};
 }

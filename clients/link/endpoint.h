@@ -2,8 +2,8 @@
 #ifndef CLIENTS_LINK_ENDPOINT_H
 #define CLIENTS_LINK_ENDPOINT_H
 
-#include "clients/link/tls.h"
 #include "protocol/address.h"
+#include "protocol/tls.h"
 
 /* As the user gave them. Any but `build_id` may be NULL. */
 typedef struct EndpointSettings {
@@ -18,7 +18,7 @@ typedef struct Endpoint {
     char *text; /* of `address`; NULL if no daemon is named */
     Address address;
     char *token;         /* or NULL */
-    TlsTrust *trust;     /* NULL unless the address uses TLS */
+    TlsContext *tls;     /* NULL unless the address uses TLS */
     char *auto_build_id; /* for "auto", the build of the daemon that is started if none listens; otherwise NULL */
 } Endpoint;
 

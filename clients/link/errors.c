@@ -1,5 +1,7 @@
 #include "clients/link/errors.h"
 
+#include "protocol/members.h"
+
 #include <string.h>
 
 Answer unreachable_error(const Endpoint *endpoint, const char *what, const char *cause)
@@ -33,11 +35,14 @@ bool error_is_wrong_scheme(const Answer *error)
     return cJSON_IsTrue(error_detail(error, "wrongScheme"));
 }
 
-bool error_is_passing(const Answer *error)
+void error_set_retry_after_ms(Answer *error, size_t milliseconds)
 {
-    if (error_is_wrong_scheme(error))
-        return false;
-    return error->code == RPC_DAEMON_UNREACHABLE || error->code == RPC_BUSY || error->code == RPC_WORKER_DIED;
+    cJSON_AddNumberToObject(answer_data(error), "retryAfterMs", (double)milliseconds);
+}
+
+size_t error_retry_after_ms(const Answer *error)
+{
+    return number_member(member(error->body, "data"), "retryAfterMs");
 }
 
 bool error_is_timeout(const Answer *error)

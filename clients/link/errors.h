@@ -16,8 +16,9 @@ bool error_is_no_listener(const Answer *error);
 Answer wrong_scheme_error(const Endpoint *endpoint, const char *protocol);
 bool error_is_wrong_scheme(const Answer *error);
 
-/* Whether the same request may succeed later: the daemon was not reached, was busy, or lost a worker. */
-bool error_is_passing(const Answer *error);
+/* How long the daemon, or a proxy, asks to be left alone; 0 if it does not say. */
+size_t error_retry_after_ms(const Answer *error);
+void error_set_retry_after_ms(Answer *error, size_t milliseconds);
 
 bool error_is_timeout(const Answer *error);
 bool error_is_out_of_memory(const Answer *error);

@@ -266,7 +266,7 @@ void workspace_saved(Workspace *workspace, const Document *document)
     bool is_include = !is_shader(workspace, document);
     if (is_include)
         provide_shader(workspace, document);
-    if (!workspace->builder->link)
+    if (!workspace->builder->client)
         return;
     if (!is_include) {
         publish_soon(workspace, document->entry);

@@ -25,5 +25,5 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "libssl3 | libssl3t64")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "ca-certificates, glslang-tools")
 # For linking libspvopt.a with its client.
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libcjson-dev, libhttp-parser-dev, libuv1-dev")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libcjson-dev, libuv1-dev")
 include(CPack)

@@ -2,7 +2,7 @@
 
 #include "base/allocate.h"
 #include "base/utf8.h"
-#include "server/net/http_reader.h"
+#include "protocol/http_reader.h"
 #include "server/net/rejection.h"
 #include "server/rpc/call.h"
 #include "server/telemetry/metrics.h"
@@ -26,13 +26,13 @@ typedef struct Http {
     bool is_last;             /* the socket closes after the current response */
 } Http;
 
-static void append_status_line(Buffer *out, Http *http, enum http_status status)
+static void append_status_line(Buffer *out, Http *http, llhttp_status_t status)
 {
-    buffer_printf(out, "%s%d %s\r\n", &version[http->status_bytes_sent], status, http_status_str(status));
+    buffer_printf(out, "%s%d %s\r\n", &version[http->status_bytes_sent], status, llhttp_status_name(status));
     http->status_bytes_sent = 0;
 }
 
-static void append_advice(Buffer *out, const HttpRequest *request, enum http_status status)
+static void append_advice(Buffer *out, const HttpMessage *request, llhttp_status_t status)
 {
     if (status == HTTP_STATUS_UNAUTHORIZED)
         buffer_append_text(out, "WWW-Authenticate: Bearer realm=\"spvoptd\"\r\n");
@@ -43,10 +43,10 @@ static void append_advice(Buffer *out, const HttpRequest *request, enum http_sta
 }
 
 /* The content is `head` and then `body`, both of which are emptied. */
-static void respond(Peer *peer, enum http_status status, const char *type_header, Buffer *head, Buffer *body)
+static void respond(Peer *peer, llhttp_status_t status, const char *type_header, Buffer *head, Buffer *body)
 {
     Http *http = peer->state;
-    const HttpRequest *request = &http->reader.request;
+    const HttpMessage *request = &http->reader.message;
     http->responded = true;
     http->is_last |= !request->keeps_alive || peer->peers->counters->draining || peer->is_surplus;
 
@@ -64,7 +64,7 @@ static void respond(Peer *peer, enum http_status status, const char *type_header
     peer_write(peer, parts, COUNT_OF(parts));
 }
 
-static void respond_with_text(Peer *peer, enum http_status status, const char *text)
+static void respond_with_text(Peer *peer, llhttp_status_t status, const char *text)
 {
     Buffer body = {0};
     buffer_printf(&body, "%s\n", text);
@@ -72,7 +72,7 @@ static void respond_with_text(Peer *peer, enum http_status status, const char *t
 }
 
 /* The status is for proxies, and the JSON-RPC error for the client behind them. */
-static void respond_with_error(Peer *peer, enum http_status status, Span id, Answer error)
+static void respond_with_error(Peer *peer, llhttp_status_t status, Span id, Answer error)
 {
     Buffer body = rejection_print(id, error);
     respond(peer, status, json_type_header, &(Buffer){0}, &body);
@@ -119,7 +119,7 @@ static void serve_rpc(Peer *peer, Buffer *body)
 }
 
 /* Responds to every request but a POST to /rpc that is in order, for which the body is needed. */
-static void serve_from_head(Peer *peer, const HttpRequest *request, bool has_token)
+static void serve_from_head(Peer *peer, const HttpMessage *request, bool has_token)
 {
     Span path = http_request_path(request);
     bool is_get = request->method == HTTP_GET || request->method == HTTP_HEAD;
@@ -148,7 +148,7 @@ static void serve_from_head(Peer *peer, const HttpRequest *request, bool has_tok
 static void handle_head(Peer *peer)
 {
     Http *http = peer->state;
-    const HttpRequest *request = &http->reader.request;
+    const HttpMessage *request = &http->reader.message;
     bool has_token =
         !peer->is_surplus && tokens_include(&peer->peers->secrets.tokens, http_request_bearer_token(request));
     /* A proxy's socket, which has carried the token before, may idle after a request without one. */
@@ -208,7 +208,7 @@ static void end_post(Peer *peer)
 static bool take_step(Peer *peer)
 {
     Http *http = peer->state;
-    HttpRequest *request = &http->reader.request;
+    HttpMessage *request = &http->reader.message;
     HttpStep step = http_reader_next(&http->reader);
     if (step == HTTP_STEP_NONE) {
         if (request->head_bytes > 0 && !request->has_head)
@@ -245,9 +245,7 @@ static PeerNeed http_advance(Peer *peer)
 static void http_open(Peer *peer)
 {
     Http *http = allocate(sizeof *http);
-    http->reader.max_head_bytes = PREAUTH_BYTES;
-    http->reader.max_body_bytes = peer->peers->config->max_message_bytes;
-    http_reader_restart(&http->reader);
+    http_reader_begin(&http->reader, HTTP_REQUEST, PREAUTH_BYTES, peer->peers->config->max_message_bytes);
     peer->state = http;
 }
 
@@ -273,7 +271,7 @@ static void http_received(Peer *peer, size_t count)
 static size_t http_arriving_bytes(const Peer *peer)
 {
     const Http *http = peer->state;
-    return http_reader_unparsed_bytes(&http->reader) + http->reader.request.body.size;
+    return http_reader_unparsed_bytes(&http->reader) + http->reader.message.body.size;
 }
 
 static void http_send(Peer *peer, Buffer *head, Buffer *body)

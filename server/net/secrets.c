@@ -6,7 +6,7 @@ static bool load_tls(Secrets *secrets, const Config *config, Problem *problem)
         return true;
     if (!config->tls_cert || !config->tls_key)
         return refuse(problem, "--tls-cert and --tls-key go together");
-    secrets->tls = tls_identity_load(config->tls_cert, config->tls_key, problem);
+    secrets->tls = tls_server_context(config->tls_cert, config->tls_key, problem);
     return secrets->tls != NULL;
 }
 
@@ -24,6 +24,6 @@ bool secrets_load(Secrets *secrets, const Config *config, Problem *problem)
 void secrets_free(Secrets *secrets)
 {
     tokens_free(&secrets->tokens);
-    tls_identity_free(secrets->tls);
+    tls_context_free(secrets->tls);
     secrets->tls = NULL;
 }

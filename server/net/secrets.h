@@ -2,14 +2,14 @@
 #ifndef SERVER_NET_SECRETS_H
 #define SERVER_NET_SECRETS_H
 
+#include "protocol/tls.h"
 #include "server/config/config.h"
-#include "server/net/tls.h"
 #include "server/net/tokens.h"
 
 /* All zeroes is none. */
 typedef struct Secrets {
     Tokens tokens;
-    TlsIdentity *tls; /* or NULL */
+    TlsContext *tls; /* or NULL */
 } Secrets;
 
 /* Reads the files that the configuration names. On failure, the secrets are left as they were. */

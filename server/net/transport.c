@@ -29,7 +29,7 @@ static void name_network_peer(Transport *transport)
                        ntohs(((struct sockaddr_in6 *)&peer)->sin6_port));
 }
 
-int transport_accept(Transport *transport, uv_stream_t *listener, TlsIdentity *identity)
+int transport_accept(Transport *transport, uv_stream_t *listener, TlsContext *identity)
 {
     if (listener->type == UV_TCP)
         uv_tcp_init(listener->loop, &transport->socket.tcp);
@@ -45,7 +45,7 @@ int transport_accept(Transport *transport, uv_stream_t *listener, TlsIdentity *i
     uv_tcp_nodelay(&transport->socket.tcp, 1);
     /* A subscriber never counts as idle, so nothing else would find that its machine has gone. */
     uv_tcp_keepalive(&transport->socket.tcp, 1, KEEPALIVE_SECONDS);
-    transport->tls = identity ? tls_create(identity) : NULL;
+    transport->tls = identity ? tls_accept(identity) : NULL;
     return identity && !transport->tls ? UV_ENOMEM : 0;
 }
 
@@ -94,11 +94,11 @@ static void report_read(void *context, ssize_t count)
         transport->events->failed(transport->owner, (int)count);
 }
 
-static int write_encrypted(Transport *transport, Buffer *wire)
+static int write_encrypted(Transport *transport, Buffer encrypted)
 {
-    if (wire->size > 0 || wire->failed)
-        return write_to_stream(transport, wire, 1);
-    buffer_free(wire);
+    if (encrypted.size > 0 || encrypted.failed)
+        return write_to_stream(transport, &encrypted, 1);
+    buffer_free(&encrypted);
     return 0;
 }
 
@@ -111,9 +111,7 @@ static ssize_t decrypt_some(Transport *transport)
     if (!room)
         return UV_ENOBUFS;
     TlsStatus status = tls_read(transport->tls, room, size, &count);
-    Buffer wire = {0};
-    tls_take_output(transport->tls, &wire);
-    int write_status = write_encrypted(transport, &wire);
+    int write_status = write_encrypted(transport, tls_take_output(transport->tls));
     if (status == TLS_FAILED)
         return UV_EPROTO;
     if (write_status < 0)
@@ -192,18 +190,10 @@ static int write_to_stream(Transport *transport, Buffer *parts, size_t count)
     return status;
 }
 
-static int write_through_tls(Transport *transport, Buffer *parts, size_t count)
-{
-    Buffer wire = {0};
-    tls_write(transport->tls, parts, count, &wire);
-    for (size_t i = 0; i < count; i++)
-        buffer_free(&parts[i]);
-    return write_encrypted(transport, &wire);
-}
-
 void transport_write(Transport *transport, Buffer *parts, size_t count)
 {
-    int status = transport->tls ? write_through_tls(transport, parts, count) : write_to_stream(transport, parts, count);
+    int status = transport->tls ? write_encrypted(transport, tls_write(transport->tls, parts, count))
+                                : write_to_stream(transport, parts, count);
     if (status < 0)
         transport->events->failed(transport->owner, status);
 }
@@ -211,11 +201,8 @@ void transport_write(Transport *transport, Buffer *parts, size_t count)
 /* A failure is of no interest here: the transport is about to be closed. */
 void transport_end_writing(Transport *transport)
 {
-    if (transport->tls) {
-        Buffer wire = {0};
-        tls_end_writing(transport->tls, &wire);
-        write_encrypted(transport, &wire);
-    }
+    if (transport->tls)
+        write_encrypted(transport, tls_end_writing(transport->tls));
     if (!transport->stdio)
         uv_shutdown(&transport->shutdown, &transport->socket.stream, NULL);
 }

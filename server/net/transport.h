@@ -4,7 +4,7 @@
 #define SERVER_NET_TRANSPORT_H
 
 #include "base/io/standard_streams.h"
-#include "server/net/tls.h"
+#include "protocol/tls.h"
 
 #include <uv.h>
 
@@ -40,7 +40,7 @@ typedef struct Transport {
 } Transport;
 
 /* Both return a libuv status. Call transport_close whether or not they succeed. `identity` is NULL for plain text. */
-int transport_accept(Transport *transport, uv_stream_t *listener, TlsIdentity *identity);
+int transport_accept(Transport *transport, uv_stream_t *listener, TlsContext *identity);
 int transport_open_stdio(Transport *transport, uv_loop_t *loop);
 
 bool transport_is_network(const Transport *transport);

@@ -47,7 +47,7 @@ class InstalledTest(CommandTest):
                   f"-DCMAKE_MAKE_PROGRAM={tools.tool('ninja')}", f"-DSPVOPT_GLSLANG={tools.tool('glslang')}")
         log = text_of(tools.tool("ninja"), "-v", "-C", build, env={"SPVOPT_SERVER": ""})
         self.assertIn(f"{prefix}/bin/spvopt -O", log)
-        self.assertNotRegex(log, r"-o with_local.*(lib|-l)(uv|cjson|http_parser)[. ]")
+        self.assertNotRegex(log, r"-o with_local.*(lib|-l)(uv|cjson|llhttp)[. ]")
         self.assertIsNone(tools.validation_error((build / "shaders/sky.frag.spv").read_bytes(), "vulkan1.2"))
         for library in ("spvopt", "static", "local", "local_static"):
             assert_optimizes(build / f"with_{library}", address)

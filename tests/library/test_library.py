@@ -329,7 +329,7 @@ class Linking(ScratchTest):
     def test_the_command_loads_no_library_for_the_network(self):
         dynamic = tools.run(tools.tool("readelf"), "-d", tools.built("spvopt")).stdout.decode()
         self.assertRegex(dynamic, r"NEEDED.*libc\.")
-        self.assertNotRegex(dynamic, r"NEEDED.*lib(ssl|crypto|http_parser)")
+        self.assertNotRegex(dynamic, r"NEEDED.*lib(ssl|crypto|llhttp)")
 
     def test_the_manuals_examples(self):
         pages = [tools.ROOT / "docs/reference/library.md", tools.ROOT / "docs/guides/engine.md"]

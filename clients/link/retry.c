@@ -1,0 +1,55 @@
+#include "clients/link/retry.h"
+
+#include <uv.h>
+
+enum {
+    FIRST_DELAY_MS = 50,
+    LONGEST_DELAY_MS = 2000,
+    LONGEST_ASKED_DELAY_MS = 30000,
+    MOST_WORKER_RETRIES = 2, /* beyond which the module is the likely cause */
+};
+
+bool error_is_passing(const Answer *error)
+{
+    if (error_is_wrong_scheme(error))
+        return false;
+    return error->code == RPC_DAEMON_UNREACHABLE || error->code == RPC_BUSY || error->code == RPC_WORKER_DIED;
+}
+
+bool error_allows_fallback(const Answer *error)
+{
+    RpcCode code = error->code;
+    return code == RPC_DAEMON_UNREACHABLE || code == RPC_BUSY || code == RPC_BAD_TOKEN || code == RPC_DAEMON_UNTRUSTED;
+}
+
+bool retry_is_allowed(Retries *retries, const Answer *error, DaemonProgress progress)
+{
+    RpcCode code = error->code;
+    if (code == RPC_WORKER_DIED)
+        return ++retries->worker_deaths <= MOST_WORKER_RETRIES && retries->worker_deaths <= retries->limit;
+    /* Behind a proxy, the next try may reach a daemon of the right build. */
+    if (!error_is_passing(error) && code != RPC_WRONG_BUILD)
+        return false;
+    /* Being turned away or cut off is no mark against a request while the daemon is doing the others. */
+    bool is_blameless = code != RPC_DAEMON_UNREACHABLE || !progress.is_connected;
+    if ((is_blameless && progress.done > retries->done_at_first_failure) || (code == RPC_BUSY && progress.in_flight))
+        retries->failures = 0;
+    if (retries->failures++ == 0)
+        retries->done_at_first_failure = progress.done;
+    return retries->failures <= retries->limit;
+}
+
+/* Part of each delay is left to chance, so that clients that failed together do not come back together. */
+uint64_t retry_delay_ms(const Answer *error, size_t failures)
+{
+    uint64_t ceiling = FIRST_DELAY_MS;
+    for (size_t i = 1; i < failures && ceiling < LONGEST_DELAY_MS; i++)
+        ceiling *= 2;
+    ceiling = ceiling < LONGEST_DELAY_MS ? ceiling : LONGEST_DELAY_MS;
+    uint32_t chance = 0;
+    (void)uv_random(NULL, NULL, &chance, sizeof chance, 0, NULL);
+    uint64_t own = ceiling - chance % (ceiling / 2);
+    uint64_t asked = error_retry_after_ms(error);
+    asked = (asked < LONGEST_ASKED_DELAY_MS ? asked : LONGEST_ASKED_DELAY_MS) + chance % FIRST_DELAY_MS;
+    return own > asked ? own : asked;
+}

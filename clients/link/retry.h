@@ -1,0 +1,36 @@
+/* What a client does about a failure: whether it tries again, how long it waits, and when it may do the work itself.
+ * A job gives the same bytes wherever the build is the same, so repeating one is always safe. */
+#ifndef CLIENTS_LINK_RETRY_H
+#define CLIENTS_LINK_RETRY_H
+
+#include "clients/link/errors.h"
+
+/* What has befallen one request. Set `limit`, and zero the rest. */
+typedef struct Retries {
+    size_t limit;
+    size_t failures;
+    size_t worker_deaths;
+    size_t done_at_first_failure;
+} Retries;
+
+/* How the client's other requests fare. */
+typedef struct DaemonProgress {
+    size_t done;
+    size_t in_flight;
+    bool is_connected;
+} DaemonProgress;
+
+/* Counts the error against the request, and says whether to send that again. */
+bool retry_is_allowed(Retries *retries, const Answer *error, DaemonProgress progress);
+
+/* How long to wait after so many failures in a row, of which `error` is the last. */
+uint64_t retry_delay_ms(const Answer *error, size_t failures);
+
+/* Whether the same request may succeed later: the daemon was not reached, was busy, or lost a worker. */
+bool error_is_passing(const Answer *error);
+
+/* Whether the error says nothing about the job, so that this process may do it instead. That is not so for a job that
+ * killed a worker, which could take this process too. */
+bool error_allows_fallback(const Answer *error);
+
+#endif
