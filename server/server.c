@@ -27,29 +27,22 @@ typedef struct Server {
     Listeners listeners;
 } Server;
 
-static void drop_everyone(Server *server)
+static void stop(Server *server, bool at_once)
 {
     listeners_close(&server->listeners, false);
     peers_drop(&server->peers);
-}
-
-static void stop_now(Server *server)
-{
-    drop_everyone(server);
-    jobs_kill(&server->jobs);
+    jobs_stop(&server->jobs, at_once);
 }
 
 static void on_drain_deadline(uv_timer_t *timer)
 {
     log_event(LOG_WARNING, "drain-expired", NULL, "the time for draining is up; dropping what is left");
-    stop_now(timer->data);
+    stop(timer->data, true);
 }
 
 static void on_drained(void *owner)
 {
-    Server *server = owner;
-    drop_everyone(server);
-    jobs_stop(&server->jobs);
+    stop(owner, false);
 }
 
 static void begin_drain(Server *server)
@@ -120,7 +113,7 @@ static void on_signal(uv_signal_t *handle, int signal_number)
     else if (signal_number == SIGHUP)
         drain(server, "SIGHUP");
     else if (server->counters.draining && signal_number == SIGINT)
-        stop_now(server);
+        stop(server, true);
     else
         drain(server, signal_number == SIGINT ? "SIGINT" : "SIGTERM");
 }

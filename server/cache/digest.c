@@ -1,7 +1,6 @@
 #include "server/cache/digest.h"
 
 #include "base/allocate.h"
-#include "base/sha256.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -23,7 +22,7 @@ bool digests_equal(const Digest *a, const Digest *b)
     return memcmp(a->hex, b->hex, DIGEST_LENGTH) == 0;
 }
 
-static IndexEntry **bucket_of(const DigestIndex *index, const Digest *key)
+static LinkedList *bucket_of(const DigestIndex *index, const Digest *key)
 {
     size_t number = 0;
     for (size_t i = 0; i < BUCKET_DIGITS; i++)
@@ -31,23 +30,14 @@ static IndexEntry **bucket_of(const DigestIndex *index, const Digest *key)
     return &index->buckets[number % index->bucket_count];
 }
 
-static void insert_entry(DigestIndex *index, IndexEntry *entry)
-{
-    IndexEntry **bucket = bucket_of(index, &entry->key);
-    entry->next = *bucket;
-    *bucket = entry;
-}
-
 static void grow(DigestIndex *index)
 {
     DigestIndex old = *index;
     index->bucket_count = old.bucket_count > 0 ? old.bucket_count * 2 : FEWEST_BUCKETS;
-    index->buckets = allocate(index->bucket_count * sizeof(IndexEntry *));
+    index->buckets = allocate(index->bucket_count * sizeof *index->buckets);
     for (size_t i = 0; i < old.bucket_count; i++) {
-        for (IndexEntry *entry = old.buckets[i], *next = NULL; entry; entry = next) {
-            next = entry->next;
-            insert_entry(index, entry);
-        }
+        for (ListNode *node; (node = old.buckets[i].first);)
+            linked_list_append(bucket_of(index, &((IndexEntry *)node)->key), node, node->item);
     }
     free(old.buckets);
 }
@@ -56,31 +46,34 @@ void index_add(DigestIndex *index, IndexEntry *entry, void *item)
 {
     if (index->count == index->bucket_count)
         grow(index);
-    entry->item = item;
-    insert_entry(index, entry);
+    linked_list_append(bucket_of(index, &entry->key), &entry->node, item);
     index->count++;
 }
 
 void index_remove(DigestIndex *index, IndexEntry *entry)
 {
-    if (!entry->item)
+    if (!entry->node.list)
         return;
-    IndexEntry **link = bucket_of(index, &entry->key);
-    while (*link != entry)
-        link = &(*link)->next;
-    *link = entry->next;
-    entry->item = NULL;
+    linked_list_remove(&entry->node);
     if (--index->count == 0) {
         free(index->buckets);
         *index = (DigestIndex){0};
     }
 }
 
+static void *find_from(const ListNode *node, const Digest *key)
+{
+    while (node && !digests_equal(&((const IndexEntry *)node)->key, key))
+        node = node->next;
+    return list_node_item(node);
+}
+
 void *index_find(const DigestIndex *index, const Digest *key)
 {
-    for (IndexEntry *entry = index->count > 0 ? *bucket_of(index, key) : NULL; entry; entry = entry->next) {
-        if (digests_equal(&entry->key, key))
-            return entry->item;
-    }
-    return NULL;
+    return index->count > 0 ? find_from(bucket_of(index, key)->first, key) : NULL;
+}
+
+void *index_find_next(const IndexEntry *entry)
+{
+    return find_from(entry->node.next, &entry->key);
 }

@@ -3,7 +3,8 @@
 #define SERVER_CACHE_DIGEST_H
 
 #include "base/buffer.h"
-#include "opt/optimize.h"
+#include "base/linked_list.h"
+#include "base/sha256.h"
 
 enum {
     DIGEST_LENGTH = HASH_TEXT_SIZE - 1,
@@ -18,25 +19,25 @@ bool digests_equal(const Digest *a, const Digest *b);
 
 /* Sits inside the item. */
 typedef struct IndexEntry {
+    ListNode node; /* first, so that it leads to the entry */
     Digest key;
-    struct IndexEntry *next;
-    void *item; /* NULL while it is in no index */
 } IndexEntry;
 
 /* All zeroes is empty, and an index that has become empty holds no memory. */
 typedef struct DigestIndex {
-    IndexEntry **buckets;
+    LinkedList *buckets;
     size_t bucket_count;
     size_t count;
 } DigestIndex;
 
-/* The entry's key is set, and not in the index yet. */
+/* The entry's key is set. Several entries may have one key. */
 void index_add(DigestIndex *index, IndexEntry *entry, void *item);
 
 /* Does nothing to an entry that is in no index. */
 void index_remove(DigestIndex *index, IndexEntry *entry);
 
-/* The item, or NULL. */
+/* The oldest item with the key, and the next one after an entry. NULL if there is none. */
 void *index_find(const DigestIndex *index, const Digest *key);
+void *index_find_next(const IndexEntry *entry);
 
 #endif

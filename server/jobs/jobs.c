@@ -131,7 +131,7 @@ static void on_finished(void *owner, SharedAnswer *answer)
     SharedJob *job = owner;
     Jobs *jobs = job->jobs;
     hand_out(jobs); /* first, so that the worker is busy again while the reply is written */
-    if (answer && job->entry.item && !shared_answer_is_error(answer)) {
+    if (answer && job->entry.node.list && !shared_answer_is_error(answer)) {
         cache_add(&jobs->cache, &job->entry.key, answer);
         if (jobs->redis)
             redis_store(jobs->redis, &job->entry.key, answer);
@@ -277,15 +277,9 @@ bool jobs_start(Jobs *jobs, uv_loop_t *loop, const Config *config, Counters *cou
     return (jobs->redis || !config->redis_url) && pool_start(&jobs->pool, problem);
 }
 
-void jobs_stop(Jobs *jobs)
+void jobs_stop(Jobs *jobs, bool at_once)
 {
-    pool_stop(&jobs->pool);
-    hand_out(jobs);
-}
-
-void jobs_kill(Jobs *jobs)
-{
-    pool_kill(&jobs->pool);
+    pool_stop(&jobs->pool, at_once);
     hand_out(jobs);
 }
 

@@ -53,9 +53,8 @@ void jobs_leave(Waiter *waiter);
 /* A guess at when a full queue will have room again. */
 size_t jobs_retry_after_ms(const Jobs *jobs);
 
-/* Both give up the jobs that remain. The first lets idle workers end by themselves. */
-void jobs_stop(Jobs *jobs);
-void jobs_kill(Jobs *jobs);
+/* Gives up the jobs that remain, and stops the workers as pool_stop does. */
+void jobs_stop(Jobs *jobs, bool at_once);
 
 /* For after the loop has run dry. Its handles are closed between the two. */
 void jobs_close(Jobs *jobs);

@@ -6,19 +6,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* All subscriptions to one exact name. */
-typedef struct ExactName {
-    IndexEntry entry;
-    LinkedList subscriptions;
-} ExactName;
-
 typedef struct Subscription {
-    ListNode in_broker; /* among those of its exact name, or else among the patterns */
+    ListNode in_patterns;
     NameFilter filter;
     NamePattern *pattern; /* NULL if the text has no wildcard */
     char *channel;
     Subscriber *subscriber;
     IndexEntry entry;
+    IndexEntry in_exact; /* in place of `in_patterns`, if it has no pattern */
     ListNode in_subscriber;
 } Subscription;
 
@@ -95,27 +90,6 @@ static void free_delivery(Delivery *delivery)
     free(delivery);
 }
 
-static LinkedList *subscriptions_to_name(Broker *broker, const Digest *key)
-{
-    ExactName *name = index_find(&broker->exact_subscriptions, key);
-    if (!name) {
-        name = allocate(sizeof *name);
-        name->entry.key = *key;
-        index_add(&broker->exact_subscriptions, &name->entry, name);
-    }
-    return &name->subscriptions;
-}
-
-static void leave_broker(Broker *broker, Subscription *subscription)
-{
-    linked_list_remove(&subscription->in_broker);
-    ExactName *name = index_find(&broker->exact_subscriptions, &subscription->entry.key);
-    if (name && name->subscriptions.length == 0) {
-        index_remove(&broker->exact_subscriptions, &name->entry);
-        free(name);
-    }
-}
-
 static Subscription *add_subscription(Subscriber *subscriber, const Digest *key, const char *channel, const char *text)
 {
     Broker *broker = subscriber->broker;
@@ -126,18 +100,22 @@ static Subscription *add_subscription(Subscriber *subscriber, const Digest *key,
         .channel = copy_string(channel),
         .subscriber = subscriber,
         .entry.key = *key,
+        .in_exact.key = *key,
     };
     index_add(&subscriber->by_text, &subscription->entry, subscription);
     linked_list_append(&subscriber->subscriptions, &subscription->in_subscriber, subscription);
-    linked_list_append(subscription->pattern ? &broker->pattern_subscriptions : subscriptions_to_name(broker, key),
-                       &subscription->in_broker, subscription);
+    if (subscription->pattern)
+        linked_list_append(&broker->pattern_subscriptions, &subscription->in_patterns, subscription);
+    else
+        index_add(&broker->exact_subscriptions, &subscription->in_exact, subscription);
     broker->counters->subscriptions++;
     return subscription;
 }
 
 static void free_subscription(Subscriber *subscriber, Subscription *subscription)
 {
-    leave_broker(subscriber->broker, subscription);
+    linked_list_remove(&subscription->in_patterns);
+    index_remove(&subscriber->broker->exact_subscriptions, &subscription->in_exact);
     linked_list_remove(&subscription->in_subscriber);
     index_remove(&subscriber->by_text, &subscription->entry);
     free(subscription->channel);
@@ -244,12 +222,10 @@ void subscriber_flush(Subscriber *subscriber)
 
 void subscribers_meet(Broker *broker, Topic *topic)
 {
-    const ExactName *name = index_find(&broker->exact_subscriptions, &topic->entry.key);
-    if (name) {
-        for_each_listed(Subscription, subscription, &name->subscriptions, in_broker)
-            add_match(subscription->subscriber, topic);
-    }
-    for_each_listed(Subscription, subscription, &broker->pattern_subscriptions, in_broker) {
+    const Subscription *exact = index_find(&broker->exact_subscriptions, &topic->entry.key);
+    for (; exact; exact = index_find_next(&exact->in_exact))
+        add_match(exact->subscriber, topic);
+    for_each_listed(Subscription, subscription, &broker->pattern_subscriptions, in_patterns) {
         if (pattern_covers(subscription, &broker->listings[topic->listing]))
             add_match(subscription->subscriber, topic);
     }

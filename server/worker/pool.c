@@ -199,26 +199,17 @@ int pool_worker_pid(const Pool *pool, size_t slot)
     return pool->slots[slot].worker ? worker_process_pid(pool->slots[slot].worker) : 0;
 }
 
-void pool_stop(Pool *pool)
+void pool_stop(Pool *pool, bool at_once)
 {
     pool->stopping = true;
     for (size_t i = 0; i < pool->size; i++) {
         Slot *slot = &pool->slots[i];
-        if (slot->job)
+        if (slot->job || (slot->worker && at_once))
             worker_process_kill(slot->worker);
         else if (slot->worker)
             worker_process_dismiss(slot->worker);
         else
             uv_timer_stop(&slot->timer);
-    }
-}
-
-void pool_kill(Pool *pool)
-{
-    pool_stop(pool);
-    for (size_t i = 0; i < pool->size; i++) {
-        if (pool->slots[i].worker)
-            worker_process_kill(pool->slots[i].worker);
     }
 }
 

@@ -43,9 +43,8 @@ void pool_set_wanted(Slot *slot, bool wanted);
 /* 0 if the slot is empty. */
 int pool_worker_pid(const Pool *pool, size_t slot);
 
-/* Both give up the jobs that run. The first lets idle workers end by themselves. */
-void pool_stop(Pool *pool);
-void pool_kill(Pool *pool);
+/* Gives up the jobs that run. Idle workers are killed if `at_once`, and otherwise end by themselves. */
+void pool_stop(Pool *pool, bool at_once);
 
 /* For after the loop's handles have been closed. */
 void pool_free(Pool *pool);

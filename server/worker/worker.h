@@ -1,6 +1,6 @@
 /* A worker process, seen from inside.
  *
- * It reads a WorkerSetup from stdin and enters its sandbox. Then, until stdin ends, it reads an JobHeader and a
+ * It reads a WorkerSetup from stdin and enters its sandbox. Then, until stdin ends, it reads a JobHeader and a
  * job spec, and writes an AnswerHeader and a printed answer to stdout. All the work that grows with a module, base64
  * included, is thus done here. Both ends are the same program on the same machine, so native structs will do. */
 #ifndef SERVER_WORKER_WORKER_H
