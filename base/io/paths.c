@@ -7,6 +7,10 @@
 #include <string.h>
 #include <sys/stat.h>
 
+enum {
+    MOST_LINKS = 40, /* in one path, as Linux has it */
+};
+
 uint64_t path_mode(const char *path)
 {
     uv_fs_t request;
@@ -112,6 +116,62 @@ char *path_canonical(const char *path)
         }
     }
     return canonical;
+}
+
+char *path_absolute(const char *path)
+{
+    const char *rest = path + strspn(path, "/");
+    for (const char *dots = path; (dots = strstr(dots, "..")); dots += 2) {
+        if ((dots == path || dots[-1] == '/') && (!dots[2] || dots[2] == '/'))
+            rest = dots + 2;
+    }
+    char *start = copy_span((Span){path, (size_t)(rest - path)});
+    char *canonical = path_canonical(start);
+    char *joined = path_join(canonical, rest);
+    char *absolute = path_without_dots(joined);
+    free(joined);
+    free(canonical);
+    free(start);
+    return absolute;
+}
+
+StringList path_route(const char *path)
+{
+    StringList route = {0};
+    char *place = copy_string("/");
+    char *whole = copy_string(path);
+    for (const char *rest = whole + strspn(whole, "/"); *rest; rest += strspn(rest, "/")) {
+        int length = (int)strcspn(rest, "/");
+        char *joined = format_string("%s/%.*s", place, length, rest);
+        char *entry = path_without_dots(joined);
+        free(joined);
+        rest += length;
+        uv_fs_t request;
+        if (entry && route.count < MOST_LINKS && uv_fs_readlink(NULL, &request, entry, NULL) == 0) {
+            string_list_add(&route, entry);
+            char *expanded = format_string("%s%s", (const char *)request.ptr, rest);
+            uv_fs_req_cleanup(&request);
+            free(whole);
+            rest = whole = expanded;
+            if (*expanded == '/')
+                place[1] = '\0';
+        } else if (entry) {
+            free(place);
+            place = entry;
+        }
+    }
+    free(whole);
+    string_list_add(&route, place);
+    return route;
+}
+
+bool route_passes(const StringList *route, const char *path)
+{
+    for (size_t i = 0; i < route->count; i++) {
+        if (path_within(route->strings[i], path))
+            return true;
+    }
+    return false;
 }
 
 char *path_folder(const char *path)

@@ -2,6 +2,8 @@
 #ifndef BASE_IO_PATHS_H
 #define BASE_IO_PATHS_H
 
+#include "base/string_list.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -29,10 +31,20 @@ char *path_canonical(const char *path);
 /* With all links followed, or NULL if there is nothing at the path. */
 char *path_resolved(const char *path);
 
+/* Keeps the links that it can, so that it goes on naming whatever they come to point at. */
+char *path_absolute(const char *path);
+
 /* These take absolute paths. */
 char *path_folder(const char *path);
 
-/* The canonical folder with the last part as it is, which is how a change to a link is reported. */
+/* Each link on the way to a file, and last the file, whether or not it exists. Each is named in its canonical folder,
+ * which is how a change to it is reported. */
+StringList path_route(const char *path);
+
+/* Whether a change to this file or folder could change what is at the end of the route. */
+bool route_passes(const StringList *route, const char *path);
+
+/* The canonical folder with the last part as it is. */
 char *path_entry(const char *path);
 
 /* Takes dots at their word, whatever links there are. NULL if they climb above the root. */

@@ -143,7 +143,7 @@ bool compiler_choose(Compiler *compiler, const char *text, Problem *problem)
             return false;
         const char *folder = include_folder_in(&compiler->words, i);
         if (*folder)
-            string_list_add(&compiler->include_folders, path_canonical(folder));
+            string_list_add(&compiler->include_folders, path_absolute(folder));
     }
     return (strstr(text, "{input}") && strstr(text, "{output}")) ||
            refuse(problem, "--compiler must be glslang, glslc, dxc, slang, or a command with {input} and {output}");

@@ -151,22 +151,32 @@ bool folder_watch_add(FolderWatch *watch, const char *folder)
     return is_new;
 }
 
-static bool add_folder_of(FolderWatch *watch, const char *file)
+static bool add_folders_on(FolderWatch *watch, const StringList *route, size_t count)
 {
-    char *folder = path_folder(file);
-    bool is_new = folder_watch_add(watch, folder);
-    free(folder);
-    return is_new;
+    bool is_any_new = false;
+    for (size_t i = 0; i < count; i++) {
+        char *folder = path_folder(route->strings[i]);
+        is_any_new |= folder_watch_add(watch, folder);
+        free(folder);
+    }
+    return is_any_new;
 }
 
 static bool add_folders_of(FolderWatch *watch, const Sources *sources)
 {
     bool is_any_new = false;
-    for (size_t i = 0; i < sources->count; i++) {
-        is_any_new |= add_folder_of(watch, sources->files[i].canonical);
-        is_any_new |= add_folder_of(watch, sources->files[i].entry);
-    }
+    for (size_t i = 0; i < sources->count; i++)
+        is_any_new |= add_folders_on(watch, &sources->files[i].route, sources->files[i].route.count);
     return is_any_new;
+}
+
+/* A link that was read before its folder was watched may have changed in between. */
+void folder_watch_follow(FolderWatch *watch, StringList *route, const char *path)
+{
+    do {
+        string_list_free(route);
+        *route = path_route(path);
+    } while (add_folders_on(watch, route, route->count - 1));
 }
 
 /* What was read before its folder was watched may have changed in between, and is read again. */

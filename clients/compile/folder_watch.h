@@ -29,6 +29,9 @@ typedef struct FolderWatch {
 /* Watches a canonical folder or, until there is one, the nearest above it. Says whether that is a new watch. */
 bool folder_watch_add(FolderWatch *watch, const char *folder);
 
+/* Replaces `route` with path_route(), and any later change to its links will be reported. */
+void folder_watch_follow(FolderWatch *watch, StringList *route, const char *path);
+
 /* As sources_collect(), and any later change to them will be reported. */
 void folder_watch_collect(FolderWatch *watch, Sources *sources, const char *shader, const StringList *include_folders,
                           const OpenFiles *open_files);

@@ -17,7 +17,7 @@ static bool read_compiler(const GivenFlag *given)
 
 static bool add_folder(const GivenFlag *given)
 {
-    return string_list_add(given->field, path_canonical(given->text)) != NULL;
+    return string_list_add(given->field, path_absolute(given->text)) != NULL;
 }
 
 static bool add_define(const GivenFlag *given)

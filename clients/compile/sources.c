@@ -65,7 +65,7 @@ static bool try_path(Collector *collector, char *path)
     sources->files = reallocate(sources->files, ++sources->count * sizeof *sources->files);
     sources->files[index] = (SourceFile){.path = path,
                                          .canonical = path_canonical(path),
-                                         .entry = path_entry(path),
+                                         .route = path_route(path),
                                          .includer = collector->includer,
                                          .include_line = collector->line};
     load(&sources->files[index], collector->open_files);
@@ -193,7 +193,7 @@ void sources_free(Sources *sources)
         SourceFile *file = &sources->files[i];
         free(file->path);
         free(file->canonical);
-        free(file->entry);
+        string_list_free(&file->route);
     }
     free(sources->files);
     *sources = (Sources){0};
@@ -211,7 +211,7 @@ bool sources_may_have_changed(const Sources *sources)
 bool sources_depend_on(const Sources *sources, const char *changed)
 {
     for (size_t i = 0; i < sources->count; i++) {
-        if (path_within(sources->files[i].canonical, changed) || path_within(sources->files[i].entry, changed))
+        if (route_passes(&sources->files[i].route, changed))
             return true;
     }
     return false;

@@ -6,16 +6,17 @@
 #define CLIENTS_COMPILE_SOURCES_H
 
 #include "base/io/file_stamp.h"
+#include "base/string_list.h"
 #include "protocol/optimize_params.h"
 
 #include <stdint.h>
 
 typedef struct SourceFile {
-    char *path;      /* absolute, and put together as the compiler will */
-    char *canonical; /* the same for every way to reach the file */
-    char *entry;     /* differs from `canonical` if the file is a link */
-    bool exists;     /* if not, this is a place where an include was looked for */
-    bool is_unsaved; /* `text` is an editor's, and differs from the file */
+    char *path;       /* absolute, and put together as the compiler will */
+    char *canonical;  /* the same for every way to reach the file */
+    StringList route; /* see path_route() */
+    bool exists;      /* if not, this is a place where an include was looked for */
+    bool is_unsaved;  /* `text` is an editor's, and differs from the file */
     FileStamp stamp;
     Buffer text;
     Span *lines;

@@ -34,6 +34,9 @@ typedef struct Target {
 
 struct Watch {
     const WatchArguments *arguments;
+    StringList route;  /* to the folder */
+    const char *root;  /* the route's end */
+    char *output_root; /* canonical too, or NULL */
     uv_loop_t loop;
     uv_timer_t timer;
     StopSignals signals;
@@ -55,7 +58,7 @@ static void wake_in(Watch *watch, uint64_t milliseconds)
 
 static const char *name_of(const Target *target)
 {
-    return path_within(target->path, target->watch->arguments->root);
+    return path_within(target->path, target->watch->root);
 }
 
 static void end_build(Target *target)
@@ -105,15 +108,15 @@ static void mark_changed(Watch *watch, Target *target)
     wake_in(watch, SETTLE_MS);
 }
 
-static bool writes_beside_sources(const WatchArguments *arguments)
+static bool writes_beside_sources(const Watch *watch)
 {
-    return arguments->output_root && strcmp(arguments->output_root, arguments->root) == 0;
+    return watch->output_root && strcmp(watch->output_root, watch->root) == 0;
 }
 
 /* x.frag.spv beside x.frag is what an earlier build left, and would take the same output. */
-static bool is_wanted(const WatchArguments *arguments, const char *path)
+static bool is_wanted(const Watch *watch, const char *path)
 {
-    const Compiler *compiler = &arguments->build.compiler;
+    const Compiler *compiler = &watch->arguments->build.compiler;
     if (!path_ends_with(path, ".spv"))
         return compiler_takes(compiler, path, (Span){0});
     if (compiler->suffixes.count > 0 && !compiler_takes(compiler, path, (Span){0}))
@@ -121,7 +124,7 @@ static bool is_wanted(const WatchArguments *arguments, const char *path)
     char *source = copy_span((Span){path, strlen(path) - strlen(".spv")});
     bool has_source = path_exists(source) && compiler_takes(compiler, source, (Span){0});
     free(source);
-    return !has_source && !is_twin_name(path) && !writes_beside_sources(arguments);
+    return !has_source && !is_twin_name(path) && !writes_beside_sources(watch);
 }
 
 static Target *find_target(const Watch *watch, const char *path)
@@ -132,9 +135,9 @@ static Target *find_target(const Watch *watch, const char *path)
     return target;
 }
 
-static bool is_shader_file(const WatchArguments *arguments, const char *path)
+static bool is_shader_file(const Watch *watch, const char *path)
 {
-    return is_wanted(arguments, path) && path_exists(path) && !path_is_folder(path) && !path_is_special(path);
+    return is_wanted(watch, path) && path_exists(path) && !path_is_folder(path) && !path_is_special(path);
 }
 
 static Target *add_target(Watch *watch, const char *path)
@@ -148,7 +151,7 @@ static Target *add_target(Watch *watch, const char *path)
 static void visit_file(void *context, const char *path)
 {
     Watch *watch = context;
-    if (is_shader_file(watch->arguments, path)) {
+    if (is_shader_file(watch, path)) {
         Target *target = find_target(watch, path);
         mark_changed(watch, target ? target : add_target(watch, path));
     }
@@ -157,24 +160,23 @@ static void visit_file(void *context, const char *path)
 static void visit_new_file(void *context, const char *path)
 {
     Watch *watch = context;
-    if (is_shader_file(watch->arguments, path) && !find_target(watch, path))
+    if (is_shader_file(watch, path) && !find_target(watch, path))
         mark_changed(watch, add_target(watch, path));
 }
 
 /* Folders outside the tree are watched too, for the includes in them. */
-static bool is_in_tree(const WatchArguments *arguments, const char *path)
+static bool is_in_tree(const Watch *watch, const char *path)
 {
-    const char *name = path_within(path, arguments->root);
-    bool output_is_below = arguments->output_root && !writes_beside_sources(arguments) &&
-                           path_within(arguments->output_root, arguments->root);
-    return name && name[0] != '.' && !strstr(name, "/.") &&
-           !(output_is_below && path_within(path, arguments->output_root));
+    const char *name = path_within(path, watch->root);
+    bool output_is_below =
+        watch->output_root && !writes_beside_sources(watch) && path_within(watch->output_root, watch->root);
+    return name && name[0] != '.' && !strstr(name, "/.") && !(output_is_below && path_within(path, watch->output_root));
 }
 
 static bool enter_folder(void *context, const char *path)
 {
     Watch *watch = context;
-    if (!is_in_tree(watch->arguments, path))
+    if (!is_in_tree(watch, path))
         return false;
     folder_watch_add(&watch->folders, path);
     return true;
@@ -185,15 +187,35 @@ static void scan(Watch *watch, const char *folder)
     visit_tree(folder, &(TreeVisitor){watch, enter_folder, .visit_file = visit_file});
 }
 
+/* The folder may be behind a link that now points elsewhere. Its shaders keep their names, and so move along. */
+static void find_root(Watch *watch)
+{
+    StringList old_route = watch->route;
+    const char *old_root = watch->root;
+    watch->route = (StringList){0};
+    folder_watch_follow(&watch->folders, &watch->route, watch->arguments->root);
+    watch->root = watch->route.strings[watch->route.count - 1];
+    for (Target *target = watch->targets; target && strcmp(watch->root, old_root) != 0; target = target->next) {
+        char *path = path_join(watch->root, path_within(target->path, old_root));
+        mark_changed(watch, target);
+        free(target->path);
+        target->path = path;
+    }
+    string_list_free(&old_route);
+    free(watch->output_root);
+    watch->output_root = watch->arguments->output ? path_canonical(watch->arguments->output) : NULL;
+}
+
 /* Only what differs is built again. Otherwise a log that keeps overflowing the queue would let no build finish. */
 static void on_lost_track(void *context)
 {
     Watch *watch = context;
+    find_root(watch);
     for (Target *target = watch->targets; target; target = target->next) {
         if (!folder_watch_resume(&watch->folders, &target->sources))
             mark_changed(watch, target);
     }
-    visit_tree(watch->arguments->root, &(TreeVisitor){watch, enter_folder, .visit_file = visit_new_file});
+    visit_tree(watch->root, &(TreeVisitor){watch, enter_folder, .visit_file = visit_new_file});
 }
 
 static void on_changed(void *context, const char *path)
@@ -203,12 +225,14 @@ static void on_changed(void *context, const char *path)
         if (sources_depend_on(&target->sources, path))
             mark_changed(watch, target);
     }
-    if (path_within(watch->arguments->root, path))
-        scan(watch, watch->arguments->root);
-    else if (path_is_real_folder(path))
+    if (route_passes(&watch->route, path)) {
+        find_root(watch);
+        scan(watch, watch->root);
+    } else if (path_is_real_folder(path)) {
         scan(watch, path);
-    else if (is_in_tree(watch->arguments, path))
+    } else if (is_in_tree(watch, path)) {
         visit_file(watch, path);
+    }
 }
 
 static void on_built(void *context, const Built *built)
@@ -242,7 +266,7 @@ static void begin_build(Watch *watch, Target *target)
         target->has_had_grace = true;
         target->due = uv_now(&watch->loop) + GRACE_MS;
         sources_drop_text(&target->sources);
-    } else if (!file->exists || !is_wanted(watch->arguments, target->path)) {
+    } else if (!file->exists || !is_wanted(watch, target->path)) {
         print_progress("dropped %s: it %s", name_of(target),
                        file->exists              ? "is no longer a shader of its own"
                        : path_exists(file->path) ? "cannot be read"
@@ -330,10 +354,13 @@ static int run(const CommandLine *line)
         uv_timer_init(&watch.loop, &watch.timer);
         watch.timer.data = &watch;
         stop_signals_begin(&watch.signals, &watch.loop, on_signal, &watch);
-        scan(&watch, arguments->root);
+        find_root(&watch);
+        scan(&watch, watch.root);
         announce(&watch);
         uv_run(&watch.loop, UV_RUN_DEFAULT);
         builder_free(&watch.builder);
+        string_list_free(&watch.route);
+        free(watch.output_root);
     } else {
         print_error("%s", problem.text);
     }

@@ -33,8 +33,7 @@ bool watch_arguments_check(CommandLine *line, Problem *problem)
     const char *output = arguments->output;
     if (output && (path_is_stdout(output) || (path_exists(output) && !path_is_folder(output))))
         return refuse(problem, "-o must name a folder, not '%s'", output);
-    arguments->root = path_canonical(arguments->folder);
-    arguments->output_root = output ? path_canonical(output) : NULL;
+    arguments->root = path_absolute(arguments->folder);
     return build_settings_finish(&arguments->build, problem);
 }
 
@@ -43,5 +42,4 @@ void watch_arguments_free(void *arguments)
     WatchArguments *watch = arguments;
     build_settings_free(&watch->build);
     free(watch->root);
-    free(watch->output_root);
 }

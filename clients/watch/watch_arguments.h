@@ -9,8 +9,7 @@ typedef struct WatchArguments {
     BuildSettings build;
     const char *folder; /* these two as they were typed */
     const char *output; /* or NULL */
-    char *root;         /* and these two canonical */
-    char *output_root;
+    char *root;         /* the folder, absolute */
     size_t parallelism;
     bool json;
 } WatchArguments;

@@ -108,6 +108,49 @@ class Changes(WatchTest):
             save(self.folder / "game/s/b.comp", f"{tag + 1}\n")
             self.await_output(watch, "b.comp", tag + 1)
 
+    def point(self, link, target):
+        (self.folder / "next").symlink_to(target)
+        (self.folder / "next").rename(self.folder / link)
+
+    def test_a_link_on_the_way_to_the_folder_is_swapped_by_a_rename(self):
+        for tag, name in enumerate(["a/s/x", "a/s/only", "b/s/x", "c/x", "d/x"], 1):
+            save(self.folder / f"{name}.comp", f"{tag}\n")
+        self.point("current", "a")
+        self.point("s", "current/s")
+        watch = Watch(self, self.folder, "s", self.compiler.flag, "-o", "out")
+        self.await_output(watch, "x.comp", 1)
+        for link, target, tag in [("current", "b", 3), ("s", self.folder / "c", 4), ("s", "b/../d", 5)]:
+            self.point(link, target)
+            self.await_output(watch, "x.comp", tag)
+            for name in ("x.comp", f"new {tag}.comp"):
+                save(self.folder / "s" / name, f"{tag + 4}\n")
+                self.await_output(watch, name, tag + 4)
+        self.assertIn("dropped only.comp", watch.log())
+        self.point("s", "later")
+        wait_until(lambda: "dropped x.comp" in watch.log())
+        save(self.folder / "later/x.comp", "6\n")
+        self.await_output(watch, "x.comp", 6)
+
+    def test_a_link_on_the_way_to_an_include_is_swapped_by_a_rename(self):
+        for version in "ab":
+            save(self.folder / version / "h.glsl", f"#error version {version}\n")
+        self.point("lib", "a")
+        for name, header in [("beside", "../lib/h.glsl"), ("searched", "h.glsl")]:
+            save(self.sources / f"{name}.frag", INCLUDING.replace("../common/shade.glsl", header))
+        watch = Watch(self, self.folder, self.sources.name, "-I", "lib")
+
+        def await_errors(version):
+            waiting = {"beside.frag", "searched.frag"}
+            while waiting:
+                build = watch.build()
+                waiting -= {build["name"]} if f"version {version}" in str(build["diagnostics"]) else set()
+
+        await_errors("a")
+        self.point("lib", "b")
+        await_errors("b")
+        save(self.folder / "b/h.glsl", "#error version c\n")
+        await_errors("c")
+
     def test_it_catches_up_when_the_kernel_drops_notices(self):
         for name in ("saved", "rewritten", "deleted", "untouched", "swapped/a"):
             save(self.sources / f"{name}.comp", "1\n")
