@@ -1,4 +1,4 @@
-"""The daemon behind the address "auto". Its socket, lock and log are those of clients/link/auto_daemon_posix.c."""
+"""The daemon behind the address "auto". Its socket, lock and log are those of clients/link/auto_daemon.c."""
 
 from __future__ import annotations
 

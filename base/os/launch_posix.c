@@ -2,11 +2,10 @@
  * tool waits for its pipes to close, and a program that uses the library has its own idea of SIGCHLD. */
 #define _GNU_SOURCE
 
-#include "clients/link/auto_daemon.h"
+#include "base/os/launch.h"
 
-#include "base/allocate.h"
-#include "base/buffer.h"
 #include "base/os/sockets.h"
+#include "base/span.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -22,43 +21,27 @@
 #include <unistd.h>
 
 enum {
-    BUILD_ID_DIGITS = 16, /* a socket's path is short */
     START_MS = 10000,
     PROBE_INTERVAL_MS = 2,
     MOST_DESCRIPTORS = 1 << 16,
-    LONGEST_WORD = 256, /* a flag or a file name that holds a socket's path */
 };
 
-static const char default_idle_seconds[] = "600";
-
-char *auto_daemon_address(const char *build_id, Problem *problem)
+static bool has_program(const char *folder, size_t length, const char *name, char path[static PATH_MAX])
 {
-    char *folder = os_runtime_folder(problem);
-    if (!folder)
-        return NULL;
-    char *address = try_format_string("unix:%s/spvopt-%.*s.sock", folder, BUILD_ID_DIGITS, build_id);
-    free(folder);
-    if (!address)
-        refuse_for_lack_of_memory(problem);
-    return address;
-}
-
-static bool has_daemon(const char *folder, size_t length, char path[static PATH_MAX])
-{
-    return length > 0 && folder[0] == '/' && snprintf(path, PATH_MAX, "%.*s/spvoptd", (int)length, folder) < PATH_MAX &&
-           access(path, X_OK) == 0;
+    return length > 0 && folder[0] == '/' &&
+           snprintf(path, PATH_MAX, "%.*s/%s", (int)length, folder, name) < PATH_MAX && access(path, X_OK) == 0;
 }
 
 /* The one beside this program is the likeliest to be of its build. */
-static bool find_daemon(char path[static PATH_MAX])
+static bool find_program(const char *name, char path[static PATH_MAX])
 {
     char own[PATH_MAX];
     size_t size = sizeof own;
     const char *slash = uv_exepath(own, &size) == 0 ? strrchr(own, '/') : NULL;
-    bool is_found = slash && has_daemon(own, (size_t)(slash - own), path);
+    bool is_found = slash && has_program(own, (size_t)(slash - own), name, path);
     for (const char *folders = getenv("PATH"); !is_found && folders && *folders; folders += *folders == ':') {
         size_t length = strcspn(folders, ":");
-        is_found = has_daemon(folders, length, path);
+        is_found = has_program(folders, length, name, path);
         folders += length;
     }
     return is_found;
@@ -91,18 +74,13 @@ static void become_daemon(char *const *argv, const int streams[3])
 }
 
 /* Returns the far end of the daemon's stdout, which closes if it ends; or -1. */
-static int launch(char *program, const Address *address, int log)
+static int spawn(char *const *argv, int log)
 {
-    const char *seconds = getenv("SPVOPT_IDLE_SECONDS");
-    char listen[LONGEST_WORD];
-    char idle[LONGEST_WORD];
-    (void)snprintf(listen, sizeof listen, "--listen=%s", address->text);
-    (void)snprintf(idle, sizeof idle, "--exit-when-idle=%s", seconds && *seconds ? seconds : default_idle_seconds);
     int nothing = open("/dev/null", O_RDONLY | O_CLOEXEC);
     int output[2] = {-1, -1};
     pid_t child = nothing >= 0 && pipe2(output, O_CLOEXEC) == 0 ? fork() : -1;
     if (child == 0)
-        become_daemon((char *[]){program, listen, idle, NULL}, (int[]){nothing, output[1], log});
+        become_daemon(argv, (int[]){nothing, output[1], log});
     while (child > 0 && waitpid(child, NULL, 0) < 0 && errno == EINTR)
         continue;
     close(nothing);
@@ -121,14 +99,15 @@ static bool await_socket(const char *path, int lifeline)
     return false;
 }
 
-static bool start(const Address *address, const char *log_path, Problem *problem)
+static bool start(const DaemonLaunch *launch, Problem *problem)
 {
     char program[PATH_MAX];
-    if (!find_daemon(program))
-        return refuse(problem, "there is no spvoptd beside this program or on the PATH");
-    int log = open(log_path, O_RDWR | O_CREAT | O_TRUNC | O_APPEND | O_CLOEXEC, S_IRUSR | S_IWUSR);
-    int lifeline = log < 0 ? -1 : launch(program, address, log);
-    bool listens = lifeline >= 0 && await_socket(address->path, lifeline);
+    if (!find_program(launch->program, program))
+        return refuse(problem, "there is no %s beside this program or on the PATH", launch->program);
+    int log = open(launch->log_path, O_RDWR | O_CREAT | O_TRUNC | O_APPEND | O_CLOEXEC, S_IRUSR | S_IWUSR);
+    char *argv[] = {program, (char *)launch->flags[0], (char *)launch->flags[1], NULL};
+    int lifeline = log < 0 ? -1 : spawn(argv, log);
+    bool listens = lifeline >= 0 && await_socket(launch->socket_path, lifeline);
     if (lifeline < 0) {
         refuse(problem, "cannot start %s: %s", program, uv_strerror(uv_translate_sys_error(errno)));
     } else if (!listens) {
@@ -142,20 +121,15 @@ static bool start(const Address *address, const char *log_path, Problem *problem
     return listens;
 }
 
-bool auto_daemon_start(const Address *address, Problem *problem)
+bool os_launch_daemon(const DaemonLaunch *launch, Problem *problem)
 {
-    int stem = (int)(strrchr(address->path, '.') - address->path);
-    char lock_path[LONGEST_WORD];
-    char log_path[LONGEST_WORD];
-    (void)snprintf(lock_path, sizeof lock_path, "%.*s.lock", stem, address->path);
-    (void)snprintf(log_path, sizeof log_path, "%.*s.log", stem, address->path);
-    int lock = open(lock_path, O_RDWR | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR);
+    int lock = open(launch->lock_path, O_RDWR | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR);
     int status = lock;
     while (lock >= 0 && (status = flock(lock, LOCK_EX)) < 0 && errno == EINTR)
         continue;
-    bool listens = status < 0
-                       ? refuse(problem, "cannot lock %s: %s", lock_path, uv_strerror(uv_translate_sys_error(errno)))
-                       : os_probe_socket(address->path) == SOCKET_LIVE || start(address, log_path, problem);
+    bool listens = status < 0 ? refuse(problem, "cannot lock %s: %s", launch->lock_path,
+                                       uv_strerror(uv_translate_sys_error(errno)))
+                              : os_probe_socket(launch->socket_path) == SOCKET_LIVE || start(launch, problem);
     close(lock);
     return listens;
 }
