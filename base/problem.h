@@ -8,6 +8,7 @@
 
 typedef struct Problem {
     char text[1024]; /* may quote input, so it can hold any byte; a longer text is cut */
+    bool is_lack_of_memory;
 } Problem;
 
 /* Always returns false, so that a check can end with `return refuse(...)`. */

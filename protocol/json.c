@@ -1,16 +1,18 @@
 #include "protocol/json.h"
 
-#include "base/allocate.h"
 #include "base/base64.h"
-#include "base/utf8.h"
 
+#include <cJSON.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum {
     LONGEST_ESCAPE = sizeof "\\u0000" - 1,
     LONGEST_QUOTATION = 80,
-    ROOM_AFTER_MODULE = 16, /* for the brackets and the line end that follow, which would otherwise move it */
+    SURROGATE_MASK = 0xFC00,
+    HIGH_SURROGATE = 0xD800,
+    LOW_SURROGATE = 0xDC00,
 };
 
 static Span between_quotes(Span string)
@@ -23,19 +25,55 @@ static bool has_escapes(Span string)
     return memchr(string.data, '\\', string.size) != NULL;
 }
 
+/* The code unit of the escape at `at`, if that is a \u; or -1. */
+static long escaped_unit(Span text, size_t at)
+{
+    if (!span_starts_with(span_after(text, at), "\\u"))
+        return -1;
+    char digits[5] = {0};
+    memcpy(digits, text.data + at + strlen("\\u"), 4);
+    return strtol(digits, NULL, 16);
+}
+
 static bool has_escaped_nul(Span string)
 {
     for (size_t i = 0; i < string.size; i++) {
-        if (string.data[i] == '\\' && span_starts_with(span_after(string, ++i), "u0000"))
+        if (string.data[i] == '\\' && escaped_unit(string, i++) == 0)
             return true;
     }
     return false;
 }
 
-/* cJSON refuses half of a surrogate pair, but would silently end the string at a NUL. */
+bool json_has_lone_surrogate(Span value)
+{
+    for (size_t i = 0; i < value.size; i++) {
+        long half = value.data[i] == '\\' ? escaped_unit(value, i++) & SURROGATE_MASK : 0;
+        if (half == HIGH_SURROGATE && (escaped_unit(value, i - 1 + LONGEST_ESCAPE) & SURROGATE_MASK) == LOW_SURROGATE)
+            i += LONGEST_ESCAPE;
+        else if (half == HIGH_SURROGATE || half == LOW_SURROGATE)
+            return true;
+    }
+    return false;
+}
+
+/* cJSON would silently end the string at a NUL. With the surrogates checked too, it fails only for lack of memory. */
+static bool fits_c(Span string)
+{
+    return !has_escaped_nul(string) && !json_has_lone_surrogate(string);
+}
+
 static cJSON *decode_string(Span string)
 {
-    return has_escaped_nul(string) ? NULL : cJSON_ParseWithLength(string.data, string.size);
+    return fits_c(string) ? cJSON_ParseWithLength(string.data, string.size) : NULL;
+}
+
+/* The caller frees it. */
+static char *copy_decoded(Span string)
+{
+    cJSON *decoded = cJSON_ParseWithLength(string.data, string.size);
+    char *text = decoded ? strdup(decoded->valuestring) : NULL;
+    cJSON_Delete(decoded);
+    return text;
 }
 
 bool json_string_equals(Span value, const char *text)
@@ -77,13 +115,11 @@ char *json_read_string(Span value, const char *name, Problem *problem)
         refuse(problem, "\"%s\" is longer than %d bytes", name, JSON_MAX_TEXT_BYTES);
         return NULL;
     }
-    cJSON *decoded = decode_string(value);
-    if (!decoded) {
+    if (!fits_c(value)) {
         refuse(problem, "\"%s\" holds a NUL or half of a surrogate pair", name);
         return NULL;
     }
-    char *text = strdup(decoded->valuestring);
-    cJSON_Delete(decoded);
+    char *text = copy_decoded(value);
     if (!text)
         refuse_for_lack_of_memory(problem);
     return text;
@@ -110,6 +146,9 @@ bool json_read_base64(Span value, const char *name, Buffer *out, Problem *proble
 
     /* Some JSON writers escape '/', '+' or '=', and some base64 writers break lines. Only they pay for a copy. */
     cJSON *decoded = decode_string(value);
+    out->failed |= !decoded && fits_c(value);
+    if (out->failed && !decoded)
+        return refuse_for_lack_of_memory(problem);
     if (!decoded)
         return refuse(problem, "\"%s\" is not base64: it holds a NUL or half of a surrogate pair", name);
     char *text = decoded->valuestring;
@@ -126,13 +165,11 @@ bool json_read_base64(Span value, const char *name, Buffer *out, Problem *proble
 /* The character that an escape stands for, if that is ASCII and matters to base64. Moves `at` to its last byte. */
 static char read_escape(Span text, size_t *at)
 {
-    char kind = text.data[++*at];
-    if (kind != 'u')
-        return kind == 'n' || kind == 'r' ? '\n' : '/';
-    char digits[5] = {0};
-    memcpy(digits, text.data + *at + 1, 4);
+    long unit = escaped_unit(text, (*at)++);
+    if (unit < 0)
+        return text.data[*at] == 'n' || text.data[*at] == 'r' ? '\n' : '/';
     *at += 4;
-    return (char)strtol(digits, NULL, 16);
+    return (char)unit;
 }
 
 bool json_base64_exceeds(Span value, size_t limit)
@@ -155,43 +192,41 @@ bool json_base64_exceeds(Span value, size_t limit)
     return digits / 4 * 3 + digits % 4 * 3 / 4 > limit;
 }
 
-cJSON *json_create_text(const char *text)
+const char *json_text(Span value, MemoryRegion *memory)
 {
-    Buffer valid = {0};
-    append_valid_utf8(&valid, span_of(text));
-    buffer_append(&valid, (Span){"", 1});
-    cJSON *string = cJSON_CreateString(valid.failed ? "(out of memory)" : valid.data);
-    buffer_free(&valid);
-    return string;
+    if (json_type(value) != JSON_STRING)
+        return NULL;
+    if (!has_escapes(value))
+        return region_copy(memory, between_quotes(value)).data;
+    return json_has_lone_surrogate(value) ? NULL : region_adopt(memory, copy_decoded(value));
 }
 
-void json_add_text(cJSON *object, const char *name, const char *text)
+double json_number(Span value)
 {
-    cJSON_AddItemToObject(object, name, json_create_text(text));
+    /* The protocol's own numbers are whole, and reading one takes no memory. */
+    size_t whole = 0;
+    bool is_negative = span_starts_with(value, "-");
+    if (json_type(value) != JSON_NUMBER)
+        return NAN;
+    if (span_to_size(span_after(value, is_negative), &whole) && whole < SIZE_MAX)
+        return is_negative ? -(double)whole : (double)whole;
+    cJSON *parsed = cJSON_ParseWithLength(value.data, value.size);
+    double number = cJSON_GetNumberValue(parsed);
+    cJSON_Delete(parsed);
+    return number;
 }
 
-void json_print(Buffer *out, const cJSON *value)
+uint32_t json_count(Span value, uint32_t otherwise)
 {
-    char *text = cJSON_PrintUnformatted(value);
-    if (text)
-        buffer_append_text(out, text);
-    else
-        out->failed = true;
-    cJSON_free(text);
+    double number = json_number(value);
+    return number >= 0 && number <= UINT32_MAX ? (uint32_t)number : otherwise;
 }
 
-void json_append_module(Buffer *out, const char *name, Span module)
+size_t json_length(Span value)
 {
-    if (out->failed)
-        return;
-    out->size--; /* reopens the object */
-    buffer_printf(out, "%s\"%s\":\"", out->data[out->size - 1] == '{' ? "" : ",", name);
-    buffer_reserve(out, base64_encoded_size(module.size) + ROOM_AFTER_MODULE);
-    base64_encode(out, module);
-    buffer_append_text(out, "\"}");
-}
-
-void use_allocator_for_json(void)
-{
-    cJSON_InitHooks(&(cJSON_Hooks){.malloc_fn = allocate, .free_fn = free});
+    size_t count = 0;
+    Span element;
+    for (JsonCursor cursor = json_enter(value); json_type(value) == JSON_ARRAY && json_next_element(&cursor, &element);)
+        count++;
+    return count;
 }

@@ -1,11 +1,12 @@
-/* Between checked JSON text, cJSON trees and C values. */
+/* From checked JSON text to C values. */
 #ifndef PROTOCOL_JSON_H
 #define PROTOCOL_JSON_H
 
 #include "base/problem.h"
+#include "base/region.h"
 #include "protocol/json_scan.h"
 
-#include <cJSON.h>
+#include <stdint.h>
 
 enum {
     JSON_MAX_TEXT_BYTES = 1 << 16, /* for any string but a module */
@@ -31,17 +32,21 @@ bool json_read_base64(Span value, const char *name, Buffer *out, Problem *proble
 /* Whether it is a base64 string that stands for more than `limit` bytes. Nothing is decoded. */
 bool json_base64_exceeds(Span value, size_t limit);
 
-/* Both take a string that may hold any bytes, and make it well-formed UTF-8. */
-cJSON *json_create_text(const char *text);
-void json_add_text(cJSON *object, const char *name, const char *text);
+/* Whether any string in `value` holds half of a surrogate pair, which is no character. */
+bool json_has_lone_surrogate(Span value);
 
-void json_print(Buffer *out, const cJSON *value);
+/* The rest are lenient, for what a peer of any version sends: a value of the wrong type counts as absent. */
 
-/* Adds a member to the object that `out` ends with. The module is encoded straight into `out`. */
-void json_append_module(Buffer *out, const char *name, Span module);
+/* The string, up to its first NUL; or NULL. */
+const char *json_text(Span value, MemoryRegion *memory);
 
-/* Puts cJSON under the rule of base/allocate.h, so that a tree never silently lacks a member. The setting is
- * process-wide, which is why it is left to main. */
-void use_allocator_for_json(void);
+/* NaN if it is no number. */
+double json_number(Span value);
+
+/* `otherwise` unless it is a number from 0 to UINT32_MAX. */
+uint32_t json_count(Span value, uint32_t otherwise);
+
+/* 0 unless it is an array. */
+size_t json_length(Span value);
 
 #endif

@@ -1,6 +1,7 @@
 #include "protocol/optimize_params.h"
 
 #include "base/allocate.h"
+#include "protocol/json_writer.h"
 #include "protocol/option_lists.h"
 
 #include <assert.h>
@@ -125,10 +126,8 @@ static bool read_timeout(Span value, size_t *timeout_ms, Problem *problem)
 {
     if (!value.data)
         return true;
-    cJSON *parsed = json_type(value) == JSON_NUMBER ? cJSON_ParseWithLength(value.data, value.size) : NULL;
-    double number = parsed ? parsed->valuedouble : 0;
-    cJSON_Delete(parsed);
-    if (number <= 0)
+    double number = json_number(value);
+    if (!(number > 0))
         return refuse(problem, "\"timeoutMs\" must be a number above 0");
     *timeout_ms = number < UINT32_MAX ? (size_t)number + ((double)(size_t)number < number) : UINT32_MAX;
     return true;
@@ -173,51 +172,48 @@ void optimize_params_free(OptimizeParams *params)
     string_list_free(&params->strings);
 }
 
-/* Returns false if there is no memory. */
-static bool add_option(cJSON *object, const Options *options, const OptionInfo *option)
+static void write_option(Buffer *out, const Options *options, const OptionInfo *option)
 {
     if (option->kind == OPTION_BOOLEAN) {
         if (option_get_boolean(options, option))
-            cJSON_AddTrueToObject(object, option->parameter);
-        return true;
+            json_write_bool(out, option->parameter, true);
+        return;
     }
     if (option->kind == OPTION_LIMIT) {
         Limit limit = option_get_limit(options, option);
         if (limit.is_set)
-            cJSON_AddNumberToObject(object, option->parameter, (double)limit.value);
-        return true;
+            json_write_count(out, option->parameter, limit.value);
+        return;
     }
-    size_t length = 0;
-    const char *text = option_get_text(options, option, &length);
+    Span text = {0};
+    text.data = option_get_text(options, option, &text.size);
     /* A request that names no pipeline gets the preset, so "no pass" has to be said. */
-    if (!text && option->kind != OPTION_STEPS)
-        return true;
-    char *terminated = try_format_string("%.*s", (int)length, text ? text : "");
-    if (!terminated)
-        return false;
+    if (!text.data && option->kind != OPTION_STEPS)
+        return;
     if (option->kind == OPTION_VALUES)
-        cJSON_AddItemToObject(object, option->parameter, values_to_json(terminated));
+        write_values(out, option->parameter, text);
     else if (option->kind == OPTION_LINES)
-        cJSON_AddItemToObject(object, option->parameter, lines_to_json(terminated));
+        write_lines(out, option->parameter, text);
     else
-        json_add_text(object, option->parameter, terminated);
-    free(terminated);
-    return true;
+        json_write_span(out, option->parameter, text);
 }
 
-void optimize_params_print(Buffer *out, Operation operation, Span module, const Options *options, const char *name,
-                           const char *build_id)
+void optimize_params_print(Buffer *out, Operation operation, Span module, const Options *options,
+                           const RequestTerms *terms)
 {
-    cJSON *object = cJSON_CreateObject();
+    json_open_object(out, NULL);
     for (size_t i = 0; option_at(i); i++) {
         if (option_applies(option_at(i), operation))
-            out->failed |= !add_option(object, options, option_at(i));
+            write_option(out, options, option_at(i));
     }
-    if (name)
-        json_add_text(object, "name", name);
-    if (build_id)
-        json_add_text(object, "buildId", build_id);
-    json_print(out, object);
-    json_append_module(out, "module", module);
-    cJSON_Delete(object);
+    json_write_text(out, "name", terms->name);
+    json_write_text(out, "buildId", terms->build_id);
+    json_write_text(out, "priority", terms->priority);
+    if (terms->timeout_ms > 0)
+        json_write_count(out, "timeoutMs", terms->timeout_ms);
+    if (terms->publish)
+        json_write_bool(out, "publish", true);
+    json_write_text(out, "channel", terms->channel);
+    json_write_base64(out, "module", module);
+    json_close_object(out);
 }

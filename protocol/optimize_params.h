@@ -45,8 +45,17 @@ typedef struct OptimizeParams {
 bool optimize_params_read(Span object, Operation operation, OptimizeParams *params, Problem *problem);
 void optimize_params_free(OptimizeParams *params);
 
-/* `name` and `build_id` may be NULL. */
-void optimize_params_print(Buffer *out, Operation operation, Span module, const Options *options, const char *name,
-                           const char *build_id);
+/* What a client asks of a daemon, apart from the optimizer's options. What is NULL or 0 goes unsaid. */
+typedef struct RequestTerms {
+    const char *name;
+    const char *build_id;
+    const char *priority;
+    size_t timeout_ms;
+    bool publish;
+    const char *channel;
+} RequestTerms;
+
+void optimize_params_print(Buffer *out, Operation operation, Span module, const Options *options,
+                           const RequestTerms *terms);
 
 #endif

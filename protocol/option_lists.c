@@ -1,6 +1,7 @@
 #include "protocol/option_lists.h"
 
 #include "opt/context/options.h"
+#include "protocol/json_writer.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -22,9 +23,7 @@ static bool append_item(Span string, const char *name, const char *separators, B
 
 static bool append_number(Span number, const char *name, Buffer *out, Problem *problem)
 {
-    cJSON *parsed = cJSON_ParseWithLength(number.data, number.size);
-    double value = cJSON_GetNumberValue(parsed);
-    cJSON_Delete(parsed);
+    double value = json_number(number);
     double limit = (double)LARGEST_OPTION_NUMBER + 1;
     if (!(value > -limit && value < limit))
         return refuse(problem, "in \"%s\", %.*s may have lost digits on its way: give it as a string", name,
@@ -85,31 +84,43 @@ bool read_lines(Span array, const char *name, Buffer *out, Problem *problem)
     return true;
 }
 
-/* Ends the text at the next separator, and moves past that. */
-static const char *take_item(char **text, const char *separators)
+/* Takes the text up to the next separator, and moves past that. */
+static Span take_item(Span *text, char separator)
 {
-    char *item = *text;
-    *text += strcspn(item, separators);
-    if (**text)
-        *(*text)++ = '\0';
+    const char *end = memchr(text->data, separator, text->size);
+    Span item = {text->data, end ? (size_t)(end - text->data) : text->size};
+    *text = span_after(*text, item.size + (end != NULL));
     return item;
 }
 
-cJSON *values_to_json(char *text)
+static bool has_value_for(Span text, Span id)
 {
-    cJSON *object = cJSON_CreateObject();
-    while (*text) {
-        const char *id = take_item(&text, "=");
-        cJSON_DeleteItemFromObjectCaseSensitive(object, id);
-        json_add_text(object, id, take_item(&text, ","));
+    while (text.size > 0) {
+        if (spans_equal(take_item(&text, '='), id))
+            return true;
+        take_item(&text, ',');
     }
-    return object;
+    return false;
 }
 
-cJSON *lines_to_json(char *text)
+void write_values(Buffer *out, const char *name, Span text)
 {
-    cJSON *array = cJSON_CreateArray();
-    while (*text)
-        cJSON_AddItemToArray(array, json_create_text(take_item(&text, "\n")));
-    return array;
+    json_open_object(out, name);
+    while (text.size > 0) {
+        Span id = take_item(&text, '=');
+        Span value = take_item(&text, ',');
+        if (has_value_for(text, id))
+            continue;
+        json_write_key(out, id);
+        json_write_span(out, NULL, value);
+    }
+    json_close_object(out);
+}
+
+void write_lines(Buffer *out, const char *name, Span text)
+{
+    json_open_array(out, name);
+    while (text.size > 0)
+        json_write_span(out, NULL, take_item(&text, '\n'));
+    json_close_array(out);
 }

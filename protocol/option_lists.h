@@ -8,8 +8,8 @@
 bool read_values(Span object, const char *name, Buffer *out, Problem *problem);
 bool read_lines(Span array, const char *name, Buffer *out, Problem *problem);
 
-/* These take text that optimizer_check_options has accepted, and cut it up in place. */
-cJSON *values_to_json(char *text);
-cJSON *lines_to_json(char *text);
+/* These take text that optimizer_check_options has accepted. */
+void write_values(Buffer *out, const char *name, Span text);
+void write_lines(Buffer *out, const char *name, Span text);
 
 #endif

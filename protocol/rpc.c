@@ -1,6 +1,5 @@
 #include "protocol/rpc.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -114,71 +113,10 @@ bool rpc_ids_equal(Span a, Span b)
     return equal;
 }
 
-Answer answer_result(cJSON *result)
-{
-    return (Answer){.code = RPC_OK, .body = result};
-}
-
-Answer answer_error(RpcCode code, const char *format, ...)
-{
-    Problem message;
-    va_list arguments;
-    va_start(arguments, format);
-    (void)vsnprintf(message.text, sizeof message.text, format, arguments);
-    va_end(arguments);
-
-    Answer answer = {.code = code, .body = cJSON_CreateObject()};
-    cJSON_AddNumberToObject(answer.body, "code", code);
-    json_add_text(answer.body, "message", message.text);
-    return answer;
-}
-
-static Answer with_limit(Answer answer, const char *limit, size_t value)
-{
-    cJSON_AddStringToObject(answer_data(&answer), "limit", limit);
-    cJSON_AddNumberToObject(answer_data(&answer), "value", (double)value);
-    return answer;
-}
-
-Answer answer_limit_passed(const char *what, const char *limit, size_t value)
-{
-    return with_limit(answer_error(RPC_LIMIT_PASSED, "%s: the daemon's %s is %zu", what, limit, value), limit, value);
-}
-
-Answer answer_busy(const char *message, size_t retry_after_ms)
-{
-    Answer answer = answer_error(RPC_BUSY, "%s", message);
-    cJSON_AddNumberToObject(answer_data(&answer), "retryAfterMs", (double)retry_after_ms);
-    return answer;
-}
-
-Answer answer_timed_out(size_t timeout_ms)
-{
-    return with_limit(answer_error(RPC_LIMIT_PASSED, "the request timed out: its timeoutMs is %zu", timeout_ms),
-                      "timeoutMs", timeout_ms);
-}
-
-Answer answer_out_of_memory(void)
-{
-    Answer answer = answer_error(RPC_LIMIT_PASSED, "out of memory");
-    cJSON_AddStringToObject(answer_data(&answer), "limit", "memory");
-    return answer;
-}
-
-cJSON *answer_data(Answer *answer)
-{
-    cJSON *data = cJSON_GetObjectItemCaseSensitive(answer->body, "data");
-    return data ? data : cJSON_AddObjectToObject(answer->body, "data");
-}
-
 void answer_print(Buffer *out, const Answer *answer)
 {
     buffer_append_text(out, answer->code == RPC_OK ? result_key : error_key);
-    json_print(out, answer->body);
-    if (answer->module.data)
-        json_append_module(out, "module", answer->module);
-    if (answer->debug_module.data)
-        json_append_module(out, "debugModule", answer->debug_module);
+    json_write_answer(out, NULL, answer);
 }
 
 bool printed_answer_is_error(Span printed)
@@ -190,68 +128,4 @@ Span printed_answer_body(Span printed)
 {
     const char *key = printed_answer_is_error(printed) ? error_key : result_key;
     return span_starts_with(printed, key) ? span_after(printed, strlen(key)) : (Span){"", 0};
-}
-
-static bool read_error(Span error, Answer *answer, Problem *problem)
-{
-    answer->body = cJSON_ParseWithLength(error.data, error.size);
-    const cJSON *code = cJSON_GetObjectItemCaseSensitive(answer->body, "code");
-    const cJSON *message = cJSON_GetObjectItemCaseSensitive(answer->body, "message");
-    if (!cJSON_IsNumber(code) || code->valueint == RPC_OK || !cJSON_IsString(message))
-        return refuse(problem, "the error lacks a code or a message");
-    answer->code = (RpcCode)code->valueint;
-    return true;
-}
-
-static bool read_module(Span value, const char *name, Buffer *room, Span *module, Problem *problem)
-{
-    buffer_clear(room);
-    bool valid = json_read_base64(value, name, room, problem);
-    *module = buffer_span(room);
-    return valid;
-}
-
-bool answer_read_result(Span result, Answer *answer, Buffer *module, Buffer *debug_module, Problem *problem)
-{
-    if (json_type(result) != JSON_OBJECT)
-        return refuse(problem, "the reply has neither a result object nor an error");
-    answer->body = cJSON_CreateObject();
-    Span key;
-    Span value;
-    for (JsonCursor members = json_enter(result); json_next_member(&members, &key, &value);) {
-        if (json_string_equals(key, "module")) {
-            if (!read_module(value, "module", module, &answer->module, problem))
-                return false;
-            continue;
-        }
-        if (json_string_equals(key, "debugModule")) {
-            if (!read_module(value, "debugModule", debug_module, &answer->debug_module, problem))
-                return false;
-            continue;
-        }
-        char *name = json_read_string(key, "a member's name", problem);
-        if (!name)
-            return false;
-        cJSON_AddItemToObject(answer->body, name, cJSON_ParseWithLength(value.data, value.size));
-        free(name);
-    }
-    return true;
-}
-
-bool answer_read(Span reply, Answer *answer, Buffer *module, Buffer *debug_module, Problem *problem)
-{
-    *answer = (Answer){0};
-    Span result = json_member(reply, "result");
-    Span error = result.data ? (Span){0} : json_member(reply, "error");
-    bool valid = error.data ? read_error(error, answer, problem)
-                            : answer_read_result(result, answer, module, debug_module, problem);
-    if (!valid)
-        answer_free(answer);
-    return valid;
-}
-
-void answer_free(Answer *answer)
-{
-    cJSON_Delete(answer->body);
-    *answer = (Answer){0};
 }

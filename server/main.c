@@ -3,13 +3,14 @@
 #include "base/flags/help.h"
 #include "base/os/process.h"
 #include "opt/optimize.h"
-#include "protocol/json.h"
 #include "server/config/settings.h"
 #include "server/server.h"
 #include "server/telemetry/log.h"
 #include "server/worker/worker.h"
 
+#include <cJSON.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 enum {
     EXIT_CANNOT_START = 2,
@@ -68,7 +69,7 @@ int main(int argc, char **argv)
 {
     os_fill_standard_streams();
     os_survive_failed_writes();
-    use_allocator_for_json();
+    cJSON_InitHooks(&(cJSON_Hooks){allocate, free}); /* so that a tree never silently lacks a member */
 
     CommandLine line;
     Problem problem;

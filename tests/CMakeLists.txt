@@ -31,7 +31,7 @@ target_link_libraries(validate_files PRIVATE spvopt_opt)
 add_executable(library_driver library/driver.c)
 target_link_libraries(library_driver PRIVATE spvopt_static)
 target_link_options(library_driver PRIVATE "LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=strdup"
-                    "LINKER:--wrap=cJSON_CreateString")
+                    "LINKER:--wrap=cJSON_ParseWithLength")
 
 add_subdirectory(fuzz)
 

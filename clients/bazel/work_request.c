@@ -1,5 +1,7 @@
 #include "clients/bazel/work_request.h"
 
+#include "protocol/json_writer.h"
+
 #include <stdint.h>
 #include <stdlib.h>
 
@@ -100,16 +102,12 @@ void work_request_free(WorkRequest *request)
 
 void work_response_print(Buffer *out, size_t id, int exit_code, Span output, bool was_cancelled)
 {
-    Buffer text = {0};
-    buffer_printf(&text, "%.*s", (int)output.size, output.data ? output.data : "");
-    cJSON *response = cJSON_CreateObject();
-    cJSON_AddNumberToObject(response, "exitCode", exit_code);
-    json_add_text(response, "output", text.failed ? "spvopt: error: out of memory\n" : text.data);
-    cJSON_AddNumberToObject(response, "requestId", (double)id);
+    json_open_object(out, NULL);
+    json_write_number(out, "exitCode", exit_code);
+    json_write_span(out, "output", output);
+    json_write_count(out, "requestId", id);
     if (was_cancelled)
-        cJSON_AddTrueToObject(response, "wasCancelled");
-    json_print(out, response);
+        json_write_bool(out, "wasCancelled", true);
+    json_close_object(out);
     buffer_append_text(out, "\n");
-    cJSON_Delete(response);
-    buffer_free(&text);
 }

@@ -89,7 +89,6 @@ int main(int argc, char **argv)
     os_survive_failed_writes();
     audience_begin();
     interruption_begin();
-    use_allocator_for_json();
     if (is_bazel_worker(argv))
         return (int)bazel_worker_command(argv);
 

@@ -1,14 +1,13 @@
 #include "clients/cli/status.h"
 
 #include "base/allocate.h"
-#include "base/io/descriptors.h"
 #include "base/utf8.h"
 #include "clients/flags/connect_flags.h"
 #include "clients/link/rpc_client.h"
 #include "clients/output/exit_status.h"
 #include "clients/output/messages.h"
-#include "protocol/members.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 enum {
@@ -67,60 +66,65 @@ static Answer fetch_status(const Endpoint *endpoint)
     return inquiry.answer;
 }
 
-/* A daemon's totals can outgrow number_member(). */
-static double count_member(const cJSON *object, const char *name)
+/* A daemon's totals can outgrow json_count(). */
+static double count_member(Span object, const char *name)
 {
-    return cJSON_IsNumber(member(object, name)) ? member(object, name)->valuedouble : 0;
+    double count = json_number(json_member(object, name));
+    return isnan(count) ? 0 : count;
 }
 
-static void describe_caches(Buffer *out, const cJSON *cache, const cJSON *redis)
+static void append_text_member(Buffer *out, Span object, const char *name)
+{
+    MemoryRegion memory = {0};
+    const char *text = json_text(json_member(object, name), &memory);
+    append_printable(out, span_of(text ? text : "?"));
+    region_free(&memory);
+}
+
+static void describe_caches(Buffer *out, Span cache, Span redis)
 {
     buffer_printf(out, "cache        %.0f hits, %.0f joins, %.0f misses, %.0f evictions, %.0f entries in %.0f bytes\n",
                   count_member(cache, "hits"), count_member(cache, "joins"), count_member(cache, "misses"),
                   count_member(cache, "evictions"), count_member(cache, "entries"), count_member(cache, "bytes"));
-    if (!redis)
+    if (!redis.data)
         return;
-    bool is_up = cJSON_IsTrue(member(redis, "up"));
+    bool is_up = span_equals(json_member(redis, "up"), "true");
     buffer_printf(out, "redis        %s, %.0f hits, %.0f misses, %.0f stores, %.0f corrupt, %.0f errors\n",
                   is_up ? "up" : "DOWN (see redis-down in the daemon's log)", count_member(redis, "hits"),
                   count_member(redis, "misses"), count_member(redis, "stores"), count_member(redis, "corrupt"),
                   count_member(redis, "errors"));
 }
 
-static void describe_status(Buffer *out, const cJSON *status)
+static void describe_status(Buffer *out, Span status)
 {
-    const cJSON *jobs = member(status, "jobs");
-    const cJSON *workers = member(status, "workers");
+    Span jobs = json_member(status, "jobs");
+    Span workers = json_member(status, "workers");
     buffer_append_text(out, "spvoptd ");
-    append_printable(out, span_of(text_member(status, "version", "?")));
+    append_text_member(out, status, "version");
     buffer_append_text(out, " (build ");
-    append_printable(out, span_of(text_member(status, "buildId", "?")));
+    append_text_member(out, status, "buildId");
     buffer_printf(out, "), pid %.0f, up %.0f s%s\n", count_member(status, "pid"),
                   count_member(status, "uptimeMs") / MILLISECONDS_PER_SECOND,
-                  cJSON_IsTrue(member(status, "draining")) ? ", stopping" : "");
+                  span_equals(json_member(status, "draining"), "true") ? ", stopping" : "");
     buffer_printf(out, "connections  %.0f open\n", count_member(status, "connections"));
     buffer_printf(out, "requests     %.0f received\n", count_member(status, "requests"));
     buffer_printf(out, "jobs         %.0f queued, %.0f running, %.0f done, %.0f failed\n", count_member(jobs, "queued"),
                   count_member(jobs, "running"), count_member(jobs, "done"), count_member(jobs, "failed"));
-    buffer_printf(out, "workers      %d of %.0f alive, %.0f died\n", cJSON_GetArraySize(member(workers, "pids")),
+    buffer_printf(out, "workers      %zu of %.0f alive, %.0f died\n", json_length(json_member(workers, "pids")),
                   count_member(workers, "configured"), count_member(workers, "died"));
-    describe_caches(out, member(status, "cache"), member(status, "redis"));
+    describe_caches(out, json_member(status, "cache"), json_member(status, "redis"));
 }
 
-static ExitStatus print_status(const cJSON *result, bool as_json)
+static ExitStatus print_status(Span result, bool as_json)
 {
     Buffer out = {0};
     if (as_json) {
-        append_json(&out, result);
+        append_printable_json(&out, result);
         buffer_append_text(&out, "\n");
     } else {
         describe_status(&out, result);
     }
-    int status = out.failed ? UV_ENOMEM : file_write_all(STANDARD_OUTPUT, buffer_span(&out));
-    buffer_free(&out);
-    if (status < 0)
-        print_error("cannot write to stdout: %s", uv_strerror(status));
-    return status < 0 ? STATUS_USAGE_OR_IO : STATUS_DONE;
+    return print_output(&out) ? STATUS_DONE : STATUS_USAGE_OR_IO;
 }
 
 static int show_status(const CommandLine *line)
@@ -129,9 +133,9 @@ static int show_status(const CommandLine *line)
     Answer answer = fetch_status(&request->endpoint);
     ExitStatus status = error_is_passing(&answer) ? STATUS_RETRY : STATUS_USAGE_OR_IO;
     if (answer.code == RPC_OK)
-        status = print_status(answer.body, request->json);
+        status = print_status(answer.json, request->json);
     else
-        print_error("%s", error_message(&answer));
+        print_error("%s", answer.message);
     answer_free(&answer);
     return (int)status;
 }

@@ -5,9 +5,7 @@
 #include "base/io/tree.h"
 #include "clients/compile/compilation.h"
 #include "clients/compile/tokens.h"
-#include "clients/output/diagnostics.h"
-#include "protocol/members.h"
-#include "protocol/optimize_answer.h"
+#include "protocol/answer/operations.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -32,7 +30,6 @@ struct Build {
     bool is_on_daemon;
     RpcCall call;
     uv_work_t work;
-    Optimizer *optimizer;
     Answer answer; /* of the work in this process */
 };
 
@@ -45,76 +42,64 @@ static void free_build(Build *build)
 {
     if (build->publication)
         publication_release(build->publication);
-    if (build->optimizer)
-        optimizer_destroy(build->optimizer);
     buffer_free(&build->compiled.module);
-    cJSON_Delete(build->compiled.diagnostics);
+    diagnostics_free(&build->compiled.diagnostics);
     free(build->folder);
     free(build->prefix_map);
     free(build);
 }
 
 /* glslang gives no column, but starts with the token at fault, in quotes. */
-static Span quoted_token(const cJSON *place)
+static Span quoted_token(const char *message)
 {
-    const char *message = text_member(place, "message", "");
-    const char *end = message[0] == '\'' ? strstr(message + 1, "' :") : NULL;
+    const char *end = message && message[0] == '\'' ? strstr(message + 1, "' :") : NULL;
     return end ? (Span){message + 1, (size_t)(end - message) - 1} : (Span){0};
 }
 
-static void resolve_place(const Build *build, cJSON *place)
+static void resolve_place(const Build *build, Annotation *place, MemoryRegion *memory)
 {
-    const char *name = text_member(place, "file", NULL);
-    if (!name)
+    if (!place->file)
         return;
-    char *path = compiled_source_path(name, build->order.sources, build->folder);
+    char *path = compiled_source_path(place->file, build->order.sources, build->folder);
     const SourceFile *file = sources_find(build->order.sources, path);
     if (file || path_exists(path))
-        cJSON_ReplaceItemInObjectCaseSensitive(place, "file", cJSON_CreateString(path));
+        place->file = region_copy_text(memory, path);
     free(path);
 
-    Span line = source_line(file, number_member(place, "line"));
-    Span token = find_word(line, quoted_token(place));
-    if (token.data && !member(place, "column"))
-        cJSON_AddNumberToObject(place, "column", (double)(token.data - line.data) + 1);
-    if (line.data && line.size <= LONGEST_QUOTED_LINE) {
-        cJSON_DeleteItemFromObjectCaseSensitive(place, "sourceLine");
-        char *text = copy_span(line);
-        json_add_text(place, "sourceLine", text);
-        free(text);
+    Span line = source_line(file, place->line);
+    Span token = find_word(line, quoted_token(place->message));
+    if (token.data && !place->column)
+        place->column = (uint32_t)(token.data - line.data) + 1;
+    if (line.data && line.size <= LONGEST_QUOTED_LINE)
+        place->source_line = region_copy_as_utf8(memory, line);
+}
+
+static void resolve_places(const Build *build, Diagnostics *list)
+{
+    for (size_t i = 0; i < list->count; i++) {
+        OwnedDiagnostic *diagnostic = &list->items[i];
+        resolve_place(build, &diagnostic->headline, &list->memory);
+        for (size_t j = 0; j < diagnostic->notes.count; j++)
+            resolve_place(build, &diagnostic->notes.items[j], &list->memory);
+        for (size_t j = 0; j < diagnostic->inlined_at.count; j++)
+            resolve_place(build, &diagnostic->inlined_at.items[j], &list->memory);
     }
 }
 
-static void resolve_places(const Build *build)
+/* Takes over `answer`. */
+static void finish(Build *build, Answer answer)
 {
-    static const char *const lists[] = {"notes", "inlinedAt"};
-    for (cJSON *diagnostic = build->compiled.diagnostics->child; diagnostic; diagnostic = diagnostic->next) {
-        resolve_place(build, diagnostic);
-        for (size_t i = 0; i < COUNT_OF(lists); i++) {
-            for (cJSON *place = (cJSON *)first_element(diagnostic, lists[i]); place; place = place->next)
-                resolve_place(build, place);
-        }
-    }
-}
-
-static void add_optimizer_diagnostics(Build *build, const Answer *answer)
-{
-    collect_diagnostics(build->compiled.diagnostics, "", answer);
-    for (cJSON *diagnostic = build->compiled.diagnostics->child; diagnostic; diagnostic = diagnostic->next)
-        cJSON_DeleteItemFromObjectCaseSensitive(diagnostic, "input");
-}
-
-/* `answer` is NULL if the compiler failed. */
-static void finish(Build *build, const Answer *answer)
-{
-    bool succeeded = answer && answer->code == RPC_OK;
+    bool succeeded = answer.code == RPC_OK;
     bool is_wanted = build->order.done != NULL;
-    Built built = {build, succeeded ? answer : NULL, build->compiled.diagnostics, build->compiled.milliseconds,
-                   answer ? (double)(uv_hrtime() - build->optimizing_since) / 1e6 : 0};
-    if (answer)
-        add_optimizer_diagnostics(build, answer);
+    Built built = {build, &answer, build->compiled.milliseconds,
+                   build->compiled.succeeded ? (double)(uv_hrtime() - build->optimizing_since) / 1e6 : 0};
+    if (build->compiled.succeeded)
+        answer_take_diagnostics(&answer, &build->compiled.diagnostics);
+    diagnostics_merge(&answer.diagnostics, &build->compiled.diagnostics);
     if (is_wanted && !is_module(build->order.sources))
-        resolve_places(build);
+        resolve_places(build, &answer.diagnostics);
+    if (answer.diagnostics.memory.failed)
+        out_of_memory();
 
     /* A module that the daemon has published is the last good one, even if its build was cancelled meanwhile. */
     if (build->publication && succeeded && (is_wanted || build->is_on_daemon)) {
@@ -123,29 +108,29 @@ static void finish(Build *build, const Answer *answer)
                                  build->publication);
         publication_succeeded(build->publication, build->serial, &params, build->is_on_daemon);
     } else if (build->publication && is_wanted) {
-        bool is_sent = answer && build->is_on_daemon && answer->code == RPC_MODULE_REJECTED;
-        publication_failed(build->publication, build->serial, built.diagnostics, is_sent);
+        bool is_sent = build->is_on_daemon && answer.code == RPC_MODULE_REJECTED;
+        publication_failed(build->publication, build->serial, &answer.diagnostics, is_sent);
     }
     if (is_wanted)
         build->order.done(build->order.context, &built);
+    answer_free(&answer);
     free_build(build);
 }
 
 static void optimize_on_thread(uv_work_t *work)
 {
     Build *build = work->data;
-    build->optimizer = optimizer_create(0);
-    build->answer = build->optimizer ? optimize_to_answer(build->optimizer, buffer_span(&build->compiled.module),
-                                                          &build->order.options, WITH_CODE_HASH)
-                                     : answer_out_of_memory();
+    Optimizer *optimizer = optimizer_create(0);
+    build->answer = optimizer ? operation_to_answer(optimizer, OPERATION_OPTIMIZE, buffer_span(&build->compiled.module),
+                                                    &build->order.options, WITH_HASHES)
+                              : answer_out_of_memory();
+    optimizer_destroy(optimizer);
 }
 
 static void on_optimized_here(uv_work_t *work, int status)
 {
     Build *build = work->data;
-    Answer answer = build->answer;
-    finish(build, status == 0 ? &answer : NULL);
-    answer_free(&answer);
+    finish(build, status == 0 ? build->answer : answer_error(RPC_CANCELLED, "the build was cancelled"));
 }
 
 static void optimize_here(Build *build)
@@ -162,11 +147,12 @@ static void on_answered(void *context, Answer answer)
         answer_free(&answer);
         answer = answer_error(RPC_INTERNAL_ERROR, "the daemon's result has no module");
     }
-    if (build->order.done && error_allows_fallback(&answer))
+    if (build->order.done && error_allows_fallback(&answer)) {
+        answer_free(&answer);
         optimize_here(build);
-    else
-        finish(build, &answer);
-    answer_free(&answer);
+    } else {
+        finish(build, answer);
+    }
 }
 
 static void print_params(void *context, Buffer *out)
@@ -197,7 +183,7 @@ static void on_compiled(void *context, Compiled compiled)
     if (compiled.succeeded)
         optimize(build);
     else
-        finish(build, NULL);
+        finish(build, answer_error(RPC_MODULE_REJECTED, "the shader did not compile"));
 }
 
 static void compile(Build *build)
@@ -223,7 +209,7 @@ Build *build_start(Builder *builder, const BuildOrder *order)
         compile(build);
         return build;
     }
-    build->compiled = (Compiled){.succeeded = true, .diagnostics = cJSON_CreateArray()};
+    build->compiled.succeeded = true;
     buffer_append(&build->compiled.module, buffer_span(&order->sources->files[0].text));
     optimize(build);
     return build;

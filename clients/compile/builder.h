@@ -34,8 +34,11 @@ void builder_free(Builder *builder);
 /* Lasts until the callback returns. */
 typedef struct Built {
     const Build *build;
-    const Answer *answer; /* the optimizer's result, or NULL if the build failed */
-    cJSON *diagnostics;   /* the compiler's and the optimizer's; each file has its canonical path */
+
+    /* An error if the build failed. It has the compiler's diagnostics too, and each file has its canonical path. The
+     * callee may change it. */
+    Answer *answer;
+
     double compiler_ms;
     double optimizer_ms; /* with the way to the daemon and back */
 } Built;

@@ -5,7 +5,7 @@
 #include "base/io/tree.h"
 #include "base/os/process.h"
 #include "base/utf8.h"
-#include "clients/compile/messages.h"
+#include "clients/compile/compiler_output.h"
 
 #include <signal.h>
 #include <stdlib.h>
@@ -41,7 +41,7 @@ static void on_ended(uv_handle_t *ending)
         compilation->done(compilation->context, compilation->compiled);
     } else {
         buffer_free(&compilation->compiled.module);
-        cJSON_Delete(compilation->compiled.diagnostics);
+        diagnostics_free(&compilation->compiled.diagnostics);
     }
     remove_tree(compilation->folder);
     free(compilation->folder);
@@ -63,21 +63,19 @@ static void explain_failure(Compilation *compilation, int64_t status, int signal
                 : status      ? format_string("failed with status %d", (int)status)
                               : copy_string("wrote no module");
     log = span_trim(log);
-    char *message = format_string("%s %s%s%.*s", compilation->program, how, log.size > 0 ? ": " : "",
-                                  log.size < LONGEST_QUOTED_OUTPUT ? (int)log.size : LONGEST_QUOTED_OUTPUT,
-                                  log.size ? log.data : "");
-    add_error(compilation->compiled.diagnostics, "compiler-failed", message);
-    free(message);
+    diagnostics_add_error(&compilation->compiled.diagnostics, "compiler-failed", "%s %s%s%.*s", compilation->program,
+                          how, log.size > 0 ? ": " : "",
+                          log.size < LONGEST_QUOTED_OUTPUT ? (int)log.size : LONGEST_QUOTED_OUTPUT,
+                          log.size ? log.data : "");
     free(how);
 }
 
 static void explain_timeout(Compilation *compilation)
 {
-    char *message = format_string("%s was stopped after %g s. Do its includes form a cycle? If it only needs longer, "
-                                  "raise --compile-timeout",
-                                  compilation->program, (double)compilation->timeout_ms / 1e3);
-    add_error(compilation->compiled.diagnostics, "compiler-failed", message);
-    free(message);
+    diagnostics_add_error(&compilation->compiled.diagnostics, "compiler-failed",
+                          "%s was stopped after %g s. Do its includes form a cycle? If it only needs longer, "
+                          "raise --compile-timeout",
+                          compilation->program, (double)compilation->timeout_ms / 1e3);
 }
 
 static void kill_compiler(Compilation *compilation)
@@ -102,7 +100,7 @@ static void on_compiler_exit(uv_process_t *process, int64_t status, int signal_n
     compiled->milliseconds = (double)(uv_hrtime() - compilation->started) / 1e6;
     Buffer log = {0};
     read_file(compilation->log, &log);
-    bool has_error = read_compiler_messages(buffer_span(&log), compiled->diagnostics);
+    bool has_error = read_compiler_output(buffer_span(&log), &compiled->diagnostics);
     compiled->succeeded = status == 0 && signal_number == 0 && read_file(compilation->output, &compiled->module) == 0 &&
                           compiled->module.size > 0;
     if (compilation->is_overdue && signal_number == SIGKILL)
@@ -170,10 +168,9 @@ static void spawn(Compilation *compilation, char **words, uv_file log)
         uv_timer_start(&compilation->ending, on_overdue, compilation->timeout_ms, 0);
         return;
     }
-    char *message = format_string("cannot run %s: %s; install it, or name another compiler with --compiler", words[0],
-                                  uv_strerror(status));
-    add_error(compilation->compiled.diagnostics, "compiler-failed", message);
-    free(message);
+    diagnostics_add_error(&compilation->compiled.diagnostics, "compiler-failed",
+                          "cannot run %s: %s; install it, or name another compiler with --compiler", words[0],
+                          uv_strerror(status));
     uv_close((uv_handle_t *)&compilation->process, on_process_closed);
 }
 
@@ -208,14 +205,13 @@ Compilation *compilation_start(uv_loop_t *loop, const Compiler *compiler, const 
                                  .folder = copy_string(folder),
                                  .output = path_join(folder, COMPILED_MODULE_NAME),
                                  .log = path_join(folder, "log"),
-                                 .compiled.diagnostics = cJSON_CreateArray(),
                                  .done = done,
                                  .context = context};
     uv_timer_init(loop, &compilation->ending);
     compilation->ending.data = compilation;
     Problem problem;
     if (!prepare_and_spawn(compilation, compiler, sources, &problem)) {
-        add_error(compilation->compiled.diagnostics, "compiler-failed", problem.text);
+        diagnostics_add_error(&compilation->compiled.diagnostics, "compiler-failed", "%s", problem.text);
         uv_close((uv_handle_t *)&compilation->ending, on_ended);
     }
     return compilation;

@@ -4,6 +4,7 @@
 
 #include "clients/compile/compiler.h"
 #include "clients/compile/sources.h"
+#include "protocol/answer/diagnostics.h"
 
 #include <uv.h>
 
@@ -15,7 +16,7 @@ typedef struct Compilation Compilation;
 typedef struct Compiled {
     bool succeeded;
     Buffer module;
-    cJSON *diagnostics; /* holds an error if it did not succeed */
+    Diagnostics diagnostics; /* holds an error if it did not succeed */
     double milliseconds;
 } Compiled;
 

@@ -1,7 +1,6 @@
 #include "clients/compile/publisher.h"
 
 #include "base/allocate.h"
-#include "base/utf8.h"
 #include "protocol/optimize_params.h"
 
 #include <stdlib.h>
@@ -126,37 +125,14 @@ void publisher_catch_up(Publisher *publisher)
         send_unsent(publication);
 }
 
-/* Adds the members of `object`, which it deletes, to the object that `params` holds. */
-static void add_members(Buffer *params, cJSON *object)
-{
-    Buffer text = {0};
-    json_print(&text, object);
-    cJSON_Delete(object);
-    params->failed |= text.failed;
-    if (!params->failed) {
-        params->data[params->size - 1] = ',';
-        buffer_append(params, span_after(buffer_span(&text), 1));
-    }
-    buffer_free(&text);
-}
-
-static void add_destination(cJSON *object, const Publication *publication)
-{
-    json_add_text(object, "name", publication->name);
-    if (publication->publisher->channel)
-        json_add_text(object, "channel", publication->publisher->channel);
-}
-
 void print_interactive_params(Buffer *out, Span module, const Options *options, const Publication *publication)
 {
-    optimize_params_print(out, OPERATION_OPTIMIZE, module, options, NULL, NULL);
-    cJSON *more = cJSON_CreateObject();
-    cJSON_AddStringToObject(more, "priority", "interactive");
+    RequestTerms terms = {.priority = "interactive", .publish = publication != NULL};
     if (publication) {
-        cJSON_AddTrueToObject(more, "publish");
-        add_destination(more, publication);
+        terms.name = publication->name;
+        terms.channel = publication->publisher->channel;
     }
-    add_members(out, more);
+    optimize_params_print(out, OPERATION_OPTIMIZE, module, options, &terms);
 }
 
 Publication *publication_hold(Publisher *publisher, const char *name)
@@ -195,16 +171,13 @@ void publication_succeeded(Publication *publication, uint64_t serial, Buffer *pa
     replace_record(&publication->good, serial, params, is_sent);
 }
 
-void publication_failed(Publication *publication, uint64_t serial, const cJSON *diagnostics, bool is_sent)
+void publication_failed(Publication *publication, uint64_t serial, const Diagnostics *diagnostics, bool is_sent)
 {
-    cJSON *object = cJSON_CreateObject();
-    add_destination(object, publication);
-    cJSON_AddItemToObject(object, "diagnostics", cJSON_Duplicate(diagnostics, true));
-    Buffer printed = {0};
     Buffer params = {0};
-    json_print(&printed, object);
-    append_valid_utf8(&params, buffer_span(&printed)); /* a file's name keeps its own bytes until here */
+    json_open_object(&params, NULL);
+    json_write_text(&params, "name", publication->name);
+    json_write_text(&params, "channel", publication->publisher->channel);
+    json_write_diagnostics(&params, diagnostics);
+    json_close_object(&params);
     replace_record(&publication->failure, serial, &params, is_sent);
-    buffer_free(&printed);
-    cJSON_Delete(object);
 }

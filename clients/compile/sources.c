@@ -217,6 +217,16 @@ bool sources_depend_on(const Sources *sources, const char *changed)
     return false;
 }
 
+Audience sources_audience(const Sources *sources)
+{
+    Audience audience = {0};
+    for (size_t i = 0; i < sources->count; i++) {
+        if (sources->files[i].exists)
+            audience = audience_in_common(audience, audience_of(sources->files[i].path));
+    }
+    return audience;
+}
+
 const SourceFile *sources_find(const Sources *sources, const char *canonical)
 {
     for (size_t i = 0; i < sources->count; i++) {

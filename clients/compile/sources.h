@@ -5,9 +5,10 @@
 #ifndef CLIENTS_COMPILE_SOURCES_H
 #define CLIENTS_COMPILE_SOURCES_H
 
+#include "base/buffer.h"
+#include "base/io/audience.h"
 #include "base/io/file_stamp.h"
 #include "base/string_list.h"
-#include "protocol/optimize_params.h"
 
 #include <stdint.h>
 
@@ -50,6 +51,9 @@ bool sources_may_have_changed(const Sources *sources);
 
 /* Whether a change to this file or folder could change what the shader compiles to. */
 bool sources_depend_on(const Sources *sources, const char *changed);
+
+/* Who may read all of them. */
+Audience sources_audience(const Sources *sources);
 
 /* NULL if it is not one of those that exist. */
 const SourceFile *sources_find(const Sources *sources, const char *canonical);

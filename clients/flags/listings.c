@@ -2,7 +2,7 @@
 
 #include "clients/flags/spirv_opt_flags.h"
 #include "opt/optimize.h"
-#include "protocol/diagnostics.h"
+#include "protocol/answer/diagnostics.h"
 
 #include <stdio.h>
 

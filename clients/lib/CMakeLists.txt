@@ -47,7 +47,7 @@ endfunction()
 
 # A folder with the one header, so that a program sees none of the others.
 configure_file(spvopt.h include/spvopt.h COPYONLY)
-set(optimizer spvopt_opt spvopt_debuginfo spvopt_spirv spvopt_base)
+set(optimizer spvopt_answer spvopt_opt spvopt_debuginfo spvopt_spirv spvopt_base)
 seal_object(spvopt_in_process spvopt_local_part TARGETS ${optimizer} ARCHIVES ${crypto_archive})
 add_spvopt_library(spvopt_local SHARED spvopt-local OBJECTS spvopt_in_process.o LIBRARIES ${local_libraries})
 # This drops the programs' share of the common code, and with it every way to end the process.

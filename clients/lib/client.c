@@ -4,7 +4,6 @@
 #include "clients/lib/answers.h"
 #include "clients/lib/inbox.h"
 #include "clients/lib/options.h"
-#include "clients/link/json_memory.h"
 #include "clients/link/rpc_client.h"
 #include "protocol/optimize_params.h"
 
@@ -65,9 +64,7 @@ static void set_status(spvopt_client *client, spvopt_status status, const char *
 static void print_job(void *context, Buffer *out)
 {
     const BlockingCall *call = context;
-    json_watch_memory();
-    optimize_params_print(out, OPERATION_OPTIMIZE, call->module, &call->options, NULL, NULL);
-    out->failed |= json_lacked_memory();
+    optimize_params_print(out, OPERATION_OPTIMIZE, call->module, &call->options, &(RequestTerms){0});
 }
 
 static void on_optimized(void *context, Answer answer)
@@ -99,7 +96,7 @@ static void on_subscribed(void *context, Answer answer)
     if (error_is_out_of_memory(&answer))
         start_afresh(client);
     else if (answer.code != RPC_OK)
-        set_status(client, status_of_answer(&answer), error_message(&answer));
+        set_status(client, status_of_answer(&answer), answer.message);
     answer_free(&answer);
 }
 
@@ -141,7 +138,7 @@ static void on_up(void *context)
 
 static void on_down(void *context, const Answer *error)
 {
-    set_status(context, status_of_answer(error), error_message(error));
+    set_status(context, status_of_answer(error), error->message);
 }
 
 static void on_notified(void *context, Span method, Span params)
@@ -196,12 +193,11 @@ spvopt_client *spvopt_client_create(const char *address, const char *token, cons
     const char *server = address ? address : getenv("SPVOPT_SERVER");
     EndpointSettings settings = {server && *server ? address : "auto", token, tls_ca, spvopt_build_id()};
     client->status = SPVOPT_BAD_ARGUMENT;
-    json_watch_memory();
     if (endpoint_make(&client->endpoint, &settings, &client->trouble)) {
         set_status(client, SPVOPT_UNAVAILABLE, "not connected yet");
         if (start_thread(client))
             return client;
-    } else if (!json_lacked_memory()) {
+    } else if (!client->trouble.is_lack_of_memory) {
         return client;
     }
     spvopt_client_destroy(client);
@@ -222,7 +218,7 @@ void spvopt_client_destroy(spvopt_client *client)
     }
     for (Subscription *wanted = client->subscriptions, *next; wanted; wanted = next) {
         next = wanted->next;
-        cJSON_free(wanted->params);
+        free(wanted->params);
         free(wanted);
     }
     inbox_free(&client->inbox);
@@ -278,21 +274,21 @@ spvopt_status spvopt_client_subscribe(spvopt_client *client, const char *pattern
         uv_mutex_unlock(&client->lock);
         return SPVOPT_BAD_ARGUMENT;
     }
-    json_watch_memory();
-    cJSON *params = cJSON_CreateObject();
-    json_add_text(params, "pattern", pattern);
-    if (channel)
-        json_add_text(params, "channel", channel);
-    char *text = cJSON_PrintUnformatted(params);
-    cJSON_Delete(params);
-    Subscription *wanted = text && !json_lacked_memory() ? malloc(sizeof *wanted) : NULL;
+    Buffer params = {0};
+    json_open_object(&params, NULL);
+    json_write_text(&params, "pattern", pattern);
+    json_write_text(&params, "channel", channel);
+    json_close_object(&params);
+    buffer_append(&params, (Span){"", 1});
+    char *text = params.data;
+    Subscription *wanted = params.failed ? NULL : malloc(sizeof *wanted);
     if (!wanted) {
-        cJSON_free(text);
+        free(text);
         return SPVOPT_LIMIT_PASSED;
     }
     uv_mutex_lock(&client->lock);
     if (is_subscribed(client, text)) {
-        cJSON_free(text);
+        free(text);
         free(wanted);
     } else {
         *wanted = (Subscription){client->subscriptions, client, .params = text};

@@ -1,8 +1,8 @@
 #include "base/os/host_state.h"
 #include "clients/lib/options.h"
 #include "clients/lib/result.h"
+#include "protocol/answer/operations.h"
 
-#include <assert.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
@@ -20,8 +20,6 @@ struct spvopt_module {
     _Atomic(Optimizer *) idle[MOST_IDLE_READINGS];
 };
 
-static_assert((int)SPVOPT_WARNING == SEVERITY_WARNING && (int)SPVOPT_REMARK == SEVERITY_REMARK, "severities convert");
-
 const char *spvopt_version(void)
 {
     return optimizer_version();
@@ -32,36 +30,15 @@ const char *spvopt_build_id(void)
     return optimizer_build_id();
 }
 
-static bool needs_code_hash(const spvopt_options *options)
-{
-    return options && (options->wants_code_hash || options->values.debug_info == DEBUG_INFO_SPLIT);
-}
-
 static spvopt_result *copy_result(Optimizer *optimizer, const Result *result, const spvopt_options *options)
 {
-    static const spvopt_status statuses[] = {
-        [OUTCOME_DONE] = SPVOPT_OK,
-        [OUTCOME_REJECTED] = SPVOPT_REJECTED,
-        [OUTCOME_BAD_OPTIONS] = SPVOPT_BAD_ARGUMENT,
-        [OUTCOME_OUT_OF_MEMORY] = SPVOPT_LIMIT_PASSED,
-        [OUTCOME_INTERNAL_ERROR] = SPVOPT_INTERNAL_ERROR,
-    };
-    spvopt_result draft = {.status = statuses[result->outcome]};
-    draft.code = result_copy_words(&draft, result->module);
-    draft.debug_twin = result_copy_words(&draft, result->debug_module);
-    for (size_t i = 0; i < result->diagnostic_count; i++) {
-        const Diagnostic *found = &result->diagnostics[i];
-        result_add_diagnostic(&draft, (spvopt_diagnostic){(spvopt_severity)found->severity, found->code, found->message,
-                                                          found->file, found->line, found->column});
-    }
-    if (result->module.size > 0 && needs_code_hash(options)) {
-        char hash[HASH_TEXT_SIZE];
-        if (optimizer_code_hash(optimizer, hash))
-            draft.code_hash = result_copy_text(&draft, hash);
-        else
-            draft.lacked_memory = true;
-    }
-    return result_seal(&draft);
+    Options values = options_values(options);
+    Extras extras = options && options->wants_code_hash ? WITH_RAW_TEXT | WITH_CODE_HASH : WITH_RAW_TEXT;
+    Answer answer = result_to_answer(optimizer, result, &values, extras);
+    const OwnedDiagnostic *error = diagnostics_first_error(&answer.diagnostics);
+    if (answer.code != RPC_OK && error)
+        answer.message = error->headline.message; /* which is whole, and has the module's own bytes */
+    return result_create(status_of_code(answer.code), answer);
 }
 
 typedef const Result *Work(Optimizer *optimizer, Span input, const Options *options);

@@ -4,20 +4,20 @@
 #include <stdlib.h>
 #include <string.h>
 
-struct Slot {
-    Slot *next;
-    Slot *next_unread;
+struct InboxSlot {
+    InboxSlot *next;
+    InboxSlot *next_unread;
     spvopt_result *unread; /* or NULL */
-    Words code;            /* the last good module, which the daemon does not send twice */
+    Buffer code;           /* the last good module, which the daemon does not send twice */
     bool code_was_taken;
     /* The daemon's own codeChanged knows neither of skipped updates nor of earlier connections. */
     char taken_hash[HASH_TEXT_SIZE];
     char name[];
 };
 
-static Slot *slot_for(Inbox *inbox, const char *name)
+static InboxSlot *slot_for(Inbox *inbox, const char *name)
 {
-    Slot *slot = inbox->slots;
+    InboxSlot *slot = inbox->slots;
     while (slot && strcmp(slot->name, name) != 0)
         slot = slot->next;
     size_t name_size = strlen(name) + 1;
@@ -29,32 +29,29 @@ static Slot *slot_for(Inbox *inbox, const char *name)
     return slot;
 }
 
-static bool words_equal(Words a, Words b)
+/* A good result always has its module, and a failed one has it if it is news. Returns false without memory. */
+static bool settle_answer(InboxSlot *slot, spvopt_result *result)
 {
-    return a.data && b.data && a.size == b.size && memcmp(a.data, b.data, a.size) == 0;
-}
-
-/* A good result always has its module, and a failed one has it if it is news. */
-static void settle_code(Slot *slot, spvopt_result *result)
-{
-    if (result->code.data && !words_equal(result->code, slot->code)) {
-        free(slot->code.data);
-        slot->code = result->code;
+    Answer *answer = &result->answer;
+    bool is_news = answer->module.size > 0 && !spans_equal(answer->module, buffer_span(&slot->code));
+    if (is_news) {
+        buffer_clear(&slot->code);
+        buffer_append(&slot->code, answer->module);
         slot->code_was_taken = false;
-    } else {
-        free(result->code.data);
+    } else if (slot->code.size == 0 || (result->status != SPVOPT_OK && slot->code_was_taken)) {
+        answer->module = (Span){0};
+    } else if (answer->module.size == 0) {
+        answer->module = region_copy(&answer->memory, buffer_span(&slot->code));
     }
-    result->code = (Words){0};
-    if (slot->code.data && (result->status == SPVOPT_OK || !slot->code_was_taken))
-        result->code = result_copy_words(result, (Span){(const char *)slot->code.data, slot->code.size});
+    if (slot->unread && !answer->code_hash)
+        answer->code_hash = region_copy_text(&answer->memory, slot->unread->answer.code_hash);
+    return !answer->memory.failed && !(is_news && slot->code.failed);
 }
 
 bool inbox_put(Inbox *inbox, spvopt_result *result)
 {
-    Slot *slot = slot_for(inbox, result->name);
-    if (slot)
-        settle_code(slot, result);
-    if (!slot || result->lacked_memory) {
+    InboxSlot *slot = slot_for(inbox, result->name);
+    if (!slot || !settle_answer(slot, result)) {
         result_free(result);
         return false;
     }
@@ -62,9 +59,6 @@ bool inbox_put(Inbox *inbox, spvopt_result *result)
         slot->next_unread = NULL;
         *(inbox->first_unread ? &inbox->last_unread->next_unread : &inbox->first_unread) = slot;
         inbox->last_unread = slot;
-    } else if (!result->code_hash) {
-        result->code_hash = slot->unread->code_hash;
-        slot->unread->code_hash = NULL;
     }
     result_free(slot->unread);
     slot->unread = result;
@@ -73,14 +67,14 @@ bool inbox_put(Inbox *inbox, spvopt_result *result)
 
 spvopt_result *inbox_take(Inbox *inbox)
 {
-    Slot *slot = inbox->first_unread;
+    InboxSlot *slot = inbox->first_unread;
     if (!slot)
         return NULL;
     inbox->first_unread = slot->next_unread;
     spvopt_result *result = slot->unread;
     slot->unread = NULL;
-    if (result->code.data) {
-        const char *hash = result->code_hash;
+    if (result->answer.module.data) {
+        const char *hash = result->answer.code_hash;
         result->code_changed = !hash || strcmp(hash, slot->taken_hash) != 0;
         (void)snprintf(slot->taken_hash, sizeof slot->taken_hash, "%s", hash ? hash : "");
         slot->code_was_taken = true;
@@ -90,10 +84,10 @@ spvopt_result *inbox_take(Inbox *inbox)
 
 void inbox_free(Inbox *inbox)
 {
-    for (Slot *slot = inbox->slots, *next; slot; slot = next) {
+    for (InboxSlot *slot = inbox->slots, *next; slot; slot = next) {
         next = slot->next;
         result_free(slot->unread);
-        free(slot->code.data);
+        buffer_free(&slot->code);
         free(slot);
     }
     *inbox = (Inbox){0};

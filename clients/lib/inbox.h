@@ -4,13 +4,13 @@
 
 #include "clients/lib/result.h"
 
-typedef struct Slot Slot;
+typedef struct InboxSlot InboxSlot;
 
 /* All zeroes is empty. */
 typedef struct Inbox {
-    Slot *slots; /* one for each name that was ever received */
-    Slot *first_unread;
-    Slot *last_unread;
+    InboxSlot *slots; /* one for each name that was ever received */
+    InboxSlot *first_unread;
+    InboxSlot *last_unread;
 } Inbox;
 
 /* Takes over a result that has a name. Returns false, and drops it, if there is no memory. */

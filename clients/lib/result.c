@@ -1,79 +1,61 @@
 #include "clients/lib/result.h"
 
+#include <assert.h>
 #include <stdlib.h>
-#include <string.h>
 
-static void *copy(spvopt_result *draft, const void *data, size_t size)
-{
-    void *memory = malloc(size);
-    draft->lacked_memory |= !memory;
-    return memory ? memcpy(memory, data, size) : NULL;
-}
+static_assert((int)SPVOPT_WARNING == SEVERITY_WARNING && (int)SPVOPT_REMARK == SEVERITY_REMARK, "severities convert");
 
-char *result_copy_text(spvopt_result *draft, const char *text)
+spvopt_status status_of_code(RpcCode code)
 {
-    return text ? copy(draft, text, strlen(text) + 1) : NULL;
-}
-
-Words result_copy_words(spvopt_result *draft, Span bytes)
-{
-    return (Words){bytes.size > 0 ? copy(draft, bytes.data, bytes.size) : NULL, bytes.size};
-}
-
-void result_add_diagnostic(spvopt_result *draft, spvopt_diagnostic diagnostic)
-{
-    if (draft->diagnostic_count == draft->diagnostic_capacity) {
-        size_t capacity = 2 * draft->diagnostic_capacity + 4;
-        spvopt_diagnostic *grown = realloc(draft->diagnostics, capacity * sizeof *grown);
-        if (!grown) {
-            draft->lacked_memory = true;
-            return;
-        }
-        draft->diagnostics = grown;
-        draft->diagnostic_capacity = capacity;
+    switch (code) {
+    case RPC_OK:
+        return SPVOPT_OK;
+    case RPC_MODULE_REJECTED:
+        return SPVOPT_REJECTED;
+    case RPC_LIMIT_PASSED:
+        return SPVOPT_LIMIT_PASSED;
+    case RPC_INTERNAL_ERROR:
+        return SPVOPT_INTERNAL_ERROR;
+    case RPC_BAD_TOKEN:
+    case RPC_DAEMON_UNTRUSTED:
+        return SPVOPT_DENIED;
+    default:
+        return SPVOPT_BAD_ARGUMENT;
     }
-    diagnostic.code = result_copy_text(draft, diagnostic.code);
-    diagnostic.message = result_copy_text(draft, diagnostic.message);
-    diagnostic.file = result_copy_text(draft, diagnostic.file);
-    draft->diagnostics[draft->diagnostic_count++] = diagnostic;
-    if (draft->status != SPVOPT_OK && !draft->error && diagnostic.severity == SPVOPT_ERROR)
-        draft->error = result_copy_text(draft, diagnostic.message);
 }
 
-static void free_parts(spvopt_result *result)
+spvopt_result *result_create(spvopt_status status, Answer answer)
 {
-    for (size_t i = 0; i < result->diagnostic_count; i++) {
-        free((char *)result->diagnostics[i].code);
-        free((char *)result->diagnostics[i].message);
-        free((char *)result->diagnostics[i].file);
+    const Diagnostics *list = &answer.diagnostics;
+    spvopt_diagnostic *shown = region_allocate(&answer.memory, list->count, sizeof *shown);
+    spvopt_result *result = answer.memory.failed ? NULL : malloc(sizeof *result);
+    if (!result) {
+        answer_free(&answer);
+        return result_out_of_memory();
     }
-    free(result->diagnostics);
-    free(result->error);
-    free(result->name);
-    free(result->code_hash);
-    free(result->code.data);
-    free(result->debug_twin.data);
-}
-
-spvopt_result *result_seal(spvopt_result *draft)
-{
-    spvopt_result *result = draft->lacked_memory ? NULL : copy(draft, draft, sizeof *draft);
-    if (result)
-        return result;
-    free_parts(draft);
-    return result_out_of_memory();
+    for (size_t i = 0; i < list->count; i++) {
+        const Annotation *said = &list->items[i].headline;
+        shown[i] = (spvopt_diagnostic){(spvopt_severity)list->items[i].severity,
+                                       list->items[i].code,
+                                       said->message,
+                                       said->file,
+                                       said->line,
+                                       said->column};
+    }
+    *result = (spvopt_result){.status = status, .answer = answer, .diagnostics = shown};
+    return result;
 }
 
 spvopt_result *result_of_failure(spvopt_status status, const char *error)
 {
-    spvopt_result draft = {.status = status};
-    draft.error = result_copy_text(&draft, error);
-    return result_seal(&draft);
+    Answer answer = {0};
+    answer.message = region_copy_text(&answer.memory, error);
+    return result_create(status, answer);
 }
 
 spvopt_result *result_out_of_memory(void)
 {
-    static spvopt_result shared = {.status = SPVOPT_LIMIT_PASSED, .is_shared = true, .error = "out of memory"};
+    static spvopt_result shared = {.status = SPVOPT_LIMIT_PASSED, .is_shared = true, .answer.message = "out of memory"};
     return &shared;
 }
 
@@ -81,6 +63,6 @@ void result_free(spvopt_result *result)
 {
     if (!result || result->is_shared)
         return;
-    free_parts(result);
+    answer_free(&result->answer);
     free(result);
 }

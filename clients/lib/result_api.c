@@ -1,10 +1,10 @@
 #include "clients/lib/result.h"
 
-static const uint32_t *show_words(Words words, size_t *size)
+static const uint32_t *show_words(Span words, size_t *size)
 {
     if (size)
         *size = words.size;
-    return words.data;
+    return words.size > 0 ? (const void *)words.data : NULL;
 }
 
 spvopt_status spvopt_result_status(const spvopt_result *result)
@@ -14,27 +14,27 @@ spvopt_status spvopt_result_status(const spvopt_result *result)
 
 const char *spvopt_result_error(const spvopt_result *result)
 {
-    return result->error ? result->error : "";
+    return result->answer.message ? result->answer.message : "";
 }
 
 const uint32_t *spvopt_result_code(const spvopt_result *result, size_t *size)
 {
-    return show_words(result->code, size);
+    return show_words(result->answer.module, size);
 }
 
 const uint32_t *spvopt_result_debug_twin(const spvopt_result *result, size_t *size)
 {
-    return show_words(result->debug_twin, size);
+    return show_words(result->answer.debug_module, size);
 }
 
 const char *spvopt_result_code_hash(const spvopt_result *result)
 {
-    return result->code_hash;
+    return result->answer.code_hash;
 }
 
 const spvopt_diagnostic *spvopt_result_diagnostic(const spvopt_result *result, size_t index)
 {
-    return index < result->diagnostic_count ? &result->diagnostics[index] : NULL;
+    return index < result->answer.diagnostics.count ? &result->diagnostics[index] : NULL;
 }
 
 const char *spvopt_result_name(const spvopt_result *result)

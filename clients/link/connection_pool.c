@@ -80,7 +80,7 @@ static Answer error_for_status(const Endpoint *endpoint, const HttpMessage *repl
                                 status, code == RPC_BAD_TOKEN ? ": the token is missing or wrong" : "");
     size_t seconds = 0;
     if (span_to_size(http_header(reply, HTTP_RETRY_AFTER), &seconds) && seconds < UINT32_MAX / MS_PER_SECOND)
-        error_set_retry_after_ms(&error, seconds * MS_PER_SECOND);
+        error.retry_after_ms = seconds * MS_PER_SECOND;
     return error;
 }
 

@@ -52,7 +52,9 @@ bool endpoint_make(Endpoint *endpoint, const EndpointSettings *settings, Problem
         return true;
     Problem cause;
     if (!keep_address(endpoint, text, settings->build_id, &cause))
-        return refuse(problem, "%s%s", settings->address ? "" : "$SPVOPT_SERVER: ", cause.text);
+        return cause.is_lack_of_memory
+                   ? refuse_for_lack_of_memory(problem)
+                   : refuse(problem, "%s%s", settings->address ? "" : "$SPVOPT_SERVER: ", cause.text);
     if (!address_is_network(&endpoint->address))
         return true;
 

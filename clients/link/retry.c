@@ -11,7 +11,7 @@ enum {
 
 bool error_is_passing(const Answer *error)
 {
-    if (error_is_wrong_scheme(error))
+    if (error->had_wrong_scheme)
         return false;
     return error->code == RPC_DAEMON_UNREACHABLE || error->code == RPC_BUSY || error->code == RPC_WORKER_DIED;
 }
@@ -49,7 +49,7 @@ uint64_t retry_delay_ms(const Answer *error, size_t failures)
     uint32_t chance = 0;
     (void)uv_random(NULL, NULL, &chance, sizeof chance, 0, NULL);
     uint64_t own = ceiling - chance % (ceiling / 2);
-    uint64_t asked = error_retry_after_ms(error);
+    uint64_t asked = error->retry_after_ms;
     asked = (asked < LONGEST_ASKED_DELAY_MS ? asked : LONGEST_ASKED_DELAY_MS) + chance % FIRST_DELAY_MS;
     return own > asked ? own : asked;
 }

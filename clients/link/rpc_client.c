@@ -1,7 +1,6 @@
 #include "clients/link/rpc_client.h"
 
 #include "clients/link/connection_pool.h"
-#include "clients/link/json_memory.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -37,8 +36,6 @@ struct RpcClient {
     LinkedList in_flight; /* replies come nearly in this order, so a search is short */
     LinkedList waiting;   /* for a connection, or for room in the window */
     LinkedList delayed;   /* until each is due, in no order */
-    Buffer module;        /* of the answer in hand */
-    Buffer debug_module;
 
     char *build_id;
     size_t max_message_bytes;
@@ -72,7 +69,7 @@ static void finish(RpcCall *call, Answer answer)
 static void finish_all(LinkedList *calls, const Answer *error)
 {
     while (calls->first)
-        finish(linked_list_first(calls), (Answer){.code = error->code, .body = cJSON_Duplicate(error->body, true)});
+        finish(linked_list_first(calls), answer_copy_error(error));
 }
 
 static void move_all(LinkedList *from, LinkedList *to)
@@ -105,7 +102,7 @@ static void disconnect(RpcClient *client, RpcClientState state, LinkedList *call
 /* An address where nothing has ever listened is more often a mistake than a restart. */
 static void go_down(RpcClient *client, Answer error, bool allows_retries)
 {
-    allows_retries &= client->build_id || client->settings.waits_for_daemon || !error_is_no_listener(&error);
+    allows_retries &= client->build_id || client->settings.waits_for_daemon || !error.had_no_listener;
     LinkedList failed = {0};
     disconnect(client, CLIENT_DOWN, &failed);
     size_t failures = ++client->losses;
@@ -134,17 +131,10 @@ static void send_message(RpcClient *client, size_t id, Buffer *message)
         lose_daemon(client, "cannot write to", uv_strerror(UV_ENOMEM));
 }
 
-static Answer wrong_build_error(const char *found, const char *wanted)
-{
-    Answer error = answer_error(RPC_WRONG_BUILD, "the optimizer's build is %s, not %s", found, wanted);
-    cJSON_AddStringToObject(answer_data(&error), "buildId", found);
-    return error;
-}
-
 static void transmit(RpcClient *client, RpcCall *call)
 {
     if (call->build_id && strcmp(call->build_id, client->build_id) != 0) {
-        finish(call, wrong_build_error(client->build_id, call->build_id));
+        finish(call, answer_wrong_build(client->build_id, call->build_id));
         return;
     }
     Buffer message = {0};
@@ -167,11 +157,13 @@ static void transmit(RpcClient *client, RpcCall *call)
     buffer_free(&message);
 }
 
-static bool learn_about_daemon(RpcClient *client, const cJSON *result, Problem *problem)
+static bool learn_about_daemon(RpcClient *client, Answer *greeting, Problem *problem)
 {
-    if (cJSON_GetNumberValue(cJSON_GetObjectItemCaseSensitive(result, "protocol")) != RPC_PROTOCOL_VERSION)
+    if (json_count(json_member(greeting->json, "protocol"), 0) != RPC_PROTOCOL_VERSION)
         return refuse(problem, "it does not speak version %d of the protocol", RPC_PROTOCOL_VERSION);
-    const char *build_id = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(result, "buildId"));
+    const char *build_id = json_text(json_member(greeting->json, "buildId"), &greeting->memory);
+    if (greeting->memory.failed)
+        return refuse_for_lack_of_memory(problem);
     if (!build_id)
         return refuse(problem, "it does not name its build");
     const char *wanted = client->settings.endpoint->auto_build_id;
@@ -185,8 +177,7 @@ static bool learn_about_daemon(RpcClient *client, const cJSON *result, Problem *
     free(client->build_id);
     client->build_id = copy;
 
-    const cJSON *limits = cJSON_GetObjectItemCaseSensitive(result, "limits");
-    double limit = cJSON_GetNumberValue(cJSON_GetObjectItemCaseSensitive(limits, "maxMessageBytes"));
+    double limit = json_number(json_member(json_member(greeting->json, "limits"), "maxMessageBytes"));
     client->max_message_bytes = limit >= 0 && limit <= UINT32_MAX ? (size_t)limit : SIZE_MAX;
     return true;
 }
@@ -194,7 +185,7 @@ static bool learn_about_daemon(RpcClient *client, const cJSON *result, Problem *
 static void handle_greeting(RpcClient *client, Answer answer)
 {
     Problem problem;
-    bool is_usable = learn_about_daemon(client, answer.body, &problem);
+    bool is_usable = learn_about_daemon(client, &answer, &problem);
     answer_free(&answer);
     if (!is_usable) {
         lose_daemon(client, "cannot use", problem.text);
@@ -218,7 +209,7 @@ static void settle(RpcClient *client, RpcCall *call, Answer answer)
     if (answer.code == RPC_WRONG_BUILD) {
         Answer refusal = answer;
         answer = answer_error(RPC_DAEMON_UNREACHABLE, "no daemon at %s has the build that this run began with: %s",
-                              client->settings.endpoint->text, error_message(&refusal));
+                              client->settings.endpoint->text, refusal.message);
         answer_free(&refusal);
     } else if (!error_is_passing(&answer) && !error_allows_fallback(&answer)) {
         client->losses = 0;
@@ -270,14 +261,8 @@ static bool handle_message(RpcClient *client, size_t id, Span message, Problem *
         return true;
     }
     Answer answer;
-    json_watch_memory();
-    bool is_read = answer_read(message, &answer, &client->module, &client->debug_module, problem);
-    if (json_lacked_memory()) {
-        answer_free(&answer);
-        answer = answer_out_of_memory();
-    } else if (!is_read) {
+    if (!answer_read(message, &answer, problem))
         return false;
-    }
     if (id == NO_REQUEST && !span_to_size(written_id, &id))
         id = NO_REQUEST;
     handle_answer(client, id, answer);
@@ -293,8 +278,6 @@ static void on_received(void *context, size_t id, Span message)
         go_down(client, wrong_scheme_error(endpoint, "JSON-RPC without HTTP"), false);
     else if (!handle_message(client, id, message, &problem))
         handle_answer(client, id, unreachable_error(endpoint, "bad reply from", problem.text));
-    buffer_clear(&client->module);
-    buffer_clear(&client->debug_module);
 }
 
 static void on_undelivered(void *context, size_t id)
@@ -315,17 +298,13 @@ static void greet(RpcClient *client)
     client->state_due = now(client) + GREETING_MS;
     client->greeting_id = ++client->last_id;
 
-    json_watch_memory();
-    cJSON *params = cJSON_CreateObject();
-    json_add_text(params, "client", client->settings.name);
-    if (endpoint->token && !address_uses_http(&endpoint->address))
-        json_add_text(params, "token", endpoint->token);
     Buffer message = {0};
     rpc_begin_request(&message, client->greeting_id, "initialize");
-    json_print(&message, params);
+    json_open_object(&message, NULL);
+    json_write_text(&message, "client", client->settings.name);
+    json_write_text(&message, "token", address_uses_http(&endpoint->address) ? NULL : endpoint->token);
+    json_close_object(&message);
     buffer_append_text(&message, "}");
-    cJSON_Delete(params);
-    message.failed |= json_lacked_memory();
     send_message(client, client->greeting_id, &message);
 }
 
@@ -408,8 +387,6 @@ RpcClient *rpc_client_open(uv_loop_t *loop, RpcClientSettings settings)
 static void on_closed(uv_handle_t *timer)
 {
     RpcClient *client = timer->data;
-    buffer_free(&client->module);
-    buffer_free(&client->debug_module);
     free(client->build_id);
     free(client);
 }

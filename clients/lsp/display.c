@@ -1,11 +1,9 @@
 #include "clients/lsp/display.h"
 
 #include "base/allocate.h"
-#include "clients/lsp/findings.h"
-#include "clients/lsp/places.h"
-#include "protocol/members.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 void workspace_tell(Workspace *workspace, MessageKind kind, const char *format, ...)
 {
@@ -14,11 +12,12 @@ void workspace_tell(Workspace *workspace, MessageKind kind, const char *format, 
     va_start(arguments, format);
     buffer_vprintf(&text, format, arguments);
     va_end(arguments);
-    cJSON *params = cJSON_CreateObject();
-    cJSON_AddNumberToObject(params, "type", kind);
-    cJSON_AddStringToObject(params, "message", text.failed ? format : text.data);
-    channel_notify(workspace->channel, kind == MESSAGE_WARNING ? "window/showMessage" : "window/logMessage", params);
-    buffer_free(&text);
+    Buffer params = {0};
+    json_open_object(&params, NULL);
+    json_write_count(&params, "type", kind);
+    json_write_buffer(&params, "message", &text);
+    json_close_object(&params);
+    channel_notify(workspace->channel, kind == MESSAGE_WARNING ? "window/showMessage" : "window/logMessage", &params);
 }
 
 char *editor_uri(void *context, const char *path)
@@ -28,49 +27,72 @@ char *editor_uri(void *context, const char *path)
     return document ? copy_string(document->uri) : path_to_uri(path);
 }
 
+/* `document` may be NULL. */
+static void publish_diagnostics(Workspace *workspace, const char *uri, const Document *document,
+                                const Finding *findings, size_t count)
+{
+    Buffer params = {0};
+    json_open_object(&params, NULL);
+    json_write_text(&params, "uri", uri);
+    if (document)
+        json_write_number(&params, "version", document->version);
+    json_open_array(&params, "diagnostics");
+    for (size_t i = 0; i < count; i++)
+        json_write_raw(&params, NULL, findings[i].json);
+    json_close_array(&params);
+    json_close_object(&params);
+    channel_notify(workspace->channel, "textDocument/publishDiagnostics", &params);
+}
+
+/* One fault can be reached by several calls, or from several shaders. */
+static bool is_among(const Finding *finding, const Finding *others, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        Range range = others[i].range;
+        if (range.line == finding->range.line && range.start == finding->range.start &&
+            range.end == finding->range.end && strcmp(others[i].message, finding->message) == 0)
+            return true;
+    }
+    return false;
+}
+
 /* A shader that is being built again has nothing to say until it is done, and then it sends its files again. */
 static void send_findings(Workspace *workspace, const char *path)
 {
-    cJSON *params = cJSON_CreateObject();
-    char *uri = editor_uri(workspace, path);
-    cJSON_AddStringToObject(params, "uri", uri);
-    free(uri);
-    const Document *document = document_by_path(&workspace->documents, path);
-    if (document)
-        cJSON_AddNumberToObject(params, "version", document->version);
-    cJSON *all = cJSON_AddArrayToObject(params, "diagnostics");
+    Finding *distinct = NULL;
+    size_t count = 0;
     for (const Shader *shader = workspace->shaders; shader; shader = shader->next) {
-        const cJSON *finding = is_settled(shader) ? first_element(shader->findings, path) : NULL;
-        for (; finding; finding = finding->next)
-            add_distinct(all, cJSON_Duplicate(finding, true));
+        for (const Finding *finding = shader->findings.first; finding && is_settled(shader); finding = finding->next) {
+            if (strcmp(finding->path, path) != 0 || is_among(finding, distinct, count))
+                continue;
+            distinct = reallocate(distinct, (count + 1) * sizeof *distinct);
+            distinct[count++] = *finding;
+        }
     }
-    channel_notify(workspace->channel, "textDocument/publishDiagnostics", params);
+    char *uri = editor_uri(workspace, path);
+    publish_diagnostics(workspace, uri, document_by_path(&workspace->documents, path), distinct, count);
+    free(uri);
+    free(distinct);
 }
 
-void replace_findings(Shader *shader, cJSON *findings)
+void replace_findings(Shader *shader, Findings findings)
 {
-    cJSON *old = shader->findings;
+    Findings old = shader->findings;
     shader->findings = findings;
-    for (const cJSON *file = old ? old->child : NULL; file; file = file->next) {
-        if (!member(findings, file->string))
-            send_findings(shader->workspace, file->string);
+    for (size_t i = 0; i < old.files.count; i++) {
+        if (!findings_have_file(&findings, old.files.strings[i]))
+            send_findings(shader->workspace, old.files.strings[i]);
     }
-    for (const cJSON *file = findings ? findings->child : NULL; file; file = file->next)
-        send_findings(shader->workspace, file->string);
-    cJSON_Delete(old);
+    for (size_t i = 0; i < findings.files.count; i++)
+        send_findings(shader->workspace, findings.files.strings[i]);
+    findings_free(&old);
 }
 
 void take_back_findings(Workspace *workspace, const char *path, const char *uri)
 {
     bool were_sent = false;
-    for (Shader *shader = workspace->shaders; shader; shader = shader->next) {
-        were_sent |= first_element(shader->findings, path) != NULL;
-        cJSON_DeleteItemFromObjectCaseSensitive(shader->findings, path);
-    }
-    if (!were_sent)
-        return;
-    cJSON *params = cJSON_CreateObject();
-    cJSON_AddStringToObject(params, "uri", uri);
-    cJSON_AddArrayToObject(params, "diagnostics");
-    channel_notify(workspace->channel, "textDocument/publishDiagnostics", params);
+    for (Shader *shader = workspace->shaders; shader; shader = shader->next)
+        were_sent |= findings_remove_file(&shader->findings, path);
+    if (were_sent)
+        publish_diagnostics(workspace, uri, NULL, NULL, 0);
 }

@@ -16,8 +16,8 @@ void workspace_tell(Workspace *workspace, MessageKind kind, const char *format, 
 /* The URI by which the editor knows a canonical path. `context` is the workspace. The caller frees it. */
 char *editor_uri(void *context, const char *path);
 
-/* Takes over `findings`, which may be NULL, and sends each file that has or had some. */
-void replace_findings(Shader *shader, cJSON *findings);
+/* Takes over `findings`, and sends each file that has or had some. */
+void replace_findings(Shader *shader, Findings findings);
 
 /* A file's diagnostics go to the editor's URI while it is open, and otherwise to one of our own making. With a link
  * in the path, the editor takes those for two files. So they are taken back from the one before going to the other. */

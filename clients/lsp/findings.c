@@ -3,8 +3,7 @@
 #include "base/allocate.h"
 #include "base/io/files.h"
 #include "clients/compile/tokens.h"
-#include "clients/lsp/places.h"
-#include "protocol/members.h"
+#include "protocol/json_writer.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -24,7 +23,7 @@ enum {
 typedef struct Sorter {
     const Sources *sources;
     const FindingRules *rules;
-    cJSON *by_file;
+    Findings findings;
 } Sorter;
 
 typedef struct Spot {
@@ -34,34 +33,83 @@ typedef struct Spot {
     Span part;
 } Spot;
 
-static int severity_of(const Sorter *sorter, const cJSON *diagnostic)
+static size_t file_index(const Findings *findings, const char *path)
+{
+    size_t index = 0;
+    while (index < findings->files.count && strcmp(findings->files.strings[index], path) != 0)
+        index++;
+    return index;
+}
+
+bool findings_have_file(const Findings *findings, const char *path)
+{
+    return file_index(findings, path) < findings->files.count;
+}
+
+const char *findings_add_file(Findings *findings, const char *path)
+{
+    size_t index = file_index(findings, path);
+    return index < findings->files.count ? findings->files.strings[index]
+                                         : string_list_add(&findings->files, copy_string(path));
+}
+
+bool findings_remove_file(Findings *findings, const char *path)
+{
+    bool had_any = false;
+    findings->last = NULL;
+    for (Finding **link = &findings->first; *link;) {
+        if (strcmp((*link)->path, path) == 0) {
+            *link = (*link)->next;
+            had_any = true;
+        } else {
+            findings->last = *link;
+            link = &(*link)->next;
+        }
+    }
+    StringList *files = &findings->files;
+    size_t index = file_index(findings, path);
+    if (index < files->count) {
+        free(files->strings[index]);
+        files->strings[index] = files->strings[--files->count];
+    }
+    return had_any;
+}
+
+void findings_free(Findings *findings)
+{
+    string_list_free(&findings->files);
+    region_free(&findings->memory);
+    *findings = (Findings){0};
+}
+
+static unsigned severity_of(const Sorter *sorter, const OwnedDiagnostic *diagnostic)
 {
     static const char *const routine[] = {"inlined", "unrolled", "pass-statistics", "capability-removed"};
-    const char *severity = text_member(diagnostic, "severity", "error");
-    const char *code = text_member(diagnostic, "code", "");
-    if (strcmp(severity, "remark") != 0)
-        return strcmp(severity, "warning") == 0 ? LSP_WARNING : LSP_ERROR;
-    if (strcmp(code, "optimized-away") == 0)
+    if (diagnostic->severity != SEVERITY_REMARK)
+        return diagnostic->severity == SEVERITY_WARNING ? LSP_WARNING : LSP_ERROR;
+    if (!diagnostic->headline.line)
+        return LSP_NOT_SHOWN;
+    if (strcmp(diagnostic->code, "optimized-away") == 0)
         return LSP_HINT;
     for (size_t i = 0; i < COUNT_OF(routine); i++) {
-        if (strcmp(code, routine[i]) == 0)
+        if (strcmp(diagnostic->code, routine[i]) == 0)
             return LSP_NOT_SHOWN;
     }
-    return sorter->rules->shows_remarks && number_member(diagnostic, "line") ? LSP_INFORMATION : LSP_NOT_SHOWN;
+    return sorter->rules->shows_remarks ? LSP_INFORMATION : LSP_NOT_SHOWN;
 }
 
 static Span name_in_backticks(const char *message)
 {
-    const char *start = strchr(message, '`');
+    const char *start = message ? strchr(message, '`') : NULL;
     const char *end = start ? strchr(start + 1, '`') : NULL;
     return end ? (Span){start + 1, (size_t)(end - start) - 1} : (Span){0};
 }
 
 /* The name that the message is about, or else the word at its column, or else the whole line. */
-static Span part_meant(Span line, const cJSON *place)
+static Span part_meant(Span line, const Annotation *place)
 {
-    Span name = find_word(line, name_in_backticks(text_member(place, "message", "")));
-    size_t column = number_member(place, "column");
+    Span name = find_word(line, name_in_backticks(place->message));
+    size_t column = place->column;
     if (name.data || !line.data)
         return name;
     if (column == 0 || column > line.size)
@@ -82,62 +130,58 @@ static Spot whole_line(const SourceFile *file, uint32_t line)
 }
 
 /* What has no place goes on the shader's first line. */
-static Spot spot_of(const Sorter *sorter, const cJSON *place)
+static Spot spot_of(const Sorter *sorter, const Annotation *place)
 {
-    const char *path = text_member(place, "file", "");
+    const char *path = place->file ? place->file : "";
     const SourceFile *file = sources_find(sorter->sources, path);
     if (!file && (path[0] != '/' || !path_exists(path)))
         return whole_line(&sorter->sources->files[0], 1);
-    uint32_t line = number_member(place, "line");
+    uint32_t line = place->line;
     if (file && line > file->line_count) /* the end of the file */
         line = file->line_count;
     line += line == 0;
     return (Spot){path, file, line, part_meant(source_line(file, line), place)};
 }
 
-static void add_related(const Sorter *sorter, cJSON *finding, Spot spot, const char *message)
+static void write_related(Buffer *out, const Sorter *sorter, Spot spot, const char *message)
 {
-    cJSON *list = cJSON_GetObjectItemCaseSensitive(finding, "relatedInformation");
-    cJSON *related = cJSON_CreateObject();
-    cJSON_AddItemToArray(list ? list : cJSON_AddArrayToObject(finding, "relatedInformation"), related);
-    cJSON *location = cJSON_AddObjectToObject(related, "location");
     char *uri = sorter->rules->uri_of(sorter->rules->context, spot.path);
-    cJSON_AddStringToObject(location, "uri", uri);
+    json_open_object(out, NULL);
+    json_open_object(out, "location");
+    json_write_text(out, "uri", uri);
+    write_range(out, range_of(spot.file, spot.line, spot.part));
+    json_close_object(out);
+    json_write_text(out, "message", message);
+    json_close_object(out);
     free(uri);
-    cJSON_AddItemToObject(location, "range", range_to_json(spot.file, spot.line, spot.part));
-    cJSON_AddStringToObject(related, "message", message);
 }
 
-static cJSON *make_finding(Spot spot, int severity, const char *code, const char *message)
+/* Frees `related`, which holds what write_related() wrote. */
+static void add_finding(Findings *findings, Spot spot, unsigned severity, const char *code, const char *message,
+                        Buffer *related)
 {
-    cJSON *finding = cJSON_CreateObject();
-    cJSON_AddStringToObject(finding, "message", message); /* first, since it tells two apart soonest */
-    cJSON_AddItemToObject(finding, "range", range_to_json(spot.file, spot.line, spot.part));
-    cJSON_AddNumberToObject(finding, "severity", severity);
-    cJSON_AddStringToObject(finding, "source", "spvopt");
-    cJSON_AddStringToObject(finding, "code", code);
+    Range range = range_of(spot.file, spot.line, spot.part);
+    Buffer json = {.failed = related->failed};
+    json_open_object(&json, NULL);
+    json_write_text(&json, "message", message);
+    write_range(&json, range);
+    json_write_count(&json, "severity", severity);
+    json_write_text(&json, "source", "spvopt");
+    json_write_text(&json, "code", code);
     if (severity == LSP_HINT)
-        cJSON_AddItemToObject(finding, "tags", cJSON_CreateIntArray((int[]){LSP_TAG_UNNECESSARY}, 1));
-    return finding;
-}
+        buffer_printf(&json, ",\"tags\":[%d]", LSP_TAG_UNNECESSARY);
+    if (related->size > 0)
+        buffer_printf(&json, ",\"relatedInformation\":[%.*s]", (int)related->size, related->data);
+    json_close_object(&json);
+    buffer_free(related);
 
-/* One fault can be reached by several calls, or from several shaders. */
-void add_distinct(cJSON *array, cJSON *finding)
-{
-    for (const cJSON *other = array->child; other; other = other->next) {
-        if (cJSON_Compare(member(other, "message"), member(finding, "message"), true) &&
-            cJSON_Compare(member(other, "range"), member(finding, "range"), true)) {
-            cJSON_Delete(finding);
-            return;
-        }
-    }
-    cJSON_AddItemToArray(array, finding);
-}
-
-static void file_under(Sorter *sorter, const char *path, cJSON *finding)
-{
-    cJSON *array = cJSON_GetObjectItemCaseSensitive(sorter->by_file, path);
-    add_distinct(array ? array : cJSON_AddArrayToObject(sorter->by_file, path), finding);
+    Finding *finding = require_memory(region_allocate(&findings->memory, 1, sizeof *finding));
+    *finding = (Finding){NULL, findings_add_file(findings, spot.path), region_copy_text(&findings->memory, message),
+                         range, region_take(&findings->memory, &json)};
+    if (findings->memory.failed)
+        out_of_memory();
+    *(findings->first ? &findings->last->next : &findings->first) = finding;
+    findings->last = finding;
 }
 
 /* The shader does not compile, so its own buffer must say so, at the include that leads to the error. */
@@ -148,35 +192,34 @@ static void point_at_include(Sorter *sorter, Spot spot, const char *code, const 
     for (size_t includer = spot.file ? spot.file->includer : 0; includer != 0; includer = files[includer].includer)
         line = files[includer].include_line;
     char *text = format_string("in %s:%u: %s", path_last_part(spot.path), spot.line, message);
-    cJSON *finding = make_finding(whole_line(files, line), LSP_ERROR, code, text);
-    add_related(sorter, finding, spot, message);
-    file_under(sorter, files->canonical, finding);
+    Buffer related = {0};
+    write_related(&related, sorter, spot, message);
+    add_finding(&sorter->findings, whole_line(files, line), LSP_ERROR, code, text, &related);
     free(text);
 }
 
-static void sort_diagnostic(Sorter *sorter, const cJSON *diagnostic)
+static void sort_diagnostic(Sorter *sorter, const OwnedDiagnostic *diagnostic)
 {
-    int severity = severity_of(sorter, diagnostic);
-    if (severity == LSP_NOT_SHOWN || (severity == LSP_HINT && !number_member(diagnostic, "line")))
+    unsigned severity = severity_of(sorter, diagnostic);
+    if (severity == LSP_NOT_SHOWN)
         return;
-    const char *code = text_member(diagnostic, "code", "");
-    const char *message = text_member(diagnostic, "message", "");
-    Spot spot = spot_of(sorter, diagnostic);
-    cJSON *finding = make_finding(spot, severity, code, message);
-    for (const cJSON *note = first_element(diagnostic, "notes"); note; note = note->next)
-        add_related(sorter, finding, member(note, "file") ? spot_of(sorter, note) : spot,
-                    text_member(note, "message", ""));
-    for (const cJSON *frame = first_element(diagnostic, "inlinedAt"); frame; frame = frame->next)
-        add_related(sorter, finding, spot_of(sorter, frame), "called from here");
-    file_under(sorter, spot.path, finding);
+    Spot spot = spot_of(sorter, &diagnostic->headline);
+    Buffer related = {0};
+    for (size_t i = 0; i < diagnostic->notes.count; i++) {
+        const Annotation *note = &diagnostic->notes.items[i];
+        write_related(&related, sorter, note->file ? spot_of(sorter, note) : spot, note->message);
+    }
+    for (size_t i = 0; i < diagnostic->inlined_at.count; i++)
+        write_related(&related, sorter, spot_of(sorter, &diagnostic->inlined_at.items[i]), "called from here");
+    add_finding(&sorter->findings, spot, severity, diagnostic->code, diagnostic->headline.message, &related);
     if (severity == LSP_ERROR && strcmp(spot.path, sorter->sources->files[0].canonical) != 0)
-        point_at_include(sorter, spot, code, message);
+        point_at_include(sorter, spot, diagnostic->code, diagnostic->headline.message);
 }
 
-cJSON *findings_by_file(const cJSON *diagnostics, const Sources *sources, const FindingRules *rules)
+Findings findings_of(const Diagnostics *list, const Sources *sources, const FindingRules *rules)
 {
-    Sorter sorter = {sources, rules, cJSON_CreateObject()};
-    for (const cJSON *diagnostic = diagnostics->child; diagnostic; diagnostic = diagnostic->next)
-        sort_diagnostic(&sorter, diagnostic);
-    return sorter.by_file;
+    Sorter sorter = {sources, .rules = rules};
+    for (size_t i = 0; i < list->count; i++)
+        sort_diagnostic(&sorter, &list->items[i]);
+    return sorter.findings;
 }

@@ -1,8 +1,9 @@
-/* A build's diagnostics as LSP's, sorted by file. */
+/* A build's diagnostics as LSP's. */
 #ifndef CLIENTS_LSP_FINDINGS_H
 #define CLIENTS_LSP_FINDINGS_H
 
-#include "clients/compile/sources.h"
+#include "clients/lsp/places.h"
+#include "protocol/answer/diagnostics.h"
 
 typedef struct FindingRules {
     bool shows_remarks; /* those on what was missed or removed; "optimized away" is always shown */
@@ -12,10 +13,32 @@ typedef struct FindingRules {
     void *context;
 } FindingRules;
 
-/* An object that has an array of diagnostics for each canonical path. */
-cJSON *findings_by_file(const cJSON *diagnostics, const Sources *sources, const FindingRules *rules);
+typedef struct Finding {
+    struct Finding *next;
+    const char *path; /* one of its list's `files` */
+    const char *message;
+    Range range;
+    Span json;
+} Finding;
 
-/* Takes over `finding`, and adds it unless it is there already. */
-void add_distinct(cJSON *array, cJSON *finding);
+/* All zeroes is none. */
+typedef struct Findings {
+    StringList files; /* the canonical paths of those that the editor is told about, which may be clean */
+    Finding *first;
+    Finding *last;
+    MemoryRegion memory;
+} Findings;
+
+Findings findings_of(const Diagnostics *list, const Sources *sources, const FindingRules *rules);
+
+bool findings_have_file(const Findings *findings, const char *path);
+
+/* Returns the list's own copy of the path. */
+const char *findings_add_file(Findings *findings, const char *path);
+
+/* Returns whether the file had any. */
+bool findings_remove_file(Findings *findings, const char *path);
+
+void findings_free(Findings *findings);
 
 #endif

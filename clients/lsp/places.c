@@ -3,6 +3,7 @@
 #include "base/allocate.h"
 #include "base/io/paths.h"
 #include "base/utf8.h"
+#include "protocol/json_writer.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -52,20 +53,26 @@ static size_t utf16_length(Span text)
     return units;
 }
 
-cJSON *position_to_json(const SourceFile *file, uint32_t line, const char *byte)
+Range range_of(const SourceFile *file, uint32_t line, Span part)
 {
     Span text = source_line(file, line);
-    cJSON *position = cJSON_CreateObject();
-    cJSON_AddNumberToObject(position, "line", line > 0 ? line - 1 : 0);
-    cJSON_AddNumberToObject(position, "character",
-                            byte ? (double)utf16_length((Span){text.data, (size_t)(byte - text.data)}) : 0);
-    return position;
+    size_t start = part.data ? utf16_length((Span){text.data, (size_t)(part.data - text.data)}) : 0;
+    size_t end = part.data ? utf16_length((Span){text.data, (size_t)(part.data - text.data) + part.size}) : 0;
+    return (Range){line > 0 ? line - 1 : 0, start, end};
 }
 
-cJSON *range_to_json(const SourceFile *file, uint32_t line, Span part)
+void write_position(Buffer *out, const char *name, uint32_t line, size_t character)
 {
-    cJSON *range = cJSON_CreateObject();
-    cJSON_AddItemToObject(range, "start", position_to_json(file, line, part.data));
-    cJSON_AddItemToObject(range, "end", position_to_json(file, line, part.data ? part.data + part.size : NULL));
-    return range;
+    json_open_object(out, name);
+    json_write_count(out, "line", line);
+    json_write_count(out, "character", character);
+    json_close_object(out);
+}
+
+void write_range(Buffer *out, Range range)
+{
+    json_open_object(out, "range");
+    write_position(out, "start", range.line, range.start);
+    write_position(out, "end", range.line, range.end);
+    json_close_object(out);
 }

@@ -8,10 +8,17 @@
 char *uri_to_path(const char *uri);
 char *path_to_uri(const char *path);
 
-/* `byte` points into the text of `line`, which counts from 1, or at its end. NULL means its start. */
-cJSON *position_to_json(const SourceFile *file, uint32_t line, const char *byte);
+/* Part of one line. */
+typedef struct Range {
+    uint32_t line;
+    size_t start;
+    size_t end;
+} Range;
 
-/* `part` is of that line's text, or absent. `file` may be NULL. */
-cJSON *range_to_json(const SourceFile *file, uint32_t line, Span part);
+/* `line` counts from 1. `part` is of that line's text, or absent for its start. `file` may be NULL. */
+Range range_of(const SourceFile *file, uint32_t line, Span part);
+
+void write_position(Buffer *out, const char *name, uint32_t line, size_t character);
+void write_range(Buffer *out, Range range);
 
 #endif

@@ -8,8 +8,8 @@
 #include "clients/lsp/places.h"
 #include "clients/output/messages.h"
 #include "opt/optimize.h"
-#include "protocol/members.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -31,7 +31,7 @@ typedef struct Question {
     struct Question *next;
     char *id;
     View *view;
-    cJSON *params;
+    char *params;
 } Question;
 
 typedef struct Session {
@@ -49,14 +49,27 @@ typedef struct Session {
     ExitStatus status;
 } Session;
 
-static const char *uri_in(const cJSON *params)
+/* "" if it is no string. The caller frees it. */
+static char *copy_text(Span value)
 {
-    return text_member(member(params, "textDocument"), "uri", "");
+    MemoryRegion memory = {0};
+    const char *text = json_text(value, &memory);
+    char *copy = memory.failed ? NULL : copy_string(text ? text : "");
+    region_free(&memory);
+    return require_memory(copy);
 }
 
-static Document *document_in(const Session *session, const cJSON *params)
+static Span document_member(Span params, const char *name)
 {
-    return document_by_uri(&session->workspace.documents, uri_in(params));
+    return json_member(json_member(params, "textDocument"), name);
+}
+
+static Document *document_in(const Session *session, Span params)
+{
+    char *uri = copy_text(document_member(params, "uri"));
+    Document *document = document_by_uri(&session->workspace.documents, uri);
+    free(uri);
+    return document;
 }
 
 static void conclude(Session *session, Question **link, Answer answer)
@@ -64,7 +77,7 @@ static void conclude(Session *session, Question **link, Answer answer)
     Question *question = *link;
     *link = question->next;
     channel_reply(&session->channel, span_of(question->id), answer);
-    cJSON_Delete(question->params);
+    free(question->params);
     free(question->id);
     free(question);
 }
@@ -72,19 +85,22 @@ static void conclude(Session *session, Question **link, Answer answer)
 static void answer_questions(Session *session)
 {
     for (Question **link = &session->questions; *link;) {
-        const Document *document = document_in(session, (*link)->params);
+        const Document *document = document_in(session, span_of((*link)->params));
         FileView view = {0};
-        if (!document || workspace_view(&session->workspace, document, &view))
-            conclude(session, link, answer_result((*link)->view(view, (*link)->params)));
-        else
+        if (!document || workspace_view(&session->workspace, document, &view)) {
+            Buffer result = {0};
+            (*link)->view(&result, view, span_of((*link)->params));
+            conclude(session, link, answer_of_json(&result));
+        } else {
             link = &(*link)->next;
+        }
     }
 }
 
-static void ask(Session *session, Span id, View *view, const cJSON *params)
+static void ask(Session *session, Span id, View *view, Span params)
 {
     Question *question = allocate(sizeof *question);
-    *question = (Question){session->questions, copy_span(id), view, cJSON_Duplicate(params, true)};
+    *question = (Question){session->questions, copy_span(id), view, copy_span(params)};
     session->questions = question;
     answer_questions(session);
 }
@@ -129,70 +145,75 @@ static void stop(Session *session, ExitStatus status)
         on_ending(&session->ending);
 }
 
-static void add_root(Session *session, const char *uri)
+static void add_root(Session *session, Span value)
 {
+    char *uri = copy_text(value);
     char *path = uri_to_path(uri);
     if (path)
         string_list_add(&session->workspace.documents.roots, path_canonical(path));
     free(path);
+    free(uri);
 }
 
 /* `initializationOptions` is not read: editors fill it from the project's own settings. */
-static Answer initialize(Session *session, const cJSON *params)
+static Answer initialize(Session *session, Span params)
 {
     const StringList *roots = &session->workspace.documents.roots;
-    const cJSON *folder = roots->count == 0 ? first_element(params, "workspaceFolders") : NULL;
-    for (; folder; folder = folder->next)
-        add_root(session, text_member(folder, "uri", ""));
+    JsonCursor folders = roots->count == 0 ? json_enter(json_member(params, "workspaceFolders")) : (JsonCursor){0};
+    for (Span folder; json_next_element(&folders, &folder);)
+        add_root(session, json_member(folder, "uri"));
     if (roots->count == 0)
-        add_root(session, text_member(params, "rootUri", ""));
-    const cJSON *abilities = member(member(params, "capabilities"), "workspace");
-    session->refreshes_hints = cJSON_IsTrue(member(member(abilities, "inlayHint"), "refreshSupport"));
-    session->refreshes_lenses = cJSON_IsTrue(member(member(abilities, "codeLens"), "refreshSupport"));
+        add_root(session, json_member(params, "rootUri"));
+    Span abilities = json_member(json_member(params, "capabilities"), "workspace");
+    session->refreshes_hints = span_equals(json_member(json_member(abilities, "inlayHint"), "refreshSupport"), "true");
+    session->refreshes_lenses = span_equals(json_member(json_member(abilities, "codeLens"), "refreshSupport"), "true");
     session->phase = PHASE_SERVING;
     if (session->daemon_warning)
         workspace_tell(&session->workspace, MESSAGE_WARNING, "%s", session->daemon_warning);
 
-    cJSON *result =
-        cJSON_Parse("{\"capabilities\":{\"positionEncoding\":\"utf-16\","
-                    "\"textDocumentSync\":{\"openClose\":true,\"change\":1,\"save\":{\"includeText\":false}},"
-                    "\"hoverProvider\":true,\"inlayHintProvider\":true,"
-                    "\"codeLensProvider\":{\"resolveProvider\":false}}}");
-    cJSON *server = cJSON_AddObjectToObject(result, "serverInfo");
-    cJSON_AddStringToObject(server, "name", "spvopt");
-    cJSON_AddStringToObject(server, "version", optimizer_version());
-    return answer_result(result);
+    Buffer result = {0};
+    buffer_printf(&result,
+                  "{\"capabilities\":{\"positionEncoding\":\"utf-16\","
+                  "\"textDocumentSync\":{\"openClose\":true,\"change\":1,\"save\":{\"includeText\":false}},"
+                  "\"hoverProvider\":true,\"inlayHintProvider\":true,\"codeLensProvider\":{\"resolveProvider\":false}},"
+                  "\"serverInfo\":{\"name\":\"spvopt\",\"version\":\"%s\"}}",
+                  optimizer_version());
+    return answer_of_json(&result);
 }
 
-static void replace_text(Document *document, const char *text, const cJSON *params)
+static void replace_text(Document *document, Span text, Span params)
 {
     free(document->text);
-    document->text = copy_string(text);
-    const cJSON *version = member(member(params, "textDocument"), "version");
-    document->version = cJSON_IsNumber(version) ? version->valuedouble : 0;
+    document->text = copy_text(text);
+    double version = json_number(document_member(params, "version"));
+    document->version = isnan(version) ? 0 : version;
 }
 
-static void did_open(Session *session, const cJSON *params)
+static void did_open(Session *session, Span params)
 {
-    Document *document = documents_open(&session->workspace.documents, uri_in(params));
+    char *uri = copy_text(document_member(params, "uri"));
+    Document *document = documents_open(&session->workspace.documents, uri);
+    free(uri);
     if (!document)
         return;
-    replace_text(document, text_member(member(params, "textDocument"), "text", ""), params);
+    replace_text(document, document_member(params, "text"), params);
     workspace_opened(&session->workspace, document);
 }
 
-static void did_change(Session *session, const cJSON *params)
+static void did_change(Session *session, Span params)
 {
     Document *document = document_in(session, params);
-    const cJSON *change = first_element(params, "contentChanges");
-    while (change && change->next)
-        change = change->next;
+    Span change = {0};
+    for (JsonCursor changes = json_enter(json_member(params, "contentChanges")); json_next_element(&changes, &change);)
+        continue;
+
     /* Only whole texts were asked for. */
-    if (!document || !text_member(change, "text", NULL) || cJSON_IsObject(member(change, "range")))
+    Span text = json_member(change, "text");
+    if (!document || json_type(text) != JSON_STRING || json_type(json_member(change, "range")) == JSON_OBJECT)
         return;
-    replace_text(document, text_member(change, "text", ""), params);
+    replace_text(document, text, params);
     for (Question **link = &session->questions; *link;) {
-        if (document_in(session, (*link)->params) == document)
+        if (document_in(session, span_of((*link)->params)) == document)
             conclude(session, link, answer_error((RpcCode)LSP_CONTENT_MODIFIED, "the document has changed"));
         else
             link = &(*link)->next;
@@ -209,7 +230,7 @@ static void cancel_request(Session *session, Span id)
         conclude(session, link, answer_error((RpcCode)LSP_CANCELLED, "the request was cancelled"));
 }
 
-static void handle_notification(Session *session, const RpcRequest *request, const cJSON *params)
+static void handle_notification(Session *session, const RpcRequest *request, Span params)
 {
     Document *document = document_in(session, params);
     if (json_string_equals(request->method, "exit"))
@@ -237,7 +258,7 @@ static View *view_for(Span method)
     return json_string_equals(method, "textDocument/hover") ? view_hover : NULL;
 }
 
-static Answer answer_at_once(Session *session, Span method, const cJSON *params)
+static Answer answer_at_once(Session *session, Span method, Span params)
 {
     bool is_initialize = json_string_equals(method, "initialize");
     if (session->phase == PHASE_NEW)
@@ -250,23 +271,24 @@ static Answer answer_at_once(Session *session, Span method, const cJSON *params)
     if (!json_string_equals(method, "shutdown"))
         return answer_error(RPC_METHOD_NOT_FOUND, "unknown method %.*s", json_quoted_length(method), method.data);
     session->phase = PHASE_SHUT_DOWN;
-    return answer_result(cJSON_CreateNull());
+    return (Answer){.json = span_of("null")};
 }
 
 static void on_received(void *context, const RpcRequest *request)
 {
     Session *session = context;
-    cJSON *params = request->params.data ? cJSON_ParseWithLength(request->params.data, request->params.size) : NULL;
-    if (request->params.data && !params && session->phase == PHASE_SERVING)
+    Span params = json_has_lone_surrogate(request->params) ? (Span){0} : request->params;
+    Span uri = document_member(params, "uri");
+    bool has_uri = json_type(uri) == JSON_STRING && !json_string_equals(uri, "");
+    if (request->params.data && !params.data && session->phase == PHASE_SERVING)
         workspace_tell(&session->workspace, MESSAGE_WARNING, "%.*s is ignored: its text has half of a surrogate pair",
                        json_quoted_length(request->method), request->method.data);
     if (!request->id.data)
         handle_notification(session, request, params);
-    else if (session->phase == PHASE_SERVING && view_for(request->method) && *uri_in(params))
+    else if (session->phase == PHASE_SERVING && view_for(request->method) && has_uri)
         ask(session, request->id, view_for(request->method), params);
     else
         channel_reply(&session->channel, request->id, answer_at_once(session, request->method, params));
-    cJSON_Delete(params);
 }
 
 static void on_ended(void *context, const char *fault)
@@ -292,8 +314,7 @@ static void on_daemon_changed(void *context, const Answer *error)
     Session *session = context;
     free(session->daemon_warning);
     session->daemon_warning =
-        error ? format_string("spvopt: %s; working without it, and publishing once it is back", error_message(error))
-              : NULL;
+        error ? format_string("spvopt: %s; working without it, and publishing once it is back", error->message) : NULL;
     if (session->phase == PHASE_SERVING && error)
         workspace_tell(&session->workspace, MESSAGE_WARNING, "%s", session->daemon_warning);
     else if (session->phase == PHASE_SERVING)

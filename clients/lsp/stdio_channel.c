@@ -1,7 +1,6 @@
 #include "clients/lsp/stdio_channel.h"
 
 #include "base/allocate.h"
-#include "base/utf8.h"
 
 enum {
     LARGEST_MESSAGE = 64 << 20,
@@ -32,19 +31,16 @@ static void on_written(void *context, size_t cost, int status)
     close_if_done(channel);
 }
 
-/* Sources and file names can hold any bytes, so the message is made UTF-8 as a whole. */
 static void send_message(Channel *channel, Buffer *message)
 {
     buffer_append_text(message, "}");
-    Buffer parts[2] = {{0}};
-    append_valid_utf8(&parts[1], buffer_span(message));
+    Buffer parts[2] = {{0}, buffer_take(message)};
     frame_append_header(&parts[0], FRAMING_HEADERS, parts[1].size);
-    if (!channel->is_closed && !message->failed)
+    if (!channel->is_closed && !parts[1].failed)
         channel->writes += standard_streams_write(channel->streams, parts, COUNT_OF(parts)) == 0;
     pace_input(channel);
     buffer_free(&parts[0]);
     buffer_free(&parts[1]);
-    buffer_free(message);
 }
 
 void channel_reply(Channel *channel, Span id, Answer answer)
@@ -56,13 +52,13 @@ void channel_reply(Channel *channel, Span id, Answer answer)
     answer_free(&answer);
 }
 
-void channel_notify(Channel *channel, const char *method, cJSON *params)
+void channel_notify(Channel *channel, const char *method, Buffer *params)
 {
-    Buffer message = {0};
+    Buffer message = {.failed = params->failed};
     buffer_printf(&message, "{\"jsonrpc\":\"2.0\",\"method\":\"%s\",\"params\":", method);
-    json_print(&message, params);
+    buffer_append(&message, buffer_span(params));
     send_message(channel, &message);
-    cJSON_Delete(params);
+    buffer_free(params);
 }
 
 void channel_request(Channel *channel, const char *method)

@@ -27,7 +27,7 @@ void channel_close(Channel *channel);
 
 /* Each takes over its last argument. A result may be any value. */
 void channel_reply(Channel *channel, Span id, Answer answer);
-void channel_notify(Channel *channel, const char *method, cJSON *params);
+void channel_notify(Channel *channel, const char *method, Buffer *params);
 
 /* A request without parameters, whose reply is of no interest. */
 void channel_request(Channel *channel, const char *method);

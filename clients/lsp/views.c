@@ -1,7 +1,8 @@
 #include "clients/lsp/views.h"
 
 #include "clients/lsp/places.h"
-#include "protocol/members.h"
+#include "protocol/json.h"
+#include "protocol/json_writer.h"
 
 static void append_count(Buffer *text, uint32_t count)
 {
@@ -21,68 +22,66 @@ static void append_function_cost(Buffer *text, const FunctionCost *function)
         buffer_printf(text, ", %u with what it inlines", function->with_inlined);
 }
 
-/* Takes over `text`, which buffer_printf() wrote last. */
-static void add_text(cJSON *object, const char *name, Buffer *text)
+static uint32_t line_in(Span object, const char *position, uint32_t otherwise)
 {
-    cJSON_AddStringToObject(object, name, text->failed ? "" : text->data);
-    buffer_free(text);
+    return json_count(json_member(json_member(object, position), "line"), otherwise);
 }
 
-cJSON *view_inlay_hints(FileView view, const cJSON *params)
+void view_inlay_hints(Buffer *out, FileView view, Span params)
 {
-    const cJSON *range = member(params, "range");
-    uint32_t first = number_member(member(range, "start"), "line");
-    uint32_t last = has_number(member(range, "end"), "line") ? number_member(member(range, "end"), "line") : UINT32_MAX;
-    cJSON *hints = cJSON_CreateArray();
+    uint32_t first = line_in(json_member(params, "range"), "start", 0);
+    uint32_t last = line_in(json_member(params, "range"), "end", UINT32_MAX);
+    json_open_array(out, NULL);
     for (uint32_t index = first; view.file && index <= last && index < view.file->line_count; index++) {
         uint32_t line = index + 1;
         if (view.costs->lines[line] == 0)
             continue;
-        Span text = source_line(view.file, line);
-        cJSON *hint = cJSON_CreateObject();
-        cJSON_AddItemToArray(hints, hint);
-        cJSON_AddItemToObject(hint, "position", position_to_json(view.file, line, text.data + text.size));
         Buffer label = {0};
         append_count(&label, view.costs->lines[line]);
-        add_text(hint, "label", &label);
-        cJSON_AddTrueToObject(hint, "paddingLeft");
+        json_open_object(out, NULL);
+        write_position(out, "position", index, range_of(view.file, line, source_line(view.file, line)).end);
+        json_write_buffer(out, "label", &label);
+        json_write_bool(out, "paddingLeft", true);
+        json_close_object(out);
     }
-    return hints;
+    json_close_array(out);
 }
 
-cJSON *view_code_lenses(FileView view, const cJSON *params)
+void view_code_lenses(Buffer *out, FileView view, Span params)
 {
     (void)params;
-    cJSON *lenses = cJSON_CreateArray();
+    json_open_array(out, NULL);
     for (size_t i = 0; view.file && i < view.costs->function_count; i++) {
         const FunctionCost *function = &view.costs->functions[i];
         Token name = function->source.name;
-        Span place = find_word(source_line(view.file, name.line), name.text);
-        cJSON *lens = cJSON_CreateObject();
-        cJSON_AddItemToArray(lenses, lens);
-        cJSON_AddItemToObject(lens, "range", range_to_json(view.file, name.line, place));
         Buffer title = {0};
         append_function_cost(&title, function);
         if (view.shader)
             buffer_printf(&title, " (in %s)", view.shader);
-        cJSON *command = cJSON_AddObjectToObject(lens, "command");
-        add_text(command, "title", &title);
-        cJSON_AddStringToObject(command, "command", "");
+        json_open_object(out, NULL);
+        write_range(out, range_of(view.file, name.line, find_word(source_line(view.file, name.line), name.text)));
+        json_open_object(out, "command");
+        json_write_buffer(out, "title", &title);
+        json_write_text(out, "command", "");
+        json_close_object(out);
+        json_close_object(out);
     }
-    return lenses;
+    json_close_array(out);
 }
 
-cJSON *view_hover(FileView view, const cJSON *params)
+void view_hover(Buffer *out, FileView view, Span params)
 {
-    uint32_t line = number_member(member(params, "position"), "line") + 1;
+    uint32_t line = line_in(params, "position", 0) + 1;
     const FunctionCost *function = NULL;
     for (size_t i = 0; source_line(view.file, line).data && i < view.costs->function_count; i++) {
         const FunctionCost *candidate = &view.costs->functions[i];
         if (candidate->source.name.line <= line && line <= candidate->source.last_line)
             function = candidate;
     }
-    if (!function)
-        return cJSON_CreateNull();
+    if (!function) {
+        json_write_raw(out, NULL, span_of("null"));
+        return;
+    }
     Span name = function->source.name.text;
     Buffer text = {0};
     buffer_append_text(&text, "This line: ");
@@ -91,9 +90,10 @@ cJSON *view_hover(FileView view, const cJSON *params)
     append_function_cost(&text, function);
     if (view.shader)
         buffer_printf(&text, "\nCounted in %s", view.shader);
-    cJSON *hover = cJSON_CreateObject();
-    cJSON *contents = cJSON_AddObjectToObject(hover, "contents");
-    cJSON_AddStringToObject(contents, "kind", "plaintext");
-    add_text(contents, "value", &text);
-    return hover;
+    json_open_object(out, NULL);
+    json_open_object(out, "contents");
+    json_write_text(out, "kind", "plaintext");
+    json_write_buffer(out, "value", &text);
+    json_close_object(out);
+    json_close_object(out);
 }

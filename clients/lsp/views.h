@@ -11,7 +11,8 @@ typedef struct FileView {
     const char *shader; /* its name, if the file is only included in it; otherwise NULL */
 } FileView;
 
-typedef cJSON *View(FileView view, const cJSON *params);
+/* Writes the result for these parameters. */
+typedef void View(Buffer *out, FileView view, Span params);
 
 View view_inlay_hints;
 View view_code_lenses;

@@ -5,7 +5,6 @@
 #include "clients/lsp/display.h"
 #include "clients/lsp/findings.h"
 #include "clients/lsp/places.h"
-#include "protocol/members.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -26,14 +25,14 @@ static const BuildSettings *settings_of(const Workspace *workspace)
     return workspace->builder->settings;
 }
 
-static void cancel(Workspace *workspace, Errand *errand)
+static void cancel(Workspace *workspace, PendingBuild *pending)
 {
-    if (errand->build) {
-        build_cancel(errand->build);
+    if (pending->build) {
+        build_cancel(pending->build);
         workspace->running--;
     }
-    errand->build = NULL;
-    errand->is_waiting = false;
+    pending->build = NULL;
+    pending->is_waiting = false;
 }
 
 static void stop_showing(Shader *shader)
@@ -42,7 +41,7 @@ static void stop_showing(Shader *shader)
     cancel(shader->workspace, &shader->analysis);
     costs_free(&shader->costs);
     sources_free(&shader->analysis.sources);
-    replace_findings(shader, NULL);
+    replace_findings(shader, (Findings){0});
 }
 
 static void free_shader(Shader *shader)
@@ -146,14 +145,14 @@ static void on_analyzed(void *context, const Built *built)
     const Sources *sources = &shader->analysis.sources;
     shader->analysis.build = NULL;
     workspace->running--;
-    if (built->answer)
+    if (built->answer->code == RPC_OK)
         shader->costs = count_costs(sources, built);
     FindingRules rules = {settings_of(workspace)->options.remarks, editor_uri, workspace};
-    cJSON *findings = findings_by_file(built->diagnostics, sources, &rules);
+    Findings findings = findings_of(&built->answer->diagnostics, sources, &rules);
     /* An open file is told that it is clean, too. */
     for (const Document *document = workspace->documents.first; document; document = document->next) {
-        if (sources_find(sources, document->canonical) && !member(findings, document->canonical))
-            cJSON_AddArrayToObject(findings, document->canonical);
+        if (sources_find(sources, document->canonical))
+            findings_add_file(&findings, document->canonical);
     }
     replace_findings(shader, findings);
     drop_unneeded_shaders(workspace);
@@ -188,7 +187,7 @@ static void on_published(void *context, const Built *built)
     Workspace *workspace = shader->workspace;
     shader->publication.build = NULL;
     workspace->running--;
-    workspace_tell(workspace, MESSAGE_INFORMATION, "%s %s", built->answer ? "built" : "failed",
+    workspace_tell(workspace, MESSAGE_INFORMATION, "%s %s", built->answer->code == RPC_OK ? "built" : "failed",
                    published_name(&workspace->documents, shader->path));
     wake(workspace);
     workspace->published(workspace->context);
@@ -198,13 +197,13 @@ static void begin_publication(Shader *shader)
 {
     Workspace *workspace = shader->workspace;
     const BuildSettings *settings = settings_of(workspace);
-    Errand *errand = &shader->publication;
-    errand->is_waiting = false;
-    sources_collect(&errand->sources, shader->path, &settings->compiler.include_folders, NULL);
+    PendingBuild *pending = &shader->publication;
+    pending->is_waiting = false;
+    sources_collect(&pending->sources, shader->path, &settings->compiler.include_folders, NULL);
     const char *name = published_name(&workspace->documents, shader->path);
     workspace->running++;
-    errand->build =
-        build_start(workspace->builder, &(BuildOrder){&errand->sources, settings->options, name, on_published, shader});
+    pending->build = build_start(workspace->builder,
+                                 &(BuildOrder){&pending->sources, settings->options, name, on_published, shader});
 }
 
 static void on_timer(uv_timer_t *timer)

@@ -2,12 +2,11 @@
 
 #include "base/allocate.h"
 #include "clients/optimize/job_order.h"
-#include "clients/optimize/variants.h"
-#include "protocol/diagnostics.h"
-#include "protocol/optimize_answer.h"
+#include "protocol/answer/operations.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct SharedWork {
     Run *run;
@@ -15,42 +14,52 @@ typedef struct SharedWork {
     atomic_size_t next_turn;
 } SharedWork;
 
-/* One thread's. */
-typedef struct Workspace {
+typedef struct ThreadState {
     Optimizer *optimizer;
-    Variants variants;
     Buffer input;
-} Workspace;
+    const Job *prepared; /* the job whose module the optimizer has prepared, or NULL */
+    Buffer prepared_input;
+} ThreadState;
 
-/* Without --json nobody reads the statistics. */
-static Answer module_to_answer(const Result *result)
+static bool are_variants(const Job *a, const Job *b)
 {
-    Answer answer = answer_result(cJSON_CreateObject());
-    answer.module = (Span){(const char *)result->module.data, result->module.size};
-    if (result->diagnostic_count > 0)
-        json_add_diagnostics(answer.body, result);
-    return answer;
+    return a && b && strcmp(a->input, b->input) == 0 && options_match_but_for_constants(&a->options, &b->options);
 }
 
-static Answer carry_out(Workspace *space, Run *run, const Job *job, const Job *next)
+/* Gives what optimizer_run() would, but reads a module only once for jobs that differ in spec constants alone. */
+static const Result *optimize(ThreadState *state, const Job *job, const Job *next)
+{
+    Span input = buffer_span(&state->input);
+    if (are_variants(state->prepared, job) && spans_equal(buffer_span(&state->prepared_input), input))
+        return optimizer_run_variant(state->optimizer, job->options.spec_constants);
+    state->prepared = NULL;
+    if (!are_variants(job, next))
+        return optimizer_run(state->optimizer, input, &job->options);
+
+    Buffer spare = state->prepared_input;
+    state->prepared = job;
+    state->prepared_input = state->input;
+    state->input = spare;
+    optimizer_prepare(state->optimizer, input, &job->options);
+    return optimizer_run_variant(state->optimizer, job->options.spec_constants);
+}
+
+static Answer carry_out(ThreadState *state, Run *run, const Job *job, const Job *next)
 {
     Answer refusal;
     if (!accepts_build_id(job->build_id, &refusal))
         return refusal;
-    if (!space->optimizer)
+    if (!state->optimizer)
         return answer_out_of_memory();
-    CodeHash code_hash = run->json ? WITH_CODE_HASH : WITHOUT_CODE_HASH;
+    Extras extras = run->json ? WITH_HASHES : WITHOUT_EXTRAS;
     bool is_traced = tracer_is_on(&run->tracer); /* and then shows all its stages, sharing none with other jobs */
     if (is_traced)
-        optimizer_observe(space->optimizer, tracer_begin_job(&run->tracer, job->input));
+        optimizer_observe(state->optimizer, tracer_begin_job(&run->tracer, job->input));
     if (is_traced || run->plan->operation != OPERATION_OPTIMIZE)
-        return operation_to_answer(space->optimizer, run->plan->operation, buffer_span(&space->input), &job->options,
-                                   code_hash);
+        return operation_to_answer(state->optimizer, run->plan->operation, buffer_span(&state->input), &job->options,
+                                   extras);
 
-    const Result *result = variants_run(&space->variants, space->optimizer, job, next, &space->input);
-    if (result->outcome == OUTCOME_DONE && !run->json && job->options.debug_info != DEBUG_INFO_SPLIT)
-        return module_to_answer(result);
-    return optimized_to_answer(space->optimizer, result, &job->options, code_hash);
+    return result_to_answer(state->optimizer, optimize(state, job, next), &job->options, extras);
 }
 
 static void work_until_done(void *shared)
@@ -58,16 +67,16 @@ static void work_until_done(void *shared)
     SharedWork *work = shared;
     Run *run = work->run;
     const Plan *plan = run->plan;
-    Workspace space = {.optimizer = optimizer_create(0)};
+    ThreadState state = {.optimizer = optimizer_create(0)};
     for (size_t turn = work->next_turn++; turn < plan->job_count; turn = work->next_turn++) {
         size_t job = work->turns[turn].job;
         const Job *next = turn + 1 < plan->job_count ? &plan->jobs[work->turns[turn + 1].job] : NULL;
-        if (run_read_input(run, job, &space.input))
-            run_finish_job(run, job, carry_out(&space, run, &plan->jobs[job], next));
+        if (run_read_input(run, job, &state.input))
+            run_finish_job(run, job, carry_out(&state, run, &plan->jobs[job], next));
     }
-    optimizer_destroy(space.optimizer);
-    variants_free(&space.variants);
-    buffer_free(&space.input);
+    optimizer_destroy(state.optimizer);
+    buffer_free(&state.prepared_input);
+    buffer_free(&state.input);
 }
 
 void run_locally(Run *run, size_t thread_count)

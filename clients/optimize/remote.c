@@ -64,7 +64,7 @@ static void give_up(RemoteRun *remote, Answer error)
     if (remote->falls_back && strcmp(build_id, optimizer_build_id()) != 0) {
         remote->falls_back = false;
         remote->failure = answer_error(error.code, "%s; --fallback would mix its build, %s, with this command's, %s",
-                                       error_message(&error), build_id, optimizer_build_id());
+                                       error.message, build_id, optimizer_build_id());
         answer_free(&error);
     }
     rpc_client_close(remote->client);
@@ -169,7 +169,7 @@ void run_remotely(Run *run, const Arguments *arguments)
     os_raise_descriptor_limit();
     use_daemon(&remote, arguments->parallelism);
     if (remote.failure.code != RPC_OK && remote.falls_back) {
-        run_warn(run, "%s; going on in this process", error_message(&remote.failure));
+        run_warn(run, "%s; going on in this process", remote.failure.message);
         answer_free(&remote.failure);
         run_locally(run, arguments->parallelism < uv_available_parallelism() ? arguments->parallelism : 0);
     } else if (remote.failure.code != RPC_OK) {

@@ -12,7 +12,7 @@
 
 #include <uv.h>
 
-typedef struct Report Report;
+typedef struct JobReport JobReport;
 
 typedef struct Run {
     const Plan *plan;
@@ -20,7 +20,7 @@ typedef struct Run {
     Tracer tracer;
 
     uv_mutex_t lock; /* for all that follows */
-    Report *reports;
+    JobReport *reports;
     size_t printed_count;
     size_t finished_count;
     size_t failed_count;

@@ -2,8 +2,9 @@
 
 #include "base/io/descriptors.h"
 #include "base/io/files.h"
-#include "clients/output/diagnostics.h"
+#include "clients/output/diagnostic_text.h"
 #include "clients/output/messages.h"
+#include "protocol/answer_json.h"
 
 const char *log_destination(const LogSettings *settings)
 {
@@ -20,22 +21,25 @@ void log_begin(DiagnosticLog *log, const LogSettings *settings)
     };
 }
 
-void log_add(DiagnosticLog *log, const cJSON *diagnostics)
+static void append_as_json(Buffer *out, const char *input, const OwnedDiagnostic *diagnostic)
 {
-    switch (log->format) {
-    case FORMAT_TEXT:
-        append_diagnostics(&log->pending, &log->style, diagnostics);
-        break;
-    case FORMAT_JSON:
-        for (const cJSON *diagnostic = diagnostics->child; diagnostic; diagnostic = diagnostic->next) {
-            append_json(&log->pending, diagnostic);
-            buffer_append_text(&log->pending, "\n");
-        }
-        break;
-    case FORMAT_SARIF:
-        for (const cJSON *diagnostic = diagnostics->child; diagnostic; diagnostic = diagnostic->next)
-            sarif_add(&log->sarif, diagnostic);
-        break;
+    Buffer line = {0};
+    json_open_object(&line, NULL);
+    json_write_text(&line, "input", input);
+    json_write_diagnostic_members(&line, diagnostic);
+    json_close_object(&line);
+    append_json_line(out, &line);
+}
+
+void log_add(DiagnosticLog *log, const char *input, const Diagnostics *list)
+{
+    for (size_t i = 0; i < list->count; i++) {
+        if (log->format == FORMAT_TEXT)
+            append_diagnostic(&log->pending, &log->style, input, &list->items[i]);
+        else if (log->format == FORMAT_JSON)
+            append_as_json(&log->pending, input, &list->items[i]);
+        else
+            sarif_add(&log->sarif, input, &list->items[i]);
     }
     if (!log->destination) {
         file_write_all(STANDARD_ERROR, buffer_span(&log->pending));

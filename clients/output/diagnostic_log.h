@@ -33,8 +33,8 @@ typedef struct DiagnosticLog {
 
 void log_begin(DiagnosticLog *log, const LogSettings *settings);
 
-/* Takes an array from collect_diagnostics(). Stderr gets it at once, and any other destination at the end. */
-void log_add(DiagnosticLog *log, const cJSON *diagnostics);
+/* Stderr gets them at once, and any other destination at the end. */
+void log_add(DiagnosticLog *log, const char *input, const Diagnostics *list);
 
 /* Writes the log and frees it. `failure` says why the run did not get through its inputs, or is NULL. */
 bool log_end(DiagnosticLog *log, const char *failure, Problem *problem);

@@ -25,7 +25,7 @@ uint32_t column_in_characters(const char *source_line, uint32_t column)
     size_t next_byte = 1;
     for (Span rest = span_of(source_line); rest.size > 0; characters++) {
         Span character = first_character(rest);
-        /* On its way through JSON, each byte that was not UTF-8 became one of these. */
+        /* In a diagnostic, each byte that was not UTF-8 became one of these. */
         next_byte += span_equals(character, UTF8_REPLACEMENT_CHARACTER) ? 1 : character.size;
         if (next_byte > column)
             return characters;

@@ -1,23 +1,19 @@
-/* A job's answer as the user sees it. */
+/* Lines for stdout and stderr, which are safe for a terminal. */
 #ifndef CLIENTS_OUTPUT_MESSAGES_H
 #define CLIENTS_OUTPUT_MESSAGES_H
 
-#include "clients/optimize/plan.h"
-#include "protocol/rpc.h"
+#include "base/buffer.h"
 
-/* The answer's diagnostics as plain text. */
-void describe_diagnostics(Buffer *out, const Job *job, const Answer *answer);
+/* Appends `json` as a line, and frees it. */
+void append_json_line(Buffer *out, Buffer *json);
 
-/* JSON that is safe for a terminal. */
-void append_json(Buffer *out, const cJSON *value);
+/* The same for text that may hold any bytes. */
+void append_line(Buffer *out, Buffer *line);
 
-/* One line of --json. */
-void describe_as_json(Buffer *out, const Job *job, const Answer *answer);
+/* Writes `text` to stdout, and frees it. If that fails, it says so on stderr. */
+bool print_output(Buffer *text);
 
-/* The result of `symbolize`, with the path of its `twin` added, as lines that are safe for a terminal. */
-void describe_symbols(Buffer *out, const cJSON *result);
-
-/* Writes one line to stderr, safe for a terminal. */
+/* Writes one line to stderr. */
 void print_line(const char *prefix, const char *format, va_list arguments) VPRINTF_LIKE(2);
 
 /* Writes an error that concerns the whole run to stderr. */

@@ -2,15 +2,15 @@
 #ifndef CLIENTS_OUTPUT_REPEATS_H
 #define CLIENTS_OUTPUT_REPEATS_H
 
-#include "protocol/json.h"
+#include "protocol/answer/diagnostics.h"
 
 /* All zeroes is none. */
 typedef struct SeenWarnings {
-    void *tree; /* of their JSON, for tsearch() */
+    void *tree; /* of their texts, for tsearch() */
 } SeenWarnings;
 
-/* Takes an array from collect_diagnostics(), and removes the warnings that an earlier one had. */
-void drop_repeated_warnings(SeenWarnings *seen, cJSON *diagnostics);
+/* Removes the warnings that were given for `input` before. */
+void drop_repeated_warnings(SeenWarnings *seen, const char *input, Diagnostics *list);
 
 void seen_warnings_free(SeenWarnings *seen);
 

@@ -1,33 +1,33 @@
 #include "clients/output/sarif.h"
 
+#include "base/allocate.h"
 #include "base/io/files.h"
+#include "base/utf8.h"
 #include "clients/output/excerpt.h"
-#include "clients/output/messages.h"
 #include "opt/optimize.h"
-#include "protocol/diagnostics.h"
-#include "protocol/members.h"
+#include "protocol/json_writer.h"
 
 #include <string.h>
 
 #define SCHEMA "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 #define LETTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
 
-static cJSON *add_element(cJSON *array)
-{
-    cJSON *object = cJSON_CreateObject();
-    cJSON_AddItemToArray(array, object);
-    return object;
-}
+static const char *const levels[] = {
+    [SEVERITY_ERROR] = "error",
+    [SEVERITY_WARNING] = "warning",
+    [SEVERITY_REMARK] = "note",
+};
 
-static void add_buffer(cJSON *object, const char *name, Buffer *text)
+/* An object with one member. */
+static void write_wrapped(Buffer *out, const char *name, const char *member, Span text)
 {
-    buffer_append(text, (Span){"", 1});
-    json_add_text(object, name, text->failed ? "" : text->data);
-    buffer_free(text);
+    json_open_object(out, name);
+    json_write_span(out, member, text);
+    json_close_object(out);
 }
 
 /* In a message, braces mark placeholders, and `[text](target)` is a link. A name from a module must make neither. */
-static void add_message(cJSON *object, const char *name, const char *text)
+static void write_message(Buffer *out, const char *name, const char *text)
 {
     bool resembles_link = strstr(text, "](") != NULL;
     Buffer escaped = {0};
@@ -38,7 +38,8 @@ static void add_message(cJSON *object, const char *name, const char *text)
             buffer_append_text(&escaped, "\\");
         buffer_append(&escaped, (Span){text, 1});
     }
-    add_buffer(cJSON_AddObjectToObject(object, name), "text", &escaped);
+    write_wrapped(out, name, "text", buffer_span(&escaped));
+    buffer_free(&escaped);
 }
 
 static bool is_separator(char character)
@@ -47,7 +48,7 @@ static bool is_separator(char character)
 }
 
 /* A module may have been compiled on Windows, whatever this machine is. A relative path stays a relative reference. */
-static void add_artifact(cJSON *object, const char *name, const char *path)
+static void write_artifact(Buffer *out, const char *name, const char *path)
 {
     Buffer uri = {0};
     if (*path && strchr(LETTERS, path[0]) && path[1] == ':' && is_separator(path[2])) {
@@ -66,163 +67,175 @@ static void add_artifact(cJSON *object, const char *name, const char *path)
         else
             buffer_printf(&uri, "%%%02X", (unsigned char)*path);
     }
-    add_buffer(cJSON_AddObjectToObject(object, name), "uri", &uri);
+    write_wrapped(out, name, "uri", buffer_span(&uri));
+    buffer_free(&uri);
 }
 
-static void add_source_region(cJSON *physical, const cJSON *place)
+static bool has_file(const Annotation *place)
 {
-    const char *source_line = text_member(place, "sourceLine", NULL);
-    uint32_t line = number_member(place, "line");
-    uint32_t column = number_member(place, "column");
-    cJSON *region = cJSON_AddObjectToObject(physical, "region");
-    cJSON_AddNumberToObject(region, "startLine", line);
-    if (column > 0)
-        cJSON_AddNumberToObject(region, "startColumn",
-                                source_line ? column_in_characters(source_line, column) : column);
-    if (!source_line)
-        return;
+    return place->file && *place->file;
+}
+
+static void write_source_region(Buffer *out, const Annotation *place)
+{
+    json_open_object(out, "region");
+    json_write_count(out, "startLine", place->line);
+    if (place->column > 0)
+        json_write_count(out, "startColumn",
+                         place->source_line ? column_in_characters(place->source_line, place->column) : place->column);
+
     /* A snippet is all of its region's text, and a context must be larger than what it surrounds. */
-    if (column > 1) {
-        region = cJSON_AddObjectToObject(physical, "contextRegion");
-        cJSON_AddNumberToObject(region, "startLine", line);
+    if (place->source_line && place->column > 1) {
+        json_close_object(out);
+        json_open_object(out, "contextRegion");
+        json_write_count(out, "startLine", place->line);
     }
-    json_add_text(cJSON_AddObjectToObject(region, "snippet"), "text", source_line);
+    if (place->source_line)
+        write_wrapped(out, "snippet", "text", span_of(place->source_line));
+    json_close_object(out);
 }
 
-/* `place` is a diagnostic, a note or a frame. */
-static void fill_location(cJSON *location, const cJSON *place, const char *input)
+static void write_location_members(Buffer *out, const Annotation *place, const char *input)
 {
-    const char *source = text_member(place, "file", "");
-    cJSON *physical = cJSON_AddObjectToObject(location, "physicalLocation");
-    add_artifact(physical, "artifactLocation", *source ? source : input);
-    if (*source && number_member(place, "line")) {
-        add_source_region(physical, place);
-    } else if (!*source && has_number(place, "wordOffset")) {
-        cJSON *region = cJSON_AddObjectToObject(physical, "region");
-        cJSON_AddNumberToObject(region, "byteOffset", (double)number_member(place, "wordOffset") * sizeof(uint32_t));
-        cJSON_AddNumberToObject(region, "byteLength", sizeof(uint32_t));
+    json_open_object(out, "physicalLocation");
+    write_artifact(out, "artifactLocation", has_file(place) ? place->file : input);
+    if (has_file(place) && place->line) {
+        write_source_region(out, place);
+    } else if (!has_file(place) && place->word_offset != NO_WORD_OFFSET) {
+        json_open_object(out, "region");
+        json_write_count(out, "byteOffset", (uint64_t)place->word_offset * sizeof(uint32_t));
+        json_write_count(out, "byteLength", sizeof(uint32_t));
+        json_close_object(out);
     }
-    const char *function = text_member(place, "function", NULL);
-    if (function) {
-        cJSON *logical = add_element(cJSON_AddArrayToObject(location, "logicalLocations"));
-        json_add_text(logical, "name", function);
-        cJSON_AddStringToObject(logical, "kind", "function");
+    json_close_object(out);
+    if (place->function) {
+        json_open_array(out, "logicalLocations");
+        json_open_object(out, NULL);
+        json_write_text(out, "name", place->function);
+        json_write_text(out, "kind", "function");
+        json_close_object(out);
+        json_close_array(out);
     }
-    const char *instruction = text_member(place, "instruction", NULL);
-    if (instruction)
-        json_add_text(cJSON_AddObjectToObject(location, "properties"), "instruction", instruction);
+    if (place->instruction)
+        write_wrapped(out, "properties", "instruction", span_of(place->instruction));
 }
 
-static void add_notes(cJSON *result, const cJSON *diagnostic, const char *input)
+static void write_location(Buffer *out, const char *name, const Annotation *place, const char *input)
 {
-    const cJSON *note = first_element(diagnostic, "notes");
-    cJSON *related = note ? cJSON_AddArrayToObject(result, "relatedLocations") : NULL;
-    for (int id = 1; note; note = note->next) {
-        cJSON *location = add_element(related);
-        cJSON_AddNumberToObject(location, "id", id++);
-        fill_location(location, note, input);
-        add_message(location, "message", text_member(note, "message", ""));
+    json_open_object(out, name);
+    write_location_members(out, place, input);
+    json_close_object(out);
+}
+
+static void write_notes(Buffer *out, Annotations notes, const char *input)
+{
+    json_open_array(out, "relatedLocations");
+    for (size_t i = 0; i < notes.count; i++) {
+        json_open_object(out, NULL);
+        json_write_count(out, "id", i + 1);
+        write_location_members(out, &notes.items[i], input);
+        write_message(out, "message", notes.items[i].message);
+        json_close_object(out);
     }
+    json_close_array(out);
 }
 
-static void add_call_stack(cJSON *result, const cJSON *diagnostic, const char *input)
+static void write_call_stack(Buffer *out, const OwnedDiagnostic *diagnostic, const char *input)
 {
-    const cJSON *caller = first_element(diagnostic, "inlinedAt");
-    if (!caller)
-        return;
-    cJSON *frames = cJSON_AddArrayToObject(add_element(cJSON_AddArrayToObject(result, "stacks")), "frames");
-    fill_location(cJSON_AddObjectToObject(add_element(frames), "location"), diagnostic, input);
-    for (; caller; caller = caller->next)
-        fill_location(cJSON_AddObjectToObject(add_element(frames), "location"), caller, input);
+    json_open_array(out, "stacks");
+    json_open_object(out, NULL);
+    json_open_array(out, "frames");
+    for (size_t i = 0; i <= diagnostic->inlined_at.count; i++) {
+        json_open_object(out, NULL);
+        write_location(out, "location", i == 0 ? &diagnostic->headline : &diagnostic->inlined_at.items[i - 1], input);
+        json_close_object(out);
+    }
+    json_close_array(out);
+    json_close_object(out);
+    json_close_array(out);
 }
 
-static const char *level_for(const char *severity)
+static void write_rule(Buffer *out, const char *code, Severity severity)
 {
-    if (strcmp(severity, "remark") == 0)
-        return "note";
-    return strcmp(severity, "warning") == 0 ? "warning" : "error";
-}
-
-static void fill_rule(cJSON *rule, const char *code, const char *severity)
-{
-    json_add_text(rule, "id", code);
+    json_open_object(out, NULL);
+    json_write_text(out, "id", code);
     CodeDescription description;
     for (size_t i = 0; optimizer_describe_code(i, &description); i++) {
         if (strcmp(description.code, code) == 0) {
-            add_message(rule, "shortDescription", description.summary);
-            severity = severity_name(description.severity);
+            write_message(out, "shortDescription", description.summary);
+            severity = description.severity;
         }
     }
-    cJSON_AddStringToObject(cJSON_AddObjectToObject(rule, "defaultConfiguration"), "level", level_for(severity));
+    write_wrapped(out, "defaultConfiguration", "level", span_of(levels[severity]));
+    json_close_object(out);
 }
 
 /* Adds the rule if it is new. */
-static int rule_index(SarifLog *log, const char *code, const char *severity)
+static size_t rule_index(SarifLog *log, const OwnedDiagnostic *diagnostic)
 {
-    if (!log->rules)
-        log->rules = cJSON_CreateArray();
-    int index = 0;
-    for (const cJSON *rule = log->rules->child; rule; rule = rule->next, index++) {
-        if (strcmp(text_member(rule, "id", ""), code) == 0)
-            return index;
+    for (size_t i = 0; i < log->codes.count; i++) {
+        if (strcmp(log->codes.strings[i], diagnostic->code) == 0)
+            return i;
     }
-    fill_rule(add_element(log->rules), code, severity);
-    return index;
+    write_rule(&log->rules, string_list_add(&log->codes, copy_string(diagnostic->code)), diagnostic->severity);
+    return log->codes.count - 1;
 }
 
-void sarif_add(SarifLog *log, const cJSON *diagnostic)
+void sarif_add(SarifLog *log, const char *input, const OwnedDiagnostic *diagnostic)
 {
-    const char *code = text_member(diagnostic, "code", "unknown");
-    const char *severity = text_member(diagnostic, "severity", "error");
-    const char *input = text_member(diagnostic, "input", "");
+    const Annotation *headline = &diagnostic->headline;
+    Buffer *out = &log->results;
     if (path_is_stdin(input))
         input = "stdin";
+    buffer_append_text(out, out->size > 0 ? ",\n" : "\n");
 
-    cJSON *result = cJSON_CreateObject();
-    json_add_text(result, "ruleId", code);
-    cJSON_AddNumberToObject(result, "ruleIndex", rule_index(log, code, severity));
-    cJSON_AddStringToObject(result, "level", level_for(severity));
-    add_message(result, "message", text_member(diagnostic, "message", ""));
-    if (*text_member(diagnostic, "file", ""))
-        add_artifact(result, "analysisTarget", input);
-    fill_location(add_element(cJSON_AddArrayToObject(result, "locations")), diagnostic, input);
-    add_notes(result, diagnostic, input);
-    add_call_stack(result, diagnostic, input);
-    if (has_number(diagnostic, "wordOffset"))
-        cJSON_AddNumberToObject(cJSON_AddObjectToObject(result, "properties"), "wordOffset",
-                                number_member(diagnostic, "wordOffset"));
+    Buffer result = {0};
+    json_open_object(&result, NULL);
+    json_write_text(&result, "ruleId", diagnostic->code);
+    json_write_count(&result, "ruleIndex", rule_index(log, diagnostic));
+    json_write_text(&result, "level", levels[diagnostic->severity]);
+    write_message(&result, "message", headline->message);
+    if (has_file(headline))
+        write_artifact(&result, "analysisTarget", input);
+    json_open_array(&result, "locations");
+    write_location(&result, NULL, headline, input);
+    json_close_array(&result);
+    if (diagnostic->notes.count > 0)
+        write_notes(&result, diagnostic->notes, input);
+    if (diagnostic->inlined_at.count > 0)
+        write_call_stack(&result, diagnostic, input);
+    if (headline->word_offset != NO_WORD_OFFSET)
+        buffer_printf(&result, ",\"properties\":{\"wordOffset\":%u}", headline->word_offset);
+    json_close_object(&result);
 
-    buffer_append_text(&log->results, log->results.size > 0 ? ",\n" : "\n");
-    append_json(&log->results, result);
-    cJSON_Delete(result);
+    append_printable_json(out, buffer_span(&result));
+    out->failed |= result.failed;
+    buffer_free(&result);
 }
 
 void sarif_finish(SarifLog *log, const char *failure, Buffer *out)
 {
-    cJSON *driver = cJSON_CreateObject();
-    cJSON_AddStringToObject(driver, "name", "spvopt");
-    cJSON_AddStringToObject(driver, "version", optimizer_version());
-    cJSON_AddItemToObject(driver, "rules", log->rules ? log->rules : cJSON_CreateArray());
-
-    cJSON *invocation = cJSON_CreateObject();
-    cJSON_AddBoolToObject(invocation, "executionSuccessful", !failure);
+    Buffer head = {0};
+    buffer_append_text(&head, "{\"$schema\":\"" SCHEMA "\",\"version\":\"2.1.0\",\"runs\":[{\"tool\":{\"driver\":{");
+    json_write_text(&head, "name", "spvopt");
+    json_write_text(&head, "version", optimizer_version());
+    json_open_array(&head, "rules");
+    buffer_append(&head, buffer_span(&log->rules));
+    buffer_append_text(&head, "]}},\"invocations\":[{");
+    json_write_bool(&head, "executionSuccessful", !failure);
     if (failure) {
-        cJSON *notification = add_element(cJSON_AddArrayToObject(invocation, "toolExecutionNotifications"));
-        cJSON_AddStringToObject(notification, "level", "error");
-        add_message(notification, "message", failure);
+        buffer_append_text(&head, ",\"toolExecutionNotifications\":[{\"level\":\"error\"");
+        write_message(&head, "message", failure);
+        buffer_append_text(&head, "}]");
     }
+    buffer_append_text(&head, "}],\"columnKind\":\"unicodeCodePoints\",\"results\":[");
 
-    buffer_append_text(out, "{\"$schema\":\"" SCHEMA "\",\"version\":\"2.1.0\",\"runs\":[{\"tool\":{\"driver\":");
-    append_json(out, driver);
-    buffer_append_text(out, "},\"invocations\":[");
-    append_json(out, invocation);
-    buffer_append_text(out, "],\"columnKind\":\"unicodeCodePoints\",\"results\":[");
+    append_printable_json(out, buffer_span(&head));
     buffer_append(out, buffer_span(&log->results));
     buffer_append_text(out, "]}]}\n");
-    out->failed |= log->results.failed;
-
-    cJSON_Delete(driver);
-    cJSON_Delete(invocation);
+    out->failed |= head.failed || log->rules.failed || log->results.failed;
+    buffer_free(&head);
+    buffer_free(&log->rules);
     buffer_free(&log->results);
-    log->rules = NULL;
+    string_list_free(&log->codes);
 }

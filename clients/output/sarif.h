@@ -2,18 +2,17 @@
 #ifndef CLIENTS_OUTPUT_SARIF_H
 #define CLIENTS_OUTPUT_SARIF_H
 
-#include "base/buffer.h"
+#include "base/string_list.h"
+#include "protocol/answer/diagnostics.h"
 
-#include <cJSON.h>
-
-/* All zeroes is empty. Results are kept as text, which is a fraction of the size of their trees. */
+/* All zeroes is empty. */
 typedef struct SarifLog {
-    cJSON *rules;
-    Buffer results; /* with commas between them */
+    StringList codes; /* of the rules */
+    Buffer rules;     /* these two are JSON, with commas between the elements */
+    Buffer results;
 } SarifLog;
 
-/* Takes a diagnostic from collect_diagnostics(). */
-void sarif_add(SarifLog *log, const cJSON *diagnostic);
+void sarif_add(SarifLog *log, const char *input, const OwnedDiagnostic *diagnostic);
 
 /* Prints the log and frees it. `failure` says why the run did not get through its inputs, or is NULL. */
 void sarif_finish(SarifLog *log, const char *failure, Buffer *out);

@@ -7,8 +7,8 @@
 #include "clients/output/exit_status.h"
 #include "clients/output/messages.h"
 #include "clients/report/report_page.h"
-#include "protocol/json.h"
-#include "protocol/optimize_answer.h"
+#include "protocol/answer/operations.h"
+#include "protocol/answer_json.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -34,15 +34,15 @@ static bool check_job(CommandLine *line, Problem *problem)
 }
 
 /* The two sides are matched by file name, so the input's names must be mapped as the output's were. */
-static cJSON *input_to_json(Optimizer *optimizer, Span input, const Options *options)
+static void write_input(Buffer *data, Optimizer *optimizer, Span input, const Options *options)
 {
     Span module = input;
     if (options->source_prefix_map)
         module = optimizer_run(optimizer, module, &(Options){.source_prefix_map = options->source_prefix_map})->module;
-    return report_module_to_json(module, SIDE_INPUT);
+    report_write_module(data, module, SIDE_INPUT);
 }
 
-static ExitStatus write_page(const Job *job, const cJSON *data)
+static ExitStatus write_page(const Job *job, const Buffer *data)
 {
     Buffer page = {0};
     report_render(&page, data);
@@ -55,19 +55,23 @@ static ExitStatus write_page(const Job *job, const cJSON *data)
 
 static ExitStatus report(Optimizer *optimizer, const Job *job, Span input)
 {
-    Answer answer = optimize_to_answer(optimizer, input, &job->options, WITHOUT_CODE_HASH);
-    if (answer.code != RPC_OK)
-        print_error("%s: %s", job->input, cJSON_GetStringValue(cJSON_GetObjectItem(answer.body, "message")));
+    Answer answer = operation_to_answer(optimizer, OPERATION_OPTIMIZE, input, &job->options, WITHOUT_EXTRAS);
     ExitStatus status = STATUS_REJECTED;
     if (answer.code == RPC_OK) {
-        Span output = {(const char *)answer.module.data, answer.module.size};
-        json_add_text(answer.body, "input", path_is_stdin(job->input) ? "<stdin>" : path_last_part(job->input));
-        json_add_text(answer.body, "pipeline", job->options.pipeline);
-        cJSON_AddItemToObject(answer.body, "after", report_module_to_json(output, SIDE_OUTPUT));
-        cJSON_AddItemToObject(answer.body, "before", input_to_json(optimizer, input, &job->options));
-        status = write_page(job, answer.body);
+        Buffer data = {0};
+        json_open_object(&data, NULL);
+        json_write_result_members(&data, &answer);
+        json_write_text(&data, "input", path_is_stdin(job->input) ? "<stdin>" : path_last_part(job->input));
+        json_write_text(&data, "pipeline", job->options.pipeline);
+        report_write_module(&data, answer.module, SIDE_OUTPUT);
+        write_input(&data, optimizer, input, &job->options);
+        json_close_object(&data);
+        status = write_page(job, &data);
+        buffer_free(&data);
+    } else {
+        print_error("%s: %s", job->input, answer.message);
     }
-    cJSON_Delete(answer.body);
+    answer_free(&answer);
     return status;
 }
 

@@ -1,10 +1,8 @@
-/* Nothing from the module is ever markup: it reaches the page as JSON, and the script makes text nodes of it.
- *
- * This file cannot include plan.h, whose Job is not the optimizer's. */
+/* Nothing from the module is ever markup: it reaches the page as JSON, and the script makes text nodes of it. */
 #include "clients/report/report_page.h"
 
 #include "opt/reports/census.h"
-#include "protocol/json.h"
+#include "protocol/json_writer.h"
 #include "spirv/grammar/grammar.h"
 
 #include <string.h>
@@ -18,94 +16,96 @@ static const unsigned char page_script[] = {
 };
 
 typedef struct Conversion {
+    Buffer *out;
+    const char *name;
     Side side;
-    cJSON *object;
 } Conversion;
 
-static void add_known_text(cJSON *object, const char *name, const char *text)
+static void write_source_file(Buffer *out, const CensusFile *file, Side side)
 {
-    if (text)
-        json_add_text(object, name, text);
-}
-
-static cJSON *add_object(cJSON *array)
-{
-    cJSON *object = cJSON_CreateObject();
-    cJSON_AddItemToArray(array, object);
-    return object;
-}
-
-static void add_file(cJSON *object, const CensusFile *file, Side side)
-{
-    json_add_text(object, "name", file->name);
-    cJSON *text = cJSON_AddArrayToObject(object, "text");
+    json_open_object(out, NULL);
+    json_write_text(out, "name", file->name);
+    json_open_array(out, "text");
     for (uint32_t i = 0; side == SIDE_INPUT && i < file->text.count; i++)
-        cJSON_AddItemToArray(text, file->text.items[i] ? json_create_text(file->text.items[i]) : cJSON_CreateNull());
-    cJSON *counts = cJSON_AddArrayToObject(object, "counts");
+        json_write_text_or_null(out, NULL, file->text.items[i]);
+    json_close_array(out);
+    json_open_array(out, "counts");
     for (uint32_t i = 0; i < file->counts.count; i++) {
-        const double pair[] = {file->counts.items[i].line, file->counts.items[i].instructions};
-        cJSON_AddItemToArray(counts, cJSON_CreateDoubleArray(pair, COUNT_OF(pair)));
+        json_open_array(out, NULL);
+        json_write_count(out, NULL, file->counts.items[i].line);
+        json_write_count(out, NULL, file->counts.items[i].instructions);
+        json_close_array(out);
     }
+    json_close_array(out);
+    json_close_object(out);
 }
 
-static void add_call(cJSON *object, const CensusCall *call)
+static void write_call(Buffer *out, const CensusCall *call)
 {
+    json_open_object(out, NULL);
     if (call->caller != NO_CALLER)
-        cJSON_AddNumberToObject(object, "caller", call->caller);
-    add_known_text(object, "function", call->function);
-    add_known_text(object, "file", call->file);
-    cJSON_AddNumberToObject(object, "line", call->line);
-    cJSON_AddNumberToObject(object, "instructions", call->instructions);
+        json_write_count(out, "caller", call->caller);
+    json_write_text(out, "function", call->function);
+    json_write_text(out, "file", call->file);
+    json_write_count(out, "line", call->line);
+    json_write_count(out, "instructions", call->instructions);
+    json_close_object(out);
 }
 
-static void add_variable(cJSON *object, const CensusVariable *variable)
+static void write_variable(Buffer *out, const CensusVariable *variable)
 {
-    add_known_text(object, "name", variable->name);
-    add_known_text(object, "function", variable->function);
-    add_known_text(object, "file", variable->file);
-    cJSON_AddNumberToObject(object, "line", variable->line);
-    cJSON_AddBoolToObject(object, "hasValue", variable->has_value);
+    json_open_object(out, NULL);
+    json_write_text(out, "name", variable->name);
+    json_write_text(out, "function", variable->function);
+    json_write_text(out, "file", variable->file);
+    json_write_count(out, "line", variable->line);
+    json_write_bool(out, "hasValue", variable->has_value);
     Buffer digits = {0};
     for (uint32_t i = 0; i < variable->lines.count; i++)
         buffer_printf(&digits, "%u", variable->lines.items[i]);
-    cJSON_AddStringToObject(object, "lines", digits.size && !digits.failed ? digits.data : "");
-    buffer_free(&digits);
+    json_write_buffer(out, "lines", &digits);
+    json_close_object(out);
 }
 
 static void convert(void *context, const Census *census)
 {
-    Conversion *conversion = context;
-    cJSON *object = conversion->object = cJSON_CreateObject();
-    cJSON *files = cJSON_AddArrayToObject(object, "files");
+    const Conversion *conversion = context;
+    Buffer *out = conversion->out;
+    json_open_object(out, conversion->name);
+    json_open_array(out, "files");
     for (uint32_t i = 0; i < census->files.count; i++)
-        add_file(add_object(files), &census->files.items[i], conversion->side);
-    cJSON *calls = cJSON_AddArrayToObject(object, "calls");
+        write_source_file(out, &census->files.items[i], conversion->side);
+    json_close_array(out);
+    json_open_array(out, "calls");
     for (uint32_t i = 0; i < census->calls.count; i++)
-        add_call(add_object(calls), &census->calls.items[i]);
-    cJSON *variables = cJSON_AddArrayToObject(object, "variables");
+        write_call(out, &census->calls.items[i]);
+    json_close_array(out);
+    json_open_array(out, "variables");
     for (uint32_t i = 0; conversion->side == SIDE_OUTPUT && i < census->variables.count; i++)
-        add_variable(add_object(variables), &census->variables.items[i]);
-    cJSON_AddBoolToObject(object, "variablesAreCut", census->variables_are_cut);
-    cJSON *opcodes = cJSON_AddObjectToObject(object, "opcodes");
+        write_variable(out, &census->variables.items[i]);
+    json_close_array(out);
+    json_write_bool(out, "variablesAreCut", census->variables_are_cut);
+    json_open_object(out, "opcodes");
     for (uint32_t op = 0; op < OPCODE_LIMIT; op++) {
         if (census->opcodes[op])
-            cJSON_AddNumberToObject(opcodes, opcode_name(op), census->opcodes[op]);
+            json_write_count(out, opcode_name(op), census->opcodes[op]);
     }
+    json_close_object(out);
+    json_close_object(out);
 }
 
-cJSON *report_module_to_json(Span module, Side side)
+void report_write_module(Buffer *data, Span module, Side side)
 {
-    Conversion conversion = {.side = side};
-    return take_census(module, convert, &conversion) ? conversion.object : cJSON_CreateNull();
+    Conversion conversion = {data, side == SIDE_INPUT ? "before" : "after", side};
+    if (!take_census(module, convert, &conversion))
+        json_write_text_or_null(data, conversion.name, NULL);
 }
 
 /* Only `<` can end a script element or change how it is parsed, and in JSON it can stand only inside a string. */
-static void append_json_for_script(Buffer *out, const cJSON *data)
+static void append_json_for_script(Buffer *out, const Buffer *json)
 {
-    Buffer json = {0};
-    json_print(&json, data);
-    out->failed |= json.failed;
-    Span rest = buffer_span(&json);
+    out->failed |= json->failed;
+    Span rest = buffer_span(json);
     for (const char *bracket; rest.size && (bracket = memchr(rest.data, '<', rest.size));) {
         size_t length = (size_t)(bracket - rest.data);
         buffer_append(out, (Span){rest.data, length});
@@ -113,10 +113,9 @@ static void append_json_for_script(Buffer *out, const cJSON *data)
         rest = span_after(rest, length + 1);
     }
     buffer_append(out, rest);
-    buffer_free(&json);
 }
 
-void report_render(Buffer *out, const cJSON *data)
+void report_render(Buffer *out, const Buffer *data)
 {
     buffer_append_text(out, "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
                             "<meta http-equiv=\"Content-Security-Policy\" "

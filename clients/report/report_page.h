@@ -1,20 +1,17 @@
-/* The page of `spvopt report`: its data as JSON, inside the style and script of report_page/. */
+/* The page of `spvopt report`: its data as JSON, inside page.css and page.js. */
 #ifndef CLIENTS_REPORT_REPORT_PAGE_H
 #define CLIENTS_REPORT_REPORT_PAGE_H
 
 #include "base/buffer.h"
-#include "opt/optimize.h"
-
-#include <cJSON.h>
 
 typedef enum Side {
     SIDE_INPUT,  /* brings the source text */
     SIDE_OUTPUT, /* brings the variables */
 } Side;
 
-/* JSON's null if the module cannot be taken apart. */
-cJSON *report_module_to_json(Span module, Side side);
+/* Writes the member "before" or "after", which is null if the module cannot be taken apart. */
+void report_write_module(Buffer *data, Span module, Side side);
 
-void report_render(Buffer *out, const cJSON *data);
+void report_render(Buffer *out, const Buffer *data);
 
 #endif

@@ -4,12 +4,14 @@
 #include "base/io/descriptors.h"
 #include "base/io/files.h"
 #include "base/io/tree.h"
+#include "base/utf8.h"
+#include "clients/output/diagnostic_text.h"
 #include "clients/output/exit_status.h"
 #include "clients/output/messages.h"
 #include "clients/symbols/symbolize_arguments.h"
 #include "clients/symbols/twins.h"
-#include "protocol/optimize_answer.h"
-#include "protocol/symbolize.h"
+#include "protocol/answer/operations.h"
+#include "protocol/answer_json.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -39,7 +41,11 @@ static void fail(Search *search, ExitStatus status)
 static void report_error(Search *search, const char *path, Answer error)
 {
     Buffer text = {0};
-    describe_diagnostics(&text, &(Job){.input = path}, &error);
+    Diagnostics list = {0};
+    answer_take_diagnostics(&error, &list);
+    for (size_t i = 0; !list.memory.failed && i < list.count; i++)
+        append_diagnostic(&text, &(Style){0}, path, &list.items[i]);
+    diagnostics_free(&list);
     file_write_all(STANDARD_ERROR, buffer_span(&text));
     buffer_free(&text);
     fail(search, error.code == RPC_FILE_ERROR ? STATUS_USAGE_OR_IO : STATUS_REJECTED);
@@ -62,7 +68,8 @@ static bool identify_module(Search *search, const char *path)
     const Result *result = optimizer_identify(search->optimizer, search->query.shipped);
     if (optimizer_code_hash(search->optimizer, search->code_hash))
         return true;
-    report_error(search, path, failure_to_answer(result));
+    bool has_failed = result->outcome != OUTCOME_DONE;
+    report_error(search, path, has_failed ? failure_to_answer(result, WITHOUT_EXTRAS) : answer_out_of_memory());
     return false;
 }
 
@@ -78,28 +85,50 @@ static bool identify(Search *search, const char *shipped)
     return true;
 }
 
-static void print_match(Search *search, const char *path, cJSON *result)
+static void append_frame(Buffer *out, const char *role, const Annotation *frame)
+{
+    Buffer line = {0};
+    buffer_printf(&line, "    %s %s", role, frame->function ? frame->function : "??");
+    if (frame->file)
+        buffer_printf(&line, " at %s", frame->file);
+    if (frame->file && frame->line)
+        buffer_printf(&line, ":%u", frame->line);
+    if (frame->file && frame->column)
+        buffer_printf(&line, ":%u", frame->column);
+    append_line(out, &line);
+}
+
+static void append_symbol(Buffer *out, const OwnedSymbol *symbol)
+{
+    buffer_printf(out, "  %s %u: %s%s\n", place_kind_name(symbol->place.kind), symbol->place.number,
+                  symbol->opcode ? symbol->opcode : "not in the module",
+                  symbol->opcode && symbol->frames.count == 0 ? ", outside functions" : "");
+    for (size_t i = 0; i < symbol->frames.count; i++)
+        append_frame(out, i == 0 ? "in" : "inlined into", &symbol->frames.items[i]);
+}
+
+static void print_match(Search *search, const char *path, const Answer *answer)
 {
     Buffer text = {0};
-    json_add_text(result, "twin", path);
+    Buffer line = {0};
     if (search->arguments->json) {
-        append_json(&text, result);
-        buffer_append_text(&text, "\n");
+        json_open_object(&line, NULL);
+        json_write_result_members(&line, answer);
+        json_write_text(&line, "twin", path);
+        json_close_object(&line);
+        append_json_line(&text, &line);
     } else {
-        describe_symbols(&text, result);
+        append_valid_utf8(&line, span_of(path));
+        append_line(&text, &line);
     }
-    int status = text.failed ? UV_ENOMEM : file_write_all(STANDARD_OUTPUT, buffer_span(&text));
-    buffer_free(&text);
-    if (status < 0) {
-        print_error("cannot write to stdout: %s", uv_strerror(status));
-        fail(search, STATUS_USAGE_OR_IO);
-    }
-    const cJSON *symbol = NULL;
-    cJSON_ArrayForEach(symbol, cJSON_GetObjectItemCaseSensitive(result, "results"))
-    {
-        if (cJSON_IsNull(cJSON_GetObjectItemCaseSensitive(symbol, "opcode")))
+    for (size_t i = 0; i < answer->symbol_count; i++) {
+        if (!search->arguments->json)
+            append_symbol(&text, &answer->symbols[i]);
+        if (!answer->symbols[i].opcode)
             fail(search, STATUS_REJECTED);
     }
+    if (!print_output(&text))
+        fail(search, STATUS_USAGE_OR_IO);
 }
 
 static void try_twin(Search *search, const char *path)
@@ -112,10 +141,9 @@ static void try_twin(Search *search, const char *path)
         report_error(search, path, answer);
         return;
     }
-    const char *hash = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(answer.body, "codeHash"));
-    if (span_starts_with(span_of(hash), search->code_hash)) {
+    if (span_starts_with(span_of(answer.code_hash), search->code_hash)) {
         search->match_count++;
-        print_match(search, path, answer.body);
+        print_match(search, path, &answer);
     }
     answer_free(&answer);
 }

@@ -240,7 +240,7 @@ static void on_built(void *context, const Built *built)
     Target *target = context;
     Watch *watch = target->watch;
     end_build(target);
-    if (deliver(watch->arguments, name_of(target), built))
+    if (deliver(watch->arguments, name_of(target), &target->sources, built))
         wake_in(watch, 0);
     else
         stop(watch, STATUS_USAGE_OR_IO);
@@ -318,9 +318,9 @@ static void on_daemon_changed(void *context, const Answer *error)
     if (!error) {
         print_progress("publishing to %s", watch->arguments->build.endpoint.text);
     } else if (error_is_passing(error)) {
-        print_progress("%s; building here, and publishing once it is back", error_message(error));
+        print_progress("%s; building here, and publishing once it is back", error->message);
     } else {
-        print_error("%s", error_message(error));
+        print_error("%s", error->message);
         stop(watch, STATUS_USAGE_OR_IO);
     }
 }

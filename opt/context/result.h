@@ -74,6 +74,7 @@ typedef enum TwinContent {
     TWIN_NAMES,    /* or nothing at all */
     TWIN_LANGUAGE, /* OpSource, which compilers write even without debug info */
     TWIN_LINES,
+    TWIN_VARIABLES,
 } TwinContent;
 
 typedef struct TwinSummary {

@@ -2,6 +2,7 @@
 #include "opt/reports/symbolize.h"
 
 #include "base/sha256.h"
+#include "debuginfo/model.h"
 #include "debuginfo/twin/twin_frames.h"
 
 #include <stdio.h>
@@ -51,9 +52,12 @@ static TwinContent content_of(const StoredModule *twin)
     TwinContent content = TWIN_NAMES;
     for (uint32_t i = 0; i < twin->input->items.count; i++) {
         const InputItem *item = &twin->input->items.items[i];
-        if (item->op == SpvOpLine || stored_debug_op(twin, item) != NOT_A_DEBUG_OP)
-            return TWIN_LINES;
-        if (item->op == SpvOpSource)
+        uint32_t debug_op = stored_debug_op(twin, item);
+        if (debug_op == DEBUG_LOCAL_VARIABLE || debug_op == DEBUG_GLOBAL_VARIABLE)
+            return TWIN_VARIABLES;
+        if (item->op == SpvOpLine || debug_op != NOT_A_DEBUG_OP)
+            content = TWIN_LINES;
+        else if (item->op == SpvOpSource && content == TWIN_NAMES)
             content = TWIN_LANGUAGE;
     }
     return content;

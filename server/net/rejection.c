@@ -19,9 +19,9 @@ Answer rejection_full(Peer *peer)
     size_t most = peer->peers->config->max_connections;
     peer_note_refusal(peer, REFUSAL_FULL, "there are too many connections");
     Answer answer = answer_error(RPC_BUSY, "too many connections: the daemon's maxConnections is %zu", most);
-    cJSON_AddStringToObject(answer_data(&answer), "limit", "maxConnections");
-    cJSON_AddNumberToObject(answer_data(&answer), "value", (double)most);
-    cJSON_AddNumberToObject(answer_data(&answer), "retryAfterMs", RETRY_AFTER_SECONDS * 1000);
+    answer.limit = "maxConnections";
+    answer.limit_value = most;
+    answer.retry_after_ms = (size_t)RETRY_AFTER_SECONDS * 1000;
     return answer;
 }
 

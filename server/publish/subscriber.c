@@ -169,17 +169,12 @@ void subscriber_clear(Subscriber *subscriber)
 
 static void print_head(Buffer *out, const Topic *topic, bool code_changed)
 {
-    cJSON *params = cJSON_CreateObject();
-    json_add_text(params, "name", topic->name);
-    if (*topic->channel)
-        json_add_text(params, "channel", topic->channel);
-    cJSON_AddNumberToObject(params, "revision", (double)topic->revision);
-    cJSON_AddBoolToObject(params, "ok", topic->ok);
-    cJSON_AddBoolToObject(params, "codeChanged", code_changed);
-    buffer_append_text(out, "{\"jsonrpc\":\"2.0\",\"method\":\"moduleChanged\",\"params\":");
-    json_print(out, params);
-    out->size -= !out->failed; /* reopens the object */
-    cJSON_Delete(params);
+    buffer_append_text(out, "{\"jsonrpc\":\"2.0\",\"method\":\"moduleChanged\",\"params\":{");
+    json_write_text(out, "name", topic->name);
+    json_write_text(out, "channel", *topic->channel ? topic->channel : NULL);
+    json_write_count(out, "revision", topic->revision);
+    json_write_bool(out, "ok", topic->ok);
+    json_write_bool(out, "codeChanged", code_changed);
 }
 
 static void append_member(Buffer *out, const char *name, Span value)

@@ -1,13 +1,23 @@
 #include "server/rpc/methods.h"
 
 #include "base/allocate.h"
-#include "protocol/optimize_answer.h"
+#include "protocol/answer/operations.h"
 #include "server/rpc/openrpc.h"
 #include "server/rpc/publishing.h"
 #include "server/rpc/request.h"
 #include "server/rpc/status.h"
 
 #include <assert.h>
+
+/* Takes over `result`. */
+static Answer answer_result(cJSON *result)
+{
+    Answer answer = {0};
+    char *text = require_memory(region_adopt(&answer.memory, cJSON_PrintUnformatted(result)));
+    answer.json = span_of(text);
+    cJSON_Delete(result);
+    return answer;
+}
 
 /* A token has been dealt with before any call starts. */
 static void handle_initialize(Call *call, Span params)

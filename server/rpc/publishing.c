@@ -46,11 +46,13 @@ static bool read_topic_name(Call *call, Span params, const char *member, TopicNa
     return false;
 }
 
-static void answer_with(Call *call, const char *name, cJSON *value)
+static void answer_with_count(Call *call, const char *name, uint64_t count)
 {
-    cJSON *result = cJSON_CreateObject();
-    cJSON_AddItemToObject(result, name, value);
-    call_answer(call, answer_result(result));
+    Buffer result = {0};
+    json_open_object(&result, NULL);
+    json_write_count(&result, name, count);
+    json_close_object(&result);
+    call_answer(call, answer_of_json(&result));
 }
 
 void handle_subscribe(Call *call, Span params)
@@ -60,7 +62,7 @@ void handle_subscribe(Call *call, Span params)
     size_t matched = 0;
     if (read_topic_name(call, params, "pattern", &topic)) {
         if (subscriber_add(subscriber, topic.channel, topic.text, &matched))
-            answer_with(call, "matched", cJSON_CreateNumber((double)matched));
+            answer_with_count(call, "matched", matched);
         else
             call_answer(call, answer_limit_passed("the connection has too many subscriptions", "maxSubscriptions",
                                                   MAX_SUBSCRIPTIONS));
@@ -74,8 +76,10 @@ void handle_unsubscribe(Call *call, Span params)
 {
     Subscriber *subscriber = &call_connection(call)->subscriber;
     TopicName topic;
-    if (read_topic_name(call, params, "pattern", &topic))
-        answer_with(call, "removed", cJSON_CreateBool(subscriber_remove(subscriber, topic.channel, topic.text)));
+    if (read_topic_name(call, params, "pattern", &topic)) {
+        bool is_removed = subscriber_remove(subscriber, topic.channel, topic.text);
+        call_answer(call, (Answer){.json = span_of(is_removed ? "{\"removed\":true}" : "{\"removed\":false}")});
+    }
     free_topic_name(&topic);
 }
 
@@ -130,7 +134,7 @@ static void publish_failure(Broker *broker, Call *call, const TopicName *topic, 
         Ticket ticket = broker_take_ticket(broker, topic->channel, topic->text);
         uint64_t revision = ticket.topic->revision + 1;
         broker_publish_failure(broker, ticket, &diagnostics);
-        answer_with(call, "revision", cJSON_CreateNumber((double)revision));
+        answer_with_count(call, "revision", revision);
     }
     buffer_free(&diagnostics);
 }

@@ -1,6 +1,5 @@
 #include "server/rpc/status.h"
 
-#include "protocol/diagnostics.h"
 #include "protocol/symbolize.h"
 #include "server/publish/name_pattern.h"
 #include "server/publish/subscriber.h"
@@ -40,6 +39,20 @@ static void add_limits(cJSON *result, const Config *config)
     add_count(limits, "maxDiagnosticsBytes", MAX_DIAGNOSTICS_BYTES);
 }
 
+static void add_warning_codes(cJSON *result)
+{
+    cJSON *array = cJSON_AddArrayToObject(result, "warnings");
+    CodeDescription description;
+    for (size_t i = 0; optimizer_describe_code(i, &description); i++) {
+        cJSON *item = cJSON_CreateObject();
+        cJSON_AddStringToObject(item, "code", description.code);
+        cJSON_AddStringToObject(item, "default",
+                                description.is_on_by_default ? severity_name(description.severity) : "off");
+        cJSON_AddStringToObject(item, "summary", description.summary);
+        cJSON_AddItemToArray(array, item);
+    }
+}
+
 cJSON *initialize_result(const Config *config)
 {
     cJSON *result = build_info();
@@ -48,7 +61,7 @@ cJSON *initialize_result(const Config *config)
     PassDescription description;
     for (size_t i = 0; optimizer_describe_pass(i, &description); i++)
         cJSON_AddItemToArray(passes, cJSON_CreateString(description.name));
-    json_add_warning_codes(result);
+    add_warning_codes(result);
     add_limits(result, config);
     return result;
 }

@@ -2,7 +2,7 @@
 
 #include "base/io/descriptors.h"
 #include "base/utf8.h"
-#include "protocol/json.h"
+#include "protocol/json_writer.h"
 
 #include <stdio.h>
 #include <time.h>
@@ -27,7 +27,7 @@ static void append_sentence(Buffer *line, LogLevel level, const char *message)
 }
 
 /* RFC 3339, in UTC. */
-static void add_time(cJSON *object)
+static void write_time(Buffer *out)
 {
     struct timespec now;
     char seconds[32];
@@ -35,27 +35,26 @@ static void add_time(cJSON *object)
     if (!timespec_get(&now, TIME_UTC) || !strftime(seconds, sizeof seconds, "%Y-%m-%dT%H:%M:%S", gmtime(&now.tv_sec)))
         return;
     (void)snprintf(text, sizeof text, "%s.%03ldZ", seconds, now.tv_nsec / 1000000);
-    cJSON_AddStringToObject(object, "time", text);
+    json_write_text(out, "time", text);
 }
 
 static void append_object(Buffer *line, LogLevel level, const char *event, const LogField *fields, const char *message)
 {
-    cJSON *object = cJSON_CreateObject();
-    add_time(object);
-    cJSON_AddStringToObject(object, "level", log_level_names[level]);
-    cJSON_AddStringToObject(object, "event", event);
-    json_add_text(object, "message", message);
+    Buffer printed = {0};
+    json_open_object(&printed, NULL);
+    write_time(&printed);
+    json_write_text(&printed, "level", log_level_names[level]);
+    json_write_text(&printed, "event", event);
+    json_write_text(&printed, "message", message);
     for (const LogField *field = fields; field && field->name; field++) {
         if (field->text)
-            json_add_text(object, field->name, field->text);
+            json_write_text(&printed, field->name, field->text);
         else
-            cJSON_AddNumberToObject(object, field->name, (double)field->number);
+            json_write_number(&printed, field->name, (double)field->number);
     }
-    Buffer printed = {0};
-    json_print(&printed, object);
+    json_close_object(&printed);
     append_printable_json(line, buffer_span(&printed));
     buffer_free(&printed);
-    cJSON_Delete(object);
 }
 
 void log_event(LogLevel level, const char *event, const LogField *fields, const char *format, ...)

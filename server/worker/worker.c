@@ -3,7 +3,7 @@
 #include "base/io/descriptors.h"
 #include "base/os/process.h"
 #include "base/os/sandbox.h"
-#include "protocol/optimize_answer.h"
+#include "protocol/answer/operations.h"
 #include "protocol/symbolize.h"
 #include "server/telemetry/log.h"
 #include "server/worker/job_spec.h"
@@ -14,8 +14,8 @@
 enum {
     /* An optimizer keeps its memory for the next job. After a rare large module that would only be waste. */
     FRESH_OPTIMIZER_AFTER_BYTES = 8 << 20,
-    /* Beside the optimizer's memory there are the spec, the decoded module, and a reply with two modules. */
-    MESSAGES_IN_HAND = 4,
+    /* Beside the optimizer's memory there are the spec, the decoded module, an answer and a reply with two modules. */
+    MESSAGES_IN_HAND = 5,
     SPARE_HEAP_BYTES = 256 << 20,
 };
 
@@ -69,12 +69,12 @@ static Answer carry_out(Workspace *workspace)
     const Result *variant = prepared_module_run(&workspace->prepared, workspace->optimizer, &spec);
     workspace->was_variant = variant != NULL;
     if (variant)
-        return optimized_to_answer(workspace->optimizer, variant, &spec.options, WITH_CODE_HASH);
+        return result_to_answer(workspace->optimizer, variant, &spec.options, WITH_HASHES);
     Problem problem;
     if (!json_read_base64(spec.json, "module", &workspace->module, &problem))
         return workspace->module.failed ? answer_out_of_memory() : answer_error(RPC_INVALID_PARAMS, "%s", problem.text);
     return operation_to_answer(workspace->optimizer, (Operation)spec.kind, buffer_span(&workspace->module),
-                               &spec.options, WITH_CODE_HASH);
+                               &spec.options, WITH_HASHES);
 }
 
 static void discard_optimizer(Workspace *workspace)
@@ -97,21 +97,13 @@ static Answer carry_out_as_if_first(Workspace *workspace)
     return carry_out(workspace);
 }
 
-static bool has_text(const cJSON *object, const char *name, const char *text)
-{
-    const char *value = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(object, name));
-    return value && strcmp(value, text) == 0;
-}
-
 /* The layers below know that memory ran out, but not what the daemon calls its limit. */
 static Answer name_memory_limit(Answer answer, size_t limit)
 {
-    if (answer.code != RPC_LIMIT_PASSED || limit == 0 || !has_text(answer_data(&answer), "limit", "memory"))
+    if (answer.code != RPC_LIMIT_PASSED || limit == 0 || !answer.limit || strcmp(answer.limit, "memory") != 0)
         return answer;
-    const cJSON *diagnostic = NULL;
-    cJSON_ArrayForEach(diagnostic, cJSON_GetObjectItemCaseSensitive(answer_data(&answer), "diagnostics"))
-    {
-        if (has_text(diagnostic, "code", "out-of-memory"))
+    for (size_t i = 0; i < answer.diagnostics.count; i++) {
+        if (strcmp(answer.diagnostics.items[i].code, "out-of-memory") == 0)
             return answer; /* the system ran out first */
     }
     answer_free(&answer);
@@ -156,7 +148,7 @@ static int serve_one(Workspace *workspace)
         return status;
     Buffer *reply = &workspace->reply;
     Answer answer = name_memory_limit(carry_out_as_if_first(workspace), workspace->setup.max_job_memory_bytes);
-    cJSON_DeleteItemFromObjectCaseSensitive(answer.body, "cached"); /* it differs between requests that share this */
+    answer.cache_use = CACHE_UNSAID;
     bool printed = print_reply(reply, answer) || print_reply(reply, answer_out_of_memory());
     status = printed ? file_write_all(STANDARD_OUTPUT, buffer_span(reply)) : UV_ENOMEM;
     tidy(workspace, answer.code);

@@ -88,6 +88,7 @@ class Twins(SymbolsTest):
             for names in [[], ["--keep-names"]]:
                 with self.subTest(flags=flags, names=names):
                     module = self.compile(flags=flags)
+                    (self.folder / "x.dbg.spv").unlink(missing_ok=True)
                     [report] = self.spvopt_json(*SPLIT, *names, "in.spv", "-o", "x.spv")
                     shipped, twin = self.read("x.spv"), self.read("x.dbg.spv")
                     self.assertEqual(shipped, spvopt.optimize(module, "-O", "--debug-info=strip", *names))
@@ -100,6 +101,8 @@ class Twins(SymbolsTest):
     def test_a_twin_that_is_split_again_has_only_the_new_hash(self):
         for flags in [["-gVS"], ["-g"]]:
             self.compile(flags=flags)
+            for old_twin in self.folder.glob("*.dbg.spv"):
+                old_twin.unlink()
             [first] = self.spvopt_json("--debug-info=split", "in.spv", "-o", "a.spv")
             [second] = self.spvopt_json(*SPLIT, "a.dbg.spv", "-o", "b.spv")
             assembly = tools.disassemble(self.read("b.dbg.spv"))
@@ -141,6 +144,21 @@ class Twins(SymbolsTest):
         self.write("y.dbg.spv", debug_build)
         self.assertIn(b"y.dbg.spv is left as it was", self.spvopt(*SPLIT, "in.spv", "-o", "y.spv").stderr)
         self.assertEqual(self.read("y.dbg.spv"), debug_build)
+
+    def test_a_twin_of_lines_alone_replaces_only_the_full_twin_of_other_code(self):
+        self.compile()
+        self.spvopt(*SPLIT, "in.spv", "-o", "x.spv")
+        twin = self.read("x.dbg.spv")
+        self.spvopt("--debug-info=lines", "in.spv", "-o", "lines.spv")
+        self.compile("oplines.spv", flags=["-g"])
+        for name in ["lines.spv", "oplines.spv"]:
+            self.assertRegex(self.spvopt(*SPLIT, name, "-o", "x.spv").stderr,
+                             rb"\[missing-twin\]\n.*x.dbg.spv is left as it was, and has variables")
+            self.assertEqual(self.read("x.dbg.spv"), twin)
+
+        self.compile(flags=["-g"], source=SHADER.replace("(x)", "(x + 1)"))
+        self.assertEqual(self.spvopt(*SPLIT, "in.spv", "-o", "x.spv").stderr, b"")
+        self.assertEqual(len(self.symbolize("x.spv", "--symbols=.", "%1")), 1)
 
     def test_the_old_identifier_takes_its_storage_path_along(self):
         text = tools.disassemble(self.compile())

@@ -49,7 +49,7 @@ WRAP(malloc, (size_t size), (size))
 WRAP(calloc, (size_t count, size_t size), (count, size))
 WRAP(realloc, (void *memory, size_t size), (memory, size))
 WRAP(strdup, (const char *text), (text))
-WRAP(cJSON_CreateString, (const char *text), (text)) /* stands for all of cJSON, which is a shared library */
+WRAP(cJSON_ParseWithLength, (const char *text, size_t size), (text, size)) /* the one use of cJSON that allocates */
 // NOLINTEND(bugprone-reserved-identifier)
 
 static const char *shown(const char *text)

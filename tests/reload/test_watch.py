@@ -270,6 +270,33 @@ class Includes(WatchTest):
         self.assertEqual(watch.build()["name"], "c.comp")
 
 
+class Outputs(WatchTest):
+    def test_a_twin_is_not_replaced_by_one_with_less_debug_info(self):
+        module = save(self.sources / "m.spv", samples.module())
+        watch = self.watch("-o", "out", "--debug-info=split")
+        watch.build()
+        twin = (self.folder / "out/m.dbg.spv").read_bytes()
+        save(module, spvopt.optimize(samples.module(), "--debug-info=strip", "--keep-names"))
+        build = watch.build()
+        self.assertEqual((build["ok"], "debugHash" in build), (True, False))
+        self.assertEqual((self.folder / "out/m.dbg.spv").read_bytes(), twin)
+
+        save(module, spvopt.optimize(samples.module(2), "--debug-info=strip", "--keep-names"))
+        self.assertEqual([diagnostic["code"] for diagnostic in watch.build()["diagnostics"]], ["missing-twin"])
+        self.assertIn("m.dbg.spv is left as it was, and is not this module's twin", watch.log())
+        self.assertEqual((self.folder / "out/m.dbg.spv").read_bytes(), twin)
+
+    def test_an_output_has_no_more_readers_than_any_of_its_sources(self):
+        self.addCleanup(os.umask, os.umask(0o022))
+        save(self.sources / "secret.h", "\n").chmod(0o600)
+        save(self.sources / "a.comp", '1\n#include "secret.h"\n')
+        save(self.sources / "b.comp", '1\n#include "missing.h"\n')
+        watch = self.watch("-o", "out", "--debug-info=split")
+        self.assertEqual([watch.build()["ok"] for _ in range(2)], [True, True])
+        self.assertEqual({path.name: path.stat().st_mode & 0o777 for path in (self.folder / "out").iterdir()},
+                         {"a.comp.spv": 0o600, "a.comp.dbg.spv": 0o600, "b.comp.spv": 0o644, "b.comp.dbg.spv": 0o644})
+
+
 class Resources(WatchTest):
     def figure(self, watch, name):
         return int(re.search(rf"{name}:\s*(\d+)", Path(f"/proc/{watch.process.pid}/status").read_text())[1])

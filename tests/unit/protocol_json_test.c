@@ -131,7 +131,7 @@ START_TEST(each_option_crosses_a_request_alone)
         Buffer text = {0};
         OptimizeParams received;
         Problem problem;
-        optimize_params_print(&text, OPERATION_OPTIMIZE, span_of("foo"), &sent, NULL, NULL);
+        optimize_params_print(&text, OPERATION_OPTIMIZE, span_of("foo"), &sent, &(RequestTerms){0});
         ck_assert(optimize_params_read(buffer_span(&text), OPERATION_OPTIMIZE, &received, &problem));
         assert_span(received.module, "\"Zm9v\"");
         for (size_t i = 0; option_at(i); i++)

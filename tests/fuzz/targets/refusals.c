@@ -5,8 +5,8 @@
  *
  * This program has its own build of the arenas, in which a chunk holds one allocation, and of Buffer. */
 #include "base/os/pages.h"
+#include "protocol/answer/operations.h"
 #include "protocol/framing.h"
-#include "protocol/optimize_answer.h"
 #include "protocol/optimize_params.h"
 #include "tests/fuzz/targets/target.h"
 
@@ -122,18 +122,21 @@ static bool serve(Optimizer *optimizer)
 {
     FrameReader reader = {.max_message_bytes = SIZE_MAX};
     OptimizeParams params = {0};
-    Buffer input = {0}, reply = {0}, outputs[2] = {0};
+    Buffer input = {0}, reply = {0};
     Span message;
     Problem problem;
     bool done = receive(&reader, &message) && optimize_params_read(message, OPERATION_OPTIMIZE, &params, &problem) &&
                 json_read_base64(params.module, "module", &input, &problem);
     if (done) {
-        Answer answer = optimize_to_answer(optimizer, buffer_span(&input), &params.options, WITH_CODE_HASH);
+        Answer answer =
+            operation_to_answer(optimizer, OPERATION_OPTIMIZE, buffer_span(&input), &params.options, WITH_HASHES);
         rpc_begin_reply(&reply, span_of("1"));
         answer_print(&reply, &answer);
         buffer_append_text(&reply, "}");
         answer_free(&answer);
-        done = !reply.failed && answer_read(buffer_span(&reply), &answer, &outputs[0], &outputs[1], &problem);
+        done = !reply.failed && answer_read(buffer_span(&reply), &answer, &problem);
+        EXPECT(answer.code == RPC_OK || answer.code == RPC_LIMIT_PASSED);
+        done = done && answer.code == RPC_OK;
         EXPECT(!done || spans_equal(answer.debug_module, buffer_span(&twin)));
         answer_free(&answer);
     }
@@ -141,8 +144,6 @@ static bool serve(Optimizer *optimizer)
     optimize_params_free(&params);
     buffer_free(&input);
     buffer_free(&reply);
-    buffer_free(&outputs[0]);
-    buffer_free(&outputs[1]);
     return done;
 }
 
@@ -178,14 +179,13 @@ static void make_inputs(const char *path)
     buffer_append(&broken_module, buffer_span(&module));
     memcpy(broken_module.data + broken_module.size - 2 * sizeof(uint32_t), &(uint32_t){1}, sizeof(uint32_t));
 
-    optimize_params_print(&request, OPERATION_OPTIMIZE, buffer_span(&module), &options, NULL, NULL);
+    optimize_params_print(&request, OPERATION_OPTIMIZE, buffer_span(&module), &options, &(RequestTerms){0});
     buffer_append_text(&request, "\n");
 }
 
 int main(int count, char **arguments)
 {
     EXPECT(count == 2);
-    use_allocator_for_json();
     make_inputs(arguments[1]);
     refuses_pages = true;
     refuse_in_turn("optimize", optimize);

@@ -1,6 +1,6 @@
 /* A stream of bytes, as a daemon and a client each take it: frames, JSON, envelopes, parameters and answers. */
+#include "protocol/answer/operations.h"
 #include "protocol/framing.h"
-#include "protocol/optimize_answer.h"
 #include "protocol/optimize_params.h"
 #include "protocol/symbolize.h"
 #include "server/worker/job_spec.h"
@@ -19,12 +19,12 @@ static Answer operate(Operation operation, const OptimizeParams *params, Buffer 
     Problem problem;
     if (!json_read_base64(params->module, "module", module, &problem))
         return answer_error(RPC_INVALID_PARAMS, "%s", problem.text);
-    static Buffer written; /* the answer may point into it */
+    static Buffer written;
     buffer_clear(&written);
     job_spec_write(&written, &(JobSpec){(JobKind)operation, params->options, params->module});
     JobSpec spec = job_spec_read(buffer_span(&written));
     EXPECT(spec.kind == (JobKind)operation && spans_equal(spec.json, params->module));
-    return operation_to_answer(target_optimizer(0), operation, buffer_span(module), &spec.options, WITH_CODE_HASH);
+    return operation_to_answer(target_optimizer(0), operation, buffer_span(module), &spec.options, WITH_HASHES);
 }
 
 static Answer dispatch(const RpcRequest *request, OptimizeParams *params, Buffer *module)
@@ -62,12 +62,16 @@ static void take_as_reply(Span value)
 {
     Answer answer;
     Problem problem;
-    Buffer module = {0};
-    Buffer debug_module = {0};
-    if (answer_read(value, &answer, &module, &debug_module, &problem))
-        answer_free(&answer);
-    buffer_free(&module);
-    buffer_free(&debug_module);
+    if (!answer_read(value, &answer, &problem))
+        return;
+
+    /* What a client has read, it can print as JSON. */
+    Buffer printed = {0};
+    JsonFault fault;
+    json_write_answer(&printed, NULL, &answer);
+    EXPECT(json_check(buffer_span(&printed), &fault));
+    buffer_free(&printed);
+    answer_free(&answer);
 }
 
 static void take_message(Span message)

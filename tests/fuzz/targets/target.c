@@ -13,7 +13,6 @@ static const Target *const targets[] = {&spirv_target, &debug_info_target, &rpc_
 
 const Target *target_start(const char *name)
 {
-    use_allocator_for_json();
     for (size_t i = 0; i < COUNT_OF(targets); i++) {
         if (strcmp(targets[i]->name, name) == 0)
             return targets[i];
@@ -111,14 +110,18 @@ void check_answer(Span id, Answer answer)
     EXPECT(!memchr(reply.data, '\n', reply.size));
 
     Answer read;
-    Buffer module = {0};
-    Buffer debug_module = {0};
     Problem problem;
-    EXPECT(answer_read(buffer_span(&reply), &read, &module, &debug_module, &problem));
+    EXPECT(answer_read(buffer_span(&reply), &read, &problem));
     EXPECT(read.code == answer.code && spans_equal(read.module, answer.module));
+
+    /* The decoder loses nothing that the encoder writes. */
+    Buffer again = {0};
+    rpc_begin_reply(&again, id);
+    answer_print(&again, &read);
+    buffer_append_text(&again, "}");
+    EXPECT(spans_equal(buffer_span(&again), buffer_span(&reply)));
     answer_free(&read);
     answer_free(&answer);
-    buffer_free(&module);
-    buffer_free(&debug_module);
+    buffer_free(&again);
     buffer_free(&reply);
 }

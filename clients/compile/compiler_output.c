@@ -1,12 +1,9 @@
-#include "clients/compile/messages.h"
+#include "clients/compile/compiler_output.h"
 
-#include "base/allocate.h"
-#include "base/io/paths.h"
-#include "base/io/text_file.h"
+#include "base/io/text_lines.h"
 #include "clients/compile/tokens.h"
 
 #include <ctype.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -156,54 +153,30 @@ static bool is_aftermath(const Message *message, const Message *first_error)
     return false;
 }
 
-static void fill_in(cJSON *object, const Message *message)
+static void add_message(Diagnostics *list, const Message *message)
 {
     Span text = message->text;
     if (span_starts_with(text, "'' : "))
         text = span_trim(span_after(text, strlen("'' : ")));
-    char *copy = copy_span((Span){text.data, text.size < LONGEST_MESSAGE ? text.size : LONGEST_MESSAGE});
-    json_add_text(object, "message", copy);
-    free(copy);
-    if (message->position.file.size == 0)
-        return;
-    copy = copy_span(message->position.file);
-    cJSON_AddStringToObject(object, "file", copy);
-    free(copy);
-    if (message->position.line > 0)
-        cJSON_AddNumberToObject(object, "line", (double)message->position.line);
-    if (message->position.column > 0)
-        cJSON_AddNumberToObject(object, "column", (double)message->position.column);
+    text.size = text.size < LONGEST_MESSAGE ? text.size : LONGEST_MESSAGE;
+    Annotation said = diagnostics_annotation(list, text);
+    if (message->position.file.size > 0) {
+        said.file = region_copy(&list->memory, message->position.file).data;
+        said.line = (uint32_t)message->position.line;
+        said.column = (uint32_t)message->position.column;
+    }
+    if (message->level == LEVEL_ERROR)
+        diagnostics_add(list, (OwnedDiagnostic){SEVERITY_ERROR, "compile-error", .headline = said});
+    else if (message->level == LEVEL_WARNING)
+        diagnostics_add(list, (OwnedDiagnostic){SEVERITY_WARNING, "compile-warning", .headline = said});
+    else if (list->count > 0)
+        diagnostics_add_note(list, &list->items[list->count - 1], said);
 }
 
-static cJSON *add_diagnostic(cJSON *diagnostics, const char *severity, const char *code)
-{
-    cJSON *diagnostic = cJSON_CreateObject();
-    cJSON_AddItemToArray(diagnostics, diagnostic);
-    cJSON_AddStringToObject(diagnostic, "severity", severity);
-    cJSON_AddStringToObject(diagnostic, "code", code);
-    return diagnostic;
-}
-
-cJSON *add_error(cJSON *diagnostics, const char *code, const char *message)
-{
-    cJSON *error = add_diagnostic(diagnostics, "error", code);
-    json_add_text(error, "message", message);
-    return error;
-}
-
-static cJSON *add_note(cJSON *diagnostic)
-{
-    cJSON *notes = cJSON_GetObjectItemCaseSensitive(diagnostic, "notes");
-    cJSON *note = cJSON_CreateObject();
-    cJSON_AddItemToArray(notes ? notes : cJSON_AddArrayToObject(diagnostic, "notes"), note);
-    return note;
-}
-
-bool read_compiler_messages(Span output, cJSON *diagnostics)
+bool read_compiler_output(Span output, Diagnostics *list)
 {
     bool has_error = false;
     Message first_error = {0};
-    cJSON *last = NULL;
     for (size_t count = 0; output.size > 0 && (count < MOST_MESSAGES || !has_error);) {
         Message message;
         if (!read_message(text_take_line(&output), &message) || (has_error && is_aftermath(&message, &first_error)))
@@ -214,12 +187,7 @@ bool read_compiler_messages(Span output, cJSON *diagnostics)
         /* Warnings may not crowd out the error that explains a failure. */
         if (count++ >= MOST_MESSAGES && message.level != LEVEL_ERROR)
             continue;
-        if (message.level == LEVEL_ERROR)
-            fill_in(last = add_diagnostic(diagnostics, "error", "compile-error"), &message);
-        else if (message.level == LEVEL_WARNING)
-            fill_in(last = add_diagnostic(diagnostics, "warning", "compile-warning"), &message);
-        else if (last)
-            fill_in(add_note(last), &message);
+        add_message(list, &message);
         if (!has_error)
             first_error = message;
         has_error |= message.level == LEVEL_ERROR;

@@ -1,0 +1,81 @@
+#include "protocol/answer/diagnostics.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+const char *severity_name(Severity severity)
+{
+    static const char *const names[] = {
+        [SEVERITY_ERROR] = "error",
+        [SEVERITY_WARNING] = "warning",
+        [SEVERITY_REMARK] = "remark",
+    };
+    return names[severity];
+}
+
+Annotation diagnostics_annotation(Diagnostics *list, Span message)
+{
+    return (Annotation){.message = region_copy_as_utf8(&list->memory, message), .word_offset = NO_WORD_OFFSET};
+}
+
+void diagnostics_add(Diagnostics *list, OwnedDiagnostic diagnostic)
+{
+    if (list->count == list->capacity) {
+        OwnedDiagnostic *grown = realloc(list->items, (2 * list->capacity + 1) * sizeof *grown);
+        list->memory.failed |= !grown;
+        if (!grown)
+            return;
+        list->items = grown;
+        list->capacity = 2 * list->capacity + 1;
+    }
+    list->items[list->count++] = diagnostic;
+}
+
+void diagnostics_add_error(Diagnostics *list, const char *code, const char *format, ...)
+{
+    Buffer message = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_vprintf(&message, format, arguments);
+    va_end(arguments);
+    list->memory.failed |= message.failed;
+    Annotation annotation = diagnostics_annotation(list, buffer_span(&message));
+    diagnostics_add(list, (OwnedDiagnostic){SEVERITY_ERROR, code, .headline = annotation});
+    buffer_free(&message);
+}
+
+void diagnostics_add_note(Diagnostics *list, OwnedDiagnostic *diagnostic, Annotation note)
+{
+    Annotations old = diagnostic->notes;
+    Annotation *notes = region_allocate(&list->memory, old.count + 1, sizeof *notes);
+    if (!notes)
+        return;
+    if (old.count > 0)
+        memcpy(notes, old.items, old.count * sizeof *notes);
+    notes[old.count] = note;
+    diagnostic->notes = (Annotations){notes, old.count + 1};
+}
+
+void diagnostics_merge(Diagnostics *list, Diagnostics *other)
+{
+    for (size_t i = 0; i < other->count; i++)
+        diagnostics_add(list, other->items[i]);
+    region_merge(&list->memory, &other->memory);
+    diagnostics_free(other);
+}
+
+const OwnedDiagnostic *diagnostics_first_error(const Diagnostics *list)
+{
+    for (size_t i = 0; i < list->count; i++) {
+        if (list->items[i].severity == SEVERITY_ERROR)
+            return &list->items[i];
+    }
+    return NULL;
+}
+
+void diagnostics_free(Diagnostics *list)
+{
+    free(list->items);
+    region_free(&list->memory);
+    *list = (Diagnostics){0};
+}

@@ -1,0 +1,61 @@
+/* Diagnostics that outlive their job, and that a client may add to and edit. */
+#ifndef PROTOCOL_ANSWER_DIAGNOSTICS_H
+#define PROTOCOL_ANSWER_DIAGNOSTICS_H
+
+#include "base/region.h"
+#include "spirv/job/diagnostic.h"
+
+/* A place, and what is said of it: a diagnostic's headline, a note or a frame. The fields are as in Diagnostic. */
+typedef struct Annotation {
+    const char *message;  /* NULL in a frame */
+    const char *function; /* only in a frame */
+    const char *file;
+    uint32_t line;
+    uint32_t column;
+    uint32_t word_offset;
+    const char *source_line;
+    const char *instruction;
+} Annotation;
+
+typedef struct Annotations {
+    Annotation *items;
+    size_t count;
+} Annotations;
+
+typedef struct OwnedDiagnostic {
+    Severity severity;
+    const char *code;
+    Annotation headline;
+    Annotations inlined_at;
+    Annotations notes;
+} OwnedDiagnostic;
+
+/* All zeroes is empty. If `memory` has failed, the list is good only for freeing. */
+typedef struct Diagnostics {
+    OwnedDiagnostic *items;
+    size_t count;
+    size_t capacity;
+    MemoryRegion memory; /* holds all that the items point to, unless that is static */
+} Diagnostics;
+
+const char *severity_name(Severity severity);
+
+/* An annotation with no place, and a copy of the message that lasts as long as the list. */
+Annotation diagnostics_annotation(Diagnostics *list, Span message);
+
+void diagnostics_add(Diagnostics *list, OwnedDiagnostic diagnostic);
+
+/* `code` must be static. */
+void diagnostics_add_error(Diagnostics *list, const char *code, const char *format, ...) PRINTF_LIKE(3);
+
+void diagnostics_add_note(Diagnostics *list, OwnedDiagnostic *diagnostic, Annotation note);
+
+/* Moves all of `other` to the end of `list`. */
+void diagnostics_merge(Diagnostics *list, Diagnostics *other);
+
+/* NULL if there is none. */
+const OwnedDiagnostic *diagnostics_first_error(const Diagnostics *list);
+
+void diagnostics_free(Diagnostics *list);
+
+#endif

@@ -1,0 +1,202 @@
+#include "protocol/answer_json.h"
+
+#include <limits.h>
+
+static const char *text_or(Span value, const char *otherwise, MemoryRegion *memory)
+{
+    const char *text = json_text(value, memory);
+    return text ? text : otherwise;
+}
+
+static Annotation read_annotation(Span object, const char *default_message, MemoryRegion *memory)
+{
+    return (Annotation){.message = text_or(json_member(object, "message"), default_message, memory),
+                        .function = json_text(json_member(object, "function"), memory),
+                        .file = json_text(json_member(object, "file"), memory),
+                        .line = json_count(json_member(object, "line"), 0),
+                        .column = json_count(json_member(object, "column"), 0),
+                        .word_offset = json_count(json_member(object, "wordOffset"), NO_WORD_OFFSET),
+                        .source_line = json_text(json_member(object, "sourceLine"), memory),
+                        .instruction = json_text(json_member(object, "instruction"), memory)};
+}
+
+static Annotations read_annotations(Span array, const char *default_message, MemoryRegion *memory)
+{
+    size_t count = json_length(array);
+    Annotations annotations = {count > 0 ? region_allocate(memory, count, sizeof(Annotation)) : NULL, 0};
+    Span annotation;
+    for (JsonCursor elements = json_enter(array); annotations.items && json_next_element(&elements, &annotation);)
+        annotations.items[annotations.count++] = read_annotation(annotation, default_message, memory);
+    return annotations;
+}
+
+/* One that this build does not know must not fail a job. */
+static Severity read_severity(Span value)
+{
+    if (json_type(value) != JSON_STRING || json_string_equals(value, "error"))
+        return SEVERITY_ERROR;
+    return json_string_equals(value, "warning") ? SEVERITY_WARNING : SEVERITY_REMARK;
+}
+
+static void read_diagnostics(Span array, Diagnostics *list)
+{
+    MemoryRegion *memory = &list->memory;
+    Span item;
+    for (JsonCursor items = json_enter(array); json_type(array) == JSON_ARRAY && json_next_element(&items, &item);) {
+        diagnostics_add(list,
+                        (OwnedDiagnostic){.severity = read_severity(json_member(item, "severity")),
+                                          .code = text_or(json_member(item, "code"), "unknown", memory),
+                                          .headline = read_annotation(item, "", memory),
+                                          .inlined_at = read_annotations(json_member(item, "inlinedAt"), NULL, memory),
+                                          .notes = read_annotations(json_member(item, "notes"), "", memory)});
+    }
+}
+
+static size_t read_size(Span value)
+{
+    size_t size = 0;
+    return span_to_size(value, &size) ? size : json_count(value, 0);
+}
+
+static ModuleStats read_module_stats(Span object)
+{
+    return (ModuleStats){.bytes = json_count(json_member(object, "bytes"), 0),
+                         .instructions = json_count(json_member(object, "instructions"), 0),
+                         .functions = json_count(json_member(object, "functions"), 0),
+                         .variables = json_count(json_member(object, "variables"), 0)};
+}
+
+static Stats read_stats(Span object, MemoryRegion *memory)
+{
+    Span array = json_member(object, "passes");
+    Stats stats = {.before = read_module_stats(json_member(object, "before")),
+                   .after = read_module_stats(json_member(object, "after")),
+                   .pass_count = json_length(array)};
+    PassStats *passes = region_allocate(memory, stats.pass_count, sizeof *passes);
+    JsonCursor elements = json_enter(array);
+    Span pass;
+    for (size_t i = 0; passes && i < stats.pass_count && json_next_element(&elements, &pass); i++) {
+        passes[i] = (PassStats){.name = json_text(json_member(pass, "name"), memory),
+                                .rewrites = read_size(json_member(pass, "rewrites")),
+                                .instructions_before = json_count(json_member(pass, "instructionsBefore"), 0),
+                                .instructions_after = json_count(json_member(pass, "instructionsAfter"), 0)};
+    }
+    stats.passes = passes;
+    return stats;
+}
+
+/* Each of these three returns whether it knows the member. */
+static bool read_common_member(Span key, Span value, Answer *answer)
+{
+    if (json_string_equals(key, "diagnostics"))
+        read_diagnostics(value, &answer->diagnostics);
+    else if (json_string_equals(key, "buildId"))
+        answer->build_id = json_text(value, &answer->memory);
+    else
+        return false;
+    return true;
+}
+
+static bool read_result_member(Span key, Span value, Answer *result)
+{
+    if (json_string_equals(key, "valid"))
+        result->is_valid = span_equals(value, "true");
+    else if (json_string_equals(key, "codeHash"))
+        result->code_hash = json_text(value, &result->memory);
+    else if (json_string_equals(key, "debugHash"))
+        result->debug_hash = json_text(value, &result->memory);
+    else if (json_string_equals(key, "stats"))
+        result->stats = read_stats(value, &result->memory);
+    else if (json_string_equals(key, "cached"))
+        result->cache_use = span_equals(value, "true") ? CACHE_HIT : CACHE_MISSED;
+    else
+        return json_string_equals(key, "module") || json_string_equals(key, "debugModule");
+    return true;
+}
+
+static bool read_error_member(Span key, Span value, Answer *error)
+{
+    if (json_string_equals(key, "limit"))
+        error->limit = json_text(value, &error->memory);
+    else if (json_string_equals(key, "value"))
+        error->limit_value = read_size(value);
+    else if (json_string_equals(key, "retryAfterMs"))
+        error->retry_after_ms = json_count(value, 0);
+    else
+        return false;
+    return true;
+}
+
+static void read_members(Span object, Answer *answer)
+{
+    Buffer unknown = {0};
+    Span key;
+    Span value;
+    JsonCursor members = json_type(object) == JSON_OBJECT ? json_enter(object) : (JsonCursor){0};
+    while (json_next_member(&members, &key, &value)) {
+        if (read_common_member(key, value, answer) ||
+            (answer->code == RPC_OK ? read_result_member : read_error_member)(key, value, answer))
+            continue;
+        buffer_printf(&unknown, "%s%.*s:", unknown.size > 0 ? "," : "{", (int)key.size, key.data);
+        json_write_raw(&unknown, NULL, value);
+    }
+    if (unknown.size > 0 || unknown.failed) {
+        json_close_object(&unknown);
+        answer->json = region_take(&answer->memory, &unknown);
+    }
+}
+
+static bool read_module(Span object, const char *name, Span *module, MemoryRegion *memory, Problem *problem)
+{
+    Span value = json_member(object, name);
+    if (!value.data)
+        return true;
+    Buffer bytes = {0};
+    bool valid = json_read_base64(value, name, &bytes, problem) || bytes.failed;
+    *module = region_take(memory, &bytes);
+    return valid;
+}
+
+bool answer_read_members(Span object, Answer *answer, Problem *problem)
+{
+    *answer = (Answer){0};
+    if (!read_module(object, "module", &answer->module, &answer->memory, problem) ||
+        !read_module(object, "debugModule", &answer->debug_module, &answer->memory, problem)) {
+        answer_free(answer);
+        return false;
+    }
+    answer->kind = answer->module.data ? RESULT_MODULE : RESULT_VERDICT;
+    read_members(object, answer);
+    *answer = answer_seal(*answer);
+    return true;
+}
+
+static bool read_error(Span object, Answer *error, Problem *problem)
+{
+    double code = json_number(json_member(object, "code"));
+    Span message = json_member(object, "message");
+    if (!(code >= INT_MIN && code <= INT_MAX) || (int)code == RPC_OK || json_type(message) != JSON_STRING)
+        return refuse(problem, "the error lacks a code or a message");
+    error->code = (RpcCode)(int)code;
+    error->message = text_or(message, "", &error->memory);
+    read_members(json_member(object, "data"), error);
+    *error = answer_seal(*error);
+    return true;
+}
+
+bool answer_read(Span reply, Answer *answer, Problem *problem)
+{
+    *answer = (Answer){0};
+    Span result = json_member(reply, "result");
+    Span error = result.data ? (Span){0} : json_member(reply, "error");
+    if (error.data)
+        return read_error(error, answer, problem);
+    if (json_type(result) != JSON_OBJECT)
+        return refuse(problem, "the reply has neither a result object nor an error");
+    if (json_member(result, "module").data || json_type(json_member(result, "valid")) == JSON_BOOLEAN)
+        return answer_read_members(result, answer, problem);
+    Buffer json = {0};
+    json_write_raw(&json, NULL, result);
+    *answer = answer_of_json(&json);
+    return true;
+}
