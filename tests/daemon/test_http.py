@@ -96,6 +96,8 @@ class Requests(ScratchTest):
         client = self.start_network_daemon("http").connect_http()
         for method, path, status, allow in [("GET", "/rpc", 405, "POST"), ("POST", "/metrics", 405, "GET, HEAD"),
                                             ("GET", "/", 404, None), ("OPTIONS", "*", 404, None),
+                                            ("GET", "http://host:1/healthz?a=/b", 200, None),
+                                            ("GET", "/x?http://host/healthz", 404, None),
                                             ("HEAD", "/healthz", 200, None), ("GET", "/healthz", 200, None)]:
             response, body = client.fetch(method, path)
             self.assertEqual((response.status, response.headers["Allow"], body == b""),
@@ -150,6 +152,13 @@ class Refusals(ScratchTest):
             (head(AUTHORIZATION, "Content-Length: -1"), 400),
             (head(AUTHORIZATION, "Content-Length: 1", "Content-Length: 2"), 400),
             (head(AUTHORIZATION, "Content-Length: 5", "Transfer-Encoding: chunked"), 400),
+            (head(AUTHORIZATION, "Transfer-Encoding: gzip"), 400),
+            (head(AUTHORIZATION, "Content-Length : 0"), 400),
+            (head(AUTHORIZATION, "Empty:\rxContent-Length: 0"), 400),
+            (head(AUTHORIZATION, "Note: a\rxContent-Length: 0"), 400),
+            (head(AUTHORIZATION, "Note: a\nContent-Length: 0"), 400),
+            (head(AUTHORIZATION, "Content-Length: 0")[:-1] + b"x", 400),
+            (head(AUTHORIZATION, "Transfer-Encoding: chunked") + b"1\r\n{xx0\r\n\r\n", 400),
             (head(AUTHORIZATION, "Transfer-Encoding: chunked") + b"xyz\r\n", 400),
             (head(AUTHORIZATION, "Content-Length: 5", "Content-Encoding: gzip"), 415),
             (head("Cookie: " + "x" * 9000), 431),

@@ -4,6 +4,7 @@ option(SPVOPT_LIBFUZZER "Link the fuzz targets with libFuzzer" OFF)
 add_library(fuzz_targets OBJECT
   targets/cache_entry_target.c
   targets/draft.c
+  targets/http_target.c
   targets/module_targets.c
   targets/mutate_spirv.c
   targets/mutate_text.c

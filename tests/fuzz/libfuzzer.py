@@ -16,7 +16,8 @@ from support import tools
 from support.arguments import at_least
 
 HANG_SECONDS = 20
-LONGEST_INPUTS = {"spirv": 12_000, "debug-info": 16_000, "rpc": 4_000, "pipeline": 400, "cache-entry": 1_000}
+LONGEST_INPUTS = {"spirv": 12_000, "debug-info": 16_000, "rpc": 4_000, "http": 1_000,
+                  "pipeline": 400, "cache-entry": 1_000}
 
 
 def main() -> None:

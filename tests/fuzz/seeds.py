@@ -97,6 +97,19 @@ def streams() -> Seeds:
         yield f"{name}-frames", b"".join(b"Content-Length: %d\r\n\r\n%s" % (len(body), body) for body in bodies)
 
 
+def http_streams() -> Seeds:
+    sized = b"Content-Length: 2\r\n\r\n{}"
+    chunked = b"Transfer-Encoding: chunked\r\n\r\n1;a=b\r\n{\r\n1\r\n}\r\n0\r\nAuthorization: Bearer late\r\n\r\n"
+    post = b"POST /rpc HTTP/1.1\r\nHost: h\r\nAuthorization: Bearer token\r\nContent-Encoding: identity\r\n"
+    health = b"GET http://h:1/healthz?a=b HTTP/1.0\r\nConnection: keep-alive\r\n\r\n"
+    ok = b"HTTP/1.1 200 OK\r\n"
+    yield "requests", post + sized + health + post + b"Expect: 100-continue\r\n" + chunked + health
+    yield "long-head", post + b"Cookie: " + b"x" * 280 + b"\r\n" + sized + health
+    yield "long-body", post + b"Content-Length: 200\r\n\r\n" + b"x" * 200 + health
+    yield "responses", b"HTTP/1.1 100 Continue\r\n\r\n" + ok + sized + ok + chunked + b"HTTP/1.1 204 None\r\n\r\n"
+    yield "proxy", b"HTTP/1.0 503 Service Unavailable\r\nRetry-After: 1\r\n\r\n<html>"
+
+
 def option_texts() -> Seeds:
     yield "everything", b"inline{budget=8, opaque-only=0},O\n0=1,1=-2,2=0.5\n3=0x10\nall=on\nvulkan1.2\nvalues=a\n/=b"
     yield "settings", b"unroll{hinted=1,unhinted=9},simplify-cfg{flatten=1,arms=0},gvn{stores=0}"
@@ -113,6 +126,7 @@ TARGETS: dict[str, Callable[[], Seeds]] = {
     "spirv": lambda: modules(debug_info=False),
     "debug-info": debug_modules,
     "rpc": streams,
+    "http": http_streams,
     "pipeline": option_texts,
     "cache-entry": answers,
 }

@@ -11,7 +11,7 @@ from pathlib import Path
 from fuzz import misfits, seeds
 from support import shader, tools
 
-MUTANTS_OF_EACH_SEED = {"spirv": 3, "debug-info": 2, "rpc": 100, "pipeline": 60, "cache-entry": 500}
+MUTANTS_OF_EACH_SEED = {"spirv": 3, "debug-info": 2, "rpc": 100, "http": 1000, "pipeline": 60, "cache-entry": 500}
 MISFITS_OF_EACH_PROCESS = 2000
 
 

@@ -8,8 +8,8 @@ enum {
     MEMORY_LIMIT = 128 << 20, /* a few bytes of settings may ask for any amount of inlining */
 };
 
-static const Target *const targets[] = {&spirv_target, &debug_info_target, &rpc_target, &pipeline_target,
-                                        &cache_entry_target};
+static const Target *const targets[] = {&spirv_target, &debug_info_target, &rpc_target,
+                                        &http_target,  &pipeline_target,   &cache_entry_target};
 
 const Target *target_start(const char *name)
 {

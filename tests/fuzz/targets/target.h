@@ -39,7 +39,7 @@ typedef struct Target {
     uint32_t blind_percent; /* of libFuzzer's mutations, those left to its own mutator, which knows no format */
 } Target;
 
-extern const Target spirv_target, debug_info_target, rpc_target, pipeline_target, cache_entry_target;
+extern const Target spirv_target, debug_info_target, rpc_target, http_target, pipeline_target, cache_entry_target;
 
 /* Also prepares the process. Exits if there is no such target. */
 const Target *target_start(const char *name);
