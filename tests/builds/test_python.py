@@ -1,14 +1,13 @@
 """The Python client, against a real daemon and a scripted one."""
 
-import http.server
 import itertools
-import json
 import os
 import sys
 import tarfile
 
-from builds.python_client import GREETING, HANG_UP, SILENCE, SOURCES, ClientTest, error, spvopt
+from builds.python_client import SOURCES, ClientTest, spvopt
 from support import samples, tools
+from support.mock_daemon import HANG_UP, SILENCE, MockDaemon, error
 
 WIDE_CONSTANT = b"""
 OpCapability Shader
@@ -110,6 +109,12 @@ class Batches(ClientTest):
 
 
 class Retries(ClientTest):
+    """What is Python's own. tests/conformance/ has what all clients share."""
+
+    def scripted_daemon(self, *script):
+        self.script = list(script)
+        return MockDaemon(self, "tcp", lambda _: self.script.pop(0)).address
+
     def test_passing_faults_are_retried(self):
         busy = [error(-32012, retryAfterMs=1)] * 4
         address = self.scripted_daemon(HANG_UP, *busy, error(-32014), {"result": "done"})
@@ -130,24 +135,6 @@ class Retries(ClientTest):
                                self.client(self.scripted_daemon(SILENCE), timeout=0.05).status)
         with self.assertRaisesRegex(spvopt.Unreachable, "absent.sock"):
             next(self.client(f"unix:{self.folder}/absent.sock").optimize_many([samples.module()]))
-
-    def test_a_proxys_own_answers_are_understood(self):
-        statuses = [200, 503, 429, 200, 404, 401]
-
-        class Proxy(http.server.BaseHTTPRequestHandler):
-            def do_POST(self):
-                request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-                status = statuses.pop(0)
-                self.send_response_only(status)
-                self.end_headers()
-                reply = {"jsonrpc": "2.0", "id": request["id"], "result": GREETING}
-                self.wfile.write(json.dumps(reply).encode() if status == 200 else b"<html>")
-
-        port = self.serve(http.server.HTTPServer(("127.0.0.1", 0), Proxy)).server_address[1]
-        client = self.client(f"http://127.0.0.1:{port}")
-        self.assertEqual(client.status(), GREETING)
-        self.assertRaisesRegex(spvopt.Unreachable, "status 404", client.status)
-        self.assertRaises(spvopt.Unauthorized, client.status)
 
 
 class Packaging(ClientTest):

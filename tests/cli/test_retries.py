@@ -1,46 +1,23 @@
-"""What spvopt does when it is turned away, cut off or handed to another build, against scripted servers."""
+"""What a run of many jobs does when it is turned away, cut off or handed to another build."""
 
-import itertools
 import json
-import socketserver
-import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from command import CommandTest
 from support import samples
-from support.daemon import frame, read_frame
+from support.mock_daemon import BUSY, HANG_UP, SILENCE, WORKER_DIED, WRONG_BUILD, MockDaemon, greeting
 
-BUSY = {"error": {"code": -32012, "message": "busy", "data": {"retryAfterMs": 1}}}
-WORKER_DIED = {"error": {"code": -32014, "message": "the worker died"}}
-WRONG_BUILD = {"error": {"code": -32015, "message": "another build"}}
-HANG_UP, SILENCE = "hang up", "silence"
 BATCH = ["in", "-o", "out/"]
 
 
-def echo(params):
-    return {"result": {"module": params["module"], "diagnostics": []}}
-
-
 class ScriptedTest(CommandTest):
-    """A script maps the count of jobs so far to a reply. Where it has none, the job's own module is sent back."""
-
     def setUp(self):
         super().setUp()
         self.write_samples({f"in/{tag}.spv": tag for tag in range(1, 6)})
-        self.jobs, self.lock = [], threading.Lock()
 
-    def answer(self, message, script, builds):
-        with self.lock:
-            if message["method"] == "initialize":
-                return {"result": {"protocol": 1, "buildId": next(builds)}}
-            self.jobs.append(message["params"])
-            return script(len(self.jobs)) or echo(message["params"])
-
-    def serve(self, server):
-        server.handle_error = lambda *_: None  # the command hangs up when it pleases
-        threading.Thread(target=server.serve_forever, args=[0.005]).start()
-        self.addCleanup(server.server_close)
-        self.addCleanup(server.shutdown)
+    def daemon(self, script, builds=("b1",), scheme="tcp", ending="length"):
+        mock = MockDaemon(self, scheme, script, [greeting(build) for build in builds], ending)
+        self.jobs = mock.jobs
+        return f"--connect={mock.address}"
 
     def run_batch(self, connect, *flags, status=0):
         return self.spvopt(connect, *flags, *BATCH, status=status).stderr.decode()
@@ -50,22 +27,6 @@ class ScriptedTest(CommandTest):
 
 
 class OverStream(ScriptedTest):
-    def daemon(self, script, builds=("b1",)):
-        test, builds = self, itertools.chain(builds, itertools.repeat(builds[-1]))
-
-        class Handler(socketserver.StreamRequestHandler):
-            def handle(self):
-                while text := read_frame(self.rfile, headers=True):
-                    message = json.loads(text)
-                    reply = test.answer(message, script, builds)
-                    if reply == HANG_UP:
-                        return
-                    if reply != SILENCE:
-                        self.wfile.write(frame({"id": message["id"]} | reply, headers=True))
-
-        self.serve(socketserver.ThreadingUnixStreamServer(str(self.folder / "scripted.sock"), Handler))
-        return "--connect=unix:scripted.sock"
-
     def own_build(self):
         return self.spvopt_json("in/1.spv", "-o", "/dev/null")[0]["buildId"]
 
@@ -121,6 +82,19 @@ class OverStream(ScriptedTest):
         self.assertRegex(said, "now b2, and this run began with b1; --fallback would mix")
         self.assertEqual(sorted(self.tags("out")), ["1.spv", "2.spv"])
 
+    def test_a_job_that_names_another_build_fails_alone_and_unsent(self):
+        self.write("jobs", b'{"input": "in/1.spv", "output": "out/1", "buildId": "b2"}\n'
+                           b'{"input": "in/2.spv", "output": "out/2", "buildId": "b1"}\n')
+        said = self.spvopt(self.daemon({}.get), "--jobs=jobs", status=2).stderr.decode()
+        self.assertIn("build is b1, not b2", said)
+        self.assertEqual((self.tags("out"), len(self.jobs)), ({"2": 2}, 1))
+
+    def test_a_result_without_a_module_is_the_daemons_fault(self):
+        connect = self.daemon(lambda _: {"result": {}})
+        self.assertIn("has no module", self.run_batch(connect, status=3))
+        self.assertIn("going on in this process", self.run_batch(connect, "--fallback"))
+        self.assert_all_written()
+
     def test_falling_back_does_only_what_is_left(self):
         self.write("jobs", "".join(json.dumps({"input": name, "output": f"out/{number}"}) + "\n" for number, name in
                                    enumerate(["in/1.spv", "-", "in/3.spv", "in/4.spv"])).encode())
@@ -128,7 +102,8 @@ class OverStream(ScriptedTest):
         result = self.spvopt(connect, "-j1", "--retries=1", "--fallback", "--json", "--jobs=jobs",
                              stdin=samples.module(2))
         self.assertRegex(result.stderr.decode(), r"\Aspvopt: warning: lost .*; going on in this process\n\Z")
-        self.assertEqual(["stats" in json.loads(line) for line in result.stdout.splitlines()], [False] + [True] * 3)
+        self.assertEqual([bool(json.loads(line).get("cached")) for line in result.stdout.splitlines()],
+                         [True] + [False] * 3)
         self.assertEqual(self.tags("out"), {"0": 1, "1": 2, "2": 3, "3": 4})
 
     def test_falling_back_when_there_is_no_daemon(self):
@@ -138,30 +113,7 @@ class OverStream(ScriptedTest):
 
 class OverHttp(ScriptedTest):
     def proxy(self, script, ending="length"):
-        test = self
-
-        class Handler(BaseHTTPRequestHandler):
-            protocol_version = "HTTP/1.1"
-            disable_nagle_algorithm = True
-
-            def do_POST(self):
-                message = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-                reply = test.answer(message, script, itertools.repeat("b1"))
-                self.close_connection = reply == HANG_UP or ending in ("close", "idle")
-                if isinstance(reply, int):
-                    self.send_error(reply)
-                elif reply != HANG_UP:
-                    body = json.dumps({"id": message["id"]} | reply).encode()
-                    rest = {"chunks": b"Transfer-Encoding: chunked\r\n\r\n%x\r\n%s\r\n0\r\n\r\n" % (len(body), body),
-                            "close": b"\r\n" + body}.get(ending, frame(body, headers=True))
-                    self.wfile.write(b"HTTP/1.1 100 Continue\r\n\r\nHTTP/1.1 200 OK\r\n" + rest)
-
-            def log_message(self, *_):
-                pass
-
-        server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
-        self.serve(server)
-        return f"--connect=http://127.0.0.1:{server.server_port}"
+        return self.daemon(script, scheme="http", ending=ending)
 
     def test_a_proxy_may_end_a_reply_in_any_way_and_close_what_is_idle(self):
         for ending in ["chunks", "close", "idle"]:

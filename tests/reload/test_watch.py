@@ -10,6 +10,7 @@ from stand_in import StandIn, is_running, tag_in
 from support import samples, spvopt, tools
 from support.daemon import ScratchTest, wait_until
 from support.live import Subscriber, Watch, environment, overflow_notices, save
+from support.mock_daemon import BUSY, MockDaemon
 
 INCLUDING = """#version 460
 #extension GL_GOOGLE_include_directive : require
@@ -354,6 +355,27 @@ class Publishing(WatchTest):
                 state[change["name"]] = (tag_in(change) or state.get(change["name"], [None])[0], change["ok"])
             daemon.process.terminate()
             self.assertEqual(daemon.wait(), 0)
+
+    def test_a_busy_daemon_gets_the_newest_build_once_it_has_room(self):
+        has_room, accepted = [], []
+
+        def script(_):
+            if not has_room:
+                return BUSY
+            accepted.append(tag_in(mock.jobs[-1]))
+
+        mock = MockDaemon(self, "tcp", script)
+        shader = save(self.sources / "a.comp", "1\n")
+        watch = self.watch(f"--connect={mock.address}", "-o", "out")
+        self.await_output(watch, "a.comp", 1)
+        wait_until(lambda: len(mock.jobs) >= 3)
+        save(shader, "2\n")
+        self.await_output(watch, "a.comp", 2)
+        save(shader, "broken\nerror: oops\n")
+        watch.until(lambda build: not build["ok"])
+        has_room.append(True)
+        wait_until(lambda: len(accepted) >= 2)
+        self.assertEqual(accepted[:2], [2, None])  # the last good module, and then the failure
 
     def test_a_deleted_shader_is_not_kept_for_the_next_daemon(self):
         save(self.sources / "a.comp", "1\n")

@@ -14,8 +14,7 @@ from ._results import Json
 
 MOST_CONNECTIONS = 32
 # For answers without a JSON-RPC body, as a proxy gives.
-STATUS_ERRORS = {401: Unauthorized, 403: Unauthorized, 408: Unreachable, 413: LimitPassed, 429: Busy, 502: Unreachable,
-                 503: Unreachable, 504: Unreachable}
+STATUS_ERRORS = {401: Unauthorized, 403: Unauthorized, 408: Unreachable, 413: LimitPassed, 429: Busy}
 
 
 class Http:
@@ -80,6 +79,8 @@ class Http:
             return self._decode(response, response.read())
         except (OSError, http.client.HTTPException) as cause:
             connection.close()
+            if type(cause) is http.client.BadStatusLine:  # its subclass means a hang-up
+                raise Unusable(f"{self._endpoint.text} does not speak HTTP; check the address's scheme") from None
             if was_open and not isinstance(cause, socket.timeout):
                 return self._post(connection, message)  # the other end may close an idle connection at any time
             raise self._endpoint.failure(cause) from None
@@ -92,6 +93,7 @@ class Http:
         if isinstance(reply, dict) and "jsonrpc" in reply:
             return reply
         pause = response.getheader("Retry-After", "")
-        raise STATUS_ERRORS.get(response.status, Unusable)(
-            f"{self._endpoint.text} answered with HTTP status {response.status}, and no JSON-RPC",
-            {"retryAfterMs": int(pause) * 1000} if pause.isdecimal() else None)
+        kind = Unreachable if response.status >= 500 else STATUS_ERRORS.get(response.status, Unusable)
+        advice = "; check the address" if kind is Unusable else ""
+        raise kind(f"{self._endpoint.text} answered with HTTP status {response.status}, and no JSON-RPC{advice}",
+                   {"retryAfterMs": int(pause) * 1000} if pause.isdecimal() else None)

@@ -4,26 +4,20 @@ from __future__ import annotations
 
 import itertools
 import json
-import random
 import time
 from collections import deque
 from dataclasses import dataclass
 
 from ._endpoint import Endpoint
-from ._errors import BuildMismatch, Busy, Error, LimitPassed, Unreachable, Unusable, WorkerDied, read_error
+from ._errors import Busy, Error, LimitPassed, Unreachable, Unusable, read_error
 from ._http import Http
 from ._results import Json
+from ._retry import delay_after, is_passing
 from ._stream import Stream
 from ._version import __version__
 
-FIRST_PAUSE_SECONDS = 0.1
-LONGEST_PAUSE_SECONDS = 5.0
+PROTOCOL_VERSION = 1
 HANDSHAKE_ID = 0
-
-
-def pause_after(failures: int) -> float:
-    """It is uneven, so that clients which failed together do not come back together."""
-    return min(FIRST_PAUSE_SECONDS * 2.0 ** min(failures - 1, 16), LONGEST_PAUSE_SECONDS) * random.uniform(0.5, 1)
 
 
 def encode_request(id: int, method: str, params: Json) -> bytes:
@@ -127,6 +121,9 @@ class Session:
                 raise self._silence()
             if failure := failure_of(reply):
                 raise failure
+            if reply["result"].get("protocol") != PROTOCOL_VERSION:
+                raise Unusable(f"the daemon at {self.endpoint.text} does not speak version {PROTOCOL_VERSION} of the "
+                               "protocol")
             self._max_message_bytes = reply["result"]["limits"]["maxMessageBytes"]
         except BaseException:
             transport.close()
@@ -159,7 +156,7 @@ class Session:
         self._disconnect()
         calls = list(self._calls.values())
         # One moment for all, so that they go out again in their order.
-        due = time.monotonic() + pause_after(max((call.failures for call in calls), default=0) + 1)
+        due = time.monotonic() + delay_after(error, max((call.failures for call in calls), default=0) + 1)
         for call in calls:
             self._fail(call, error, due)
 
@@ -201,16 +198,13 @@ class Session:
         if isinstance(error, Busy):
             # A full queue is no fault, so it uses up time rather than tries.
             call.refusals += 1
-            pause = max(error.data.get("retryAfterMs", 0) / 1000, pause_after(min(call.refusals, 4)))
+            pause = delay_after(error, call.refusals)
             patience = self._patience_left()
             is_worth_retrying = self.retries > 0 and (patience is None or patience > pause)
         else:
             call.failures += 1
-            pause = pause_after(call.failures)
-            # Behind a proxy, the next POST may reach a daemon of the right build.
-            kinds = (Unreachable, WorkerDied, BuildMismatch) if self.endpoint.is_http else (Unreachable, WorkerDied)
-            is_worth_retrying = (call.failures <= self.retries and isinstance(error, kinds)
-                                 and not isinstance(error, Unusable))
+            pause = delay_after(error, call.failures)
+            is_worth_retrying = call.failures <= self.retries and is_passing(error, self.endpoint.is_http)
         if is_worth_retrying:
             self._due[call.id] = due if due and not isinstance(error, Busy) else time.monotonic() + pause
         else:

@@ -7,7 +7,8 @@ from collections.abc import Iterator
 
 from ._errors import Busy, Unreachable, Unusable
 from ._results import Json, ModuleChange, decode_module, read_diagnostics
-from ._session import Session, pause_after
+from ._retry import delay_after
+from ._session import Session
 
 
 class Subscription:
@@ -67,7 +68,7 @@ class Subscription:
                 self._subscribe()
         except (Unreachable, Busy) as error:
             self._failures += 1
-            self._next_attempt = time.monotonic() + pause_after(min(self._failures, 4))
+            self._next_attempt = time.monotonic() + delay_after(error, self._failures)
             if isinstance(error, Unusable):
                 raise
 
