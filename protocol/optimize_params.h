@@ -48,7 +48,7 @@ void optimize_params_free(OptimizeParams *params);
 /* What a client asks of a daemon, apart from the optimizer's options. What is NULL or 0 goes unsaid. */
 typedef struct RequestTerms {
     const char *name;
-    const char *build_id;
+    const char *build_id; /* the only build that may run the job */
     const char *priority;
     size_t timeout_ms;
     bool publish;

@@ -1,6 +1,8 @@
 #include "base/io/text_lines.h"
 
+#include "base/allocate.h"
 #include "base/io/descriptors.h"
+#include "base/io/files.h"
 #include "base/utf8.h"
 
 #include <string.h>
@@ -9,6 +11,19 @@ enum {
     MOST_BYTES = 1 << 20,
     READ_SIZE = 4096,
 };
+
+static StringList paths_read;
+
+/* `status` is that of reading it. */
+static bool check_text(const char *path, const char *role, int status, Span contents, Problem *problem)
+{
+    if (status < 0)
+        return refuse(problem, "cannot read the %s %s: %s", role, path, uv_strerror(status));
+    if (span_starts_with(contents, "\xFF\xFE") || span_starts_with(contents, "\xFE\xFF") ||
+        memchr(contents.data, 0, contents.size))
+        return refuse(problem, "%s is UTF-16 or binary; save it as UTF-8", path);
+    return true;
+}
 
 static int read_small_file(uv_file file, Buffer *contents)
 {
@@ -33,17 +48,19 @@ bool text_lines_load(const char *path, const char *role, Buffer *contents, Probl
         uv_fs_close(NULL, &request, file, NULL);
         uv_fs_req_cleanup(&request);
     }
-    if (status < 0)
-        return refuse(problem, "cannot read the %s %s: %s", role, path, uv_strerror(status));
-    return text_lines_check(path, buffer_span(contents), problem);
+    return check_text(path, role, status, buffer_span(contents), problem);
 }
 
-bool text_lines_check(const char *path, Span contents, Problem *problem)
+bool text_lines_read(const char *path, const char *role, Buffer *contents, Problem *problem)
 {
-    if (span_starts_with(contents, "\xFF\xFE") || span_starts_with(contents, "\xFE\xFF") ||
-        memchr(contents.data, 0, contents.size))
-        return refuse(problem, "%s is UTF-16 or binary; save it as UTF-8", path);
-    return true;
+    string_list_add(&paths_read, copy_string(path));
+    int status = read_file(path, contents);
+    return check_text(path, role, status, buffer_span(contents), problem);
+}
+
+const StringList *text_lines_paths(void)
+{
+    return &paths_read;
 }
 
 Span text_take_line(Span *text)

@@ -4,7 +4,7 @@
 #include "base/io/audience.h"
 #include "base/os/interruption.h"
 #include "base/os/process.h"
-#include "clients/bazel/worker.h"
+#include "clients/bazel/persistent_worker.h"
 #include "clients/cli/status.h"
 #include "clients/flags/response_files.h"
 #include "clients/lsp/lsp.h"

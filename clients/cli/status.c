@@ -15,11 +15,11 @@ enum {
     MILLISECONDS_PER_SECOND = 1000,
 };
 
-typedef struct Request {
+typedef struct StatusArguments {
     ConnectFlags connect;
     Endpoint endpoint;
     bool json;
-} Request;
+} StatusArguments;
 
 typedef struct Inquiry {
     RpcClient *client;
@@ -28,7 +28,7 @@ typedef struct Inquiry {
 
 static bool check_request(CommandLine *line, Problem *problem)
 {
-    Request *request = line->arguments;
+    StatusArguments *request = line->arguments;
     if (!connect_flags_resolve(&request->connect, &request->endpoint, problem))
         return false;
     /* Asking about the "auto" daemon is no reason to start it. */
@@ -129,7 +129,7 @@ static ExitStatus print_status(Span result, bool as_json)
 
 static int show_status(const CommandLine *line)
 {
-    const Request *request = line->arguments;
+    const StatusArguments *request = line->arguments;
     Answer answer = fetch_status(&request->endpoint);
     ExitStatus status = error_is_passing(&answer) ? STATUS_RETRY : STATUS_USAGE_OR_IO;
     if (answer.code == RPC_OK)
@@ -142,14 +142,14 @@ static int show_status(const CommandLine *line)
 
 static void release_request(void *request)
 {
-    endpoint_free(&((Request *)request)->endpoint);
+    endpoint_free(&((StatusArguments *)request)->endpoint);
 }
 
 static const Flag flags[] = {
     {.heading = "Output"},
-    {"--json", NULL, flag_switch, offsetof(Request, json),
+    {"--json", NULL, flag_switch, offsetof(StatusArguments, json),
      .help = "Print the daemon's whole answer as one line of JSON"},
-    {.include = connect_flags, .offset = offsetof(Request, connect)},
+    {.include = connect_flags, .offset = offsetof(StatusArguments, connect)},
     {0},
 };
 
@@ -159,7 +159,7 @@ const Command status_command = {
     .usage = "[options]",
     .description = "Prints a daemon's build, uptime, connections, jobs, workers and cache. It starts no daemon.",
     .flags = flags,
-    .size = sizeof(Request),
+    .size = sizeof(StatusArguments),
     .check = check_request,
     .run = show_status,
     .release = release_request,

@@ -4,7 +4,7 @@
 #include "base/io/files.h"
 #include "base/io/tree.h"
 #include "clients/compile/compilation.h"
-#include "clients/compile/tokens.h"
+#include "clients/compile/lexer.h"
 #include "protocol/answer/operations.h"
 
 #include <stdlib.h>
@@ -18,13 +18,13 @@ enum {
 
 struct Build {
     Builder *builder;
-    BuildOrder order; /* its `done` is NULL once cancelled, and then its sources are gone */
+    BuildRequest request; /* its `done` is NULL once cancelled, and then its sources are gone */
     uint64_t serial;
     char *folder;
     char *prefix_map;
     Publication *publication; /* or NULL */
     Compilation *compilation; /* while that lasts */
-    Compiled compiled;
+    CompilerResult compiled;
     uint64_t optimizing_since;
 
     bool is_on_daemon;
@@ -60,8 +60,8 @@ static void resolve_place(const Build *build, Annotation *place, MemoryRegion *m
 {
     if (!place->file)
         return;
-    char *path = compiled_source_path(place->file, build->order.sources, build->folder);
-    const SourceFile *file = sources_find(build->order.sources, path);
+    char *path = compiled_source_path(place->file, build->request.sources, build->folder);
+    const SourceFile *file = sources_find(build->request.sources, path);
     if (file || path_exists(path))
         place->file = region_copy_text(memory, path);
     free(path);
@@ -90,13 +90,13 @@ static void resolve_places(const Build *build, Diagnostics *list)
 static void finish(Build *build, Answer answer)
 {
     bool succeeded = answer.code == RPC_OK;
-    bool is_wanted = build->order.done != NULL;
-    Built built = {build, &answer, build->compiled.milliseconds,
-                   build->compiled.succeeded ? (double)(uv_hrtime() - build->optimizing_since) / 1e6 : 0};
+    bool is_wanted = build->request.done != NULL;
+    BuildResult built = {build, &answer, build->compiled.milliseconds,
+                         build->compiled.succeeded ? (double)(uv_hrtime() - build->optimizing_since) / 1e6 : 0};
     if (build->compiled.succeeded)
         answer_take_diagnostics(&answer, &build->compiled.diagnostics);
     diagnostics_merge(&answer.diagnostics, &build->compiled.diagnostics);
-    if (is_wanted && !is_module(build->order.sources))
+    if (is_wanted && !is_module(build->request.sources))
         resolve_places(build, &answer.diagnostics);
     if (answer.diagnostics.memory.failed)
         out_of_memory();
@@ -104,7 +104,7 @@ static void finish(Build *build, Answer answer)
     /* A module that the daemon has published is the last good one, even if its build was cancelled meanwhile. */
     if (build->publication && succeeded && (is_wanted || build->is_on_daemon)) {
         Buffer params = {0};
-        print_interactive_params(&params, buffer_span(&build->compiled.module), &build->order.options,
+        print_interactive_params(&params, buffer_span(&build->compiled.module), &build->request.options,
                                  build->publication);
         publication_succeeded(build->publication, build->serial, &params, build->is_on_daemon);
     } else if (build->publication && is_wanted) {
@@ -112,7 +112,7 @@ static void finish(Build *build, Answer answer)
         publication_failed(build->publication, build->serial, &answer.diagnostics, is_sent);
     }
     if (is_wanted)
-        build->order.done(build->order.context, &built);
+        build->request.done(build->request.context, &built);
     answer_free(&answer);
     free_build(build);
 }
@@ -122,7 +122,7 @@ static void optimize_on_thread(uv_work_t *work)
     Build *build = work->data;
     Optimizer *optimizer = optimizer_create(0);
     build->answer = optimizer ? operation_to_answer(optimizer, OPERATION_OPTIMIZE, buffer_span(&build->compiled.module),
-                                                    &build->order.options, WITH_HASHES)
+                                                    &build->request.options, WITH_HASHES)
                               : answer_out_of_memory();
     optimizer_destroy(optimizer);
 }
@@ -147,7 +147,7 @@ static void on_answered(void *context, Answer answer)
         answer_free(&answer);
         answer = answer_error(RPC_INTERNAL_ERROR, "the daemon's result has no module");
     }
-    if (build->order.done && error_allows_fallback(&answer)) {
+    if (build->request.done && error_allows_fallback(&answer)) {
         answer_free(&answer);
         optimize_here(build);
     } else {
@@ -158,7 +158,7 @@ static void on_answered(void *context, Answer answer)
 static void print_params(void *context, Buffer *out)
 {
     const Build *build = context;
-    print_interactive_params(out, buffer_span(&build->compiled.module), &build->order.options, build->publication);
+    print_interactive_params(out, buffer_span(&build->compiled.module), &build->request.options, build->publication);
 }
 
 /* Somebody is waiting, and this process is quicker than a retry. */
@@ -175,7 +175,7 @@ static void optimize(Build *build)
     rpc_client_call(builder->client, &build->call);
 }
 
-static void on_compiled(void *context, Compiled compiled)
+static void on_compiled(void *context, CompilerResult compiled)
 {
     Build *build = context;
     build->compilation = NULL;
@@ -191,33 +191,33 @@ static void compile(Build *build)
     Builder *builder = build->builder;
     build->folder = format_string("%s/%llu", builder->scratch, (unsigned long long)build->serial);
     /* Compilers record their command line, and the same sources should give the same bytes. */
-    const char *rules = build->order.options.source_prefix_map;
+    const char *rules = build->request.options.source_prefix_map;
     build->prefix_map = format_string("%s%s%s/" COMPILED_MODULE_NAME "=" COMPILED_MODULE_NAME, rules ? rules : "",
                                       rules ? "\n" : "", build->folder);
-    build->order.options.source_prefix_map = build->prefix_map;
-    build->compilation = compilation_start(builder->loop, &builder->settings->compiler, build->order.sources,
+    build->request.options.source_prefix_map = build->prefix_map;
+    build->compilation = compilation_start(builder->loop, &builder->settings->compiler, build->request.sources,
                                            build->folder, on_compiled, build);
 }
 
-Build *build_start(Builder *builder, const BuildOrder *order)
+Build *build_start(Builder *builder, const BuildRequest *request)
 {
     Build *build = allocate(sizeof *build);
-    *build = (Build){.builder = builder, .order = *order, .serial = ++builder->build_count};
-    if (order->name && builder->client)
-        build->publication = publication_hold(&builder->publisher, order->name);
-    if (!is_module(order->sources)) {
+    *build = (Build){.builder = builder, .request = *request, .serial = ++builder->build_count};
+    if (request->name && builder->client)
+        build->publication = publication_hold(&builder->publisher, request->name);
+    if (!is_module(request->sources)) {
         compile(build);
         return build;
     }
     build->compiled.succeeded = true;
-    buffer_append(&build->compiled.module, buffer_span(&order->sources->files[0].text));
+    buffer_append(&build->compiled.module, buffer_span(&request->sources->files[0].text));
     optimize(build);
     return build;
 }
 
 void build_cancel(Build *build)
 {
-    build->order.done = NULL;
+    build->request.done = NULL;
     if (build->compilation) {
         compilation_cancel(build->compilation);
         free_build(build);
@@ -228,9 +228,9 @@ void build_cancel(Build *build)
     }
 }
 
-char *built_source_path(const Built *built, const char *name)
+char *built_source_path(const BuildResult *built, const char *name)
 {
-    return compiled_source_path(name, built->build->order.sources, built->build->folder);
+    return compiled_source_path(name, built->build->request.sources, built->build->folder);
 }
 
 static void on_up(void *context)

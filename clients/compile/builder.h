@@ -3,8 +3,8 @@
 #ifndef CLIENTS_COMPILE_BUILDER_H
 #define CLIENTS_COMPILE_BUILDER_H
 
+#include "clients/compile/build_settings.h"
 #include "clients/compile/publisher.h"
-#include "clients/compile/settings.h"
 #include "clients/compile/sources.h"
 
 typedef struct Build Build;
@@ -32,7 +32,7 @@ void builder_close(Builder *builder);
 void builder_free(Builder *builder);
 
 /* Lasts until the callback returns. */
-typedef struct Built {
+typedef struct BuildResult {
     const Build *build;
 
     /* An error if the build failed. It has the compiler's diagnostics too, and each file has its canonical path. The
@@ -41,21 +41,21 @@ typedef struct Built {
 
     double compiler_ms;
     double optimizer_ms; /* with the way to the daemon and back */
-} Built;
+} BuildResult;
 
-typedef struct BuildOrder {
+typedef struct BuildRequest {
     const Sources *sources; /* must last until the build is done or cancelled. A *.spv file needs no compiler */
     Options options;
     const char *name; /* to publish under, or NULL */
-    void (*done)(void *context, const Built *built);
+    void (*done)(void *context, const BuildResult *built);
     void *context;
-} BuildOrder;
+} BuildRequest;
 
 /* `done` is called later, unless the build is cancelled. */
-Build *build_start(Builder *builder, const BuildOrder *order);
+Build *build_start(Builder *builder, const BuildRequest *request);
 void build_cancel(Build *build);
 
 /* The canonical path of a file that the build's module names. The caller frees it. */
-char *built_source_path(const Built *built, const char *name);
+char *built_source_path(const BuildResult *built, const char *name);
 
 #endif

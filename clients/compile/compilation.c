@@ -29,7 +29,7 @@ struct Compilation {
     char *log; /* a file, since a pipe would stay open in whatever a wrapper script leaves behind */
     char *program;
     uint64_t started;
-    Compiled compiled;
+    CompilerResult compiled;
     CompilationDone *done; /* NULL once cancelled */
     void *context;
 };
@@ -95,7 +95,7 @@ static void on_overdue(uv_timer_t *ending)
 static void on_compiler_exit(uv_process_t *process, int64_t status, int signal_number)
 {
     Compilation *compilation = process->data;
-    Compiled *compiled = &compilation->compiled;
+    CompilerResult *compiled = &compilation->compiled;
     compilation->is_running = false;
     compiled->milliseconds = (double)(uv_hrtime() - compilation->started) / 1e6;
     Buffer log = {0};

@@ -13,14 +13,14 @@
 typedef struct Compilation Compilation;
 
 /* The receiver takes over `module` and `diagnostics`. */
-typedef struct Compiled {
+typedef struct CompilerResult {
     bool succeeded;
     Buffer module;
     Diagnostics diagnostics; /* holds an error if it did not succeed */
     double milliseconds;
-} Compiled;
+} CompilerResult;
 
-typedef void CompilationDone(void *context, Compiled compiled);
+typedef void CompilationDone(void *context, CompilerResult compiled);
 
 /* Works in `folder`, which it makes and removes. If a source is unsaved, the compiler is given copies of all of them,
  * each at its own path below that folder. `done` is called later, unless the compilation is cancelled. */

@@ -3,7 +3,7 @@
 #include "base/allocate.h"
 #include "base/io/files.h"
 #include "base/io/paths.h"
-#include "clients/compile/tokens.h"
+#include "clients/compile/lexer.h"
 #include "clients/flags/flag_file.h"
 
 #include <stdlib.h>
@@ -22,14 +22,14 @@ static const struct {
     {"slang", "slangc -target spirv -O0 -g2 {options} {input} -o {output}"},
 };
 
-typedef struct Stage {
+typedef struct ShaderStage {
     const char *name;    /* glslang's */
     const char *profile; /* DXC's. Its first two letters mark an HLSL file, unless it is a library */
-} Stage;
+} ShaderStage;
 
 #define LIBRARY_PROFILE "lib_6_6"
 
-static const Stage stages[] = {
+static const ShaderStage stages[] = {
     {"vert", "vs_6_6"},         {"frag", "ps_6_6"},         {"comp", "cs_6_6"},         {"geom", "gs_6_6"},
     {"tesc", "hs_6_6"},         {"tese", "ds_6_6"},         {"mesh", "ms_6_6"},         {"task", "as_6_6"},
     {"rgen", LIBRARY_PROFILE},  {"rint", LIBRARY_PROFILE},  {"rahit", LIBRARY_PROFILE}, {"rchit", LIBRARY_PROFILE},
@@ -45,13 +45,13 @@ static bool ends_with_tag(Span name, const char *separators, Span tag)
 }
 
 /* x.frag, x.frag.glsl, x.frag.hlsl, x.ps.hlsl and x_ps.hlsl are all fragment shaders. */
-static const Stage *stage_of(const char *path)
+static const ShaderStage *stage_of(const char *path)
 {
     Span name = span_of(path_last_part(path));
     bool is_hlsl = path_ends_with(path, ".hlsl");
     if (is_hlsl || path_ends_with(path, ".glsl") || path_ends_with(path, ".slang"))
         name.size = (size_t)(strrchr(name.data, '.') - name.data);
-    for (const Stage *stage = stages; stage < stages + COUNT_OF(stages); stage++) {
+    for (const ShaderStage *stage = stages; stage < stages + COUNT_OF(stages); stage++) {
         if (ends_with_tag(name, ".", span_of(stage->name)) ||
             (is_hlsl && stage->profile[2] == '_' && ends_with_tag(name, "._", (Span){stage->profile, 2})))
             return stage;
@@ -204,7 +204,7 @@ static bool has_word(const StringList *words, const char *word)
 static bool fill_in_template(const Compiler *compiler, const StringList *template, CompilerFiles files,
                              StringList *words, Problem *problem)
 {
-    const Stage *stage = stage_of(files.input);
+    const ShaderStage *stage = stage_of(files.input);
     bool is_for_vulkan = compiler->target_env && span_starts_with(span_of(compiler->target_env), "vulkan");
     char *target = format_string("%.9s", is_for_vulkan ? compiler->target_env : "vulkan1.2");
     char *input = format_string("%s%s", files.mirror, files.input);

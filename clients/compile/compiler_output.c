@@ -1,7 +1,7 @@
 #include "clients/compile/compiler_output.h"
 
 #include "base/io/text_lines.h"
-#include "clients/compile/tokens.h"
+#include "clients/compile/lexer.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -18,15 +18,15 @@ typedef enum Level {
     LEVEL_NOTE,
 } Level;
 
-typedef struct Position {
+typedef struct FilePosition {
     Span file;
     size_t line;
     size_t column;
-} Position;
+} FilePosition;
 
 typedef struct Message {
     Level level;
-    Position position;
+    FilePosition position;
     Span text;
     bool is_from_glslang;
 } Message;
@@ -59,16 +59,16 @@ static bool take_last_number(Span *text, char separator, size_t *number)
 }
 
 /* From the end, because a file's name may hold colons and brackets. No file if there is no line. */
-static Position read_position(Span text)
+static FilePosition read_position(Span text)
 {
-    Position position = {text, 0, 0};
+    FilePosition position = {text, 0, 0};
     if (text.size > 0 && text.data[text.size - 1] == ')') {
         position.file.size--;
         take_last_number(&position.file, ',', &position.column);
-        return take_last_number(&position.file, '(', &position.line) ? position : (Position){0};
+        return take_last_number(&position.file, '(', &position.line) ? position : (FilePosition){0};
     }
     if (!take_last_number(&position.file, ':', &position.line))
-        return (Position){0};
+        return (FilePosition){0};
     size_t last = position.line;
     if (take_last_number(&position.file, ':', &position.line))
         position.column = last;
@@ -124,7 +124,7 @@ static bool read_message(Span line, Message *message)
 }
 
 /* The line under a headline, where an arrow points at the position. */
-static Position read_arrow(Span line)
+static FilePosition read_arrow(Span line)
 {
     static const char *const arrows[] = {"--> ", "--- ", "\xE2\x95\xAD\xE2\x95\xBC "};
     line = span_trim(line);
@@ -132,7 +132,7 @@ static Position read_arrow(Span line)
         if (span_starts_with(line, arrows[i]))
             return read_position(span_after(line, strlen(arrows[i])));
     }
-    return (Position){0};
+    return (FilePosition){0};
 }
 
 /* At an error glslang drops the rest of that file. What it then says, of an includer or of the whole, is noise. */

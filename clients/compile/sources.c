@@ -3,8 +3,8 @@
 #include "base/allocate.h"
 #include "base/io/files.h"
 #include "base/io/paths.h"
-#include "base/io/text_file.h"
-#include "clients/compile/tokens.h"
+#include "base/io/text_lines.h"
+#include "clients/compile/lexer.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "clients/flags/flag_file.h"
 
 #include "base/allocate.h"
-#include "base/io/text_file.h"
+#include "base/io/text_lines.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -93,7 +93,7 @@ bool flag_file_read(FlagFile *file, const char *path, FlagSyntax syntax, Problem
         [SYNTAX_CONFIG] = "-Oconfig file", [SYNTAX_RESPONSE] = "response file", [SYNTAX_LINES] = "flag file"};
     *file = (FlagFile){0};
     Buffer text = {0};
-    bool valid = text_file_read(path, roles[syntax], &text, problem) &&
+    bool valid = text_lines_read(path, roles[syntax], &text, problem) &&
                  read_words(file, path, buffer_span(&text), syntax, problem);
     buffer_free(&text);
     return valid;

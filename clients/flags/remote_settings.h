@@ -3,18 +3,11 @@
 #define CLIENTS_FLAGS_REMOTE_SETTINGS_H
 
 #include "clients/flags/connect_flags.h"
-
-/* What a job asks of a daemon, apart from the optimizer's options. All zeroes asks nothing. */
-typedef struct Terms {
-    const char *priority;
-    size_t timeout_ms;
-    bool publish;
-    const char *channel;
-} Terms;
+#include "protocol/optimize_params.h"
 
 typedef struct RemoteSettings {
     ConnectFlags connect;
-    Terms terms; /* for a job that gives none of its own */
+    RequestTerms terms; /* for a job that gives none of its own */
     size_t retries;
     bool has_retries;
     bool falls_back;

@@ -8,7 +8,7 @@
 
 typedef struct Counting {
     const Sources *sources;
-    const Built *built;
+    const BuildResult *built;
     Costs costs;
 } Counting;
 
@@ -94,7 +94,7 @@ static void read_census(void *context, const Census *census)
     free(totals);
 }
 
-Costs count_costs(const Sources *sources, const Built *built)
+Costs count_costs(const Sources *sources, const BuildResult *built)
 {
     Counting counting = {.sources = sources, .built = built};
     Span module = built->answer->module;

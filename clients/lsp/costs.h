@@ -26,7 +26,7 @@ typedef struct Costs {
 } Costs;
 
 /* Unknown if the module has no lines. */
-Costs count_costs(const Sources *sources, const Built *built);
+Costs count_costs(const Sources *sources, const BuildResult *built);
 void costs_free(Costs *costs);
 
 #endif

@@ -3,7 +3,7 @@
 #include "base/allocate.h"
 #include "base/io/files.h"
 #include "base/io/tree.h"
-#include "clients/lsp/places.h"
+#include "clients/lsp/positions.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -92,24 +92,24 @@ const char *published_name(const Documents *documents, const char *shader)
     return root ? path_within(shader, root) : path_last_part(shader);
 }
 
-typedef struct Search {
+typedef struct IncluderSearch {
     const Compiler *compiler;
     const char *included;
     size_t most;
     size_t folder_count;
     StringList *found;
-} Search;
+} IncluderSearch;
 
 static bool enter_folder(void *context, const char *path)
 {
     (void)path;
-    Search *search = context;
+    IncluderSearch *search = context;
     return search->found->count < search->most && search->folder_count++ < MOST_SEARCHED_FOLDERS;
 }
 
 static void visit_file(void *context, const char *path)
 {
-    Search *search = context;
+    IncluderSearch *search = context;
     if (search->found->count == search->most || !compiler_takes(search->compiler, path, (Span){0}))
         return;
     Sources sources = {0};
@@ -122,7 +122,7 @@ static void visit_file(void *context, const char *path)
 void find_includers(const Documents *documents, const Compiler *compiler, const Document *included, size_t most,
                     StringList *found)
 {
-    Search search = {compiler, included->canonical, most, 0, found};
+    IncluderSearch search = {compiler, included->canonical, most, 0, found};
     TreeVisitor visitor = {&search, enter_folder, .visit_file = visit_file};
     for (size_t i = 0; i < documents->roots.count; i++)
         visit_tree(documents->roots.strings[i], &visitor);

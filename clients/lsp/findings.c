@@ -2,7 +2,7 @@
 
 #include "base/allocate.h"
 #include "base/io/files.h"
-#include "clients/compile/tokens.h"
+#include "clients/compile/lexer.h"
 #include "protocol/json_writer.h"
 
 #include <stdlib.h>
@@ -20,18 +20,18 @@ enum {
     LSP_TAG_UNNECESSARY = 1,
 };
 
-typedef struct Sorter {
+typedef struct FindingConversion {
     const Sources *sources;
     const FindingRules *rules;
     Findings findings;
-} Sorter;
+} FindingConversion;
 
-typedef struct Spot {
+typedef struct SourceSpan {
     const char *path;
     const SourceFile *file; /* NULL if the includes that were found do not have it */
     uint32_t line;
     Span part;
-} Spot;
+} SourceSpan;
 
 static size_t file_index(const Findings *findings, const char *path)
 {
@@ -82,7 +82,7 @@ void findings_free(Findings *findings)
     *findings = (Findings){0};
 }
 
-static unsigned severity_of(const Sorter *sorter, const OwnedDiagnostic *diagnostic)
+static unsigned severity_of(const FindingConversion *conversion, const OwnedDiagnostic *diagnostic)
 {
     static const char *const routine[] = {"inlined", "unrolled", "pass-statistics", "capability-removed"};
     if (diagnostic->severity != SEVERITY_REMARK)
@@ -95,7 +95,7 @@ static unsigned severity_of(const Sorter *sorter, const OwnedDiagnostic *diagnos
         if (strcmp(diagnostic->code, routine[i]) == 0)
             return LSP_NOT_SHOWN;
     }
-    return sorter->rules->shows_remarks ? LSP_INFORMATION : LSP_NOT_SHOWN;
+    return conversion->rules->shows_remarks ? LSP_INFORMATION : LSP_NOT_SHOWN;
 }
 
 static Span name_in_backticks(const char *message)
@@ -123,33 +123,33 @@ static Span part_meant(Span line, const Annotation *place)
     return (Span){line.data + start, end - start};
 }
 
-static Spot whole_line(const SourceFile *file, uint32_t line)
+static SourceSpan whole_line(const SourceFile *file, uint32_t line)
 {
     Span text = source_line(file, line);
-    return (Spot){file->canonical, file, line, text.data ? span_trim(text) : text};
+    return (SourceSpan){file->canonical, file, line, text.data ? span_trim(text) : text};
 }
 
 /* What has no place goes on the shader's first line. */
-static Spot spot_of(const Sorter *sorter, const Annotation *place)
+static SourceSpan source_span_of(const FindingConversion *conversion, const Annotation *place)
 {
     const char *path = place->file ? place->file : "";
-    const SourceFile *file = sources_find(sorter->sources, path);
+    const SourceFile *file = sources_find(conversion->sources, path);
     if (!file && (path[0] != '/' || !path_exists(path)))
-        return whole_line(&sorter->sources->files[0], 1);
+        return whole_line(&conversion->sources->files[0], 1);
     uint32_t line = place->line;
     if (file && line > file->line_count) /* the end of the file */
         line = file->line_count;
     line += line == 0;
-    return (Spot){path, file, line, part_meant(source_line(file, line), place)};
+    return (SourceSpan){path, file, line, part_meant(source_line(file, line), place)};
 }
 
-static void write_related(Buffer *out, const Sorter *sorter, Spot spot, const char *message)
+static void write_related(Buffer *out, const FindingConversion *conversion, SourceSpan where, const char *message)
 {
-    char *uri = sorter->rules->uri_of(sorter->rules->context, spot.path);
+    char *uri = conversion->rules->uri_of(conversion->rules->context, where.path);
     json_open_object(out, NULL);
     json_open_object(out, "location");
     json_write_text(out, "uri", uri);
-    write_range(out, range_of(spot.file, spot.line, spot.part));
+    write_range(out, range_of(where.file, where.line, where.part));
     json_close_object(out);
     json_write_text(out, "message", message);
     json_close_object(out);
@@ -157,10 +157,10 @@ static void write_related(Buffer *out, const Sorter *sorter, Spot spot, const ch
 }
 
 /* Frees `related`, which holds what write_related() wrote. */
-static void add_finding(Findings *findings, Spot spot, unsigned severity, const char *code, const char *message,
+static void add_finding(Findings *findings, SourceSpan where, unsigned severity, const char *code, const char *message,
                         Buffer *related)
 {
-    Range range = range_of(spot.file, spot.line, spot.part);
+    Range range = range_of(where.file, where.line, where.part);
     Buffer json = {.failed = related->failed};
     json_open_object(&json, NULL);
     json_write_text(&json, "message", message);
@@ -176,7 +176,7 @@ static void add_finding(Findings *findings, Spot spot, unsigned severity, const 
     buffer_free(related);
 
     Finding *finding = require_memory(region_allocate(&findings->memory, 1, sizeof *finding));
-    *finding = (Finding){NULL, findings_add_file(findings, spot.path), region_copy_text(&findings->memory, message),
+    *finding = (Finding){NULL, findings_add_file(findings, where.path), region_copy_text(&findings->memory, message),
                          range, region_take(&findings->memory, &json)};
     if (findings->memory.failed)
         out_of_memory();
@@ -185,41 +185,42 @@ static void add_finding(Findings *findings, Spot spot, unsigned severity, const 
 }
 
 /* The shader does not compile, so its own buffer must say so, at the include that leads to the error. */
-static void point_at_include(Sorter *sorter, Spot spot, const char *code, const char *message)
+static void point_at_include(FindingConversion *conversion, SourceSpan where, const char *code, const char *message)
 {
-    const SourceFile *files = sorter->sources->files;
-    uint32_t line = spot.file ? spot.file->include_line : 1;
-    for (size_t includer = spot.file ? spot.file->includer : 0; includer != 0; includer = files[includer].includer)
+    const SourceFile *files = conversion->sources->files;
+    uint32_t line = where.file ? where.file->include_line : 1;
+    for (size_t includer = where.file ? where.file->includer : 0; includer != 0; includer = files[includer].includer)
         line = files[includer].include_line;
-    char *text = format_string("in %s:%u: %s", path_last_part(spot.path), spot.line, message);
+    char *text = format_string("in %s:%u: %s", path_last_part(where.path), where.line, message);
     Buffer related = {0};
-    write_related(&related, sorter, spot, message);
-    add_finding(&sorter->findings, whole_line(files, line), LSP_ERROR, code, text, &related);
+    write_related(&related, conversion, where, message);
+    add_finding(&conversion->findings, whole_line(files, line), LSP_ERROR, code, text, &related);
     free(text);
 }
 
-static void sort_diagnostic(Sorter *sorter, const OwnedDiagnostic *diagnostic)
+static void convert_diagnostic(FindingConversion *conversion, const OwnedDiagnostic *diagnostic)
 {
-    unsigned severity = severity_of(sorter, diagnostic);
+    unsigned severity = severity_of(conversion, diagnostic);
     if (severity == LSP_NOT_SHOWN)
         return;
-    Spot spot = spot_of(sorter, &diagnostic->headline);
+    SourceSpan where = source_span_of(conversion, &diagnostic->headline);
     Buffer related = {0};
     for (size_t i = 0; i < diagnostic->notes.count; i++) {
         const Annotation *note = &diagnostic->notes.items[i];
-        write_related(&related, sorter, note->file ? spot_of(sorter, note) : spot, note->message);
+        write_related(&related, conversion, note->file ? source_span_of(conversion, note) : where, note->message);
     }
     for (size_t i = 0; i < diagnostic->inlined_at.count; i++)
-        write_related(&related, sorter, spot_of(sorter, &diagnostic->inlined_at.items[i]), "called from here");
-    add_finding(&sorter->findings, spot, severity, diagnostic->code, diagnostic->headline.message, &related);
-    if (severity == LSP_ERROR && strcmp(spot.path, sorter->sources->files[0].canonical) != 0)
-        point_at_include(sorter, spot, diagnostic->code, diagnostic->headline.message);
+        write_related(&related, conversion, source_span_of(conversion, &diagnostic->inlined_at.items[i]),
+                      "called from here");
+    add_finding(&conversion->findings, where, severity, diagnostic->code, diagnostic->headline.message, &related);
+    if (severity == LSP_ERROR && strcmp(where.path, conversion->sources->files[0].canonical) != 0)
+        point_at_include(conversion, where, diagnostic->code, diagnostic->headline.message);
 }
 
 Findings findings_of(const Diagnostics *list, const Sources *sources, const FindingRules *rules)
 {
-    Sorter sorter = {sources, .rules = rules};
+    FindingConversion conversion = {sources, .rules = rules};
     for (size_t i = 0; i < list->count; i++)
-        sort_diagnostic(&sorter, &list->items[i]);
-    return sorter.findings;
+        convert_diagnostic(&conversion, &list->items[i]);
+    return conversion.findings;
 }

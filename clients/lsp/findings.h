@@ -2,7 +2,7 @@
 #ifndef CLIENTS_LSP_FINDINGS_H
 #define CLIENTS_LSP_FINDINGS_H
 
-#include "clients/lsp/places.h"
+#include "clients/lsp/positions.h"
 #include "protocol/answer/diagnostics.h"
 
 typedef struct FindingRules {

@@ -3,7 +3,7 @@
 #ifndef CLIENTS_LSP_FUNCTIONS_H
 #define CLIENTS_LSP_FUNCTIONS_H
 
-#include "clients/compile/tokens.h"
+#include "clients/compile/lexer.h"
 
 typedef struct SourceFunction {
     Token name;

@@ -5,7 +5,7 @@
 #include "base/io/paths.h"
 #include "clients/compile/stop_signals.h"
 #include "clients/lsp/display.h"
-#include "clients/lsp/places.h"
+#include "clients/lsp/positions.h"
 #include "clients/output/messages.h"
 #include "opt/optimize.h"
 
@@ -27,12 +27,12 @@ typedef enum Phase {
 } Phase;
 
 /* A request that waits for its document's build, since the last one's counts would be on the wrong lines. */
-typedef struct Question {
-    struct Question *next;
+typedef struct PendingRequest {
+    struct PendingRequest *next;
     char *id;
     View *view;
     char *params;
-} Question;
+} PendingRequest;
 
 typedef struct Session {
     uv_loop_t loop;
@@ -45,7 +45,7 @@ typedef struct Session {
     bool refreshes_hints;
     bool refreshes_lenses;
     char *daemon_warning; /* kept, since LSP lets a server speak only once it is spoken to */
-    Question *questions;
+    PendingRequest *pending_requests;
     ExitStatus status;
 } Session;
 
@@ -72,19 +72,19 @@ static Document *document_in(const Session *session, Span params)
     return document;
 }
 
-static void conclude(Session *session, Question **link, Answer answer)
+static void conclude(Session *session, PendingRequest **link, Answer answer)
 {
-    Question *question = *link;
-    *link = question->next;
-    channel_reply(&session->channel, span_of(question->id), answer);
-    free(question->params);
-    free(question->id);
-    free(question);
+    PendingRequest *pending = *link;
+    *link = pending->next;
+    channel_reply(&session->channel, span_of(pending->id), answer);
+    free(pending->params);
+    free(pending->id);
+    free(pending);
 }
 
-static void answer_questions(Session *session)
+static void answer_pending_requests(Session *session)
 {
-    for (Question **link = &session->questions; *link;) {
+    for (PendingRequest **link = &session->pending_requests; *link;) {
         const Document *document = document_in(session, span_of((*link)->params));
         FileView view = {0};
         if (!document || workspace_view(&session->workspace, document, &view)) {
@@ -97,19 +97,19 @@ static void answer_questions(Session *session)
     }
 }
 
-static void ask(Session *session, Span id, View *view, Span params)
+static void defer_request(Session *session, Span id, View *view, Span params)
 {
-    Question *question = allocate(sizeof *question);
-    *question = (Question){session->questions, copy_span(id), view, copy_span(params)};
-    session->questions = question;
-    answer_questions(session);
+    PendingRequest *pending = allocate(sizeof *pending);
+    *pending = (PendingRequest){session->pending_requests, copy_span(id), view, copy_span(params)};
+    session->pending_requests = pending;
+    answer_pending_requests(session);
 }
 
 /* An edit to one file changes the counts in others, which the editor cannot know. */
 static void on_settled(void *context)
 {
     Session *session = context;
-    answer_questions(session);
+    answer_pending_requests(session);
     if (session->refreshes_hints)
         channel_request(&session->channel, "workspace/inlayHint/refresh");
     if (session->refreshes_lenses)
@@ -136,8 +136,8 @@ static void on_published(void *context)
 static void stop(Session *session, ExitStatus status)
 {
     session->status = status;
-    while (session->questions)
-        conclude(session, &session->questions, answer_error((RpcCode)LSP_CANCELLED, "the server is stopping"));
+    while (session->pending_requests)
+        conclude(session, &session->pending_requests, answer_error((RpcCode)LSP_CANCELLED, "the server is stopping"));
     channel_close(&session->channel);
     if (workspace_is_publishing(&session->workspace))
         uv_timer_start(&session->ending, on_ending, LAST_SAVE_MS, 0);
@@ -212,7 +212,7 @@ static void did_change(Session *session, Span params)
     if (!document || json_type(text) != JSON_STRING || json_type(json_member(change, "range")) == JSON_OBJECT)
         return;
     replace_text(document, text, params);
-    for (Question **link = &session->questions; *link;) {
+    for (PendingRequest **link = &session->pending_requests; *link;) {
         if (document_in(session, span_of((*link)->params)) == document)
             conclude(session, link, answer_error((RpcCode)LSP_CONTENT_MODIFIED, "the document has changed"));
         else
@@ -223,7 +223,7 @@ static void did_change(Session *session, Span params)
 
 static void cancel_request(Session *session, Span id)
 {
-    Question **link = &session->questions;
+    PendingRequest **link = &session->pending_requests;
     while (*link && !span_equals(id, (*link)->id))
         link = &(*link)->next;
     if (*link)
@@ -286,7 +286,7 @@ static void on_received(void *context, const RpcRequest *request)
     if (!request->id.data)
         handle_notification(session, request, params);
     else if (session->phase == PHASE_SERVING && view_for(request->method) && has_uri)
-        ask(session, request->id, view_for(request->method), params);
+        defer_request(session, request->id, view_for(request->method), params);
     else
         channel_reply(&session->channel, request->id, answer_at_once(session, request->method, params));
 }

@@ -2,7 +2,7 @@
 #ifndef CLIENTS_LSP_SESSION_H
 #define CLIENTS_LSP_SESSION_H
 
-#include "clients/compile/settings.h"
+#include "clients/compile/build_settings.h"
 #include "clients/output/exit_status.h"
 
 /* Serves the editor on stdin and stdout until it says `exit`, or goes. Shaders are published by their paths in `root`,

@@ -1,6 +1,6 @@
 #include "clients/lsp/views.h"
 
-#include "clients/lsp/places.h"
+#include "clients/lsp/positions.h"
 #include "protocol/json.h"
 #include "protocol/json_writer.h"
 

@@ -4,7 +4,7 @@
 #include "base/io/files.h"
 #include "clients/lsp/display.h"
 #include "clients/lsp/findings.h"
-#include "clients/lsp/places.h"
+#include "clients/lsp/positions.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -138,7 +138,7 @@ static void drop_unneeded_shaders(Workspace *workspace)
     workspace->settled(workspace->context);
 }
 
-static void on_analyzed(void *context, const Built *built)
+static void on_analyzed(void *context, const BuildResult *built)
 {
     Shader *shader = context;
     Workspace *workspace = shader->workspace;
@@ -178,10 +178,10 @@ static void begin_analysis(Shader *shader)
     options.remarks = true;
     workspace->running++;
     shader->analysis.build =
-        build_start(workspace->builder, &(BuildOrder){&shader->analysis.sources, options, NULL, on_analyzed, shader});
+        build_start(workspace->builder, &(BuildRequest){&shader->analysis.sources, options, NULL, on_analyzed, shader});
 }
 
-static void on_published(void *context, const Built *built)
+static void on_published(void *context, const BuildResult *built)
 {
     Shader *shader = context;
     Workspace *workspace = shader->workspace;
@@ -203,7 +203,7 @@ static void begin_publication(Shader *shader)
     const char *name = published_name(&workspace->documents, shader->path);
     workspace->running++;
     pending->build = build_start(workspace->builder,
-                                 &(BuildOrder){&pending->sources, settings->options, name, on_published, shader});
+                                 &(BuildRequest){&pending->sources, settings->options, name, on_published, shader});
 }
 
 static void on_timer(uv_timer_t *timer)

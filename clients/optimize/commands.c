@@ -4,7 +4,7 @@
 #include "clients/optimize/remote.h"
 #include "clients/output/messages.h"
 
-static ExitStatus carry_out(const Plan *plan, const Arguments *arguments)
+static ExitStatus carry_out(const RunPlan *plan, const Arguments *arguments)
 {
     Run run;
     run_begin(&run, plan, arguments);
@@ -19,7 +19,7 @@ static ExitStatus carry_out(const Plan *plan, const Arguments *arguments)
 
 static int plan_and_run(const CommandLine *line)
 {
-    Plan plan;
+    RunPlan plan;
     Problem problem;
     ExitStatus status = STATUS_USAGE_OR_IO;
     if (plan_make(&plan, line->arguments, &problem))

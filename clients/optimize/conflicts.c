@@ -4,7 +4,7 @@
 #include "base/io/descriptors.h"
 #include "base/io/file_identity.h"
 #include "base/io/files.h"
-#include "base/io/text_file.h"
+#include "base/io/text_lines.h"
 #include "base/os/terminal.h"
 
 #include <stdlib.h>
@@ -17,18 +17,18 @@ typedef enum OutputKind {
     OUTPUT_PAGE,
 } OutputKind;
 
-typedef struct Output {
+typedef struct PlannedOutput {
     char *identity;
     const char *path;
     OutputKind kind;
-    const Job *job; /* NULL for the log */
-} Output;
+    const PlannedJob *job; /* NULL for the log */
+} PlannedOutput;
 
-typedef struct Outputs {
-    Output *items;
+typedef struct PlannedOutputs {
+    PlannedOutput *items;
     size_t count;
     FolderMemo memo;
-} Outputs;
+} PlannedOutputs;
 
 static const char *const kind_names[] = {
     [OUTPUT_MODULE] = "the output",
@@ -37,7 +37,7 @@ static const char *const kind_names[] = {
     [OUTPUT_PAGE] = "the page",
 };
 
-static bool check_standard_streams(const Plan *plan, const Arguments *arguments, Problem *problem)
+static bool check_standard_streams(const RunPlan *plan, const Arguments *arguments, Problem *problem)
 {
     size_t readers = arguments->jobs_file && path_is_stdin(arguments->jobs_file);
     size_t writers = 0;
@@ -58,14 +58,14 @@ static bool check_standard_streams(const Plan *plan, const Arguments *arguments,
     return writers == 0 || !arguments->json || refuse(problem, "a module and --json cannot both go to stdout");
 }
 
-static void add_output(Outputs *outputs, const char *path, OutputKind kind, const Job *job)
+static void add_output(PlannedOutputs *outputs, const char *path, OutputKind kind, const PlannedJob *job)
 {
     char *identity = path && !path_is_stdout(path) ? file_identity(&outputs->memo, path) : NULL;
     if (identity)
-        outputs->items[outputs->count++] = (Output){identity, path, kind, job};
+        outputs->items[outputs->count++] = (PlannedOutput){identity, path, kind, job};
 }
 
-static void outputs_free(Outputs *outputs)
+static void outputs_free(PlannedOutputs *outputs)
 {
     for (size_t i = 0; i < outputs->count; i++)
         free(outputs->items[i].identity);
@@ -75,23 +75,23 @@ static void outputs_free(Outputs *outputs)
 
 static int compare_identities(const void *left, const void *right)
 {
-    return strcmp(((const Output *)left)->identity, ((const Output *)right)->identity);
+    return strcmp(((const PlannedOutput *)left)->identity, ((const PlannedOutput *)right)->identity);
 }
 
-static bool refuse_pair(const Output *a, const Output *b, Problem *problem)
+static bool refuse_pair(const PlannedOutput *a, const PlannedOutput *b, Problem *problem)
 {
     if (a->job && b->job && a->job != b->job)
         return refuse(problem, "two jobs have the same output %s: their inputs are %s and %s", b->path, a->job->input,
                       b->job->input);
-    const Output *first = a->kind < b->kind ? a : b;
-    const Output *second = a->kind < b->kind ? b : a;
+    const PlannedOutput *first = a->kind < b->kind ? a : b;
+    const PlannedOutput *second = a->kind < b->kind ? b : a;
     return refuse(problem, "%s %s would replace %s %s", kind_names[second->kind], second->path, kind_names[first->kind],
                   first->path);
 }
 
-static bool sort_and_check_outputs(Outputs *outputs, Problem *problem)
+static bool sort_and_check_outputs(PlannedOutputs *outputs, Problem *problem)
 {
-    qsort(outputs->items, outputs->count, sizeof(Output), compare_identities);
+    qsort(outputs->items, outputs->count, sizeof(PlannedOutput), compare_identities);
     for (size_t i = 1; i < outputs->count; i++) {
         if (compare_identities(&outputs->items[i - 1], &outputs->items[i]) == 0)
             return refuse_pair(&outputs->items[i - 1], &outputs->items[i], problem);
@@ -99,18 +99,18 @@ static bool sort_and_check_outputs(Outputs *outputs, Problem *problem)
     return true;
 }
 
-static const Output *find_writer(Outputs *outputs, const char *path)
+static const PlannedOutput *find_writer(PlannedOutputs *outputs, const char *path)
 {
-    Output input = {.identity = path && outputs->count > 0 ? file_identity(&outputs->memo, path) : NULL};
-    const Output *writer =
+    PlannedOutput input = {.identity = path && outputs->count > 0 ? file_identity(&outputs->memo, path) : NULL};
+    const PlannedOutput *writer =
         input.identity ? bsearch(&input, outputs->items, outputs->count, sizeof input, compare_identities) : NULL;
     free(input.identity);
     return writer;
 }
 
-static bool check_module_is_spared(Outputs *outputs, const Job *job, Problem *problem)
+static bool check_module_is_spared(PlannedOutputs *outputs, const PlannedJob *job, Problem *problem)
 {
-    const Output *writer = find_writer(outputs, job->input);
+    const PlannedOutput *writer = find_writer(outputs, job->input);
     const char *input = path_is_stdin(job->input) ? "on stdin" : job->input;
     if (!writer || (writer->job == job && writer->kind == OUTPUT_MODULE))
         return true;
@@ -123,16 +123,16 @@ static bool check_module_is_spared(Outputs *outputs, const Job *job, Problem *pr
     return refuse(problem, "%s would replace the module %s", kind_names[writer->kind], input);
 }
 
-static bool check_file_is_spared(Outputs *outputs, const char *path, Problem *problem)
+static bool check_file_is_spared(PlannedOutputs *outputs, const char *path, Problem *problem)
 {
-    const Output *writer = find_writer(outputs, path);
+    const PlannedOutput *writer = find_writer(outputs, path);
     return !writer || refuse(problem, "%s %s would replace %s, which this run reads", kind_names[writer->kind],
                              writer->path, path);
 }
 
-static bool check_inputs_are_spared(Outputs *outputs, const Job *jobs, size_t job_count, Problem *problem)
+static bool check_inputs_are_spared(PlannedOutputs *outputs, const PlannedJob *jobs, size_t job_count, Problem *problem)
 {
-    const StringList *texts = text_files_read();
+    const StringList *texts = text_lines_paths();
     bool clear = true;
     for (size_t i = 0; clear && i < job_count; i++)
         clear = check_module_is_spared(outputs, &jobs[i], problem);
@@ -141,11 +141,11 @@ static bool check_inputs_are_spared(Outputs *outputs, const Job *jobs, size_t jo
     return clear;
 }
 
-bool check_for_conflicts(const Plan *plan, const Arguments *arguments, Problem *problem)
+bool check_for_conflicts(const RunPlan *plan, const Arguments *arguments, Problem *problem)
 {
     if (!check_standard_streams(plan, arguments, problem))
         return false;
-    Outputs outputs = {.items = allocate((2 * plan->job_count + 1) * sizeof(Output))};
+    PlannedOutputs outputs = {.items = allocate((2 * plan->job_count + 1) * sizeof(PlannedOutput))};
     add_output(&outputs, arguments->log.path, OUTPUT_LOG, NULL);
     for (size_t i = 0; i < plan->job_count; i++) {
         add_output(&outputs, plan->jobs[i].output, OUTPUT_MODULE, &plan->jobs[i]);
@@ -159,9 +159,9 @@ bool check_for_conflicts(const Plan *plan, const Arguments *arguments, Problem *
     return clear;
 }
 
-bool check_page_replaces_nothing(const Job *job, Problem *problem)
+bool check_page_replaces_nothing(const PlannedJob *job, Problem *problem)
 {
-    Outputs outputs = {.items = allocate(sizeof(Output))};
+    PlannedOutputs outputs = {.items = allocate(sizeof(PlannedOutput))};
     add_output(&outputs, job->output, OUTPUT_PAGE, job);
     bool clear = check_inputs_are_spared(&outputs, job, 1, problem);
     outputs_free(&outputs);

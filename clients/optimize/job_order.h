@@ -4,13 +4,13 @@
 
 #include "clients/optimize/plan.h"
 
-typedef struct Turn {
+typedef struct ScheduledJob {
     size_t job;
     uint64_t bytes; /* of its input if that is large, and otherwise 0 */
-} Turn;
+} ScheduledJob;
 
-/* One turn for each job. Large inputs go first, so that no thread is left alone with one at the end. The rest keep
+/* One entry for each job. Large inputs go first, so that no thread is left alone with one at the end. The rest keep
  * their order, so that they are reported as the run goes. The caller frees the array. */
-Turn *order_jobs(const Plan *plan, size_t thread_count);
+ScheduledJob *order_jobs(const RunPlan *plan, size_t thread_count);
 
 #endif

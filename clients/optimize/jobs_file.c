@@ -1,7 +1,7 @@
 #include "clients/optimize/jobs_file.h"
 
 #include "base/allocate.h"
-#include "base/io/text_file.h"
+#include "base/io/text_lines.h"
 #include "opt/optimize.h"
 
 enum {
@@ -15,7 +15,7 @@ static bool check_path(const char *path, const char *name, Problem *problem)
     return *path || refuse(problem, "\"%s\" is empty", name);
 }
 
-static bool read_terms(Terms *terms, Span timeout, Span publish, const Arguments *arguments, Problem *problem)
+static bool read_terms(RequestTerms *terms, Span timeout, Span publish, const Arguments *arguments, Problem *problem)
 {
     if (terms->priority && !check_priority(terms->priority, "\"priority\"", problem))
         return false;
@@ -31,18 +31,22 @@ static bool read_terms(Terms *terms, Span timeout, Span publish, const Arguments
            refuse(problem, "\"publish\" needs a daemon: give --connect, without --fallback");
 }
 
-static bool read_job(Plan *plan, const Arguments *arguments, Span object, size_t line, Problem *problem)
+static bool read_job(RunPlan *plan, const Arguments *arguments, Span object, size_t line, Problem *problem)
 {
     if (json_type(object) != JSON_OBJECT)
         return refuse(problem, "each line must be one JSON object");
-    Job job = {.options = arguments->options, .line = line};
+    PlannedJob job = {.options = arguments->options, .line = line};
     Span timeout = {0};
     Span publish = {0};
     const ExtraParam extras[] = {
-        {"input", .text = &job.input},      {"name", .text = &job.name},
-        {"buildId", .text = &job.build_id}, {"priority", .text = &job.terms.priority},
-        {"timeoutMs", .json = &timeout},    {"output", .text = &job.output},
-        {"publish", .json = &publish},      {"channel", .text = &job.terms.channel},
+        {"input", .text = &job.input},
+        {"name", .text = &job.terms.name},
+        {"buildId", .text = &job.terms.build_id},
+        {"priority", .text = &job.terms.priority},
+        {"timeoutMs", .json = &timeout},
+        {"output", .text = &job.output},
+        {"publish", .json = &publish},
+        {"channel", .text = &job.terms.channel},
     };
     bool has_output = plan->operation == OPERATION_OPTIMIZE;
     size_t extra_count = COUNT_OF(extras) - (has_output ? 0 : OUTPUT_PARAMS);
@@ -55,7 +59,7 @@ static bool read_job(Plan *plan, const Arguments *arguments, Span object, size_t
     return true;
 }
 
-static bool read_lines(Plan *plan, const Arguments *arguments, Span text, Problem *problem)
+static bool read_lines(RunPlan *plan, const Arguments *arguments, Span text, Problem *problem)
 {
     const char *path = arguments->jobs_file;
     for (size_t number = 1; text.size > 0; number++) {
@@ -73,11 +77,11 @@ static bool read_lines(Plan *plan, const Arguments *arguments, Span text, Proble
     return true;
 }
 
-bool jobs_file_read(Plan *plan, const Arguments *arguments, Problem *problem)
+bool jobs_file_read(RunPlan *plan, const Arguments *arguments, Problem *problem)
 {
     plan->makes_folders = true;
     Buffer text = {0};
-    bool valid = text_file_read(arguments->jobs_file, "jobs file", &text, problem) &&
+    bool valid = text_lines_read(arguments->jobs_file, "jobs file", &text, problem) &&
                  read_lines(plan, arguments, buffer_span(&text), problem);
     buffer_free(&text);
     return valid;

@@ -10,24 +10,24 @@
 
 typedef struct SharedWork {
     Run *run;
-    Turn *turns;
-    atomic_size_t next_turn;
+    ScheduledJob *schedule;
+    atomic_size_t next_position;
 } SharedWork;
 
 typedef struct ThreadState {
     Optimizer *optimizer;
     Buffer input;
-    const Job *prepared; /* the job whose module the optimizer has prepared, or NULL */
+    const PlannedJob *prepared; /* the job whose module the optimizer has prepared, or NULL */
     Buffer prepared_input;
 } ThreadState;
 
-static bool are_variants(const Job *a, const Job *b)
+static bool are_variants(const PlannedJob *a, const PlannedJob *b)
 {
     return a && b && strcmp(a->input, b->input) == 0 && options_match_but_for_constants(&a->options, &b->options);
 }
 
 /* Gives what optimizer_run() would, but reads a module only once for jobs that differ in spec constants alone. */
-static const Result *optimize(ThreadState *state, const Job *job, const Job *next)
+static const Result *optimize(ThreadState *state, const PlannedJob *job, const PlannedJob *next)
 {
     Span input = buffer_span(&state->input);
     if (are_variants(state->prepared, job) && spans_equal(buffer_span(&state->prepared_input), input))
@@ -44,10 +44,10 @@ static const Result *optimize(ThreadState *state, const Job *job, const Job *nex
     return optimizer_run_variant(state->optimizer, job->options.spec_constants);
 }
 
-static Answer carry_out(ThreadState *state, Run *run, const Job *job, const Job *next)
+static Answer carry_out(ThreadState *state, Run *run, const PlannedJob *job, const PlannedJob *next)
 {
     Answer refusal;
-    if (!accepts_build_id(job->build_id, &refusal))
+    if (!accepts_build_id(job->terms.build_id, &refusal))
         return refusal;
     if (!state->optimizer)
         return answer_out_of_memory();
@@ -66,11 +66,11 @@ static void work_until_done(void *shared)
 {
     SharedWork *work = shared;
     Run *run = work->run;
-    const Plan *plan = run->plan;
+    const RunPlan *plan = run->plan;
     ThreadState state = {.optimizer = optimizer_create(0)};
-    for (size_t turn = work->next_turn++; turn < plan->job_count; turn = work->next_turn++) {
-        size_t job = work->turns[turn].job;
-        const Job *next = turn + 1 < plan->job_count ? &plan->jobs[work->turns[turn + 1].job] : NULL;
+    for (size_t position = work->next_position++; position < plan->job_count; position = work->next_position++) {
+        size_t job = work->schedule[position].job;
+        const PlannedJob *next = position + 1 < plan->job_count ? &plan->jobs[work->schedule[position + 1].job] : NULL;
         if (run_read_input(run, job, &state.input))
             run_finish_job(run, job, carry_out(&state, run, &plan->jobs[job], next));
     }
@@ -90,7 +90,7 @@ void run_locally(Run *run, size_t thread_count)
         thread_count = job_count;
 
     /* This thread is one of them, so one module starts no thread, and a refused thread only costs time. */
-    SharedWork work = {.run = run, .turns = order_jobs(run->plan, thread_count)};
+    SharedWork work = {.run = run, .schedule = order_jobs(run->plan, thread_count)};
     uv_thread_t *threads = allocate(thread_count * sizeof(uv_thread_t));
     size_t started = 0;
     while (started + 1 < thread_count && uv_thread_create(&threads[started], work_until_done, &work) == 0)
@@ -99,5 +99,5 @@ void run_locally(Run *run, size_t thread_count)
     for (size_t i = 0; i < started; i++)
         uv_thread_join(&threads[i]);
     free(threads);
-    free(work.turns);
+    free(work.schedule);
 }

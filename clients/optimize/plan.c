@@ -9,19 +9,19 @@
 
 #include <stdlib.h>
 
-void plan_add(Plan *plan, Job job)
+void plan_add(RunPlan *plan, PlannedJob job)
 {
     if (plan->job_count == plan->capacity) {
         plan->capacity = plan->capacity * 2 + 1;
-        plan->jobs = reallocate(plan->jobs, plan->capacity * sizeof(Job));
+        plan->jobs = reallocate(plan->jobs, plan->capacity * sizeof(PlannedJob));
     }
     plan->jobs[plan->job_count++] = job;
 }
 
-static void add_file(Plan *plan, const Arguments *arguments, const char *input, const char *name)
+static void add_file(RunPlan *plan, const Arguments *arguments, const char *input, const char *name)
 {
     const char *output = arguments->output ? string_list_add(&plan->strings, path_join(arguments->output, name)) : NULL;
-    plan_add(plan, (Job){.input = input, .output = output, .options = arguments->options});
+    plan_add(plan, (PlannedJob){.input = input, .output = output, .options = arguments->options});
 }
 
 static bool is_module_name(const char *name)
@@ -29,7 +29,7 @@ static bool is_module_name(const char *name)
     return path_ends_with(name, ".spv") && !is_twin_name(name);
 }
 
-static bool add_tree(Plan *plan, const Arguments *arguments, const char *root, Problem *problem)
+static bool add_tree(RunPlan *plan, const Arguments *arguments, const char *root, Problem *problem)
 {
     StringList names = {0};
     /* With the output inside the input, a second run would otherwise take the first one's results as inputs. */
@@ -48,7 +48,7 @@ static bool is_input_folder(const char *input)
     return !path_is_stdin(input) && path_is_folder(input);
 }
 
-static bool add_files_and_trees(Plan *plan, const Arguments *arguments, Problem *problem)
+static bool add_files_and_trees(RunPlan *plan, const Arguments *arguments, Problem *problem)
 {
     plan->makes_folders = true;
     for (size_t i = 0; i < arguments->input_count; i++) {
@@ -63,7 +63,7 @@ static bool add_files_and_trees(Plan *plan, const Arguments *arguments, Problem 
     return true;
 }
 
-static bool add_inputs(Plan *plan, const Arguments *arguments, Problem *problem)
+static bool add_inputs(RunPlan *plan, const Arguments *arguments, Problem *problem)
 {
     const char *output = arguments->output;
     if (!output)
@@ -73,7 +73,7 @@ static bool add_inputs(Plan *plan, const Arguments *arguments, Problem *problem)
         return add_files_and_trees(plan, arguments, problem);
 
     if (arguments->input_count == 1 && !is_input_folder(arguments->inputs[0])) {
-        plan_add(plan, (Job){.input = arguments->inputs[0], .output = output, .options = arguments->options});
+        plan_add(plan, (PlannedJob){.input = arguments->inputs[0], .output = output, .options = arguments->options});
         return true;
     }
     if (to_stdout)
@@ -82,9 +82,9 @@ static bool add_inputs(Plan *plan, const Arguments *arguments, Problem *problem)
                   output);
 }
 
-static bool place_twins(Plan *plan, Problem *problem)
+static bool place_twins(RunPlan *plan, Problem *problem)
 {
-    for (Job *job = plan->jobs; job != plan->jobs + plan->job_count; job++) {
+    for (PlannedJob *job = plan->jobs; job != plan->jobs + plan->job_count; job++) {
         if (job->options.debug_info != DEBUG_INFO_SPLIT || plan->symbols)
             continue;
         if (path_is_stdout(job->output) || path_is_special(job->output))
@@ -94,15 +94,16 @@ static bool place_twins(Plan *plan, Problem *problem)
     return true;
 }
 
-bool plan_make(Plan *plan, const Arguments *arguments, Problem *problem)
+bool plan_make(RunPlan *plan, const Arguments *arguments, Problem *problem)
 {
-    *plan = (Plan){.operation = arguments->operation, .jobs_file = arguments->jobs_file, .symbols = arguments->symbols};
+    *plan =
+        (RunPlan){.operation = arguments->operation, .jobs_file = arguments->jobs_file, .symbols = arguments->symbols};
     bool listed =
         arguments->jobs_file ? jobs_file_read(plan, arguments, problem) : add_inputs(plan, arguments, problem);
     return listed && place_twins(plan, problem) && check_for_conflicts(plan, arguments, problem);
 }
 
-void plan_free(Plan *plan)
+void plan_free(RunPlan *plan)
 {
     free(plan->jobs);
     string_list_free(&plan->strings);

@@ -4,7 +4,6 @@
 #include "base/allocate.h"
 #include "base/os/process.h"
 #include "clients/link/rpc_client.h"
-#include "clients/optimize/job_request.h"
 #include "clients/optimize/local.h"
 #include "opt/optimize.h"
 
@@ -40,9 +39,17 @@ typedef struct RemoteJob {
 static void print_params(void *context, Buffer *out)
 {
     const RemoteJob *job = context;
-    const Plan *plan = job->remote->run->plan;
-    job_request_print(out, plan, &plan->jobs[job->index], buffer_span(&job->input), &job->remote->settings->terms,
-                      rpc_client_build_id(job->remote->client));
+    const RunPlan *plan = job->remote->run->plan;
+    const PlannedJob *planned = &plan->jobs[job->index];
+    const RequestTerms *defaults = &job->remote->settings->terms;
+    RequestTerms terms = planned->terms;
+    terms.name = terms.name ? terms.name : planned->input;
+    terms.build_id = rpc_client_build_id(job->remote->client);
+    terms.timeout_ms = terms.timeout_ms ? terms.timeout_ms : defaults->timeout_ms;
+    terms.priority = terms.priority ? terms.priority : defaults->priority;
+    if (!terms.priority && plan->job_count > 1)
+        terms.priority = "batch";
+    optimize_params_print(out, plan->operation, buffer_span(&job->input), &planned->options, &terms);
 }
 
 /* Whether an error that retries did not mend ends the use of the daemon, or fails its job alone. */
@@ -76,10 +83,11 @@ static void on_answered(void *context, Answer answer)
     RemoteRun *remote = job->remote;
     remote->open_jobs--;
     remote->held_bytes -= job->input.size;
-    const char *fault = answer.code == RPC_OK ? job_result_fault(remote->run->plan, &answer) : NULL;
-    if (fault) {
+    bool needs_module = remote->run->plan->operation == OPERATION_OPTIMIZE;
+    if (answer.code == RPC_OK && answer.kind != (needs_module ? RESULT_MODULE : RESULT_VERDICT)) {
         answer_free(&answer);
-        answer = unreachable_error(remote->endpoint, "bad reply from", fault);
+        answer = unreachable_error(remote->endpoint, "bad reply from",
+                                   needs_module ? "the result has no module" : "the result has no verdict");
     }
     if (ends_the_run(job, &answer)) {
         run_put_back_input(remote->run, job->index, &job->input);
@@ -111,7 +119,7 @@ static bool start_job(RemoteRun *remote, size_t index)
                           on_answered,
                           job,
                           .retries.limit = settings->has_retries ? settings->retries : DEFAULT_RETRIES,
-                          .build_id = remote->run->plan->jobs[index].build_id};
+                          .build_id = remote->run->plan->jobs[index].terms.build_id};
     remote->open_jobs++;
     remote->held_bytes += input.size;
     rpc_client_call(remote->client, &job->call);
@@ -130,7 +138,7 @@ static void on_room(void *context)
 }
 
 /* 0 unless every job has one. */
-static size_t longest_timeout(const Plan *plan, const Terms *defaults)
+static size_t longest_timeout(const RunPlan *plan, const RequestTerms *defaults)
 {
     size_t longest = defaults->timeout_ms;
     for (size_t i = 0; longest > 0 && i < plan->job_count; i++)

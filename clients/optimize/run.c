@@ -43,7 +43,7 @@ static void raise_status(Run *run, ExitStatus status)
         run->status = status;
 }
 
-void run_begin(Run *run, const Plan *plan, const Arguments *arguments)
+void run_begin(Run *run, const RunPlan *plan, const Arguments *arguments)
 {
     *run = (Run){
         .plan = plan,
@@ -60,7 +60,7 @@ void run_begin(Run *run, const Plan *plan, const Arguments *arguments)
 }
 
 /* The input's name does not tell which of a file's jobs failed, since many may share it. */
-static void name_failed_job(const Plan *plan, const Job *job, Diagnostics *list)
+static void name_failed_job(const RunPlan *plan, const PlannedJob *job, Diagnostics *list)
 {
     size_t end = list->count;
     while (end > 0 && list->items[end - 1].severity != SEVERITY_ERROR)
@@ -79,7 +79,7 @@ static void name_failed_job(const Plan *plan, const Job *job, Diagnostics *list)
 static void print_report(Run *run, size_t index)
 {
     JobReport *report = &run->reports[index];
-    const Job *job = &run->plan->jobs[index];
+    const PlannedJob *job = &run->plan->jobs[index];
     Diagnostics *list = &report->diagnostics;
     if (run->plan->jobs_file && !list->memory.failed) {
         drop_repeated_warnings(&run->seen_warnings, job->input, list);
@@ -101,7 +101,7 @@ static void print_report(Run *run, size_t index)
 }
 
 /* One line of --json. */
-static void describe_as_json(Buffer *out, const Job *job, const Answer *answer, const char *twin_path)
+static void describe_as_json(Buffer *out, const PlannedJob *job, const Answer *answer, const char *twin_path)
 {
     Buffer line = {0};
     json_open_object(&line, NULL);
@@ -166,7 +166,7 @@ void run_warn(Run *run, const char *format, ...)
 
 void run_finish_job(Run *run, size_t job, Answer answer)
 {
-    const Job *planned = &run->plan->jobs[job];
+    const PlannedJob *planned = &run->plan->jobs[job];
     JobReport *report = &run->reports[job];
     Destination destination = {planned->output, run->plan->symbols, run->plan->makes_folders, report->audience};
     const char *twin_path = NULL;

@@ -15,7 +15,7 @@
 typedef struct JobReport JobReport;
 
 typedef struct Run {
-    const Plan *plan;
+    const RunPlan *plan;
     bool json;
     Tracer tracer;
 
@@ -26,13 +26,13 @@ typedef struct Run {
     size_t failed_count;
     bool stdout_failed;
     ExitStatus status;
-    Progress progress;
+    ProgressBar progress;
     DiagnosticLog log;
     SeenWarnings seen_warnings;
     char *failure; /* why the run was abandoned, or NULL */
 } Run;
 
-void run_begin(Run *run, const Plan *plan, const Arguments *arguments);
+void run_begin(Run *run, const RunPlan *plan, const Arguments *arguments);
 
 /* Returns false if the job is finished already, or is now because its input cannot be read. */
 bool run_read_input(Run *run, size_t job, Buffer *input);

@@ -6,15 +6,15 @@
 
 #include <string.h>
 
-typedef struct Printer {
+typedef struct TextPrinter {
     Buffer *out;
     const Style *style;
     const char *input;
     const Annotation *last_shown; /* the place of this diagnostic whose source was shown last, or NULL */
     Buffer text;                  /* not yet made safe */
-} Printer;
+} TextPrinter;
 
-static void flush(Printer *printer, const char *paint)
+static void flush(TextPrinter *printer, const char *paint)
 {
     if (paint)
         append_painted(printer->out, printer->style, paint, buffer_span(&printer->text));
@@ -23,13 +23,13 @@ static void flush(Printer *printer, const char *paint)
     buffer_clear(&printer->text);
 }
 
-static void end_line(Printer *printer)
+static void end_line(TextPrinter *printer)
 {
     flush(printer, NULL);
     buffer_append_text(printer->out, "\n");
 }
 
-static void begin_line(Printer *printer, const Annotation *place, const char *label, const char *paint)
+static void begin_line(TextPrinter *printer, const Annotation *place, const char *label, const char *paint)
 {
     buffer_append_text(&printer->text, place->file ? place->file : printer->input);
     if (place->file && place->line) {
@@ -48,7 +48,7 @@ static bool is_same_position(const Annotation *a, const Annotation *b)
     return strcmp(a->file ? a->file : "", b->file ? b->file : "") == 0 && a->line == b->line && a->column == b->column;
 }
 
-static void print_context(Printer *printer, const Annotation *place)
+static void print_context(TextPrinter *printer, const Annotation *place)
 {
     if (place->source_line && printer->style->shows_source) {
         if (printer->last_shown && is_same_position(place, printer->last_shown))
@@ -61,7 +61,7 @@ static void print_context(Printer *printer, const Annotation *place)
     }
 }
 
-static void print_headline(Printer *printer, const OwnedDiagnostic *diagnostic)
+static void print_headline(TextPrinter *printer, const OwnedDiagnostic *diagnostic)
 {
     static const char *const paints[] = {
         [SEVERITY_ERROR] = PAINT_ERROR,
@@ -86,7 +86,7 @@ static void print_headline(Printer *printer, const OwnedDiagnostic *diagnostic)
     print_context(printer, headline);
 }
 
-static void print_caller(Printer *printer, const Annotation *frame)
+static void print_caller(TextPrinter *printer, const Annotation *frame)
 {
     begin_line(printer, frame, "note", PAINT_NOTE);
     if (frame->function)
@@ -96,7 +96,7 @@ static void print_caller(Printer *printer, const Annotation *frame)
     end_line(printer);
 }
 
-static void print_note(Printer *printer, const Annotation *note)
+static void print_note(TextPrinter *printer, const Annotation *note)
 {
     begin_line(printer, note, "note", PAINT_NOTE);
     buffer_append_text(&printer->text, note->message);
@@ -108,7 +108,7 @@ static void print_note(Printer *printer, const Annotation *note)
 
 void append_diagnostic(Buffer *out, const Style *style, const char *input, const OwnedDiagnostic *diagnostic)
 {
-    Printer printer = {.out = out, .style = style, .input = path_is_stdin(input) ? "<stdin>" : input};
+    TextPrinter printer = {.out = out, .style = style, .input = path_is_stdin(input) ? "<stdin>" : input};
     print_headline(&printer, diagnostic);
     for (size_t i = 0; i < diagnostic->inlined_at.count; i++)
         print_caller(&printer, &diagnostic->inlined_at.items[i]);

@@ -13,15 +13,15 @@ enum {
     REDRAW_INTERVAL_NS = 50 * 1000 * 1000,
 };
 
-void progress_init(Progress *progress, size_t total)
+void progress_init(ProgressBar *progress, size_t total)
 {
-    *progress = (Progress){.total = total};
+    *progress = (ProgressBar){.total = total};
     const char *terminal = getenv("TERM");
     if (total > 1 && !(terminal && strcmp(terminal, "dumb") == 0))
         progress->width = os_terminal_width(STANDARD_ERROR);
 }
 
-void progress_show(Progress *progress, size_t done, size_t failed)
+void progress_show(ProgressBar *progress, size_t done, size_t failed)
 {
     if (progress->width == 0 || (progress->visible && uv_hrtime() - progress->drawn_at < REDRAW_INTERVAL_NS))
         return;
@@ -41,7 +41,7 @@ void progress_show(Progress *progress, size_t done, size_t failed)
     progress->drawn_at = uv_hrtime();
 }
 
-void progress_hide(Progress *progress)
+void progress_hide(ProgressBar *progress)
 {
     if (progress->visible)
         file_write_all(STANDARD_ERROR, span_of(CLEAR_LINE));

@@ -6,17 +6,17 @@
 #include <stddef.h>
 #include <stdint.h>
 
-typedef struct Progress {
+typedef struct ProgressBar {
     size_t total;
     size_t width; /* of the terminal; 0 if there is to be no bar */
     bool visible;
     uint64_t drawn_at;
-} Progress;
+} ProgressBar;
 
-void progress_init(Progress *progress, size_t total);
-void progress_show(Progress *progress, size_t done, size_t failed);
+void progress_init(ProgressBar *progress, size_t total);
+void progress_show(ProgressBar *progress, size_t done, size_t failed);
 
 /* Clears the line for other text. */
-void progress_hide(Progress *progress);
+void progress_hide(ProgressBar *progress);
 
 #endif

@@ -16,7 +16,7 @@
 
 static bool check_job(CommandLine *line, Problem *problem)
 {
-    Job *job = line->arguments;
+    PlannedJob *job = line->arguments;
     job->input = line->operands[0];
     if (line->operand_count > 1)
         return refuse(problem, "report takes one module");
@@ -42,7 +42,7 @@ static void write_input(Buffer *data, Optimizer *optimizer, Span input, const Op
     report_write_module(data, module, SIDE_INPUT);
 }
 
-static ExitStatus write_page(const Job *job, const Buffer *data)
+static ExitStatus write_page(const PlannedJob *job, const Buffer *data)
 {
     Buffer page = {0};
     report_render(&page, data);
@@ -53,7 +53,7 @@ static ExitStatus write_page(const Job *job, const Buffer *data)
     return status < 0 ? STATUS_USAGE_OR_IO : STATUS_DONE;
 }
 
-static ExitStatus report(Optimizer *optimizer, const Job *job, Span input)
+static ExitStatus report(Optimizer *optimizer, const PlannedJob *job, Span input)
 {
     Answer answer = operation_to_answer(optimizer, OPERATION_OPTIMIZE, input, &job->options, WITHOUT_EXTRAS);
     ExitStatus status = STATUS_REJECTED;
@@ -77,7 +77,7 @@ static ExitStatus report(Optimizer *optimizer, const Job *job, Span input)
 
 static int read_and_report(const CommandLine *line)
 {
-    const Job *job = line->arguments;
+    const PlannedJob *job = line->arguments;
     Buffer input = {0};
     Optimizer *optimizer = optimizer_create(0);
     int io_status = optimizer ? read_file(job->input, &input) : UV_ENOMEM;
@@ -91,8 +91,8 @@ static int read_and_report(const CommandLine *line)
 
 static const Flag flags[] = {
     {.heading = "Output"},
-    {"-o", "PAGE", flag_text, offsetof(Job, output), .once = true, .help = "The HTML file, or - for stdout"},
-    {.derive = add_optimize_options, .offset = offsetof(Job, options)},
+    {"-o", "PAGE", flag_text, offsetof(PlannedJob, output), .once = true, .help = "The HTML file, or - for stdout"},
+    {.derive = add_optimize_options, .offset = offsetof(PlannedJob, options)},
     {0},
 };
 
@@ -104,7 +104,7 @@ const Command report_command = {
         "Writes an HTML page on what -O, or the given passes, did to the source of one module. It works in its own\n"
         "process, and its diagnostics go in the page.",
     .flags = flags,
-    .size = sizeof(Job),
+    .size = sizeof(PlannedJob),
     .takes_operands = true,
     .check = check_job,
     .run = read_and_report,

@@ -21,7 +21,7 @@ enum {
     SHORTEST_HASH = 8,
 };
 
-typedef struct Search {
+typedef struct TwinSearch {
     const SymbolizeArguments *arguments;
     Optimizer *optimizer;
     char code_hash[HASH_TEXT_SIZE]; /* or its start */
@@ -30,15 +30,15 @@ typedef struct Search {
     Buffer twin;
     size_t match_count;
     ExitStatus status;
-} Search;
+} TwinSearch;
 
-static void fail(Search *search, ExitStatus status)
+static void fail(TwinSearch *search, ExitStatus status)
 {
     if (status > search->status)
         search->status = status;
 }
 
-static void report_error(Search *search, const char *path, Answer error)
+static void report_error(TwinSearch *search, const char *path, Answer error)
 {
     Buffer text = {0};
     Diagnostics list = {0};
@@ -52,7 +52,7 @@ static void report_error(Search *search, const char *path, Answer error)
     answer_free(&error);
 }
 
-static bool read_contents(Search *search, const char *path, Buffer *contents)
+static bool read_contents(TwinSearch *search, const char *path, Buffer *contents)
 {
     int status = read_file(path, contents);
     if (status < 0)
@@ -60,7 +60,7 @@ static bool read_contents(Search *search, const char *path, Buffer *contents)
     return status == 0;
 }
 
-static bool identify_module(Search *search, const char *path)
+static bool identify_module(TwinSearch *search, const char *path)
 {
     if (!read_contents(search, path, &search->shipped))
         return false;
@@ -73,7 +73,7 @@ static bool identify_module(Search *search, const char *path)
     return false;
 }
 
-static bool identify(Search *search, const char *shipped)
+static bool identify(TwinSearch *search, const char *shipped)
 {
     size_t length = strlen(shipped);
     bool is_hash = length >= SHORTEST_HASH && length < HASH_TEXT_SIZE &&
@@ -107,7 +107,7 @@ static void append_symbol(Buffer *out, const OwnedSymbol *symbol)
         append_frame(out, i == 0 ? "in" : "inlined into", &symbol->frames.items[i]);
 }
 
-static void print_match(Search *search, const char *path, const Answer *answer)
+static void print_match(TwinSearch *search, const char *path, const Answer *answer)
 {
     Buffer text = {0};
     Buffer line = {0};
@@ -131,7 +131,7 @@ static void print_match(Search *search, const char *path, const Answer *answer)
         fail(search, STATUS_USAGE_OR_IO);
 }
 
-static void try_twin(Search *search, const char *path)
+static void try_twin(TwinSearch *search, const char *path)
 {
     if (twin_name_rules_out(path_last_part(path), search->code_hash) || !read_contents(search, path, &search->twin) ||
         !twin_mentions(buffer_span(&search->twin), search->code_hash))
@@ -148,7 +148,7 @@ static void try_twin(Search *search, const char *path)
     answer_free(&answer);
 }
 
-static void try_twins(Search *search, const char *folder)
+static void try_twins(TwinSearch *search, const char *folder)
 {
     StringList names = {0};
     Problem problem;
@@ -171,9 +171,9 @@ static void try_twins(Search *search, const char *folder)
 static int symbolize(const CommandLine *line)
 {
     const SymbolizeArguments *arguments = line->arguments;
-    Search search = {.arguments = arguments,
-                     .optimizer = optimizer_create(0),
-                     .query = {.places = arguments->places, .place_count = arguments->place_count}};
+    TwinSearch search = {.arguments = arguments,
+                         .optimizer = optimizer_create(0),
+                         .query = {.places = arguments->places, .place_count = arguments->place_count}};
     if (!search.optimizer)
         report_error(&search, arguments->shipped, answer_out_of_memory());
     else if (identify(&search, arguments->shipped))

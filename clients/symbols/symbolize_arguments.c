@@ -1,7 +1,7 @@
 #include "clients/symbols/symbolize_arguments.h"
 
 #include "base/allocate.h"
-#include "protocol/symbolize.h"
+#include "protocol/symbolize_params.h"
 
 #include <stdlib.h>
 #include <string.h>

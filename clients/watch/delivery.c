@@ -44,7 +44,8 @@ static void print_diagnostics(const char *input, const Diagnostics *list)
 }
 
 /* `output` is NULL if none was written. */
-static bool print_json(const char *input, const char *name, const char *output, const Built *built, bool succeeded)
+static bool print_json(const char *input, const char *name, const char *output, const BuildResult *built,
+                       bool succeeded)
 {
     Buffer line = {0};
     json_open_object(&line, NULL);
@@ -64,7 +65,7 @@ static bool print_json(const char *input, const char *name, const char *output, 
     return print_output(&text);
 }
 
-static void print_outcome(const char *name, const Built *built, bool succeeded)
+static void print_outcome(const char *name, const BuildResult *built, bool succeeded)
 {
     if (!succeeded) {
         print_progress("failed %s", name);
@@ -78,7 +79,7 @@ static void print_outcome(const char *name, const Built *built, bool succeeded)
         print_progress("built %s: %u instructions (optimizer %.1f ms)", name, instructions, built->optimizer_ms);
 }
 
-bool deliver(const WatchArguments *arguments, const char *name, const Sources *sources, const Built *built)
+bool deliver(const WatchArguments *arguments, const char *name, const Sources *sources, const BuildResult *built)
 {
     char *input = path_join(arguments->folder, name);
     char *file = format_string("%s%s", name, path_ends_with(name, ".spv") ? "" : ".spv");

@@ -7,7 +7,7 @@
 #include "clients/watch/watch_arguments.h"
 
 /* `name` is the shader's path in the watched folder. Returns false if stdout can no longer be written. */
-bool deliver(const WatchArguments *arguments, const char *name, const Sources *sources, const Built *built);
+bool deliver(const WatchArguments *arguments, const char *name, const Sources *sources, const BuildResult *built);
 
 /* A line of progress on stderr. */
 void print_progress(const char *format, ...) PRINTF_LIKE(1);

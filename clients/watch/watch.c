@@ -235,7 +235,7 @@ static void on_changed(void *context, const char *path)
     }
 }
 
-static void on_built(void *context, const Built *built)
+static void on_built(void *context, const BuildResult *built)
 {
     Target *target = context;
     Watch *watch = target->watch;
@@ -277,7 +277,7 @@ static void begin_build(Watch *watch, Target *target)
         target->change = 0;
         watch->running++;
         target->build = build_start(
-            &watch->builder, &(BuildOrder){&target->sources, settings->options, name_of(target), on_built, target});
+            &watch->builder, &(BuildRequest){&target->sources, settings->options, name_of(target), on_built, target});
     }
 }
 

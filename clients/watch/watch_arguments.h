@@ -3,7 +3,7 @@
 #define CLIENTS_WATCH_WATCH_ARGUMENTS_H
 
 #include "base/flags/command_line.h"
-#include "clients/compile/settings.h"
+#include "clients/compile/build_settings.h"
 
 typedef struct WatchArguments {
     BuildSettings build;

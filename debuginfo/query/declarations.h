@@ -1,4 +1,4 @@
-/* Where the source declares what the code keeps in memory. For messages only, like describe.h. */
+/* Where the source declares what the code keeps in memory. For messages only, like source_names.h. */
 #ifndef DEBUGINFO_QUERY_DECLARATIONS_H
 #define DEBUGINFO_QUERY_DECLARATIONS_H
 

@@ -1,7 +1,5 @@
 #include "opt/lints/linter.h"
 
-#include <string.h>
-
 const LintInfo lint_table[LINT_COUNT] = {
     [LINT_DIVERGENT_DERIVATIVE] = {"divergent-derivative", true,
                                    "A derivative or implicit-LOD sample that only part of a quad may reach"},
@@ -14,14 +12,6 @@ const LintInfo lint_table[LINT_COUNT] = {
     [LINT_DIVISION_BY_ZERO] = {"division-by-zero", true, "A division or remainder by constant zero"},
     [LINT_UNWRITTEN_OUTPUT] = {"unwritten-output", true, "An output is never written"},
 };
-
-Lint lint_find(const char *code)
-{
-    Lint lint = 0;
-    while (lint < LINT_COUNT && strcmp(lint_table[lint].code, code) != 0)
-        lint++;
-    return lint;
-}
 
 void lint_module(Module *module, DebugInfo *debug, const LintOptions *options)
 {

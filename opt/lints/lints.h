@@ -36,9 +36,6 @@ typedef struct LintOptions {
     LintLevel levels[LINT_COUNT];
 } LintOptions;
 
-/* LINT_COUNT if no lint has this code. */
-Lint lint_find(const char *code);
-
 /* Adds diagnostics to the module's job, and changes nothing else. The module must be sound and canonical, and no
  * pass may have run. A lint at LINT_LEVEL_ERROR gives SEVERITY_ERROR, and it is for the caller to fail the job. */
 void lint_module(Module *module, DebugInfo *debug, const LintOptions *options);

@@ -1,6 +1,6 @@
 #include "server/rpc/status.h"
 
-#include "protocol/symbolize.h"
+#include "protocol/symbolize_params.h"
 #include "server/publish/name_pattern.h"
 #include "server/publish/subscriber.h"
 #include "server/rpc/publishing.h"

@@ -4,7 +4,7 @@
 #include "base/os/process.h"
 #include "base/os/sandbox.h"
 #include "protocol/answer/operations.h"
-#include "protocol/symbolize.h"
+#include "protocol/symbolize_params.h"
 #include "server/telemetry/log.h"
 #include "server/worker/job_spec.h"
 #include "server/worker/prepared_module.h"

@@ -2,7 +2,7 @@
 #include "protocol/answer/operations.h"
 #include "protocol/framing.h"
 #include "protocol/optimize_params.h"
-#include "protocol/symbolize.h"
+#include "protocol/symbolize_params.h"
 #include "server/worker/job_spec.h"
 #include "tests/fuzz/targets/mutators.h"
 

@@ -1,4 +1,4 @@
-#include "clients/compile/tokens.h"
+#include "clients/compile/lexer.h"
 
 #include <ctype.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* The flags that `spvopt watch` and `spvopt lsp` share. They are the only settings: no file of a project is read for
  * any, since a compiler command from a stranger's checkout would run on opening it. */
-#ifndef CLIENTS_COMPILE_SETTINGS_H
-#define CLIENTS_COMPILE_SETTINGS_H
+#ifndef CLIENTS_COMPILE_BUILD_SETTINGS_H
+#define CLIENTS_COMPILE_BUILD_SETTINGS_H
 
 #include "clients/compile/compiler.h"
 #include "clients/flags/connect_flags.h"

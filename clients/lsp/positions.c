@@ -1,4 +1,4 @@
-#include "clients/lsp/places.h"
+#include "clients/lsp/positions.h"
 
 #include "base/allocate.h"
 #include "base/io/paths.h"

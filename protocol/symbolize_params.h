@@ -1,6 +1,6 @@
 /* The parameters of `symbolize`. */
-#ifndef PROTOCOL_SYMBOLIZE_H
-#define PROTOCOL_SYMBOLIZE_H
+#ifndef PROTOCOL_SYMBOLIZE_PARAMS_H
+#define PROTOCOL_SYMBOLIZE_PARAMS_H
 
 #include "opt/optimize.h"
 #include "protocol/rpc.h"

@@ -1,6 +1,6 @@
 /* Cuts GLSL, HLSL or Slang into tokens, well enough to find includes and functions. Nothing is preprocessed. */
-#ifndef CLIENTS_COMPILE_TOKENS_H
-#define CLIENTS_COMPILE_TOKENS_H
+#ifndef CLIENTS_COMPILE_LEXER_H
+#define CLIENTS_COMPILE_LEXER_H
 
 #include "base/buffer.h"
 

@@ -1,6 +1,6 @@
 /* spvopt --persistent_worker: serves Bazel's work requests on stdin and stdout. */
-#ifndef CLIENTS_BAZEL_WORKER_H
-#define CLIENTS_BAZEL_WORKER_H
+#ifndef CLIENTS_BAZEL_PERSISTENT_WORKER_H
+#define CLIENTS_BAZEL_PERSISTENT_WORKER_H
 
 #include "clients/output/exit_status.h"
 

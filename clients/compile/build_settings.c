@@ -1,4 +1,4 @@
-#include "clients/compile/settings.h"
+#include "clients/compile/build_settings.h"
 
 #include "base/allocate.h"
 #include "base/io/files.h"

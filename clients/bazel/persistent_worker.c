@@ -1,7 +1,7 @@
 /* Each request runs as a child spvopt. That costs about a millisecond, far less than Bazel spends on starting an
  * action, and gives a request its own working folder and output, a way to be cancelled, and exactly the behaviour of
  * the same action run remotely or without workers. */
-#include "clients/bazel/worker.h"
+#include "clients/bazel/persistent_worker.h"
 
 #include "base/allocate.h"
 #include "base/io/descriptors.h"

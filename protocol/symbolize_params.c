@@ -1,4 +1,4 @@
-#include "protocol/symbolize.h"
+#include "protocol/symbolize_params.h"
 
 #include "base/allocate.h"
 #include "protocol/answer/operations.h"

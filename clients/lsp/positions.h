@@ -1,6 +1,6 @@
 /* Files and positions as LSP writes them: percent-encoded URIs, lines from 0, and columns in UTF-16 units. */
-#ifndef CLIENTS_LSP_PLACES_H
-#define CLIENTS_LSP_PLACES_H
+#ifndef CLIENTS_LSP_POSITIONS_H
+#define CLIENTS_LSP_POSITIONS_H
 
 #include "clients/compile/sources.h"
 
