@@ -96,7 +96,8 @@ typedef struct LowerOptions {
     DebugDetail detail;
     bool keep_names; /* whatever the detail */
 
-    /* The plain constant that a spec constant comes to by default, or NULL. DETAIL_NONE does without it. */
+    /* The plain constant that a dead spec constant comes to by default, or NULL if that is unknown or can still be
+     * specialized. DETAIL_NONE does without it. */
     Inst *(*default_of)(Module *module, Inst *spec);
 } LowerOptions;
 

@@ -301,6 +301,7 @@ struct DebugInfo {
 
     DebugNode *none;
     DebugNode *unknown_type;
+    DebugNode *unknown_length; /* NULL without a compilation unit */
     DebugNode *empty_expression;
     DebugNode *deref_expression;
 };
@@ -309,6 +310,7 @@ DebugNode *node_new(DebugInfo *info, uint32_t op, uint32_t count);
 
 /* The nodes that stand in where there is nothing to say. */
 void nodes_add_placeholders(DebugInfo *info);
+void nodes_add_unknown_length(DebugInfo *info);
 
 /* Tolerant of missing and mistyped operands, which give NULL or 0. */
 DebugNode *node_operand(const DebugNode *node, uint32_t index);

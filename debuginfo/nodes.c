@@ -6,6 +6,7 @@
 enum {
     LONGEST_TOLD_APART = 1 << 20,
     DEEPEST_SHAPE = 64,
+    ENCODING_UNSIGNED = 6,
 };
 
 static const char *const signatures[] = {
@@ -93,6 +94,29 @@ void nodes_add_placeholders(DebugInfo *info)
     info->unknown_type->operands[0] =
         (NodeOperand){.inst = ir_new_string(info->module, "unknown"), .role = ROLE_STRING};
     info->unknown_type->operands[1] = (NodeOperand){.inst = constant_uint(info->module, 0), .role = ROLE_CONSTANT};
+}
+
+/* A length must be a constant or an unsigned variable, so an unknown one is a variable that was optimized away. */
+void nodes_add_unknown_length(DebugInfo *info)
+{
+    DebugNode *unit = NULL;
+    for (uint32_t i = 0; !unit && i < info->nodes.count; i++)
+        unit = info->nodes.items[i]->op == DEBUG_COMPILATION_UNIT ? info->nodes.items[i] : NULL;
+    if (!unit || info->unknown_length)
+        return;
+    DebugNode *type = placeholder(info, DEBUG_TYPE_BASIC, info->unknown_type->count);
+    type->operands[0] = (NodeOperand){.inst = ir_new_string(info->module, "uint"), .role = ROLE_STRING};
+    type->operands[1] = (NodeOperand){.inst = constant_uint(info->module, 32), .role = ROLE_CONSTANT};
+    type->operands[2].number = ENCODING_UNSIGNED;
+
+    NodeOperand name = {.inst = ir_new_string(info->module, "unknown length"), .role = ROLE_STRING};
+    NodeOperand *operands = (info->unknown_length = placeholder(info, DEBUG_GLOBAL_VARIABLE, 9))->operands;
+    operands[0] = operands[6] = name;
+    operands[1] = (NodeOperand){.node = type, .role = ROLE_TYPE};
+    operands[2] = unit->operands[2];
+    operands[5] = (NodeOperand){.node = unit, .role = ROLE_SCOPE};
+    operands[7] = (NodeOperand){.node = info->none, .role = ROLE_ANY};
+    operands[8].number = FLAG_ARTIFICIAL;
 }
 
 DebugNode *node_operand(const DebugNode *node, uint32_t index)

@@ -61,7 +61,7 @@ static uint32_t reserved_id(Emitter *emitter, const DebugNode *node)
 
 /* What an operand comes to now that the code has changed: an instruction that is gone leaves the nearest harmless
  * thing. */
-static void settle_operand(const Emitter *emitter, NodeOperand *operand)
+static void settle_operand(const Emitter *emitter, const DebugNode *node, NodeOperand *operand)
 {
     DebugInfo *info = emitter->info;
     Inst *inst = operand->inst = current_value(operand->inst);
@@ -71,8 +71,12 @@ static void settle_operand(const Emitter *emitter, NodeOperand *operand)
         *operand = (NodeOperand){.node = info->none, .role = ROLE_ANY};
         return;
     }
-    /* Nothing is left to specialize, and a length of 0 would mean an array that is sized at run time. */
+    /* A number that is unknown is 0, but as a length that would mean an array that is sized at run time. */
     const Inst *value = opcode_traits(inst->op) & TRAIT_SPEC_CONSTANT ? emitter->default_of(info->module, inst) : inst;
+    if (!value && node->op == DEBUG_TYPE_ARRAY && info->unknown_length) {
+        *operand = (NodeOperand){.node = info->unknown_length, .role = operand->role};
+        return;
+    }
     uint32_t number = 0;
     if (value)
         constant_index(value, &number);
@@ -94,7 +98,7 @@ static DebugNode *next_dependency(Emitter *emitter, DebugNode *node, uint32_t *a
     for (; *at < node->count; ++*at) {
         NodeOperand *operand = &node->operands[*at];
         if (operand->inst)
-            settle_operand(emitter, operand);
+            settle_operand(emitter, node, operand);
         if (!operand->node || may_follow(emitter, node, operand))
             continue;
         if (emitter->node_progress[operand->node->index] == NODE_VISITING && !node->looks_ahead)
@@ -181,6 +185,7 @@ void emit_begin(Emitter *emitter)
     DebugInfo *info = emitter->info;
     if (info->dialect == DIALECT_NONE)
         return;
+    nodes_add_unknown_length(info);
     emitter->node_ids = NEW_ARRAY(emitter->arena, uint32_t, info->nodes.count);
     emitter->node_progress = NEW_ARRAY(emitter->arena, uint8_t, info->nodes.count);
     emitter->call_ids = NEW_ARRAY(emitter->arena, uint32_t, info->call_count);

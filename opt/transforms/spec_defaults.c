@@ -12,7 +12,7 @@ static Inst *evaluate(Pass *pass, Inst *inst, uint32_t *steps)
 {
     inst = current_value(inst);
     if (inst->op == SpvOpSpecConstant || inst->op == SpvOpSpecConstantTrue || inst->op == SpvOpSpecConstantFalse)
-        return spec_default(pass->module, inst);
+        return is_erased(inst) ? spec_default(pass->module, inst) : NULL;
     bool is_operation = inst->op == SpvOpSpecConstantOp;
     if (!is_operation && inst->op != SpvOpSpecConstantComposite)
         return inst->flags & INST_PLAIN ? inst : NULL;

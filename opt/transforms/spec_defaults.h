@@ -4,7 +4,7 @@
 
 #include "spirv/ir/ir.h"
 
-/* A plain constant, or NULL if it cannot be computed. `spec` and its operands may have been erased. */
+/* A plain constant, or NULL if it cannot be computed, or depends on a spec constant that the module still has. */
 Inst *evaluate_at_defaults(Module *module, Inst *spec);
 
 #endif
