@@ -179,26 +179,45 @@ static Node *culprit_of(const Demand *failed)
     return failed->value ? NULL : cause_of(failed->node)->branch;
 }
 
+typedef VEC(Demand *) Demands;
+
+/* Solves for the demands of the group. With forms, it takes only those that failed without. */
+static Demands ask(Checker *checker, Uniformity *analysis)
+{
+    Demands asked = {0};
+    for (uint32_t i = 0; i < checker->demands.count; i++) {
+        Demand *wanted = &checker->demands.items[i];
+        if (wanted->group != analysis->group || (analysis->uses_forms && !cause_of(wanted->node)))
+            continue;
+        wanted->node = wanted->value ? value_at(analysis, wanted->value, WHOLE, wanted->inst->block)
+                                     : control_at(analysis, wanted->inst);
+        need(analysis, wanted->node);
+        vec_push(analysis->arena, asked, wanted);
+    }
+    if (asked.count)
+        solve_uniformity(analysis);
+    return asked;
+}
+
 static void check_group(Checker *checker, Group group)
 {
     Linter *linter = checker->linter;
     Uniformity analysis = {.linter = linter, .arena = linter->arena, .group = group};
-    VEC(Demand *) asked = {0};
-    for (uint32_t i = 0; i < checker->demands.count; i++) {
-        Demand *wanted = &checker->demands.items[i];
-        if (wanted->group != group)
-            continue;
-        wanted->node = wanted->value ? value_at(&analysis, wanted->value, WHOLE, wanted->inst->block)
-                                     : control_at(&analysis, wanted->inst);
-        need(&analysis, wanted->node);
-        vec_push(linter->arena, asked, wanted);
+    Demands asked = ask(checker, &analysis);
+    bool is_in_doubt = false;
+    for_each(Demand, wanted, asked) {
+        const Cause *cause = cause_of(wanted->node);
+        is_in_doubt |= cause && (group != GROUP_QUAD || cause->has_arithmetic ||
+                                 (cause->has_exit && wanted->inst->block->construct));
     }
-    if (!asked.count)
-        return;
-    solve_uniformity(&analysis);
+    if (is_in_doubt) {
+        analysis = (Uniformity){.linter = linter, .arena = linter->arena, .group = group, .uses_forms = true};
+        asked = ask(checker, &analysis);
+    }
 
     for_each(Demand, wanted, asked) {
-        if (cause_of(wanted->node) && !wanted->value && guards_keep_together(&analysis, wanted->node, wanted->inst))
+        if (is_in_doubt && cause_of(wanted->node) && !wanted->value &&
+            guards_keep_together(&analysis, wanted->node, wanted->inst))
             wanted->node = NULL;
         if (cause_of(wanted->node) && culprit_of(wanted))
             culprit_of(wanted)->findings++;

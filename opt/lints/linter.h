@@ -1,10 +1,10 @@
 /* What the lints share.
  *
- *   survey.c       the one walk over the code: who calls whom, who writes what, and which instructions need a closer
- * look expressions.c  what a value stands for, while variables are still in memory variables.c    reads of
- * uninitialized variables, and outputs that are never written constants.c    indexes out of range, and divisions by
- * zero divergent.c    what must be uniform and is not, by the analysis of uniformity.h report.c       turns findings
- * into diagnostics
+ *   survey.c     the one walk over the code: who calls whom, who writes what, and what needs a closer look
+ *   variables.c  reads of uninitialized variables, and outputs that are never written
+ *   constants.c  indexes out of range, and divisions by zero
+ *   divergent.c  what must be uniform and is not, by the analysis of uniformity.h
+ *   report.c     turns findings into diagnostics
  */
 #ifndef OPT_LINTS_LINTER_H
 #define OPT_LINTS_LINTER_H
@@ -24,12 +24,10 @@ typedef struct Routine {
 
 /* What happens to a variable, or to what a parameter points at. Passing it to a function counts as what that does. */
 typedef struct Usage {
-    uint32_t writes;   /* anything unknown counts as one */
-    uint32_t steps;    /* those of the writes that add to the variable or subtract from it */
-    Inst *first_write; /* in block order */
-    Inst *last_write;  /* NULL if only an initializer writes it */
-    Inst *early_read;  /* the first read in block order, if no write comes before it */
-    Operand *passed;   /* the last argument that it was, before `early_read` */
+    uint32_t writes;  /* anything unknown counts as one */
+    Inst *last_write; /* NULL if only an initializer writes it */
+    Inst *early_read; /* the first read in block order, if no write comes before it */
+    Operand *passed;  /* the last argument that it was, before `early_read` */
 } Usage;
 
 typedef struct Linter {
@@ -42,11 +40,12 @@ typedef struct Linter {
     /* From the survey. */
     bool has_fragment_stage;
     bool has_only_workgroup_stages;
-    void **facts;      /* by id: the Routine of an OpFunction, or the Usage of a pointer's root */
-    Insts read_early;  /* the variables that have an early read */
-    Insts indexings;   /* those whose indexes are not all constants in range */
-    Insts divisions;   /* whose divisor may be a constant */
-    Insts collectives; /* what involves other invocations */
+    uint32_t workgroup_size[3]; /* 0 if it is open, or if the entry points differ */
+    void **facts;               /* by id: the Routine of an OpFunction, or the Usage of a pointer's root */
+    Insts read_early;           /* the variables that have an early read */
+    Insts indexings;            /* those whose indexes are not all constants in range */
+    Insts divisions;            /* whose divisor may be a constant */
+    Insts collectives;          /* what involves other invocations */
 } Linter;
 
 static inline bool lint_is_on(const Linter *linter, Lint lint)

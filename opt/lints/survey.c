@@ -1,7 +1,7 @@
 /* Walks each reachable function once, callees first. Every lint starts from what this collects, so a module with
  * nothing to look at costs no more than the walk. */
 #include "opt/analysis/pointers.h"
-#include "opt/lints/expressions.h"
+#include "opt/lints/linter.h"
 #include "spirv/ir/cfg.h"
 #include "spirv/ir/decorations.h"
 #include "spirv/ir/types.h"
@@ -64,8 +64,6 @@ static void note_write(Linter *linter, Inst *pointer, Inst *writer)
         return;
     Usage *usage = touch(linter, root);
     usage->writes++;
-    usage->steps += writer->op == SpvOpStore && arg(writer, 0) == root && step_of(arg(writer, 1), root);
-    usage->first_write = usage->first_write ? usage->first_write : writer;
     usage->last_write = writer;
 }
 
@@ -315,11 +313,41 @@ static bool has_workgroups(uint32_t model)
            model == SpvExecutionModelMeshEXT || model == SpvExecutionModelTaskNV || model == SpvExecutionModelMeshNV;
 }
 
+/* The WorkgroupSize constant overrides the execution modes. */
+static void survey_workgroup_size(Linter *linter)
+{
+    const Module *module = linter->module;
+    for (uint32_t axis = 0; axis < 3; axis++) {
+        uint32_t *size = &linter->workgroup_size[axis];
+        uint32_t seen = 0;
+        for_each(Inst, mode, module->execution_modes) {
+            uint32_t fixed = literal(mode, 1) == SpvExecutionModeLocalSize ? literal(mode, 2 + axis) : 0;
+            if (literal(mode, 1) == SpvExecutionModeLocalSizeId)
+                constant_index(arg(mode, 2 + axis), &fixed);
+            else if (!fixed)
+                continue;
+            *size = seen++ && fixed != *size ? 0 : fixed;
+        }
+    }
+    for_each_in_list(global, module->globals) {
+        const Inst *built_in = find_decoration(global, SpvDecorationBuiltIn);
+        if (!built_in || decoration_value(built_in) != SpvBuiltInWorkgroupSize)
+            continue;
+        for (uint32_t axis = 0; axis < 3; axis++) {
+            bool is_composite = global->op == SpvOpConstantComposite || global->op == SpvOpSpecConstantComposite;
+            if (!is_composite || axis >= global->count ||
+                !constant_index(arg(global, axis), &linter->workgroup_size[axis]))
+                linter->workgroup_size[axis] = 0;
+        }
+    }
+}
+
 void survey_module(Linter *linter)
 {
     Module *module = linter->module;
     linter->facts = NEW_ARRAY(linter->arena, void *, module->insts.count);
     linter->has_only_workgroup_stages = true;
+    survey_workgroup_size(linter);
     for_each(Inst, entry, module->entry_points) {
         linter->has_fragment_stage |= literal(entry, 0) == SpvExecutionModelFragment;
         linter->has_only_workgroup_stages &= has_workgroups(literal(entry, 0));

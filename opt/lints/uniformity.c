@@ -1,6 +1,8 @@
 /* Grows the dependence graph from what is needed, summarizes its functions, and spreads divergence through it. */
 #include "opt/lints/uniformity.h"
 
+#include "spirv/ir/types.h"
+
 enum {
     LAST_INPUT_BIT = 63, /* all later inputs of a function share it */
 };
@@ -15,6 +17,7 @@ Node *new_node(Uniformity *analysis, NodeKind kind, Inst *inst)
     Node *node = NEW(analysis->arena, Node);
     node->kind = kind;
     node->inst = inst;
+    node->number = ++analysis->node_count;
     return node;
 }
 
@@ -43,15 +46,16 @@ void need(Uniformity *analysis, Node *node)
     vec_push(analysis->arena, analysis->needed, node);
 }
 
-void add_dependence(Uniformity *analysis, Node *to, Node *from, DependenceKind kind)
+Dependence *add_dependence(Uniformity *analysis, Node *to, Node *from, DependenceKind kind)
 {
     if (!from)
-        return;
+        return NULL;
     Dependence *dependence = NEW(analysis->arena, Dependence);
-    *dependence = (Dependence){from, to, kind, to->in, from->out};
+    *dependence = (Dependence){from, to, kind, 0, to->in, from->out};
     to->in = from->out = dependence;
     if (to->is_needed)
         need(analysis, from);
+    return dependence;
 }
 
 Node *either(Uniformity *analysis, Node *a, Node *b)
@@ -82,7 +86,7 @@ static void expand(Uniformity *analysis, Node *node)
         expand_value(analysis, node);
         break;
     case NODE_CONDITION:
-        depend(analysis, node, value_at(analysis, arg(node->inst, 0), WHOLE, node->inst->block));
+        carry(depend(analysis, node, value_at(analysis, arg(node->inst, 0), WHOLE, node->inst->block)), 1);
         break;
     case NODE_READ:
         expand_variable(analysis, node->subject, node->part);
@@ -163,15 +167,21 @@ static void summarize(Uniformity *analysis)
     }
 }
 
+static bool is_integer_arithmetic(const Node *node)
+{
+    return node->kind == NODE_VALUE && is_binary_arithmetic(node->inst) &&
+           component_type(arg(node->inst, 0)->type)->op == SpvOpTypeInt;
+}
+
 /* Breadth first, so that each explanation is as short as can be. */
 static void spread(Uniformity *analysis)
 {
     VEC(Tainted) queue = {0};
     for_each(Node, node, analysis->needed) {
-        if (node->is_source) {
-            node->causes[TAINT_INHERENT].holds = true;
+        node->causes[TAINT_INHERENT] = (Cause){.holds = node->is_source && !node->is_uniform};
+        node->causes[TAINT_FROM_CALLER].holds = false;
+        if (cause_of(node))
             vec_push(analysis->arena, queue, (Tainted){node, TAINT_INHERENT});
-        }
     }
     for (uint32_t i = 0; i < queue.count; i++) {
         Tainted from = queue.items[i];
@@ -181,10 +191,16 @@ static void spread(Uniformity *analysis)
                           : dependence->kind == DEPENDENCE_TO_GLOBAL ? TAINT_INHERENT
                                                                      : from.taint;
             bool returns_to_all = dependence->kind == DEPENDENCE_OUT_OF_CALL && taint == TAINT_FROM_CALLER;
-            if (!to->is_needed || returns_to_all || to->causes[taint].holds || to->causes[TAINT_INHERENT].holds)
+            if (!to->is_needed || to->is_uniform || returns_to_all || to->causes[taint].holds ||
+                to->causes[TAINT_INHERENT].holds)
                 continue;
-            Node *branch = to->kind == NODE_CONDITION ? to : from.node->causes[from.taint].branch;
-            to->causes[taint] = (Cause){dependence, branch, from.taint, true};
+            const Cause *last = &from.node->causes[from.taint];
+            to->causes[taint] = (Cause){dependence,
+                                        to->kind == NODE_CONDITION ? to : last->branch,
+                                        from.taint,
+                                        true,
+                                        last->has_exit || to->kind == NODE_EXIT,
+                                        last->has_arithmetic || is_integer_arithmetic(to)};
             vec_push(analysis->arena, queue, (Tainted){to, taint});
         }
     }
@@ -200,4 +216,8 @@ void solve_uniformity(Uniformity *analysis)
     }
     summarize(analysis);
     spread(analysis);
+    if (analysis->uses_forms) {
+        find_forms(analysis);
+        spread(analysis);
+    }
 }

@@ -7,18 +7,22 @@
  * a function gets a summary: the set of inputs that it depends on. That answers for every set of divergent arguments at
  * once, so a function is analyzed once however it is called, and one caller's divergence never reaches another.
  *
+ * Dependence alone cannot see `lane` cancel from `first + lane < last + lane`. So a finding that is in such doubt is
+ * analyzed again with forms, which follow the values themselves.
+ *
  *   uniformity.c          the graph, its summaries and its solution
  *   uniformity_sources.c  what diverges by itself, and what is uniform whatever its operands
  *   uniformity_values.c   values, arguments and results
- *   uniformity_offsets.c  comparisons whose divergent terms cancel
  *   uniformity_memory.c   variables, as a version for each write
  *   uniformity_control.c  branches, and the exits from structured constructs
+ *   uniformity_forms.c    the form of each node, in the algebra of forms.h
  *   uniformity_guards.c   exits that cannot be taken on the way to an instruction
  *
  * A value is uniform if the invocations that compute it together agree, even if others are elsewhere. */
 #ifndef OPT_LINTS_UNIFORMITY_H
 #define OPT_LINTS_UNIFORMITY_H
 
+#include "opt/lints/forms.h"
 #include "opt/lints/linter.h"
 
 /* Groups of invocations. What is uniform in one is uniform in those before it. */
@@ -34,7 +38,6 @@ typedef enum Group {
 enum {
     PART_LIMIT = 16,
     WHOLE = PART_LIMIT,
-    STEPS, /* what has been added to a counter since it was set */
 };
 
 typedef enum NodeKind {
@@ -48,7 +51,7 @@ typedef enum NodeKind {
     NODE_READ,          /* what `inst` finds in the variable `subject` */
     NODE_WRITE,         /* what `inst` leaves there */
     NODE_PARTIAL_WRITE, /* whether only some invocations write the global `subject` at `inst` */
-    NODE_JOIN,          /* what the variable `inst` holds where paths meet */
+    NODE_JOIN,          /* what the variable or phi `inst` holds where paths meet */
 
     /* The inputs of a function, and what one call gives for the input `subject`. */
     NODE_PARAMETER,
@@ -83,6 +86,7 @@ typedef struct Dependence {
     Node *from;
     Node *to;
     DependenceKind kind;
+    uint32_t way; /* if `to` may be a copy of `from`: by which predecessor or call, counting from 1 */
     struct Dependence *next_in;
     struct Dependence *next_out;
 } Dependence;
@@ -93,6 +97,8 @@ typedef struct Cause {
     Node *branch;                 /* the nearest NODE_CONDITION on the path */
     Taint taint;                  /* of the dependence's other end */
     bool holds;
+    bool has_exit;       /* on the path, so that guards may matter */
+    bool has_arithmetic; /* likewise, so that values may */
 } Cause;
 
 struct Node {
@@ -106,12 +112,19 @@ struct Node {
     uint64_t inputs; /* of its function, that it depends on */
     uint64_t summarized;
     Cause causes[TAINT_COUNT];
+    Form *forms;              /* of the even and the odd rounds */
+    uint32_t evaluated;       /* in which round last */
+    uint32_t number;          /* in order of making */
+    uint32_t ways;            /* the dependences that it may be a copy of */
     uint32_t findings;        /* for the lints' own use */
     const Inst *searched_for; /* by the last guards_keep_together() that came here */
     bool is_needed;
     bool is_expanded;
     bool is_source;
     bool is_queued;
+    bool is_ordered;
+    bool follows_cycle;
+    bool is_uniform; /* by its form, whatever it depends on */
 };
 
 typedef VEC(Node *) Nodes;
@@ -127,6 +140,9 @@ typedef struct Uniformity {
     Linter *linter;
     Arena *arena;
     Group group;
+    bool uses_forms;
+    uint32_t round;
+    uint32_t node_count;
     Nodes named; /* those that node_for() can find */
     Table by_key;
     Nodes needed;
@@ -154,13 +170,27 @@ static inline const Cause *earlier_cause(const Cause *cause)
 /* uniformity.c */
 Node *new_node(Uniformity *analysis, NodeKind kind, Inst *inst);
 Node *node_for(Uniformity *analysis, NodeKind kind, Inst *inst, void *subject, uint32_t part);
-void add_dependence(Uniformity *analysis, Node *to, Node *from, DependenceKind kind);
+Dependence *add_dependence(Uniformity *analysis, Node *to, Node *from, DependenceKind kind);
 Node *either(Uniformity *analysis, Node *a, Node *b);
 Body *body_of(Uniformity *analysis, const Function *function);
 
-static inline void depend(Uniformity *analysis, Node *to, Node *from)
+static inline Dependence *depend(Uniformity *analysis, Node *to, Node *from)
 {
-    add_dependence(analysis, to, from, DEPENDENCE_LOCAL);
+    return add_dependence(analysis, to, from, DEPENDENCE_LOCAL);
+}
+
+/* Notes that the value passes unchanged along the dependence, if there is one and `way` is not 0. */
+static inline void carry(Dependence *dependence, uint32_t way)
+{
+    if (dependence && way) {
+        dependence->way = way;
+        dependence->to->ways++;
+    }
+}
+
+static inline Form latest_form(const Node *node)
+{
+    return node->forms[node->evaluated % 2];
 }
 
 /* uniformity_sources.c */
@@ -173,21 +203,36 @@ Group uniform_at_best(const Inst *inst);
 /* The widest group in which the invocations find the same thing at the same address. */
 Group uniform_in_memory(const Linter *linter, Inst *pointer);
 
+/* What a NODE_FOREIGN finds. */
+Form form_of_input(Uniformity *analysis, const Node *node);
+
 /* uniformity_values.c */
 Node *value_at(Uniformity *analysis, Inst *value, uint32_t part, Block *user);
+bool is_binary_arithmetic(const Inst *inst);
 Node *outcome_of(Uniformity *analysis, Inst *call, Node *output);
 void expand_value(Uniformity *analysis, Node *node);
 void expand_input(Uniformity *analysis, Node *input);
 void expand_result(Uniformity *analysis, Node *result);
 
-/* uniformity_offsets.c: gives a comparison or difference its dependences, if some of its terms cancel. */
-bool expand_difference(Uniformity *analysis, Node *node);
+/* uniformity_forms.c */
+void find_forms(Uniformity *analysis);
 
-/* uniformity_guards.c: after solving, whether all of the group reach `inst` although its `control` diverges. */
+/* uniformity_guards.c */
+
+/* The draws in which the branch of `header` leads to `block`, or straight to its merge if `block` is the header. */
+uint64_t draws_from(Uniformity *analysis, const Block *header, const Block *block);
+
+/* After solving, whether all of the group reach `inst` although its `control` diverges. */
 bool guards_keep_together(Uniformity *analysis, Node *control, const Inst *inst);
 
 /* uniformity_memory.c */
-void depend_on_memory(Uniformity *analysis, Node *node, Inst *reader, Inst *pointer, uint32_t part);
+bool is_own_memory(const Inst *root);
+
+/* Returns the dependence on what is read, if that is exactly `part` of what `pointer` points at. */
+Dependence *depend_on_memory(Uniformity *analysis, Node *node, Inst *reader, Inst *pointer, uint32_t part);
+
+/* If one store alone writes the shared variable that `pointer` points into, gives its value. */
+Node *only_value_stored(Uniformity *analysis, Inst *pointer);
 void expand_variable(Uniformity *analysis, Inst *root, uint32_t part);
 
 /* uniformity_control.c */

@@ -166,7 +166,7 @@ static void leave_block(Uniformity *analysis, Flow *flow, Block *block, bool may
     else if (is_discard(last))
         add_exit(analysis, region, EXIT_DISCARD, last, partial);
 
-    Node *choice = block->succs.count > 1 ? new_node(analysis, NODE_CONDITION, last) : NULL;
+    Node *choice = block->succs.count > 1 ? node_for(analysis, NODE_CONDITION, last, NULL, WHOLE) : NULL;
     if (block->merge_inst && !is_loop_header(block)) {
         region = place->opened = open_region(analysis, block, region, partial);
         region->choice = choice;
@@ -220,8 +220,12 @@ static bool loop_contains(const Block *loop, const Block *block)
 Node *seen_from(Uniformity *analysis, Node *node, Block *definition, Block *user)
 {
     const Block *loop = definition ? inner_loop(definition) : NULL;
-    for (; loop && !loop_contains(loop, user); loop = loop->loop)
-        node = either(analysis, node, place_of(analysis, loop)->opened->exits[EXIT_BREAK]);
+    for (; loop && !loop_contains(loop, user); loop = loop->loop) {
+        Node *seen = new_node(analysis, NODE_UNION, NULL);
+        carry(depend(analysis, seen, node), 1);
+        depend(analysis, seen, place_of(analysis, loop)->opened->exits[EXIT_BREAK]);
+        node = seen;
+    }
     return node;
 }
 

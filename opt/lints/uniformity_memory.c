@@ -4,7 +4,6 @@
  * does a global within the one function that writes it. Any other read of a global may see any write to it.
  * Parameters are taken not to alias. */
 #include "opt/analysis/pointers.h"
-#include "opt/lints/expressions.h"
 #include "opt/lints/uniformity.h"
 #include "spirv/ir/cfg.h"
 #include "spirv/ir/reaching.h"
@@ -45,7 +44,7 @@ static Route route_to(const Inst *pointer)
 }
 
 /* An array of outputs may be shared by the invocations of a mesh or tessellation control shader. */
-static bool is_own_memory(const Inst *root)
+bool is_own_memory(const Inst *root)
 {
     if (root->op != SpvOpVariable && root->op != SpvOpFunctionParameter)
         return false;
@@ -55,21 +54,32 @@ static bool is_own_memory(const Inst *root)
            (storage == SpvStorageClassOutput && type && type->op != SpvOpTypeArray);
 }
 
-void depend_on_memory(Uniformity *analysis, Node *node, Inst *reader, Inst *pointer, uint32_t part)
+Node *only_value_stored(Uniformity *analysis, Inst *pointer)
+{
+    const Inst *root = pointer_root(pointer);
+    const Usage *usage = storage_class(pointer) == SpvStorageClassWorkgroup ? usage_of(analysis->linter, root) : NULL;
+    const Inst *store = usage && usage->writes == 1 ? usage->last_write : NULL;
+    return store && store->op == SpvOpStore ? value_at(analysis, arg(store, 1), WHOLE, store->block) : NULL;
+}
+
+Dependence *depend_on_memory(Uniformity *analysis, Node *node, Inst *reader, Inst *pointer, uint32_t part)
 {
     Inst *root = pointer_root(pointer);
+    Route route = route_to(pointer);
+    Node *content = NULL;
     if (is_own_memory(root)) {
-        Route route = route_to(pointer);
-        depend(analysis, node, node_for(analysis, NODE_READ, reader, root, route.depth ? route.part : part));
+        content = node_for(analysis, NODE_READ, reader, root, route.depth ? route.part : part);
     } else if (uniform_in_memory(analysis->linter, pointer) < analysis->group) {
-        Node *source = node_for(analysis, NODE_FOREIGN, reader, root, WHOLE);
-        source->is_source = true;
-        depend(analysis, node, source);
-        return;
+        content = node_for(analysis, NODE_FOREIGN, reader, root, route.depth ? route.part : part);
+        content->is_source = true;
+    } else if (analysis->uses_forms) {
+        need(analysis, only_value_stored(analysis, pointer));
     }
+    Dependence *dependence = depend(analysis, node, content);
     /* A parameter that points at own memory brings its address's divergence along with what it points at. */
     if (pointer != root || !is_own_memory(root))
         depend(analysis, node, value_at(analysis, pointer, WHOLE, reader->block));
+    return !route.depth || (route.depth == 1 && route.part != WHOLE && part == WHOLE) ? dependence : NULL;
 }
 
 static int compare_accesses(const void *a, const void *b)
@@ -118,18 +128,14 @@ static Node *link_write(const Cell *cell, const Operand *use, Node *before)
     uint32_t part = route.depth ? WHOLE : cell->part;
     bool replaces = !route.depth || (route.depth == 1 && route.part == cell->part && cell->part != WHOLE);
 
-    if (writer->op == SpvOpStore && cell->part == STEPS) {
-        Inst *step = step_of(arg(writer, 1), cell->root);
-        depend(analysis, write, value_at(analysis, step, WHOLE, writer->block));
-        replaces = !step;
-    } else if (writer->op == SpvOpStore) {
-        depend(analysis, write, value_at(analysis, arg(writer, 1), part, writer->block));
+    if (writer->op == SpvOpStore) {
+        carry(depend(analysis, write, value_at(analysis, arg(writer, 1), part, writer->block)), replaces);
     } else if (writer->op == SpvOpCopyMemory) {
-        depend_on_memory(analysis, write, writer, arg(writer, 1), part);
+        carry(depend_on_memory(analysis, write, writer, arg(writer, 1), part), replaces);
     } else if (writer->op == SpvOpFunctionCall) {
         if (callee_of(analysis->linter, writer)->is_surveyed) {
             Node *output = node_for(analysis, NODE_POINTEE_OUT, parameter_for(analysis->linter, use), NULL, part);
-            depend(analysis, write, outcome_of(analysis, writer, output));
+            carry(depend(analysis, write, outcome_of(analysis, writer, output)), replaces);
         }
     } else {
         replaces &= writer->op == SpvOpExtInst;
@@ -151,14 +157,14 @@ static Node *link_access(const Cell *cell, const Operand *use, Node *version)
     Inst *user = use->user;
     Node *seen = version ? seen_from(analysis, version, version->block, user->block) : NULL;
     if (user->op != SpvOpStore)
-        depend(analysis, node_for(analysis, NODE_READ, user, cell->root, cell->part), seen);
+        carry(depend(analysis, node_for(analysis, NODE_READ, user, cell->root, cell->part), seen), 1);
     if (!writes_through(analysis->linter, use))
         return version;
     Node *write = link_write(cell, use, seen);
     if (cell->anything) {
         Node *partial = node_for(analysis, NODE_PARTIAL_WRITE, user, cell->root, cell->part);
         depend(analysis, partial, control_at(analysis, user));
-        add_dependence(analysis, cell->anything, write, DEPENDENCE_TO_GLOBAL);
+        carry(add_dependence(analysis, cell->anything, write, DEPENDENCE_TO_GLOBAL), cell->anything->ways + 1);
         add_dependence(analysis, cell->anything, partial, DEPENDENCE_TO_GLOBAL);
     }
     return write;
@@ -178,18 +184,6 @@ static Node *version_at_entry(const Cell *cell, const Block *block)
     return reach->block == block || !reach->at_exit ? reach->at_entry : reach->at_exit;
 }
 
-/* Invocations that share their values and then each fold all of them, by min or max say, end with one result. Each
- * starts from its own value, but that is among the shared ones and adds nothing. */
-static bool is_reduction(const Cell *cell, const Block *header)
-{
-    if (!is_loop_header(header) || header->preds.count != 2)
-        return false;
-    const Node *version = version_at_exit(cell, predecessor(header, 1));
-    return version && version->kind == NODE_WRITE && version->inst->op == SpvOpStore &&
-           arg(version->inst, 0) == cell->root &&
-           folds_shared_element(cell->analysis->linter, arg(version->inst, 1), cell->root);
-}
-
 static void link_joins(const Cell *cell)
 {
     Uniformity *analysis = cell->analysis;
@@ -204,10 +198,11 @@ static void link_joins(const Cell *cell)
     for (const Reach *reach = reaches; reach != end; reach++) {
         if (!reach->is_join)
             continue;
-        for (uint32_t i = is_reduction(cell, reach->block); i < reach->block->preds.count; i++) {
+        for (uint32_t i = 0; i < reach->block->preds.count; i++) {
             Node *version = version_at_exit(cell, predecessor(reach->block, i));
             if (version)
-                depend(analysis, reach->at_entry, seen_from(analysis, version, version->block, reach->block));
+                carry(depend(analysis, reach->at_entry, seen_from(analysis, version, version->block, reach->block)),
+                      i + 1);
         }
         depend(analysis, reach->at_entry, arrival_at(analysis, reach->block));
     }
@@ -223,7 +218,7 @@ static void link_returns(const Cell *cell, Function *function)
         if (terminator(block)->op != SpvOpReturn && terminator(block)->op != SpvOpReturnValue)
             continue;
         Node *version = version_at_exit(cell, block);
-        depend(analysis, output, seen_from(analysis, version, version->block, block));
+        carry(depend(analysis, output, seen_from(analysis, version, version->block, block)), output->ways + 1);
         may_differ |= (last && version != last) || (block->loop && version->block && inner_loop(version->block));
         last = version;
     }

@@ -10,6 +10,7 @@
 
 enum {
     QUAD_SIZE = 4,
+    OPEN_SIZE = 2, /* of a workgroup whose size is not fixed: the least in which invocations can part */
     OP_GROUP_NON_UNIFORM_QUAD_ALL = 5110,
     OP_GROUP_NON_UNIFORM_QUAD_ANY = 5111,
 };
@@ -206,4 +207,36 @@ Group uniform_in_memory(const Linter *linter, Inst *pointer)
     default:
         return GROUP_DRAW;
     }
+}
+
+static Form local_id(const Linter *linter, uint32_t axis, int64_t *size)
+{
+    *size = linter->workgroup_size[axis] ? linter->workgroup_size[axis] : OPEN_SIZE;
+    Form id = form_unknown(~(uint64_t)axis, true);
+    id.range = (Range){0, 0, *size - 1};
+    return *size > 1 ? id : form_constant(0);
+}
+
+Form form_of_input(Uniformity *analysis, const Node *node)
+{
+    const Linter *linter = analysis->linter;
+    Inst *root = node->subject;
+    const Inst *decoration = find_decoration(root, SpvDecorationBuiltIn);
+    uint32_t built_in = decoration && analysis->group <= GROUP_WORKGROUP ? decoration_value(decoration) : 0;
+    const Node *named = is_written(linter, root) ? node : node_for(analysis, NODE_VALUE, root, NULL, WHOLE);
+    uint64_t name = (uint64_t)named->number << 32 | (node->part + 1);
+    int64_t size;
+    if (built_in == SpvBuiltInLocalInvocationIndex) {
+        Form index = form_constant(0);
+        for (uint32_t axis = 3; axis--;) {
+            Form id = local_id(linter, axis, &size);
+            index = form_add(form_multiply(index, form_constant(size)), id);
+        }
+        return index;
+    }
+    if (node->part >= 3 || (built_in != SpvBuiltInLocalInvocationId && built_in != SpvBuiltInGlobalInvocationId))
+        return form_unknown(name, true);
+    Form id = local_id(linter, node->part, &size);
+    Form first = form_multiply(form_unknown(name, false), form_constant(size));
+    return built_in == SpvBuiltInGlobalInvocationId ? form_add(first, id) : id;
 }

@@ -1,6 +1,5 @@
 /* What values, parameters and results depend on. The value of a pointer is its address, not what it points at. */
 #include "opt/analysis/pointers.h"
-#include "opt/lints/expressions.h"
 #include "opt/lints/uniformity.h"
 #include "spirv/ir/cfg.h"
 #include "spirv/ir/types.h"
@@ -12,7 +11,7 @@ static uint32_t part_of(const Inst *type, uint32_t index)
 
 Node *value_at(Uniformity *analysis, Inst *value, uint32_t part, Block *user)
 {
-    if (!value || !value->block || !value->type || is_variable(value))
+    if (!value || !value->type || (!analysis->uses_forms && (!value->block || is_variable(value))))
         return NULL;
     Node *node = node_for(analysis, NODE_VALUE, value, NULL, part_of(value->type, part));
     return seen_from(analysis, node, value->block, user);
@@ -22,13 +21,13 @@ Node *outcome_of(Uniformity *analysis, Inst *call, Node *output)
 {
     Node *outcome = new_node(analysis, NODE_OUTCOME, call);
     outcome->subject = output;
-    add_dependence(analysis, outcome, output, DEPENDENCE_OUT_OF_CALL);
+    carry(add_dependence(analysis, outcome, output, DEPENDENCE_OUT_OF_CALL), 1);
     return outcome;
 }
 
-static void depend_on_operand(Uniformity *analysis, Node *node, uint32_t operand, uint32_t part)
+static Dependence *depend_on_operand(Uniformity *analysis, Node *node, uint32_t operand, uint32_t part)
 {
-    depend(analysis, node, value_at(analysis, arg(node->inst, operand), part, node->inst->block));
+    return depend(analysis, node, value_at(analysis, arg(node->inst, operand), part, node->inst->block));
 }
 
 static uint32_t width_of(const Inst *value)
@@ -42,14 +41,29 @@ static void depend_on_component(Uniformity *analysis, Node *node, uint32_t count
     for (uint32_t i = 0; i < count; i++) {
         uint32_t width = node->inst->type->op == SpvOpTypeVector ? width_of(arg(node->inst, i)) : 1;
         if (component < width) {
-            depend_on_operand(analysis, node, i, node->inst->type->op == SpvOpTypeVector ? component : WHOLE);
+            carry(depend_on_operand(analysis, node, i, node->inst->type->op == SpvOpTypeVector ? component : WHOLE),
+                  node->part != WHOLE);
             return;
         }
         component -= width;
     }
 }
 
-/* Follows one part through the instructions that only move parts about, and returns whether this is one. */
+bool is_binary_arithmetic(const Inst *inst)
+{
+    return (inst->op >= SpvOpIAdd && inst->op <= SpvOpFMod) || (inst->op >= SpvOpIEqual && inst->op <= SpvOpBitwiseAnd);
+}
+
+static bool keeps_integer(const Inst *inst)
+{
+    Inst *from =
+        inst->op == SpvOpBitcast || inst->op == SpvOpUConvert || inst->op == SpvOpSConvert ? arg(inst, 0)->type : NULL;
+    return from && component_type(from)->op == SpvOpTypeInt && component_type(inst->type)->op == SpvOpTypeInt &&
+           component_count(from) == component_count(inst->type) &&
+           scalar_width(component_type(from)) <= scalar_width(component_type(inst->type));
+}
+
+/* Follows one part, as far as the instruction keeps parts apart. Returns false if all its operands are wanted whole. */
 static bool expand_part(Uniformity *analysis, Node *node)
 {
     const Inst *inst = node->inst;
@@ -62,13 +76,16 @@ static bool expand_part(Uniformity *analysis, Node *node)
     }
     if (node->part == WHOLE)
         return false;
-    if (inst->op == SpvOpCompositeConstruct) {
+    if (inst->op == SpvOpCompositeConstruct || inst->op == SpvOpConstantComposite) {
         depend_on_component(analysis, node, inst->count, node->part);
     } else if (inst->op == SpvOpCompositeInsert && inst->count > 2) {
         if (literal(inst, 2) == node->part)
-            depend_on_operand(analysis, node, 0, WHOLE);
+            carry(depend_on_operand(analysis, node, 0, WHOLE), inst->count == 3);
         if (literal(inst, 2) != node->part || inst->count > 3)
-            depend_on_operand(analysis, node, 1, node->part);
+            carry(depend_on_operand(analysis, node, 1, node->part), literal(inst, 2) != node->part);
+    } else if (is_binary_arithmetic(inst)) {
+        depend_on_operand(analysis, node, 0, node->part);
+        depend_on_operand(analysis, node, 1, node->part);
     } else {
         depend(analysis, node, node_for(analysis, NODE_VALUE, node->inst, NULL, WHOLE));
     }
@@ -90,55 +107,52 @@ static void expand_operands(Uniformity *analysis, Node *node)
 
 static void expand_phi(Uniformity *analysis, Node *node)
 {
-    const Inst *phi = node->inst;
-    if (node->part == STEPS) {
-        const Inst *next = arg(phi, 1);
-        depend(analysis, node, value_at(analysis, step_of(next, phi), WHOLE, predecessor(phi->block, 1)));
-        return;
-    }
+    Inst *phi = node->inst;
+    Node *join = new_node(analysis, NODE_JOIN, phi);
+    join->block = phi->block;
     bool all_same = true;
-    /* As in link_joins(), a reduction forgets the value that it starts from. */
-    bool reduces =
-        is_loop_header(phi->block) && phi->count == 2 && folds_shared_element(analysis->linter, arg(phi, 1), phi);
-    for (uint32_t i = reduces; i < phi->count; i++) {
-        depend_on_operand(analysis, node, i, node->part);
+    for (uint32_t i = 0; i < phi->count; i++) {
+        carry(depend_on_operand(analysis, join, i, node->part), i + 1);
         all_same &= arg(phi, i) == arg(phi, 0);
     }
     if (!all_same)
-        depend(analysis, node, arrival_at(analysis, phi->block));
+        depend(analysis, join, arrival_at(analysis, phi->block));
+    carry(depend(analysis, node, join), 1);
 }
 
 void expand_value(Uniformity *analysis, Node *node)
 {
     Inst *inst = node->inst;
-    if (uniform_regardless(inst) >= analysis->group)
+    if (is_variable(inst) || uniform_regardless(inst) >= analysis->group)
         return;
     node->is_source = uniform_at_best(inst) < analysis->group;
     if (node->is_source)
         return;
-    switch (inst->op) {
+    switch (keeps_integer(inst) ? SpvOpCopyObject : inst->op) {
     case SpvOpFunctionParameter:
-        depend(analysis, node, node_for(analysis, NODE_PARAMETER, inst, NULL, node->part));
+        carry(depend(analysis, node, node_for(analysis, NODE_PARAMETER, inst, NULL, node->part)), 1);
         break;
     case SpvOpFunctionCall:
-        depend(analysis, node,
-               outcome_of(analysis, inst, node_for(analysis, NODE_RESULT, arg(inst, 0), NULL, node->part)));
+        carry(depend(analysis, node,
+                     outcome_of(analysis, inst, node_for(analysis, NODE_RESULT, arg(inst, 0), NULL, node->part))),
+              1);
         break;
     case SpvOpLoad:
-        depend_on_memory(analysis, node, inst, arg(inst, 0), node->part);
+        carry(depend_on_memory(analysis, node, inst, arg(inst, 0), node->part), 1);
         break;
     case SpvOpPhi:
         expand_phi(analysis, node);
         break;
     case SpvOpCopyObject:
     case SpvOpCopyLogical:
-        depend_on_operand(analysis, node, 0, node->part);
+        carry(depend_on_operand(analysis, node, 0, node->part), 1);
         break;
     case SpvOpCompositeExtract:
-        depend_on_operand(analysis, node, 0, inst->count > 1 ? literal(inst, 1) : WHOLE);
+        carry(depend_on_operand(analysis, node, 0, inst->count > 1 ? literal(inst, 1) : WHOLE),
+              inst->count == 2 && node->part == WHOLE && part_of(arg(inst, 0)->type, literal(inst, 1)) != WHOLE);
         break;
     default:
-        if (!expand_part(analysis, node) && !expand_difference(analysis, node))
+        if (!expand_part(analysis, node))
             expand_operands(analysis, node);
     }
 }
@@ -150,16 +164,17 @@ void expand_input(Uniformity *analysis, Node *input)
     vec_push(analysis->arena, body->inputs, input);
     for_each(Inst, call, routine_of(analysis->linter, function)->calls) {
         Node *argument = node_for(analysis, NODE_ARGUMENT, call, input, WHOLE);
-        add_dependence(analysis, input, argument, DEPENDENCE_INTO_CALL);
+        carry(add_dependence(analysis, input, argument, DEPENDENCE_INTO_CALL),
+              input->kind == NODE_ENTRY ? 0 : input->ways + 1);
         if (input->kind == NODE_ENTRY) {
             depend(analysis, argument, control_at(analysis, call));
             continue;
         }
         Inst *value = argument_for(analysis->linter, call, input->inst)->def;
         if (input->kind == NODE_POINTEE_IN)
-            depend_on_memory(analysis, argument, call, value, input->part);
+            carry(depend_on_memory(analysis, argument, call, value, input->part), 1);
         else
-            depend(analysis, argument, value_at(analysis, value, input->part, call->block));
+            carry(depend(analysis, argument, value_at(analysis, value, input->part, call->block)), 1);
     }
 }
 
@@ -172,7 +187,7 @@ void expand_result(Uniformity *analysis, Node *result)
         if (terminator(block)->op != SpvOpReturnValue)
             continue;
         Inst *value = arg(terminator(block), 0);
-        depend(analysis, result, value_at(analysis, value, result->part, block));
+        carry(depend(analysis, result, value_at(analysis, value, result->part, block)), result->ways + 1);
         may_differ |= (last && value != last) || (block->loop && value->block);
         last = value;
     }
