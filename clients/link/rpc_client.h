@@ -43,7 +43,7 @@ typedef struct RpcCall {
     const char *method;
     void (*print)(void *context, Buffer *out); /* appends the parameters, for each try */
 
-    /* Comes exactly once. The callee frees the answer, whose modules last until the callee returns. */
+    /* Comes exactly once. The callee frees the answer. */
     void (*answered)(void *context, Answer answer);
     void *context;
     Retries retries;
