@@ -38,7 +38,7 @@ static Severity read_severity(Span value)
     return json_string_equals(value, "warning") ? SEVERITY_WARNING : SEVERITY_REMARK;
 }
 
-static void read_diagnostics(Span array, Diagnostics *list)
+static void read_diagnostics(Span array, DiagnosticList *list)
 {
     MemoryRegion *memory = &list->memory;
     Span item;
@@ -127,6 +127,17 @@ static bool read_error_member(Span key, Span value, Answer *error)
     return true;
 }
 
+/* A client prints it within a line. In checked JSON, a raw control character can only be space between tokens. */
+static void append_on_one_line(Buffer *out, Span json)
+{
+    size_t start = out->size;
+    buffer_append(out, json);
+    for (size_t i = start; i < out->size; i++) {
+        if ((unsigned char)out->data[i] < ' ')
+            out->data[i] = ' ';
+    }
+}
+
 static void read_members(Span object, Answer *answer)
 {
     Buffer unknown = {0};
@@ -138,7 +149,7 @@ static void read_members(Span object, Answer *answer)
             (answer->code == RPC_OK ? read_result_member : read_error_member)(key, value, answer))
             continue;
         buffer_printf(&unknown, "%s%.*s:", unknown.size > 0 ? "," : "{", (int)key.size, key.data);
-        json_write_raw(&unknown, NULL, value);
+        append_on_one_line(&unknown, value);
     }
     if (unknown.size > 0 || unknown.failed) {
         json_close_object(&unknown);
@@ -196,7 +207,7 @@ bool answer_read(Span reply, Answer *answer, Problem *problem)
     if (json_member(result, "module").data || json_type(json_member(result, "valid")) == JSON_BOOLEAN)
         return answer_read_members(result, answer, problem);
     Buffer json = {0};
-    json_write_raw(&json, NULL, result);
+    append_on_one_line(&json, result);
     *answer = answer_of_json(&json);
     return true;
 }

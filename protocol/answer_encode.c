@@ -39,7 +39,7 @@ void json_write_diagnostic_members(Buffer *out, const OwnedDiagnostic *diagnosti
     write_annotations(out, "notes", diagnostic->notes);
 }
 
-void json_write_diagnostics(Buffer *out, const Diagnostics *list)
+void json_write_diagnostics(Buffer *out, const DiagnosticList *list)
 {
     json_open_array(out, "diagnostics");
     for (size_t i = 0; i < list->count; i++) {

@@ -15,7 +15,7 @@ void json_write_result_members(Buffer *out, const Answer *result);
 void json_write_diagnostic_members(Buffer *out, const OwnedDiagnostic *diagnostic);
 
 /* The member "diagnostics". */
-void json_write_diagnostics(Buffer *out, const Diagnostics *list);
+void json_write_diagnostics(Buffer *out, const DiagnosticList *list);
 
 /* The member of a location that gives a place of this kind, such as "wordOffset". */
 const char *place_kind_name(PlaceKind kind);

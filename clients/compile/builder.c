@@ -74,7 +74,7 @@ static void resolve_place(const Build *build, Annotation *place, MemoryRegion *m
         place->source_line = region_copy_as_utf8(memory, line);
 }
 
-static void resolve_places(const Build *build, Diagnostics *list)
+static void resolve_places(const Build *build, DiagnosticList *list)
 {
     for (size_t i = 0; i < list->count; i++) {
         OwnedDiagnostic *diagnostic = &list->items[i];

@@ -16,7 +16,7 @@ typedef struct Compilation Compilation;
 typedef struct CompilerResult {
     bool succeeded;
     Buffer module;
-    Diagnostics diagnostics; /* holds an error if it did not succeed */
+    DiagnosticList diagnostics; /* holds an error if it did not succeed */
     double milliseconds;
 } CompilerResult;
 

@@ -153,7 +153,7 @@ static bool is_aftermath(const Message *message, const Message *first_error)
     return false;
 }
 
-static void add_message(Diagnostics *list, const Message *message)
+static void add_message(DiagnosticList *list, const Message *message)
 {
     Span text = message->text;
     if (span_starts_with(text, "'' : "))
@@ -173,7 +173,7 @@ static void add_message(Diagnostics *list, const Message *message)
         diagnostics_add_note(list, &list->items[list->count - 1], said);
 }
 
-bool read_compiler_output(Span output, Diagnostics *list)
+bool read_compiler_output(Span output, DiagnosticList *list)
 {
     bool has_error = false;
     Message first_error = {0};

@@ -13,6 +13,6 @@
 #include <stdbool.h>
 
 /* Says whether there was an error among them. File names are as printed. */
-bool read_compiler_output(Span output, Diagnostics *list);
+bool read_compiler_output(Span output, DiagnosticList *list);
 
 #endif

@@ -171,7 +171,7 @@ void publication_succeeded(Publication *publication, uint64_t serial, Buffer *pa
     replace_record(&publication->good, serial, params, is_sent);
 }
 
-void publication_failed(Publication *publication, uint64_t serial, const Diagnostics *diagnostics, bool is_sent)
+void publication_failed(Publication *publication, uint64_t serial, const DiagnosticList *diagnostics, bool is_sent)
 {
     Buffer params = {0};
     json_open_object(&params, NULL);

@@ -34,6 +34,6 @@ void publication_release(Publication *publication);
 
 /* `serial` orders the builds. `is_sent` says that the daemon knows already. The first takes over `params`. */
 void publication_succeeded(Publication *publication, uint64_t serial, Buffer *params, bool is_sent);
-void publication_failed(Publication *publication, uint64_t serial, const Diagnostics *diagnostics, bool is_sent);
+void publication_failed(Publication *publication, uint64_t serial, const DiagnosticList *diagnostics, bool is_sent);
 
 #endif

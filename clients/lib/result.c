@@ -26,7 +26,7 @@ spvopt_status status_of_code(RpcCode code)
 
 spvopt_result *result_create(spvopt_status status, Answer answer)
 {
-    const Diagnostics *list = &answer.diagnostics;
+    const DiagnosticList *list = &answer.diagnostics;
     spvopt_diagnostic *shown = region_allocate(&answer.memory, list->count, sizeof *shown);
     spvopt_result *result = answer.memory.failed ? NULL : malloc(sizeof *result);
     if (!result) {

@@ -217,7 +217,7 @@ static void convert_diagnostic(FindingConversion *conversion, const OwnedDiagnos
         point_at_include(conversion, where, diagnostic->code, diagnostic->headline.message);
 }
 
-Findings findings_of(const Diagnostics *list, const Sources *sources, const FindingRules *rules)
+Findings findings_of(const DiagnosticList *list, const Sources *sources, const FindingRules *rules)
 {
     FindingConversion conversion = {sources, .rules = rules};
     for (size_t i = 0; i < list->count; i++)

@@ -29,7 +29,7 @@ typedef struct Findings {
     MemoryRegion memory;
 } Findings;
 
-Findings findings_of(const Diagnostics *list, const Sources *sources, const FindingRules *rules);
+Findings findings_of(const DiagnosticList *list, const Sources *sources, const FindingRules *rules);
 
 bool findings_have_file(const Findings *findings, const char *path);
 

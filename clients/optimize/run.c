@@ -11,7 +11,7 @@
 /* What a job has to say, kept until the jobs before it have spoken. */
 struct JobReport {
     bool finished;
-    Diagnostics diagnostics;
+    DiagnosticList diagnostics;
     Audience audience; /* of the input, once that has been read */
     Buffer json;
     Buffer input; /* one that was put back */
@@ -60,7 +60,7 @@ void run_begin(Run *run, const RunPlan *plan, const Arguments *arguments)
 }
 
 /* The input's name does not tell which of a file's jobs failed, since many may share it. */
-static void name_failed_job(const RunPlan *plan, const PlannedJob *job, Diagnostics *list)
+static void name_failed_job(const RunPlan *plan, const PlannedJob *job, DiagnosticList *list)
 {
     size_t end = list->count;
     while (end > 0 && list->items[end - 1].severity != SEVERITY_ERROR)
@@ -80,7 +80,7 @@ static void print_report(Run *run, size_t index)
 {
     JobReport *report = &run->reports[index];
     const PlannedJob *job = &run->plan->jobs[index];
-    Diagnostics *list = &report->diagnostics;
+    DiagnosticList *list = &report->diagnostics;
     if (run->plan->jobs_file && !list->memory.failed) {
         drop_repeated_warnings(&run->seen_warnings, job->input, list);
         name_failed_job(run->plan, job, list);

@@ -31,7 +31,7 @@ static void append_as_json(Buffer *out, const char *input, const OwnedDiagnostic
     append_json_line(out, &line);
 }
 
-void log_add(DiagnosticLog *log, const char *input, const Diagnostics *list)
+void log_add(DiagnosticLog *log, const char *input, const DiagnosticList *list)
 {
     for (size_t i = 0; i < list->count; i++) {
         if (log->format == FORMAT_TEXT)

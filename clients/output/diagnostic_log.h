@@ -34,7 +34,7 @@ typedef struct DiagnosticLog {
 void log_begin(DiagnosticLog *log, const LogSettings *settings);
 
 /* Stderr gets them at once, and any other destination at the end. */
-void log_add(DiagnosticLog *log, const char *input, const Diagnostics *list);
+void log_add(DiagnosticLog *log, const char *input, const DiagnosticList *list);
 
 /* Writes the log and frees it. `failure` says why the run did not get through its inputs, or is NULL. */
 bool log_end(DiagnosticLog *log, const char *failure, Problem *problem);

@@ -23,7 +23,7 @@ static bool is_repeated(SeenWarnings *seen, const char *input, const OwnedDiagno
     return found != NULL;
 }
 
-void drop_repeated_warnings(SeenWarnings *seen, const char *input, Diagnostics *list)
+void drop_repeated_warnings(SeenWarnings *seen, const char *input, DiagnosticList *list)
 {
     size_t kept = 0;
     for (size_t i = 0; i < list->count; i++) {

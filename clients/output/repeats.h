@@ -10,7 +10,7 @@ typedef struct SeenWarnings {
 } SeenWarnings;
 
 /* Removes the warnings that were given for `input` before. */
-void drop_repeated_warnings(SeenWarnings *seen, const char *input, Diagnostics *list);
+void drop_repeated_warnings(SeenWarnings *seen, const char *input, DiagnosticList *list);
 
 void seen_warnings_free(SeenWarnings *seen);
 

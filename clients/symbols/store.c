@@ -32,7 +32,7 @@ static void add_missing_twin(const Options *options, Answer *answer)
     diagnostics_add(&answer->diagnostics, (OwnedDiagnostic){warning.severity, missing_twin, .headline = headline});
 }
 
-static void note_misfit(Diagnostics *list, const char *path, const char *misfit)
+static void note_misfit(DiagnosticList *list, const char *path, const char *misfit)
 {
     char *message = format_string("%s is left as it was, and %s", path, misfit);
     for (size_t i = 0; i < list->count; i++) {

@@ -41,7 +41,7 @@ static void fail(TwinSearch *search, ExitStatus status)
 static void report_error(TwinSearch *search, const char *path, Answer error)
 {
     Buffer text = {0};
-    Diagnostics list = {0};
+    DiagnosticList list = {0};
     answer_take_diagnostics(&error, &list);
     for (size_t i = 0; !list.memory.failed && i < list.count; i++)
         append_diagnostic(&text, &(Style){0}, path, &list.items[i]);

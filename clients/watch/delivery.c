@@ -29,7 +29,7 @@ static bool store(const char *output, const Options *options, const Sources *sou
     return is_written && answer->code == RPC_OK;
 }
 
-static void print_diagnostics(const char *input, const Diagnostics *list)
+static void print_diagnostics(const char *input, const DiagnosticList *list)
 {
     Style style = style_choose(COLOR_AUTO, true);
     Buffer text = {0};

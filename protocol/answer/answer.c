@@ -64,7 +64,7 @@ Answer answer_of_json(Buffer *json)
 Answer answer_copy_error(const Answer *error)
 {
     Answer copy = *error;
-    copy.diagnostics = (Diagnostics){0};
+    copy.diagnostics = (DiagnosticList){0};
     copy.memory = (MemoryRegion){0};
     copy.message = region_copy_text(&copy.memory, error->message);
     copy.limit = region_copy_text(&copy.memory, error->limit);
@@ -103,7 +103,7 @@ static const char *error_code_name(RpcCode code)
     }
 }
 
-void answer_take_diagnostics(Answer *answer, Diagnostics *list)
+void answer_take_diagnostics(Answer *answer, DiagnosticList *list)
 {
     bool is_explained = answer->code == RPC_OK || diagnostics_first_error(&answer->diagnostics);
     diagnostics_merge(list, &answer->diagnostics);

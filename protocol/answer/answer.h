@@ -48,7 +48,7 @@ typedef struct OwnedSymbol {
 /* It owns all that it points to, unless that is static. What it does not have is NULL or 0. */
 typedef struct Answer {
     RpcCode code;
-    Diagnostics diagnostics;
+    DiagnosticList diagnostics;
     const char *build_id;
     Span json; /* a job's answer keeps here, as an object, the members that a newer daemon added */
 
@@ -94,7 +94,7 @@ Answer answer_copy_error(const Answer *error);
 Answer answer_seal(Answer draft);
 
 /* Moves the answer's diagnostics to the end of `list`. An error that has no diagnostic of its own becomes one. */
-void answer_take_diagnostics(Answer *answer, Diagnostics *list);
+void answer_take_diagnostics(Answer *answer, DiagnosticList *list);
 
 void answer_free(Answer *answer);
 

@@ -13,12 +13,12 @@ const char *severity_name(Severity severity)
     return names[severity];
 }
 
-Annotation diagnostics_annotation(Diagnostics *list, Span message)
+Annotation diagnostics_annotation(DiagnosticList *list, Span message)
 {
     return (Annotation){.message = region_copy_as_utf8(&list->memory, message), .word_offset = NO_WORD_OFFSET};
 }
 
-void diagnostics_add(Diagnostics *list, OwnedDiagnostic diagnostic)
+void diagnostics_add(DiagnosticList *list, OwnedDiagnostic diagnostic)
 {
     if (list->count == list->capacity) {
         OwnedDiagnostic *grown = realloc(list->items, (2 * list->capacity + 1) * sizeof *grown);
@@ -31,7 +31,7 @@ void diagnostics_add(Diagnostics *list, OwnedDiagnostic diagnostic)
     list->items[list->count++] = diagnostic;
 }
 
-void diagnostics_add_error(Diagnostics *list, const char *code, const char *format, ...)
+void diagnostics_add_error(DiagnosticList *list, const char *code, const char *format, ...)
 {
     Buffer message = {0};
     va_list arguments;
@@ -44,7 +44,7 @@ void diagnostics_add_error(Diagnostics *list, const char *code, const char *form
     buffer_free(&message);
 }
 
-void diagnostics_add_note(Diagnostics *list, OwnedDiagnostic *diagnostic, Annotation note)
+void diagnostics_add_note(DiagnosticList *list, OwnedDiagnostic *diagnostic, Annotation note)
 {
     Annotations old = diagnostic->notes;
     Annotation *notes = region_allocate(&list->memory, old.count + 1, sizeof *notes);
@@ -56,7 +56,7 @@ void diagnostics_add_note(Diagnostics *list, OwnedDiagnostic *diagnostic, Annota
     diagnostic->notes = (Annotations){notes, old.count + 1};
 }
 
-void diagnostics_merge(Diagnostics *list, Diagnostics *other)
+void diagnostics_merge(DiagnosticList *list, DiagnosticList *other)
 {
     for (size_t i = 0; i < other->count; i++)
         diagnostics_add(list, other->items[i]);
@@ -64,7 +64,7 @@ void diagnostics_merge(Diagnostics *list, Diagnostics *other)
     diagnostics_free(other);
 }
 
-const OwnedDiagnostic *diagnostics_first_error(const Diagnostics *list)
+const OwnedDiagnostic *diagnostics_first_error(const DiagnosticList *list)
 {
     for (size_t i = 0; i < list->count; i++) {
         if (list->items[i].severity == SEVERITY_ERROR)
@@ -73,9 +73,9 @@ const OwnedDiagnostic *diagnostics_first_error(const Diagnostics *list)
     return NULL;
 }
 
-void diagnostics_free(Diagnostics *list)
+void diagnostics_free(DiagnosticList *list)
 {
     free(list->items);
     region_free(&list->memory);
-    *list = (Diagnostics){0};
+    *list = (DiagnosticList){0};
 }

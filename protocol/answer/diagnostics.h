@@ -31,31 +31,31 @@ typedef struct OwnedDiagnostic {
 } OwnedDiagnostic;
 
 /* All zeroes is empty. If `memory` has failed, the list is good only for freeing. */
-typedef struct Diagnostics {
+typedef struct DiagnosticList {
     OwnedDiagnostic *items;
     size_t count;
     size_t capacity;
     MemoryRegion memory; /* holds all that the items point to, unless that is static */
-} Diagnostics;
+} DiagnosticList;
 
 const char *severity_name(Severity severity);
 
 /* An annotation with no place, and a copy of the message that lasts as long as the list. */
-Annotation diagnostics_annotation(Diagnostics *list, Span message);
+Annotation diagnostics_annotation(DiagnosticList *list, Span message);
 
-void diagnostics_add(Diagnostics *list, OwnedDiagnostic diagnostic);
+void diagnostics_add(DiagnosticList *list, OwnedDiagnostic diagnostic);
 
 /* `code` must be static. */
-void diagnostics_add_error(Diagnostics *list, const char *code, const char *format, ...) PRINTF_LIKE(3);
+void diagnostics_add_error(DiagnosticList *list, const char *code, const char *format, ...) PRINTF_LIKE(3);
 
-void diagnostics_add_note(Diagnostics *list, OwnedDiagnostic *diagnostic, Annotation note);
+void diagnostics_add_note(DiagnosticList *list, OwnedDiagnostic *diagnostic, Annotation note);
 
 /* Moves all of `other` to the end of `list`. */
-void diagnostics_merge(Diagnostics *list, Diagnostics *other);
+void diagnostics_merge(DiagnosticList *list, DiagnosticList *other);
 
 /* NULL if there is none. */
-const OwnedDiagnostic *diagnostics_first_error(const Diagnostics *list);
+const OwnedDiagnostic *diagnostics_first_error(const DiagnosticList *list);
 
-void diagnostics_free(Diagnostics *list);
+void diagnostics_free(DiagnosticList *list);
 
 #endif

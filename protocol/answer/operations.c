@@ -40,7 +40,7 @@ static Annotations copy_frames(MemoryRegion *memory, Frames frames, Extras extra
     return annotations;
 }
 
-static void copy_diagnostic(Diagnostics *list, const Diagnostic *given, Extras extras)
+static void copy_diagnostic(DiagnosticList *list, const Diagnostic *given, Extras extras)
 {
     MemoryRegion *memory = &list->memory;
     Note headline = {given->message,     given->file,        given->line,       given->column,
