@@ -26,15 +26,20 @@ Audience audience_of(const char *path)
     if (!S_ISREG(status.st_mode))
         return (Audience){.readers = READERS_EVERYONE};
     if (!(status.st_mode & S_IRGRP))
-        return (Audience){.readers = READERS_OWNER};
-    return (Audience){status.st_mode & S_IROTH ? READERS_EVERYONE : READERS_GROUP, status.st_gid};
+        return (Audience){.readers = READERS_OWNER, .owner = status.st_uid};
+    if (status.st_mode & S_IROTH)
+        return (Audience){.readers = READERS_EVERYONE};
+    return (Audience){READERS_GROUP, status.st_gid, status.st_uid};
 }
 
 Audience audience_in_common(Audience a, Audience b)
 {
+    Audience common = a.readers > b.readers ? a : b;
     if (a.readers == READERS_GROUP && b.readers == READERS_GROUP && a.group != b.group)
-        return (Audience){.readers = READERS_OWNER};
-    return a.readers > b.readers ? a : b;
+        common.readers = READERS_OWNER;
+    if (a.readers != READERS_EVERYONE && b.readers != READERS_EVERYONE && a.owner != b.owner)
+        common.owner = 0;
+    return common;
 }
 
 /* A file system without permissions refuses both calls, and then there is nothing to protect the file with. */
@@ -51,4 +56,9 @@ void audience_admit(Audience audience, uv_file file, uint64_t old_mode)
     }
     uv_fs_fchmod(NULL, &request, file, mode, NULL);
     uv_fs_req_cleanup(&request);
+    /* Only root can do this, and only root could have read the input and now shut its owner out. */
+    if (audience.owner) {
+        uv_fs_fchown(NULL, &request, file, (uv_uid_t)audience.owner, (uv_gid_t)-1, NULL);
+        uv_fs_req_cleanup(&request);
+    }
 }

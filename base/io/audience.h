@@ -15,6 +15,7 @@ typedef enum Readers {
 typedef struct Audience {
     Readers readers;
     uint64_t group; /* for READERS_GROUP */
+    uint64_t owner; /* of the input, if not everyone may read it. Otherwise 0, which needs no file given to it */
 } Audience;
 
 /* Call it before any thread starts, since the umask can be read only by changing it. */

@@ -13,7 +13,8 @@
 enum {
     LONGEST_SCRATCH_PATH = 4096,
     LONGEST_QUOTED_LINE = 1000,
-    SPARE_THREADS = 4, /* for looking up the daemon's name, and for cancelled work that had already begun */
+    PATIENCE_MS = 5000, /* with a daemon that answers nothing */
+    SPARE_THREADS = 4,  /* for looking up the daemon's name, and for cancelled work that had already begun */
 };
 
 struct Build {
@@ -283,7 +284,13 @@ bool builder_begin(Builder *builder, const char *client_name, size_t parallelism
     builder->parallelism = parallelism;
     size_thread_pool(parallelism);
     const BuildSettings *settings = builder->settings;
-    RpcClientSettings client = {&settings->endpoint, client_name, .context = builder, .up = on_up, .down = on_down};
+    RpcClientSettings client = {&settings->endpoint,
+                                client_name,
+                                .timeout_ms = PATIENCE_MS,
+                                .timeout_cause = "it is silent",
+                                .context = builder,
+                                .up = on_up,
+                                .down = on_down};
     builder->client = settings->endpoint.text ? require_memory(rpc_client_open(builder->loop, client)) : NULL;
     builder->publisher = (Publisher){.client = builder->client, .channel = settings->channel};
     return true;

@@ -81,6 +81,14 @@ class Readers(CommandTest):
                 self.spvopt("report", "a.spv", "-o", f"{out}/page.html")
                 self.assertEqual((len(self.contents(out)), self.modes(out)), (6, {expected}))
 
+    def test_the_owner_of_a_private_input_can_read_the_outputs(self):
+        path = self.write("in/a.spv", samples.module())
+        owner = os.geteuid() or 1
+        os.chown(path, owner, -1)
+        path.chmod(0o600)
+        self.spvopt(*SPLIT, "in/a.spv", "-o", "in/a.spv")
+        self.assertEqual([each.stat().st_uid for each in path.parent.iterdir()], [owner, owner])
+
     def test_each_job_follows_its_own_input(self):
         self.write("in/secret/a.spv", samples.module(1)).chmod(0o600)
         self.write("in/open/a.spv", samples.module(2))

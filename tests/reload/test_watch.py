@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+import signal
 import time
 from pathlib import Path
 
@@ -355,6 +356,16 @@ class Publishing(WatchTest):
                 state[change["name"]] = (tag_in(change) or state.get(change["name"], [None])[0], change["ok"])
             daemon.process.terminate()
             self.assertEqual(daemon.wait(), 0)
+
+    def test_a_daemon_that_hangs_does_not_hold_up_the_files(self):
+        daemon = self.start_daemon()
+        shader = save(self.sources / "a.comp", "1\n")
+        watch = self.watch(f"--connect={daemon.address}", "-o", "out")
+        self.await_output(watch, "a.comp", 1)
+        daemon.process.send_signal(signal.SIGSTOP)
+        self.addCleanup(daemon.process.send_signal, signal.SIGCONT)
+        save(shader, "2\n")
+        self.await_output(watch, "a.comp", 2)
 
     def test_a_busy_daemon_gets_the_newest_build_once_it_has_room(self):
         has_room, accepted = [], []
