@@ -48,7 +48,7 @@ static void publish_diagnostics(Workspace *workspace, const char *uri, const Doc
 static bool is_among(const Finding *finding, const Finding *others, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
-        Range range = others[i].range;
+        EditorRange range = others[i].range;
         if (range.line == finding->range.line && range.start == finding->range.start &&
             range.end == finding->range.end && strcmp(others[i].message, finding->message) == 0)
             return true;

@@ -160,7 +160,7 @@ static void write_related(Buffer *out, const FindingConversion *conversion, Sour
 static void add_finding(Findings *findings, SourceSpan where, unsigned severity, const char *code, const char *message,
                         Buffer *related)
 {
-    Range range = range_of(where.file, where.line, where.part);
+    EditorRange range = range_of(where.file, where.line, where.part);
     Buffer json = {.failed = related->failed};
     json_open_object(&json, NULL);
     json_write_text(&json, "message", message);

@@ -17,7 +17,7 @@ typedef struct Finding {
     struct Finding *next;
     const char *path; /* one of its list's `files` */
     const char *message;
-    Range range;
+    EditorRange range;
     Span json;
 } Finding;
 

@@ -53,12 +53,12 @@ static size_t utf16_length(Span text)
     return units;
 }
 
-Range range_of(const SourceFile *file, uint32_t line, Span part)
+EditorRange range_of(const SourceFile *file, uint32_t line, Span part)
 {
     Span text = source_line(file, line);
     size_t start = part.data ? utf16_length((Span){text.data, (size_t)(part.data - text.data)}) : 0;
     size_t end = part.data ? utf16_length((Span){text.data, (size_t)(part.data - text.data) + part.size}) : 0;
-    return (Range){line > 0 ? line - 1 : 0, start, end};
+    return (EditorRange){line > 0 ? line - 1 : 0, start, end};
 }
 
 void write_position(Buffer *out, const char *name, uint32_t line, size_t character)
@@ -69,7 +69,7 @@ void write_position(Buffer *out, const char *name, uint32_t line, size_t charact
     json_close_object(out);
 }
 
-void write_range(Buffer *out, Range range)
+void write_range(Buffer *out, EditorRange range)
 {
     json_open_object(out, "range");
     write_position(out, "start", range.line, range.start);

@@ -9,16 +9,16 @@ char *uri_to_path(const char *uri);
 char *path_to_uri(const char *path);
 
 /* Part of one line. */
-typedef struct Range {
+typedef struct EditorRange {
     uint32_t line;
     size_t start;
     size_t end;
-} Range;
+} EditorRange;
 
 /* `line` counts from 1. `part` is of that line's text, or absent for its start. `file` may be NULL. */
-Range range_of(const SourceFile *file, uint32_t line, Span part);
+EditorRange range_of(const SourceFile *file, uint32_t line, Span part);
 
 void write_position(Buffer *out, const char *name, uint32_t line, size_t character);
-void write_range(Buffer *out, Range range);
+void write_range(Buffer *out, EditorRange range);
 
 #endif
