@@ -148,7 +148,7 @@ static void on_answered(void *context, Answer answer)
         answer_free(&answer);
         answer = answer_error(RPC_INTERNAL_ERROR, "the daemon's result has no module");
     }
-    if (build->request.done && error_allows_fallback(&answer)) {
+    if (build->request.done && error_allows_fallback(&answer, FALLBACK_ALWAYS)) {
         answer_free(&answer);
         optimize_here(build);
     } else {

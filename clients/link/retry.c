@@ -16,10 +16,26 @@ bool error_is_passing(const Answer *error)
     return error->code == RPC_DAEMON_UNREACHABLE || error->code == RPC_BUSY || error->code == RPC_WORKER_DIED;
 }
 
-bool error_allows_fallback(const Answer *error)
+/* A job that killed a worker is not the daemon's fault, and could take this process too. */
+static bool is_daemons_fault(RpcCode code)
 {
-    RpcCode code = error->code;
     return code == RPC_DAEMON_UNREACHABLE || code == RPC_BUSY || code == RPC_BAD_TOKEN || code == RPC_DAEMON_UNTRUSTED;
+}
+
+bool answer_is_final(const Answer *answer)
+{
+    return !is_daemons_fault(answer->code) && answer->code != RPC_WORKER_DIED && answer->code != RPC_WRONG_BUILD;
+}
+
+bool error_allows_fallback(const Answer *error, Fallback fallback)
+{
+    return is_daemons_fault(error->code) &&
+           fallback >= (error_is_passing(error) ? FALLBACK_IF_PASSING : FALLBACK_ALWAYS);
+}
+
+bool error_gives_up_daemon(const Answer *error, Fallback fallback, bool is_alone)
+{
+    return is_daemons_fault(error->code) && (fallback != FALLBACK_NEVER || !error_is_passing(error) || !is_alone);
 }
 
 bool retry_is_allowed(Retries *retries, const Answer *error, DaemonProgress progress)

@@ -20,6 +20,13 @@ typedef struct DaemonProgress {
     bool is_connected;
 } DaemonProgress;
 
+/* For which of a daemon's faults a client does the work itself. Each includes the one before. */
+typedef enum Fallback {
+    FALLBACK_NEVER,
+    FALLBACK_IF_PASSING, /* --fallback, since a build must not hide a wrong token, certificate or scheme */
+    FALLBACK_ALWAYS,     /* watch and lsp, which report the fault apart from the shader that met it */
+} Fallback;
+
 /* Counts the error against the request, and says whether to send that again. */
 bool retry_is_allowed(Retries *retries, const Answer *error, DaemonProgress progress);
 
@@ -29,8 +36,12 @@ uint64_t retry_delay_ms(const Answer *error, size_t failures);
 /* Whether the same request may succeed later: the daemon was not reached, was busy, or lost a worker. */
 bool error_is_passing(const Answer *error);
 
-/* Whether the error says nothing about the job, so that this process may do it instead. That is not so for a job that
- * killed a worker, which could take this process too. */
-bool error_allows_fallback(const Answer *error);
+/* Whether the daemon has dealt with the job, for good or ill. */
+bool answer_is_final(const Answer *answer);
+
+/* After the retries: whether this process does the job, and whether the daemon is sent no more. `is_alone` says that
+ * no other job looks set to fail in the same way. */
+bool error_allows_fallback(const Answer *error, Fallback fallback);
+bool error_gives_up_daemon(const Answer *error, Fallback fallback, bool is_alone);
 
 #endif

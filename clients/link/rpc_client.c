@@ -211,7 +211,7 @@ static void settle(RpcClient *client, RpcCall *call, Answer answer)
         answer = answer_error(RPC_DAEMON_UNREACHABLE, "no daemon at %s has the build that this run began with: %s",
                               client->settings.endpoint->text, refusal.message);
         answer_free(&refusal);
-    } else if (!error_is_passing(&answer) && !error_allows_fallback(&answer)) {
+    } else if (answer_is_final(&answer)) {
         client->losses = 0;
         client->heard_at = now(client);
         if (++client->done % ANSWERS_PER_WIDENING == 0 && client->window < client->settings.window)

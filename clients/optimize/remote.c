@@ -26,7 +26,7 @@ typedef struct RemoteRun {
     size_t held_bytes;
     bool has_results;
     Answer failure; /* why the daemon was given up; its code is RPC_OK if it was not */
-    bool falls_back;
+    Fallback fallback;
 } RemoteRun;
 
 typedef struct RemoteJob {
@@ -56,20 +56,17 @@ static void print_params(void *context, Buffer *out)
 static bool ends_the_run(const RemoteJob *job, const Answer *error)
 {
     const RemoteRun *remote = job->remote;
-    if (!rpc_client_is_up(remote->client))
-        return true;
     bool is_last = remote->open_jobs == 0 && remote->next_job == remote->run->plan->job_count;
-    bool is_alone = error_is_passing(error) && (is_last || rpc_client_did_others(remote->client, &job->call));
-    return error_allows_fallback(error) && (remote->settings->falls_back || !is_alone);
+    bool is_alone = is_last || rpc_client_did_others(remote->client, &job->call);
+    return !rpc_client_is_up(remote->client) || error_gives_up_daemon(error, remote->fallback, is_alone);
 }
 
 static void give_up(RemoteRun *remote, Answer error)
 {
     const char *build_id = remote->has_results ? rpc_client_build_id(remote->client) : optimizer_build_id();
     remote->failure = error;
-    remote->falls_back &= error_is_passing(&error);
-    if (remote->falls_back && strcmp(build_id, optimizer_build_id()) != 0) {
-        remote->falls_back = false;
+    if (error_allows_fallback(&error, remote->fallback) && strcmp(build_id, optimizer_build_id()) != 0) {
+        remote->fallback = FALLBACK_NEVER;
         remote->failure = answer_error(error.code, "%s; --fallback would mix its build, %s, with this command's, %s",
                                        error.message, build_id, optimizer_build_id());
         answer_free(&error);
@@ -96,7 +93,7 @@ static void on_answered(void *context, Answer answer)
         else
             answer_free(&answer);
     } else {
-        remote->has_results |= !error_is_passing(&answer) && answer.code != RPC_WRONG_BUILD;
+        remote->has_results |= answer_is_final(&answer);
         run_finish_job(remote->run, job->index, answer);
     }
     buffer_free(&job->input);
@@ -173,10 +170,11 @@ static void use_daemon(RemoteRun *remote, size_t parallelism)
 
 void run_remotely(Run *run, const Arguments *arguments)
 {
-    RemoteRun remote = {run, &arguments->endpoint, &arguments->remote, .falls_back = arguments->remote.falls_back};
+    RemoteRun remote = {run, &arguments->endpoint, &arguments->remote,
+                        .fallback = arguments->remote.falls_back ? FALLBACK_IF_PASSING : FALLBACK_NEVER};
     os_raise_descriptor_limit();
     use_daemon(&remote, arguments->parallelism);
-    if (remote.failure.code != RPC_OK && remote.falls_back) {
+    if (error_allows_fallback(&remote.failure, remote.fallback)) {
         run_warn(run, "%s; going on in this process", remote.failure.message);
         answer_free(&remote.failure);
         run_locally(run, arguments->parallelism < uv_available_parallelism() ? arguments->parallelism : 0);
