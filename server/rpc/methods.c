@@ -1,6 +1,5 @@
 #include "server/rpc/methods.h"
 
-#include "base/allocate.h"
 #include "protocol/answer/operations.h"
 #include "server/rpc/openrpc.h"
 #include "server/rpc/publishing.h"
@@ -9,35 +8,27 @@
 
 #include <assert.h>
 
-/* Takes over `result`. */
-static Answer answer_result(cJSON *result)
-{
-    Answer answer = {0};
-    char *text = require_memory(region_adopt(&answer.memory, cJSON_PrintUnformatted(result)));
-    answer.json = span_of(text);
-    cJSON_Delete(result);
-    return answer;
-}
+#define NULL_RESULT ((Answer){.json = span_of("null")})
 
 /* A token has been dealt with before any call starts. */
 static void handle_initialize(Call *call, Span params)
 {
     (void)params;
-    call_answer(call, answer_result(initialize_result(call_service(call)->config)));
+    call_answer(call, initialize_answer(call_service(call)->config));
 }
 
 static void handle_status(Call *call, Span params)
 {
     (void)params;
     const Service *service = call_service(call);
-    call_answer(call, answer_result(status_result(service->counters, &service->jobs->pool)));
+    call_answer(call, status_answer(service->counters, &service->jobs->pool));
 }
 
 static void handle_shutdown(Call *call, Span params)
 {
     (void)params;
     call_service(call)->shut_down(call_service(call)->owner);
-    call_answer(call, answer_result(cJSON_CreateNull()));
+    call_answer(call, NULL_RESULT);
 }
 
 static void handle_cancel(Call *call, Span params)
@@ -45,8 +36,7 @@ static void handle_cancel(Call *call, Span params)
     Span id = json_member(params, "id");
     if (id.data)
         requests_cancel(call_connection(call), id);
-    call_answer(call,
-                id.data ? answer_result(cJSON_CreateNull()) : answer_error(RPC_INVALID_PARAMS, "\"id\" is missing"));
+    call_answer(call, id.data ? NULL_RESULT : answer_error(RPC_INVALID_PARAMS, "\"id\" is missing"));
 }
 
 static bool accepts_module(const Call *call, Span module, Answer *refusal)
@@ -139,10 +129,9 @@ static const Method methods[] = {
 static void handle_discover(Call *call, Span params)
 {
     (void)params;
-    cJSON *document = openrpc_document();
     for (size_t i = 0; i < COUNT_OF(methods); i++)
-        assert(openrpc_method(document, methods[i].name) && "openrpc.json lacks a method");
-    call_answer(call, answer_result(document));
+        assert(openrpc_has_method(methods[i].name) && "openrpc.json lacks a method");
+    call_answer(call, openrpc_answer());
 }
 
 static const Method *find_method(Span name)

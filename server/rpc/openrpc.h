@@ -2,11 +2,9 @@
 #ifndef SERVER_RPC_OPENRPC_H
 #define SERVER_RPC_OPENRPC_H
 
-#include <cJSON.h>
+#include "protocol/answer/answer.h"
 
-cJSON *openrpc_document(void);
-
-/* The method's description inside the document, or NULL. */
-cJSON *openrpc_method(const cJSON *document, const char *name);
+Answer openrpc_answer(void);
+bool openrpc_has_method(const char *name);
 
 #endif

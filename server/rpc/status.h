@@ -4,10 +4,7 @@
 
 #include "server/worker/pool.h"
 
-#include <cJSON.h>
-
-/* The results of `initialize` and `status`. */
-cJSON *initialize_result(const Config *config);
-cJSON *status_result(const Counters *counters, const Pool *pool);
+Answer initialize_answer(const Config *config);
+Answer status_answer(const Counters *counters, const Pool *pool);
 
 #endif

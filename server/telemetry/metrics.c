@@ -1,6 +1,7 @@
 #include "server/telemetry/metrics.h"
 
 #include "opt/optimize.h"
+#include "protocol/json_writer.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -23,6 +24,7 @@ typedef struct Metric {
     const char *help;   /* NULL if it is in the family of the row above */
 } Metric;
 
+/* The rows of a group are together, after those of the top level. */
 static const Metric metrics[] = {
     {FLAG, FIELD(draining), NULL, "draining", "draining", "1 while the daemon is stopping."},
     {GAUGE, FIELD(connections), NULL, "connections", "connections", "Open connections."},
@@ -87,17 +89,29 @@ static uint64_t uptime_ms(const Counters *counters)
     return (uv_hrtime() - counters->started_at) / 1000000;
 }
 
-void metrics_add_to_status(cJSON *status, const Counters *counters)
+void metrics_write_status(Buffer *out, const Counters *counters, Span worker_pids)
 {
-    cJSON_AddNumberToObject(status, "uptimeMs", (double)uptime_ms(counters));
+    json_write_count(out, "uptimeMs", uptime_ms(counters));
+    const char *group = NULL;
     for (const Metric *metric = metrics; metric < metrics + COUNT_OF(metrics); metric++) {
         if (!metric->member || !applies(metric, counters))
             continue;
-        cJSON *group = metric->group ? cJSON_GetObjectItemCaseSensitive(status, metric->group) : status;
-        uint64_t value = value_of(metric, counters);
-        cJSON_AddItemToObject(group ? group : cJSON_AddObjectToObject(status, metric->group), metric->member,
-                              metric->kind == FLAG ? cJSON_CreateBool(value != 0) : cJSON_CreateNumber((double)value));
+        if (metric->group && (!group || strcmp(group, metric->group) != 0)) {
+            if (group)
+                json_close_object(out);
+            group = metric->group;
+            json_open_object(out, group);
+        }
+        if (metric->kind == FLAG)
+            json_write_bool(out, metric->member, value_of(metric, counters) != 0);
+        else
+            json_write_count(out, metric->member, value_of(metric, counters));
+        if (metric->offset == FIELD(workers_killed)) {
+            json_write_count(out, "busyMs", counters->job_durations.total_microseconds / 1000);
+            json_write_raw(out, "pids", worker_pids);
+        }
     }
+    json_close_object(out);
 }
 
 /* No name or label comes from a client, so nothing here needs escaping. */

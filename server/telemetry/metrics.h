@@ -5,12 +5,10 @@
 #include "base/buffer.h"
 #include "server/telemetry/counters.h"
 
-#include <cJSON.h>
-
 /* In Prometheus's text format. */
 void metrics_print(Buffer *out, const Counters *counters);
 
-/* As members of the result of `status`. */
-void metrics_add_to_status(cJSON *status, const Counters *counters);
+/* As members of the result of `status`. `worker_pids` is a JSON array. */
+void metrics_write_status(Buffer *out, const Counters *counters, Span worker_pids);
 
 #endif

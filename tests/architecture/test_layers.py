@@ -18,9 +18,8 @@ IR_MUTATORS = re.compile(r"\b(ir_(set_operand|append\w*|swap_remove_operand|repl
                          r"cfg_(add_block|connect|release|redirect|disconnect|move_successors|set_header|prune))\(|"
                          r"->(decorations|location|records) = ")
 
-# Data is typed everywhere else. The first two decode and print scalars, and the rest put documents together.
-CJSON_USERS = ("protocol/json.c", "protocol/json_writer.c", "server/main.c", "server/rpc/methods.c",
-               "server/rpc/openrpc.", "server/rpc/status.", "server/telemetry/metrics.")
+# They decode and print scalars. Nothing builds a tree.
+CJSON_USERS = ["protocol/json.c", "protocol/json_writer.c"]
 
 SOURCES = {path.relative_to(tools.ROOT).as_posix(): path.read_text()
            for layer in RANKS for path in sorted((tools.ROOT / layer).rglob("*.[ch]"))}
@@ -83,8 +82,7 @@ class Layers(unittest.TestCase):
 
     def test_cjson_appears_only_where_it_is_listed(self):
         users = [name for name, text in SOURCES.items() if re.search(r"\bcJSON(_\w+|\.h| \*)", text)]
-        self.assertEqual([name for name in users if not name.startswith(CJSON_USERS)], [])
-        self.assertEqual([start for start in CJSON_USERS if not any(name.startswith(start) for name in users)], [])
+        self.assertEqual(users, CJSON_USERS)
 
     def test_answers_know_nothing_of_json_or_libuv(self):
         self.assertEqual([(name, header) for name in SOURCES if folder_of(name) == "protocol/answer"
