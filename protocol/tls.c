@@ -2,13 +2,14 @@
  * first calls for it, and stays. */
 #include "protocol/tls.h"
 
+#include "base/os/process.h"
+
 #include <openssl/err.h>
 #include <openssl/ssl.h>
 #include <openssl/x509v3.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <uv.h>
 
 enum {
     RECORD_BYTES = 16 * 1024,
@@ -49,7 +50,7 @@ struct Tls {
 
 static void load_openssl(void)
 {
-    bool is_loaded = uv_dlopen("libssl.so." OPENSSL_MSTR(OPENSSL_SHLIB_VERSION), &openssl.library) == 0;
+    bool is_loaded = os_load_library("ssl", OPENSSL_SHLIB_VERSION, &openssl.library);
 #define LOAD(name) is_loaded = is_loaded && uv_dlsym(&openssl.library, #name, (void **)&openssl.name) == 0;
     OPENSSL_FUNCTIONS(LOAD)
 #undef LOAD

@@ -1,6 +1,7 @@
 #include "base/io/audience.h"
 
 #include "base/io/files.h"
+#include "base/os/process.h"
 
 #include <sys/stat.h>
 
@@ -13,9 +14,7 @@ static int new_file_mode = S_IRUSR | S_IWUSR;
 
 void audience_begin(void)
 {
-    mode_t mask = umask(0);
-    umask(mask);
-    new_file_mode = USUAL_MODE & ~(int)mask;
+    new_file_mode = USUAL_MODE & ~os_umask();
 }
 
 Audience audience_of(const char *path)

@@ -2,6 +2,7 @@
 
 #include "base/allocate.h"
 #include "base/io/descriptors.h"
+#include "base/os/process.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -30,7 +31,7 @@ bool path_is_stdin(const char *path)
 
 bool path_is_stdout(const char *path)
 {
-    return strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0;
+    return strcmp(path, "-") == 0 || os_names_stdout(path);
 }
 
 bool path_is_folder(const char *path)

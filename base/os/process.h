@@ -1,9 +1,9 @@
-/* This process's signals, descriptors and program. */
+/* This process's signals, descriptors, program and children. */
 #ifndef BASE_OS_PROCESS_H
 #define BASE_OS_PROCESS_H
 
 #include <stdbool.h>
-#include <stddef.h>
+#include <uv.h>
 
 /* Makes a write to a closed peer, or past the file size limit, an error to handle instead of a fatal signal. */
 void os_survive_failed_writes(void);
@@ -27,5 +27,17 @@ char *os_own_executable(void);
 void os_become_worker(void);
 
 const char *os_signal_name(int signal_number);
+
+/* Whether the path is the system's name for stdout. */
+bool os_names_stdout(const char *path);
+
+/* The permissions that a new file does not get. Call it before any thread starts. */
+int os_umask(void);
+
+/* Kills a child that was started detached, and all that it started. */
+void os_kill_process_tree(uv_process_t *child);
+
+/* Loads a shared library by its plain name, such as "ssl", and its ABI version. uv_dlerror() explains a failure. */
+bool os_load_library(const char *name, int version, uv_lib_t *library);
 
 #endif

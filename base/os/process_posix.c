@@ -5,11 +5,11 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <signal.h>
-#include <stdint.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <unistd.h>
-#include <uv.h>
 
 #ifdef __linux__
 #include <sys/prctl.h>
@@ -78,4 +78,29 @@ void os_become_worker(void)
 const char *os_signal_name(int signal_number)
 {
     return strsignal(signal_number);
+}
+
+bool os_names_stdout(const char *path)
+{
+    return strcmp(path, "/dev/stdout") == 0;
+}
+
+int os_umask(void)
+{
+    mode_t mask = umask(0); /* which is the only way to read it */
+    umask(mask);
+    return (int)mask;
+}
+
+void os_kill_process_tree(uv_process_t *child)
+{
+    if (uv_kill(-child->pid, SIGKILL) < 0)
+        uv_process_kill(child, SIGKILL);
+}
+
+bool os_load_library(const char *name, int version, uv_lib_t *library)
+{
+    char file[PATH_MAX];
+    (void)snprintf(file, sizeof file, "lib%s.so.%d", name, version);
+    return uv_dlopen(file, library) == 0;
 }

@@ -80,9 +80,8 @@ static void explain_timeout(Compilation *compilation)
 
 static void kill_compiler(Compilation *compilation)
 {
-    /* Being detached, it leads a process group, where there are such things. */
-    if (compilation->is_running && uv_kill(-compilation->process.pid, SIGKILL) < 0)
-        uv_process_kill(&compilation->process, SIGKILL);
+    if (compilation->is_running)
+        os_kill_process_tree(&compilation->process);
 }
 
 static void on_overdue(uv_timer_t *ending)

@@ -17,6 +17,7 @@ IR_MUTATORS = re.compile(r"\b(ir_(set_operand|append\w*|swap_remove_operand|repl
                          r"\w*link_operands|clone_\w+|make|new)|list_(insert|remove)|debug_\w+|"
                          r"cfg_(add_block|connect|release|redirect|disconnect|move_successors|set_header|prune))\(|"
                          r"->(decorations|location|records) = ")
+SYSTEM_SPECIFIC = re.compile(r'\bumask\(|"/(dev|proc|sys)/|kill\(-|uv_dlopen\(|<unistd\.h>')
 
 # They decode and print scalars. Nothing builds a tree.
 CJSON_USERS = ["protocol/json.c", "protocol/json_writer.c"]
@@ -83,6 +84,10 @@ class Layers(unittest.TestCase):
     def test_cjson_appears_only_where_it_is_listed(self):
         users = [name for name, text in SOURCES.items() if re.search(r"\bcJSON(_\w+|\.h| \*)", text)]
         self.assertEqual(users, CJSON_USERS)
+
+    def test_what_depends_on_the_system_is_in_one_folder(self):
+        self.assertEqual([(name, found[0]) for name, text in SOURCES.items() if folder_of(name) != "base/os"
+                          for found in SYSTEM_SPECIFIC.finditer(text)], [])
 
     def test_answers_know_nothing_of_json_or_libuv(self):
         self.assertEqual([(name, header) for name in SOURCES if folder_of(name) == "protocol/answer"
