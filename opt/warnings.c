@@ -125,7 +125,7 @@ LintOptions warning_levels_for_lints(const WarningLevels *levels)
 {
     LintOptions options;
     for (size_t lint = 0; lint < LINT_COUNT; lint++)
-        options.levels[lint] = levels->of_code[lint] == LEVEL_OFF ? LINT_LEVEL_OFF : LINT_LEVEL_WARNING;
+        options.is_on[lint] = levels->of_code[lint] != LEVEL_OFF;
     return options;
 }
 

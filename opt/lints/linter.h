@@ -34,7 +34,7 @@ typedef struct Linter {
     Module *module;
     Arena *arena;
     Describer describer;
-    LintLevel levels[LINT_COUNT];
+    const LintOptions *options;
     uint32_t reported[LINT_COUNT];
 
     /* From the survey. */
@@ -50,7 +50,7 @@ typedef struct Linter {
 
 static inline bool lint_is_on(const Linter *linter, Lint lint)
 {
-    return linter->levels[lint] != LINT_LEVEL_OFF;
+    return linter->options->is_on[lint];
 }
 
 static inline Routine *routine_of(const Linter *linter, const Function *function)

@@ -15,13 +15,10 @@ const LintInfo lint_table[LINT_COUNT] = {
 
 void lint_module(Module *module, DebugInfo *debug, const LintOptions *options)
 {
-    Linter linter = {.module = module, .arena = module->scratch, .describer.info = debug};
+    Linter linter = {.module = module, .arena = module->scratch, .describer.info = debug, .options = options};
     bool any_is_on = false;
-    for (Lint lint = 0; lint < LINT_COUNT; lint++) {
-        LintLevel usual = lint_table[lint].on_by_default ? LINT_LEVEL_WARNING : LINT_LEVEL_OFF;
-        linter.levels[lint] = options->levels[lint] == LINT_LEVEL_DEFAULT ? usual : options->levels[lint];
+    for (Lint lint = 0; lint < LINT_COUNT; lint++)
         any_is_on |= lint_is_on(&linter, lint);
-    }
     if (!any_is_on)
         return;
 

@@ -24,20 +24,12 @@ typedef struct LintInfo {
 
 extern const LintInfo lint_table[LINT_COUNT];
 
-typedef enum LintLevel {
-    LINT_LEVEL_DEFAULT,
-    LINT_LEVEL_OFF,
-    LINT_LEVEL_WARNING,
-    LINT_LEVEL_ERROR,
-} LintLevel;
-
-/* All zero gives the defaults. */
 typedef struct LintOptions {
-    LintLevel levels[LINT_COUNT];
+    bool is_on[LINT_COUNT];
 } LintOptions;
 
-/* Adds diagnostics to the module's job, and changes nothing else. The module must be sound and canonical, and no
- * pass may have run. A lint at LINT_LEVEL_ERROR gives SEVERITY_ERROR, and it is for the caller to fail the job. */
+/* Adds warnings to the module's job, and changes nothing else. The module must be sound and canonical, and no pass
+ * may have run. */
 void lint_module(Module *module, DebugInfo *debug, const LintOptions *options);
 
 #endif

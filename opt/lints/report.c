@@ -55,8 +55,6 @@ Report report(Linter *linter, Lint lint, const Inst *inst, Insts calls, const ch
     va_end(arguments);
 
     Diagnostic *diagnostic = job_warn(linter->module->job, lint_table[lint].code, note.word_offset, "%s", note.message);
-    if (linter->levels[lint] == LINT_LEVEL_ERROR)
-        diagnostic->severity = SEVERITY_ERROR;
     diagnostic->file = note.file;
     diagnostic->line = note.line;
     diagnostic->column = note.column;

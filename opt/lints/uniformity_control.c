@@ -25,16 +25,16 @@ typedef struct Region {
     Node *exits[EXIT_COUNT]; /* whether only some of those who entered leave this way; NULL if none can */
 } Region;
 
-typedef struct Place {
+typedef struct BlockFlow {
     Node *partial; /* whether only some of those who entered the region reach the block */
     Node *arrival;
     Region *region; /* that the block's instructions are in */
     Region *opened; /* by the block, if it is a header */
-} Place;
+} BlockFlow;
 
 typedef struct Flow {
     Region function;
-    Place *places; /* by block index */
+    BlockFlow *places; /* by block index */
 } Flow;
 
 static bool is_loop(const Region *region)
@@ -88,7 +88,7 @@ static Region *open_region(Uniformity *analysis, Block *header, Region *parent, 
     return region;
 }
 
-static void close_region(Uniformity *analysis, const Region *region, Place *merge)
+static void close_region(Uniformity *analysis, const Region *region, BlockFlow *merge)
 {
     merge->partial = region->position;
     for (Exit exit = 0; exit < EXIT_COUNT; exit++) {
@@ -130,7 +130,7 @@ static void follow_edge(Uniformity *analysis, Flow *flow, Block *block, Region *
         if (region->header != loop || block->succs.count > 1)
             add_exit(analysis, region, EXIT_CONTINUE, terminator(block), partial);
     } else if (!target->merge_of) {
-        Place *place = &flow->places[target->index];
+        BlockFlow *place = &flow->places[target->index];
         place->partial = either(analysis, place->partial, partial);
     } else if (target->merge_of != region->header || (block != region->header && block->succs.count > 1)) {
         add_exit(analysis, region, EXIT_SWITCH, terminator(block), partial);
@@ -139,7 +139,7 @@ static void follow_edge(Uniformity *analysis, Flow *flow, Block *block, Region *
 
 static void enter_block(Uniformity *analysis, Flow *flow, Block *block)
 {
-    Place *place = &flow->places[block->index];
+    BlockFlow *place = &flow->places[block->index];
     place->region = block->construct ? flow->places[block->construct->index].opened : &flow->function;
     const Region *closed = block->merge_of ? flow->places[block->merge_of->index].opened : NULL;
     if (closed)
@@ -157,7 +157,7 @@ static void enter_block(Uniformity *analysis, Flow *flow, Block *block)
 
 static void leave_block(Uniformity *analysis, Flow *flow, Block *block, bool may_discard)
 {
-    Place *place = &flow->places[block->index];
+    BlockFlow *place = &flow->places[block->index];
     Region *region = place->region;
     Node *partial = may_discard ? pass_discarding_calls(analysis, block, region, place->partial) : place->partial;
     Inst *last = terminator(block);
@@ -183,7 +183,7 @@ static Flow *flow_of(Uniformity *analysis, Function *function)
     if (body->flow)
         return body->flow;
     Flow *flow = body->flow = NEW(analysis->arena, Flow);
-    flow->places = NEW_ARRAY(analysis->arena, Place, function->blocks.count);
+    flow->places = NEW_ARRAY(analysis->arena, BlockFlow, function->blocks.count);
     flow->function.control = node_for(analysis, NODE_ENTRY, &function->def, NULL, WHOLE);
     for_each_block(block, function) {
         enter_block(analysis, flow, block);
@@ -192,7 +192,7 @@ static Flow *flow_of(Uniformity *analysis, Function *function)
     return flow;
 }
 
-static const Place *place_of(Uniformity *analysis, const Block *block)
+static const BlockFlow *place_of(Uniformity *analysis, const Block *block)
 {
     return &flow_of(analysis, block->function)->places[block->index];
 }
@@ -202,7 +202,7 @@ Node *control_at(Uniformity *analysis, Inst *inst)
     Function *function = inst->block->function;
     if (inst->block->index == 0 && !routine_of(analysis->linter, function)->may_discard)
         return node_for(analysis, NODE_ENTRY, &function->def, NULL, WHOLE);
-    const Place *place = place_of(analysis, inst->block);
+    const BlockFlow *place = place_of(analysis, inst->block);
     Node *after_call = map_get(&analysis->controls, inst);
     return after_call ? after_call : either(analysis, place->region->control, place->partial);
 }

@@ -8,12 +8,12 @@
 enum {
     LARGEST_ITEM_SHARE = 2,
     PROTECTED_SHARE = 3,
-    GHOST_SHARE = 16,
+    EVICTED_SHARE = 16,
     PROBATION_SHARE = 64,
 };
 
 enum {
-    GHOSTS_PER_RESULT = 4, /* a cycle that outruns the ghosts looks like new keys, and gets no hits */
+    EVICTED_PER_RESULT = 4, /* a cycle that outruns the evicted keys looks like new keys, and gets no hits */
 };
 
 typedef struct Item {
@@ -21,7 +21,7 @@ typedef struct Item {
     ListNode in_segment;
     CacheSegment *segment;
     uint64_t last_use;
-    SharedAnswer *answer; /* NULL in a ghost */
+    SharedAnswer *answer; /* NULL once it is evicted */
 } Item;
 
 static size_t cost_of(const SharedAnswer *answer)
@@ -98,11 +98,11 @@ static void evict(Cache *cache, Item *item)
     leave(cache, item);
     shared_answer_release(item->answer);
     item->answer = NULL;
-    enter(cache, item, &cache->ghosts);
+    enter(cache, item, &cache->evicted);
     cache->counters->cache_evictions++;
-    while (cache->ghosts.bytes > cache->capacity / GHOST_SHARE ||
-           cache->ghosts.items.length > GHOSTS_PER_RESULT * (cache->counters->cache_entries + 1))
-        remove_item(cache, linked_list_first(&cache->ghosts.items));
+    while (cache->evicted.bytes > cache->capacity / EVICTED_SHARE ||
+           cache->evicted.items.length > EVICTED_PER_RESULT * (cache->counters->cache_entries + 1))
+        remove_item(cache, linked_list_first(&cache->evicted.items));
 }
 
 void cache_add(Cache *cache, const Digest *key, SharedAnswer *answer)
@@ -126,7 +126,7 @@ void cache_add(Cache *cache, const Digest *key, SharedAnswer *answer)
 
 void cache_clear(Cache *cache)
 {
-    CacheSegment *segments[] = {&cache->fresh, &cache->reused, &cache->probation, &cache->ghosts};
+    CacheSegment *segments[] = {&cache->fresh, &cache->reused, &cache->probation, &cache->evicted};
     for (size_t i = 0; i < COUNT_OF(segments); i++) {
         for_each_listed(Item, item, &segments[i]->items, in_segment)
             remove_item(cache, item);

@@ -28,7 +28,7 @@ typedef struct Cache {
     CacheSegment fresh;     /* not hit yet */
     CacheSegment reused;    /* hit at least once */
     CacheSegment probation; /* came back too late to displace anything; kept briefly, in case of a quick repeat */
-    CacheSegment ghosts;    /* keys without their results, in the order of eviction */
+    CacheSegment evicted;   /* keys without their results, in the order of eviction */
 } Cache;
 
 /* Gives a reference to the answer, or NULL. */

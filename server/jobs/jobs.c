@@ -28,7 +28,7 @@ struct SharedJob {
     Backlog *backlog; /* that counts it until then; or NULL */
     IndexEntry entry; /* in `in_flight`, if its result can be shared */
     uv_work_t hashing;
-    Slot *slot;
+    WorkerSlot *slot;
 };
 
 static Counters *counters_of(const Jobs *jobs)
@@ -98,7 +98,7 @@ static void serve(SharedJob *job, SharedAnswer *answer, bool cached)
     free_job(job);
 }
 
-static void run(SharedJob *job, Slot *slot)
+static void run(SharedJob *job, WorkerSlot *slot)
 {
     for_each_listed(Waiter, waiter, &job->waiters, in_job)
         queue_leave(&waiter->in_queue);
@@ -112,7 +112,7 @@ static void hand_out(void *owner)
 {
     Jobs *jobs = owner;
     while (!queue_is_empty(&jobs->queue)) {
-        Slot *slot = pool_idle_slot(&jobs->pool);
+        WorkerSlot *slot = pool_idle_slot(&jobs->pool);
         if (!slot && pool_has_workers(&jobs->pool))
             return;
         const Waiter *next = queue_pop(&jobs->queue);

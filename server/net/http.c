@@ -3,7 +3,7 @@
 #include "base/allocate.h"
 #include "base/utf8.h"
 #include "protocol/http_reader.h"
-#include "server/net/rejection.h"
+#include "server/net/refusal_reply.h"
 #include "server/rpc/call.h"
 #include "server/telemetry/metrics.h"
 
@@ -74,7 +74,7 @@ static void respond_with_text(Peer *peer, llhttp_status_t status, const char *te
 /* The status is for proxies, and the JSON-RPC error for the client behind them. */
 static void respond_with_error(Peer *peer, llhttp_status_t status, Span id, Answer error)
 {
-    Buffer body = rejection_print(id, error);
+    Buffer body = refusal_print(id, error);
     respond(peer, status, json_type_header, &(Buffer){0}, &body);
 }
 
@@ -109,8 +109,8 @@ static void serve_rpc(Peer *peer, Buffer *body)
         respond_with_error(peer, HTTP_STATUS_PAYLOAD_TOO_LARGE, (Span){0}, answer_out_of_memory());
     } else if (peer->peers->counters->draining) {
         RpcRequest request;
-        rejection_read_request(message, &request);
-        respond_with_error(peer, HTTP_STATUS_SERVICE_UNAVAILABLE, request.id, rejection_draining());
+        refusal_read_request(message, &request);
+        respond_with_error(peer, HTTP_STATUS_SERVICE_UNAVAILABLE, request.id, refusal_draining());
     } else {
         peer_open_connection(peer, CONNECTION_POST);
         calls_start(peer->connection, message, body);
@@ -130,9 +130,9 @@ static void serve_from_head(Peer *peer, const HttpMessage *request, bool has_tok
     if (span_equals(path, "/healthz") && is_get)
         serve_health(peer);
     else if (peer->is_surplus)
-        respond_with_error(peer, HTTP_STATUS_SERVICE_UNAVAILABLE, (Span){0}, rejection_full(peer));
+        respond_with_error(peer, HTTP_STATUS_SERVICE_UNAVAILABLE, (Span){0}, refusal_full(peer));
     else if (!has_token)
-        respond_with_error(peer, HTTP_STATUS_UNAUTHORIZED, (Span){0}, rejection_bad_token(peer, token_fault));
+        respond_with_error(peer, HTTP_STATUS_UNAUTHORIZED, (Span){0}, refusal_bad_token(peer, token_fault));
     else if (span_equals(path, "/metrics") && is_get)
         serve_metrics(peer);
     else if (!is_rpc && !span_equals(path, "/metrics") && !span_equals(path, "/healthz"))

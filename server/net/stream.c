@@ -2,7 +2,7 @@
 
 #include "base/allocate.h"
 #include "protocol/framing.h"
-#include "server/net/rejection.h"
+#include "server/net/refusal_reply.h"
 #include "server/rpc/call.h"
 
 #include <stdlib.h>
@@ -100,14 +100,14 @@ static void stream_probe(Peer *peer)
 static void reply_preauth(Peer *peer, Span id, Answer error)
 {
     Buffer head = {0};
-    Buffer reply = rejection_print(id, error);
+    Buffer reply = refusal_print(id, error);
     stream_send(peer, &head, &reply);
 }
 
 static void turn_away(Peer *peer, Span id, const char *cause)
 {
     Stream *stream = peer->state;
-    reply_preauth(peer, id, peer->is_surplus ? rejection_full(peer) : rejection_bad_token(peer, cause));
+    reply_preauth(peer, id, peer->is_surplus ? refusal_full(peer) : refusal_bad_token(peer, cause));
     stream->refused = true;
 }
 
@@ -125,7 +125,7 @@ static void authenticate(Peer *peer, Span message)
 {
     static const char how_to_start[] = "the token is missing: the first request must be initialize, with a \"token\"";
     RpcRequest request = {0};
-    if (!message.data || !rejection_read_request(message, &request) || peer->is_surplus) {
+    if (!message.data || !refusal_read_request(message, &request) || peer->is_surplus) {
         turn_away(peer, request.id, how_to_start);
         return;
     }

@@ -10,7 +10,7 @@ enum {
     RETRY_AFTER_DRAIN_MS = 1000,
 };
 
-typedef struct Request {
+typedef struct JobRequest {
     Waiter waiter; /* first, so that it leads to the request */
     const Service *service;
     ListNode in_connection;
@@ -20,7 +20,7 @@ typedef struct Request {
     Ticket ticket; /* with a topic, if the result is to be published */
     size_t timeout_ms;
     uv_timer_t deadline; /* if there is a timeout */
-} Request;
+} JobRequest;
 
 static void free_timed_request(uv_handle_t *deadline)
 {
@@ -28,7 +28,7 @@ static void free_timed_request(uv_handle_t *deadline)
 }
 
 /* Returns its call, which is still to be answered. */
-static Call *end_request(Request *request)
+static Call *end_request(JobRequest *request)
 {
     Call *call = request->call;
     linked_list_remove(&request->in_connection);
@@ -42,7 +42,7 @@ static Call *end_request(Request *request)
 
 static void on_served(Waiter *waiter, SharedAnswer *answer, bool cached)
 {
-    Request *request = (Request *)waiter;
+    JobRequest *request = (JobRequest *)waiter;
     if (request->ticket.topic)
         broker_publish(request->service->broker, request->ticket, answer);
     const char *last_member = cached ? "\"cached\":true" : "\"cached\":false";
@@ -51,14 +51,14 @@ static void on_served(Waiter *waiter, SharedAnswer *answer, bool cached)
 }
 
 /* For an end that says nothing about the module, so that subscribers need not hear of it. */
-static void end_quietly(Request *request, Answer error)
+static void end_quietly(JobRequest *request, Answer error)
 {
     if (request->ticket.topic)
         broker_return_ticket(request->service->broker, request->ticket);
     call_answer(end_request(request), error);
 }
 
-static void cancel(Request *request, const char *message)
+static void cancel(JobRequest *request, const char *message)
 {
     request->service->counters->requests_cancelled++;
     jobs_leave(&request->waiter);
@@ -67,7 +67,7 @@ static void cancel(Request *request, const char *message)
 
 static void on_deadline(uv_timer_t *timer)
 {
-    Request *request = timer->data;
+    JobRequest *request = timer->data;
     request->service->counters->requests_timed_out++;
     jobs_leave(&request->waiter);
     on_served(&request->waiter, shared_answer_print(answer_timed_out(request->timeout_ms)), false);
@@ -76,7 +76,7 @@ static void on_deadline(uv_timer_t *timer)
 /* Subscribers still want what a client has published, so it need not stay for the reply. */
 void requests_abandon(Connection *connection)
 {
-    for_each_listed(Request, request, &connection->requests, in_connection) {
+    for_each_listed(JobRequest, request, &connection->requests, in_connection) {
         if (!request->ticket.topic)
             cancel(request, "the client has gone");
     }
@@ -84,7 +84,7 @@ void requests_abandon(Connection *connection)
 
 void requests_cancel(Connection *connection, Span id)
 {
-    for_each_listed(Request, request, &connection->requests, in_connection) {
+    for_each_listed(JobRequest, request, &connection->requests, in_connection) {
         if (call_has_id(request->call, id))
             cancel(request, "the request was cancelled");
     }
@@ -93,19 +93,19 @@ void requests_cancel(Connection *connection, Span id)
 /* An editor may lint and optimize one file at once, so only a request of the same method counts. */
 static void supersede(Connection *connection, JobKind kind, const char *name)
 {
-    for_each_listed(Request, request, &connection->requests, in_connection) {
+    for_each_listed(JobRequest, request, &connection->requests, in_connection) {
         if (request->kind == kind && request->name && strcmp(request->name, name) == 0)
             cancel(request, "a later request of the same name superseded this one");
     }
 }
 
-static Request *open_request(Call *call, JobKind kind, const Handling *handling)
+static JobRequest *open_request(Call *call, JobKind kind, const Handling *handling)
 {
     Connection *connection = call_connection(call);
     const Service *service = connection->service;
-    Request *request = allocate(sizeof *request);
+    JobRequest *request = allocate(sizeof *request);
     char *name = handling->name ? copy_string(handling->name) : NULL;
-    *request = (Request){
+    *request = (JobRequest){
         .waiter = {.served = on_served,
                    .priority = handling->priority,
                    .client_queue = &connection->queues[handling->priority],
@@ -142,7 +142,7 @@ void request_start(Call *call, const JobSpec *spec, const Handling *handling)
     }
     if (handling->supersede)
         supersede(call_connection(call), spec->kind, handling->name);
-    Request *request = open_request(call, spec->kind, handling);
+    JobRequest *request = open_request(call, spec->kind, handling);
     if (!jobs_submit(service->jobs, spec, call_take_storage(call), &request->waiter))
         end_quietly(request,
                     busy(service, "the daemon is busy: its queue is full", jobs_retry_after_ms(service->jobs)));

@@ -16,7 +16,7 @@ enum {
     MICROSECONDS_PER_MS = 1000,
 };
 
-struct Slot {
+struct WorkerSlot {
     Pool *pool;
     WorkerProcess *worker; /* or NULL */
     uint64_t started_at;
@@ -34,7 +34,7 @@ static void on_exited(void *owner, const char *cause);
 
 static const WorkerEvents worker_events = {.answered = on_answered, .exited = on_exited};
 
-static int start_worker(Slot *slot)
+static int start_worker(WorkerSlot *slot)
 {
     const Config *config = slot->pool->config;
     WorkerSetup setup = {
@@ -48,7 +48,7 @@ static int start_worker(Slot *slot)
     return worker_process_start(slot->pool->loop, &setup, &worker_events, slot, &slot->worker);
 }
 
-static bool restart_worker(Slot *slot)
+static bool restart_worker(WorkerSlot *slot)
 {
     int status = start_worker(slot);
     if (status < 0)
@@ -57,11 +57,11 @@ static bool restart_worker(Slot *slot)
 }
 
 /* Low slots come first, so that a light load stays with workers whose memory is warm. */
-Slot *pool_idle_slot(Pool *pool)
+WorkerSlot *pool_idle_slot(Pool *pool)
 {
-    Slot *empty = NULL;
+    WorkerSlot *empty = NULL;
     for (size_t i = 0; i < pool->size && !pool->stopping; i++) {
-        Slot *slot = &pool->slots[i];
+        WorkerSlot *slot = &pool->slots[i];
         if (!slot->worker)
             empty = slot;
         else if (!slot->job && worker_process_is_usable(slot->worker))
@@ -79,12 +79,12 @@ bool pool_has_workers(const Pool *pool)
     return false;
 }
 
-static uint64_t job_microseconds(const Slot *slot)
+static uint64_t job_microseconds(const WorkerSlot *slot)
 {
     return (uv_hrtime() - slot->job_started_at) / NANOSECONDS_PER_MICROSECOND;
 }
 
-static void finish(Slot *slot, SharedAnswer *answer)
+static void finish(WorkerSlot *slot, SharedAnswer *answer)
 {
     Counters *counters = slot->pool->counters;
     counters->jobs_running--;
@@ -99,7 +99,7 @@ static void finish(Slot *slot, SharedAnswer *answer)
 
 static void on_job_deadline(uv_timer_t *timer)
 {
-    Slot *slot = timer->data;
+    WorkerSlot *slot = timer->data;
     slot->killed = true;
     slot->pool->counters->workers_killed++;
     worker_process_kill(slot->worker);
@@ -114,7 +114,7 @@ static void on_job_deadline(uv_timer_t *timer)
     finish(slot, shared_answer_print(answer_limit_passed("the job took too long", "maxJobMs", limit)));
 }
 
-void pool_set_wanted(Slot *slot, bool wanted)
+void pool_set_wanted(WorkerSlot *slot, bool wanted)
 {
     uint64_t allowed = wanted ? slot->pool->config->max_job_ms : GRACE_MS;
     uint64_t used = job_microseconds(slot) / MICROSECONDS_PER_MS;
@@ -123,7 +123,7 @@ void pool_set_wanted(Slot *slot, bool wanted)
     uv_timer_start(&slot->timer, on_job_deadline, used < allowed ? allowed - used : 0, 0);
 }
 
-void pool_run(Slot *slot, void *job, Buffer *spec, const char *name)
+void pool_run(WorkerSlot *slot, void *job, Buffer *spec, const char *name)
 {
     slot->pool->counters->jobs_running++;
     slot->job = job;
@@ -135,7 +135,7 @@ void pool_run(Slot *slot, void *job, Buffer *spec, const char *name)
 
 static void on_answered(void *owner, SharedAnswer *answer)
 {
-    Slot *slot = owner;
+    WorkerSlot *slot = owner;
     if (slot->job) {
         finish(slot, answer);
     } else {
@@ -144,7 +144,7 @@ static void on_answered(void *owner, SharedAnswer *answer)
     }
 }
 
-static void log_death(const Slot *slot, const char *cause)
+static void log_death(const WorkerSlot *slot, const char *cause)
 {
     int pid = worker_process_pid(slot->worker);
     const char *name = slot->job ? slot->job_name : "";
@@ -155,14 +155,14 @@ static void log_death(const Slot *slot, const char *cause)
 
 static void on_pause_over(uv_timer_t *timer)
 {
-    Slot *slot = timer->data;
+    WorkerSlot *slot = timer->data;
     if (!slot->worker && restart_worker(slot))
         slot->pool->events->workers_changed(slot->pool->owner);
 }
 
 static void on_exited(void *owner, const char *cause)
 {
-    Slot *slot = owner;
+    WorkerSlot *slot = owner;
     Pool *pool = slot->pool;
     if (!pool->stopping && !slot->killed) {
         pool->counters->workers_died++;
@@ -181,9 +181,9 @@ static void on_exited(void *owner, const char *cause)
 
 bool pool_start(Pool *pool, Problem *problem)
 {
-    pool->slots = allocate(pool->config->workers * sizeof(Slot));
+    pool->slots = allocate(pool->config->workers * sizeof(WorkerSlot));
     while (pool->size < pool->config->workers) {
-        Slot *slot = &pool->slots[pool->size++];
+        WorkerSlot *slot = &pool->slots[pool->size++];
         slot->pool = pool;
         uv_timer_init(pool->loop, &slot->timer);
         slot->timer.data = slot;
@@ -203,7 +203,7 @@ void pool_stop(Pool *pool, bool at_once)
 {
     pool->stopping = true;
     for (size_t i = 0; i < pool->size; i++) {
-        Slot *slot = &pool->slots[i];
+        WorkerSlot *slot = &pool->slots[i];
         if (slot->job || (slot->worker && at_once))
             worker_process_kill(slot->worker);
         else if (slot->worker)

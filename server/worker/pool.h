@@ -8,7 +8,7 @@
 
 #include <uv.h>
 
-typedef struct Slot Slot;
+typedef struct WorkerSlot WorkerSlot;
 
 typedef struct PoolEvents {
     /* Comes once for each job, with a reference to the answer. That is NULL if the job was stopped as unwanted. */
@@ -23,7 +23,7 @@ typedef struct Pool {
     Counters *counters;
     const PoolEvents *events;
     void *owner;
-    Slot *slots;
+    WorkerSlot *slots;
     size_t size;
     bool stopping;
 } Pool;
@@ -31,14 +31,14 @@ typedef struct Pool {
 bool pool_start(Pool *pool, Problem *problem);
 
 /* A slot that can take a job now, or NULL. */
-Slot *pool_idle_slot(Pool *pool);
+WorkerSlot *pool_idle_slot(Pool *pool);
 bool pool_has_workers(const Pool *pool);
 
 /* Empties `spec`. `name` is for the log, and lasts as long as the job. */
-void pool_run(Slot *slot, void *job, Buffer *spec, const char *name);
+void pool_run(WorkerSlot *slot, void *job, Buffer *spec, const char *name);
 
 /* A job that stays unwanted is stopped, on a later turn of the loop. */
-void pool_set_wanted(Slot *slot, bool wanted);
+void pool_set_wanted(WorkerSlot *slot, bool wanted);
 
 /* 0 if the slot is empty. */
 int pool_worker_pid(const Pool *pool, size_t slot);

@@ -19,7 +19,7 @@ enum {
     SPARE_HEAP_BYTES = 256 << 20,
 };
 
-typedef struct Workspace {
+typedef struct WorkerState {
     WorkerSetup setup;
     Optimizer *optimizer;
     Buffer spec;
@@ -27,7 +27,7 @@ typedef struct Workspace {
     Buffer reply;
     PreparedModule prepared;
     bool was_variant; /* the last job */
-} Workspace;
+} WorkerState;
 
 static int set_up(WorkerSetup *setup)
 {
@@ -55,46 +55,46 @@ static int read_spec(Buffer *spec)
     return file_read_exactly(STANDARD_INPUT, room, header.size);
 }
 
-static Answer carry_out(Workspace *workspace)
+static Answer carry_out(WorkerState *state)
 {
-    workspace->was_variant = false;
-    if (!workspace->optimizer)
-        workspace->optimizer = optimizer_create(workspace->setup.max_job_memory_bytes);
-    if (!workspace->optimizer)
+    state->was_variant = false;
+    if (!state->optimizer)
+        state->optimizer = optimizer_create(state->setup.max_job_memory_bytes);
+    if (!state->optimizer)
         return answer_out_of_memory();
-    JobSpec spec = job_spec_read(buffer_span(&workspace->spec));
+    JobSpec spec = job_spec_read(buffer_span(&state->spec));
     if (spec.kind == JOB_SYMBOLIZE)
-        return symbolize_params_to_answer(workspace->optimizer, spec.json, &workspace->module);
+        return symbolize_params_to_answer(state->optimizer, spec.json, &state->module);
 
-    const Result *variant = prepared_module_run(&workspace->prepared, workspace->optimizer, &spec);
-    workspace->was_variant = variant != NULL;
+    const Result *variant = prepared_module_run(&state->prepared, state->optimizer, &spec);
+    state->was_variant = variant != NULL;
     if (variant)
-        return result_to_answer(workspace->optimizer, variant, &spec.options, WITH_HASHES);
+        return result_to_answer(state->optimizer, variant, &spec.options, WITH_HASHES);
     Problem problem;
-    if (!json_read_base64(spec.json, "module", &workspace->module, &problem))
-        return workspace->module.failed ? answer_out_of_memory() : answer_error(RPC_INVALID_PARAMS, "%s", problem.text);
-    return operation_to_answer(workspace->optimizer, (Operation)spec.kind, buffer_span(&workspace->module),
-                               &spec.options, WITH_HASHES);
+    if (!json_read_base64(spec.json, "module", &state->module, &problem))
+        return state->module.failed ? answer_out_of_memory() : answer_error(RPC_INVALID_PARAMS, "%s", problem.text);
+    return operation_to_answer(state->optimizer, (Operation)spec.kind, buffer_span(&state->module), &spec.options,
+                               WITH_HASHES);
 }
 
-static void discard_optimizer(Workspace *workspace)
+static void discard_optimizer(WorkerState *state)
 {
-    optimizer_destroy(workspace->optimizer);
-    workspace->optimizer = NULL;
-    prepared_module_free(&workspace->prepared);
+    optimizer_destroy(state->optimizer);
+    state->optimizer = NULL;
+    prepared_module_free(&state->prepared);
 }
 
 /* What an optimizer keeps from earlier jobs counts against its limit, and must not be why this one fails. */
-static Answer carry_out_as_if_first(Workspace *workspace)
+static Answer carry_out_as_if_first(WorkerState *state)
 {
-    bool is_first = !workspace->optimizer;
-    Answer answer = carry_out(workspace);
+    bool is_first = !state->optimizer;
+    Answer answer = carry_out(state);
     if (is_first || answer.code != RPC_LIMIT_PASSED)
         return answer;
     answer_free(&answer);
-    discard_optimizer(workspace);
-    buffer_clear(&workspace->module);
-    return carry_out(workspace);
+    discard_optimizer(state);
+    buffer_clear(&state->module);
+    return carry_out(state);
 }
 
 /* The layers below know that memory ran out, but not what the daemon calls its limit. */
@@ -128,44 +128,44 @@ static bool print_reply(Buffer *reply, Answer answer)
     return true;
 }
 
-static void tidy(Workspace *workspace, RpcCode code)
+static void tidy(WorkerState *state, RpcCode code)
 {
-    if (code == RPC_LIMIT_PASSED || workspace->module.size > FRESH_OPTIMIZER_AFTER_BYTES)
-        discard_optimizer(workspace);
-    else if (code != RPC_OK && !workspace->was_variant)
-        prepared_module_free(&workspace->prepared);
-    else if (!workspace->was_variant)
-        prepared_module_keep(&workspace->prepared, &workspace->spec, &workspace->module);
-    buffer_clear(&workspace->spec);
-    buffer_clear(&workspace->module);
-    buffer_clear(&workspace->reply);
+    if (code == RPC_LIMIT_PASSED || state->module.size > FRESH_OPTIMIZER_AFTER_BYTES)
+        discard_optimizer(state);
+    else if (code != RPC_OK && !state->was_variant)
+        prepared_module_free(&state->prepared);
+    else if (!state->was_variant)
+        prepared_module_keep(&state->prepared, &state->spec, &state->module);
+    buffer_clear(&state->spec);
+    buffer_clear(&state->module);
+    buffer_clear(&state->reply);
 }
 
-static int serve_one(Workspace *workspace)
+static int serve_one(WorkerState *state)
 {
-    int status = read_spec(&workspace->spec);
+    int status = read_spec(&state->spec);
     if (status < 0)
         return status;
-    Buffer *reply = &workspace->reply;
-    Answer answer = name_memory_limit(carry_out_as_if_first(workspace), workspace->setup.max_job_memory_bytes);
+    Buffer *reply = &state->reply;
+    Answer answer = name_memory_limit(carry_out_as_if_first(state), state->setup.max_job_memory_bytes);
     answer.cache_use = CACHE_UNSAID;
     bool printed = print_reply(reply, answer) || print_reply(reply, answer_out_of_memory());
     status = printed ? file_write_all(STANDARD_OUTPUT, buffer_span(reply)) : UV_ENOMEM;
-    tidy(workspace, answer.code);
+    tidy(state, answer.code);
     return status;
 }
 
 bool worker_run(Problem *problem)
 {
     os_become_worker();
-    Workspace workspace = {0};
-    int status = set_up(&workspace.setup);
+    WorkerState state = {0};
+    int status = set_up(&state.setup);
     while (status == 0)
-        status = serve_one(&workspace);
+        status = serve_one(&state);
 
-    discard_optimizer(&workspace);
-    buffer_free(&workspace.spec);
-    buffer_free(&workspace.module);
-    buffer_free(&workspace.reply);
+    discard_optimizer(&state);
+    buffer_free(&state.spec);
+    buffer_free(&state.module);
+    buffer_free(&state.reply);
     return status == UV_EOF || refuse(problem, "a worker cannot go on: %s", uv_strerror(status));
 }

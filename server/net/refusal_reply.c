@@ -1,6 +1,6 @@
-#include "server/net/rejection.h"
+#include "server/net/refusal_reply.h"
 
-bool rejection_read_request(Span message, RpcRequest *request)
+bool refusal_read_request(Span message, RpcRequest *request)
 {
     JsonFault fault;
     Problem problem;
@@ -8,13 +8,13 @@ bool rejection_read_request(Span message, RpcRequest *request)
     return json_check(message, &fault) && rpc_read_request(message, request, &problem);
 }
 
-Answer rejection_bad_token(Peer *peer, const char *cause)
+Answer refusal_bad_token(Peer *peer, const char *cause)
 {
     peer_note_refusal(peer, REFUSAL_TOKEN, cause);
     return answer_error(RPC_BAD_TOKEN, "%s", cause);
 }
 
-Answer rejection_full(Peer *peer)
+Answer refusal_full(Peer *peer)
 {
     size_t most = peer->peers->config->max_connections;
     peer_note_refusal(peer, REFUSAL_FULL, "there are too many connections");
@@ -25,12 +25,12 @@ Answer rejection_full(Peer *peer)
     return answer;
 }
 
-Answer rejection_draining(void)
+Answer refusal_draining(void)
 {
     return answer_busy("the daemon is stopping", (size_t)RETRY_AFTER_SECONDS * 1000);
 }
 
-Buffer rejection_print(Span id, Answer error)
+Buffer refusal_print(Span id, Answer error)
 {
     Buffer reply = {0};
     rpc_begin_reply(&reply, id.data ? id : span_of("null"));
