@@ -8,6 +8,7 @@ foreach(source IN LISTS unit_tests)
   target_link_libraries(${name} PRIVATE spvopt_protocol spvopt_opt PkgConfig::CHECK)
 endforeach()
 target_link_libraries(cache_test PRIVATE spvopt_cache)
+target_link_libraries(retry_test PRIVATE spvopt_link)
 target_link_libraries(server_parts_test PRIVATE spvopt_worker spvopt_publish)
 
 # These two are instruments. Sanitizers would report the driver's leaks in one, and add to what the other measures.

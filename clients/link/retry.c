@@ -27,13 +27,13 @@ bool answer_is_final(const Answer *answer)
     return !is_daemons_fault(answer->code) && answer->code != RPC_WORKER_DIED && answer->code != RPC_WRONG_BUILD;
 }
 
-bool error_allows_fallback(const Answer *error, Fallback fallback)
+bool error_allows_fallback(const Answer *error, FallbackPolicy fallback)
 {
     return is_daemons_fault(error->code) &&
            fallback >= (error_is_passing(error) ? FALLBACK_IF_PASSING : FALLBACK_ALWAYS);
 }
 
-bool error_gives_up_daemon(const Answer *error, Fallback fallback, bool is_alone)
+bool error_gives_up_daemon(const Answer *error, FallbackPolicy fallback, bool is_alone)
 {
     return is_daemons_fault(error->code) && (fallback != FALLBACK_NEVER || !error_is_passing(error) || !is_alone);
 }

@@ -21,11 +21,11 @@ typedef struct DaemonProgress {
 } DaemonProgress;
 
 /* For which of a daemon's faults a client does the work itself. Each includes the one before. */
-typedef enum Fallback {
+typedef enum FallbackPolicy {
     FALLBACK_NEVER,
     FALLBACK_IF_PASSING, /* --fallback, since a build must not hide a wrong token, certificate or scheme */
     FALLBACK_ALWAYS,     /* watch and lsp, which report the fault apart from the shader that met it */
-} Fallback;
+} FallbackPolicy;
 
 /* Counts the error against the request, and says whether to send that again. */
 bool retry_is_allowed(Retries *retries, const Answer *error, DaemonProgress progress);
@@ -41,7 +41,7 @@ bool answer_is_final(const Answer *answer);
 
 /* After the retries: whether this process does the job, and whether the daemon is sent no more. `is_alone` says that
  * no other job looks set to fail in the same way. */
-bool error_allows_fallback(const Answer *error, Fallback fallback);
-bool error_gives_up_daemon(const Answer *error, Fallback fallback, bool is_alone);
+bool error_allows_fallback(const Answer *error, FallbackPolicy fallback);
+bool error_gives_up_daemon(const Answer *error, FallbackPolicy fallback, bool is_alone);
 
 #endif

@@ -26,7 +26,7 @@ typedef struct RemoteRun {
     size_t held_bytes;
     bool has_results;
     Answer failure; /* why the daemon was given up; its code is RPC_OK if it was not */
-    Fallback fallback;
+    FallbackPolicy fallback;
 } RemoteRun;
 
 typedef struct RemoteJob {

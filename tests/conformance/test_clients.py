@@ -1,6 +1,6 @@
 """What every client does when it is turned away or cut off: the same tests for the command, the library and Python.
 
-Each client is allowed one retry, which is what the library has.
+Each client is allowed one retry, which is what the library has, unless a test says otherwise.
 """
 
 from __future__ import annotations
@@ -27,6 +27,9 @@ class Outcome(enum.Enum):
 
 
 class Policy:
+    retries = 1
+    tries_with_dying_workers: int  # given four retries, if the client can be
+
     def optimize(self, address: str) -> Outcome:
         raise NotImplementedError
 
@@ -52,6 +55,10 @@ class Policy:
 
     def test_a_lost_connection_or_worker_costs_a_retry(self) -> None:
         self.check([HANG_UP, WORKER_DIED], once=(Outcome.DONE, 2), always=(Outcome.UNAVAILABLE, 2))
+
+    def test_a_job_that_kills_every_worker_is_given_up(self) -> None:
+        self.retries = 4
+        self.check([WORKER_DIED], always=(Outcome.UNAVAILABLE, self.tries_with_dying_workers), schemes=["tcp"])
 
     def test_a_reply_that_is_cut_short_costs_a_retry(self) -> None:
         self.check([b"HTTP/1.1 200 OK\r\nContent-Length: 9\r\n\r\n{"], once=(Outcome.DONE, 2), schemes=["http"])
@@ -109,14 +116,18 @@ class Policy:
 
 
 class Command(Policy, ClientTest):
+    tries_with_dying_workers = 3
+
     def optimize(self, address: str) -> Outcome:
-        result = tools.run(tools.built("spvopt"), f"--connect={address}", "--retries=1", "-", "-o", "-", stdin=MODULE,
-                           check=False)
+        result = tools.run(tools.built("spvopt"), f"--connect={address}", f"--retries={self.retries}", "-", "-o", "-",
+                           stdin=MODULE, check=False)
         self.assertEqual(result.stdout, b"" if result.returncode else MODULE)
         return dict(enumerate(Outcome))[result.returncode]
 
 
 class Library(Policy, library.LibraryTest):
+    tries_with_dying_workers = 2
+
     def optimize(self, address: str) -> Outcome:
         self.load(MODULE)
         self.tell("connect", address, None, None)
@@ -129,10 +140,19 @@ class Library(Policy, library.LibraryTest):
 
 class Python(Policy, ClientTest):
     timeout = tools.HANG_SECONDS
+    tries_with_dying_workers = 5
+
+    def test_delays(self) -> None:
+        """The rows of unit/retry_test.c."""
+        for failures, asked_ms, least_ms, most_ms in [(1, 0, 25, 50), (3, 0, 100, 200), (1000, 0, 1000, 2000),
+                                                      (1, 700, 700, 750), (1, 3600000, 30000, 30050)]:
+            delay = spvopt._retry.delay_after(spvopt.Busy("busy", {"retryAfterMs": asked_ms}), failures)
+            self.assertTrue(least_ms <= round(delay * 1000) <= most_ms, (failures, asked_ms, delay))
 
     def optimize(self, address: str) -> Outcome:
         try:
-            self.assertEqual(self.client(address, retries=1, timeout=self.timeout).optimize(MODULE).module, MODULE)
+            client = self.client(address, retries=self.retries, timeout=self.timeout)
+            self.assertEqual(client.optimize(MODULE).module, MODULE)
         except (spvopt.Rejected, spvopt.LimitPassed):
             return Outcome.REJECTED
         except spvopt.Unauthorized:
