@@ -143,7 +143,7 @@ struct Source {
     Words line_lengths; /* empty if the text is not embedded */
 };
 
-/* The work that lowering has done for a variable or a layout, and its fair share. See budget.c. */
+/* The work that lowering has done for a variable or a layout, and its fair share. See lower/budget.c. */
 typedef struct WorkQuota {
     uint64_t spent;
     uint64_t share;

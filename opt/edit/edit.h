@@ -1,5 +1,5 @@
 /* The only ways in which a pass may change code. Each tells the debug-info manager what it means for lines and
- * variables, so a pass has nothing to remember. The edits of spec constants are apart, in spec_constants.h. */
+ * variables, so a pass has nothing to remember. The edits of spec constants are apart, in spec.h. */
 #ifndef OPT_EDIT_EDIT_H
 #define OPT_EDIT_EDIT_H
 

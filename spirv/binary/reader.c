@@ -293,7 +293,7 @@ static void read_declaration(Reader *reader, InputItem *item)
         ir_add_global(reader->module, reader_note(reader, item));
 }
 
-/* Whatever may name a later id waits for read_late_item(). */
+/* Whatever may name a later id waits for read_late_items(). */
 static void read_early_item(Reader *reader, InputItem *item)
 {
     Module *module = reader->module;
