@@ -1,20 +1,27 @@
 #include "base/os/cpu_quota.h"
 
 #include "base/allocate.h"
-#include "base/io/files.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <uv.h>
 
 /* The caller frees the text, which is empty if the file cannot be read. */
 static char *read_in(const char *folder, const char *name)
 {
     char *path = format_string("%s/%s", folder, name);
-    Buffer contents = {0};
-    char *text = read_file(path, &contents) == 0 ? copy_span(buffer_span(&contents)) : copy_string("");
-    buffer_free(&contents);
+    FILE *file = fopen(path, "re");
     free(path);
-    return text;
+    char *text = NULL;
+    size_t capacity = 0;
+    ssize_t size = file ? getdelim(&text, &capacity, '\0', file) : -1;
+    if (file)
+        (void)fclose(file);
+    if (size > 0)
+        return text;
+    free(text);
+    return copy_string("");
 }
 
 /* v2 has both numbers in one file. "max" and -1 both mean no quota. */
