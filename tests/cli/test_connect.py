@@ -49,7 +49,7 @@ class RealDaemon(CommandTest):
 
     def test_status_needs_a_daemon(self):
         self.assert_usage_error("status", cause="status needs a daemon")
-        self.assert_usage_error("status", "-O", cause="not '-O'")
+        self.assert_usage_error("status", "-O", cause="status takes no -O")
         self.assertIn(b"cannot reach", self.spvopt("status", "--connect=unix:none.sock", status=3).stderr)
 
     def test_no_daemon_is_worth_retrying(self):

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import enum
 import socket
+import unittest
 from collections.abc import Callable, Sequence
 
 from builds.python_client import ClientTest, spvopt
@@ -142,13 +143,6 @@ class Python(Policy, ClientTest):
     timeout = tools.HANG_SECONDS
     tries_with_dying_workers = 5
 
-    def test_delays(self) -> None:
-        """The rows of unit/retry_test.c."""
-        for failures, asked_ms, least_ms, most_ms in [(1, 0, 25, 50), (3, 0, 100, 200), (1000, 0, 1000, 2000),
-                                                      (1, 700, 700, 750), (1, 3600000, 30000, 30050)]:
-            delay = spvopt._retry.delay_after(spvopt.Busy("busy", {"retryAfterMs": asked_ms}), failures)
-            self.assertTrue(least_ms <= round(delay * 1000) <= most_ms, (failures, asked_ms, delay))
-
     def optimize(self, address: str) -> Outcome:
         try:
             client = self.client(address, retries=self.retries, timeout=self.timeout)
@@ -160,3 +154,12 @@ class Python(Policy, ClientTest):
         except (spvopt.Unreachable, spvopt.Busy, spvopt.WorkerDied) as failure:
             return Outcome.REFUSED if "check the address" in failure.message else Outcome.UNAVAILABLE
         return Outcome.DONE
+
+
+class PythonDelays(unittest.TestCase):
+    def test_delays(self) -> None:
+        """The rows of unit/retry_test.c."""
+        for failures, asked_ms, least_ms, most_ms in [(1, 0, 25, 50), (3, 0, 100, 200), (1000, 0, 1000, 2000),
+                                                      (1, 700, 700, 750), (1, 3600000, 30000, 30050)]:
+            delay = spvopt._retry.delay_after(spvopt.Busy("busy", {"retryAfterMs": asked_ms}), failures)
+            self.assertTrue(least_ms <= round(delay * 1000) <= most_ms, (failures, asked_ms, delay))
