@@ -1,4 +1,5 @@
 /* spvoptd: the daemon, and under a flag of its own each of its workers. */
+#include "base/allocate.h"
 #include "base/flags/help.h"
 #include "base/os/process.h"
 #include "opt/optimize.h"
@@ -7,6 +8,7 @@
 #include "server/telemetry/log.h"
 #include "server/worker/worker.h"
 
+#include <cJSON.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -67,6 +69,7 @@ int main(int argc, char **argv)
 {
     os_fill_standard_streams();
     os_survive_failed_writes();
+    cJSON_InitHooks(&(cJSON_Hooks){allocate, free}); /* so that a tree never silently lacks a member */
 
     CommandLine line;
     Problem problem;

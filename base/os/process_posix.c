@@ -94,8 +94,7 @@ int os_umask(void)
 
 void os_kill_process_tree(uv_process_t *child)
 {
-    if (uv_kill(-child->pid, SIGKILL) < 0)
-        uv_process_kill(child, SIGKILL);
+    (void)uv_kill(-child->pid, SIGKILL); /* being detached, it leads a process group */
 }
 
 bool os_load_library(const char *name, int version, uv_lib_t *library)

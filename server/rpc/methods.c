@@ -6,8 +6,6 @@
 #include "server/rpc/request.h"
 #include "server/rpc/status.h"
 
-#include <assert.h>
-
 #define NULL_RESULT ((Answer){.json = span_of("null")})
 
 /* A token has been dealt with before any call starts. */
@@ -65,21 +63,6 @@ static void handle_operation(Call *call, JobKind kind, Span json)
     optimize_params_free(&params);
 }
 
-static void handle_optimize(Call *call, Span params)
-{
-    handle_operation(call, JOB_OPTIMIZE, params);
-}
-
-static void handle_validate(Call *call, Span params)
-{
-    handle_operation(call, JOB_VALIDATE, params);
-}
-
-static void handle_lint(Call *call, Span params)
-{
-    handle_operation(call, JOB_LINT, params);
-}
-
 /* Somebody is looking at a crash. */
 static void handle_symbolize(Call *call, Span params)
 {
@@ -93,7 +76,11 @@ static void handle_symbolize(Call *call, Span params)
         call_answer(call, refusal);
 }
 
-static void handle_discover(Call *call, Span params);
+static void handle_discover(Call *call, Span params)
+{
+    (void)params;
+    call_answer(call, openrpc_answer());
+}
 
 typedef enum Availability {
     ANYWHERE,
@@ -103,36 +90,29 @@ typedef enum Availability {
 
 typedef struct Method {
     const char *name;
-    void (*handle)(Call *call, Span params);
-    const char *const *params; /* the names that it takes, or NULL if the handler checks them */
+    void (*handle)(Call *call, Span params); /* NULL for an operation, which checks its own parameters */
+    const char *const *params;               /* the names that it takes */
     Availability availability;
+    JobKind operation;
 } Method;
 
 #define PARAMS(...) ((const char *const[]){__VA_ARGS__, NULL})
 #define NO_PARAMS ((const char *const[]){NULL})
 
 static const Method methods[] = {
-    {"optimize", handle_optimize, NULL, ANYWHERE},
-    {"validate", handle_validate, NULL, ANYWHERE},
-    {"lint", handle_lint, NULL, ANYWHERE},
-    {"symbolize", handle_symbolize, PARAMS("module", "locations", "keepNames"), ANYWHERE},
-    {"$/cancelRequest", handle_cancel, PARAMS("id"), ANYWHERE},
-    {"subscribe", handle_subscribe, PARAMS("pattern", "channel"), ON_STREAMS},
-    {"unsubscribe", handle_unsubscribe, PARAMS("pattern", "channel"), ON_STREAMS},
-    {"publishFailure", handle_publish_failure, PARAMS("name", "diagnostics", "channel"), ANYWHERE},
-    {"initialize", handle_initialize, PARAMS("token", "client"), ANYWHERE},
-    {"status", handle_status, NO_PARAMS, ANYWHERE},
-    {"shutdown", handle_shutdown, NO_PARAMS, ON_LOCAL_STREAMS},
-    {"rpc.discover", handle_discover, NO_PARAMS, ANYWHERE},
+    {"optimize", .operation = JOB_OPTIMIZE},
+    {"validate", .operation = JOB_VALIDATE},
+    {"lint", .operation = JOB_LINT},
+    {"symbolize", handle_symbolize, PARAMS("module", "locations", "keepNames"), .availability = ANYWHERE},
+    {"$/cancelRequest", handle_cancel, PARAMS("id"), .availability = ANYWHERE},
+    {"subscribe", handle_subscribe, PARAMS("pattern", "channel"), .availability = ON_STREAMS},
+    {"unsubscribe", handle_unsubscribe, PARAMS("pattern", "channel"), .availability = ON_STREAMS},
+    {"publishFailure", handle_publish_failure, PARAMS("name", "diagnostics", "channel"), .availability = ANYWHERE},
+    {"initialize", handle_initialize, PARAMS("token", "client"), .availability = ANYWHERE},
+    {"status", handle_status, NO_PARAMS, .availability = ANYWHERE},
+    {"shutdown", handle_shutdown, NO_PARAMS, .availability = ON_LOCAL_STREAMS},
+    {"rpc.discover", handle_discover, NO_PARAMS, .availability = ANYWHERE},
 };
-
-static void handle_discover(Call *call, Span params)
-{
-    (void)params;
-    for (size_t i = 0; i < COUNT_OF(methods); i++)
-        assert(openrpc_has_method(methods[i].name) && "openrpc.json lacks a method");
-    call_answer(call, openrpc_answer());
-}
 
 static const Method *find_method(Span name)
 {
@@ -157,7 +137,9 @@ void methods_dispatch(Call *call, const RpcRequest *request)
     else if (method->availability == ON_STREAMS && kind == CONNECTION_POST)
         call_answer(call,
                     answer_error(RPC_METHOD_NOT_FOUND, "%s needs a stream, and does not work over HTTP", method->name));
-    else if (method->params && !rpc_check_params(request->params, method->params, &problem))
+    else if (!method->handle)
+        handle_operation(call, method->operation, request->params);
+    else if (!rpc_check_params(request->params, method->params, &problem))
         call_answer(call, answer_error(RPC_INVALID_PARAMS, "%s", problem.text));
     else
         method->handle(call, request->params);

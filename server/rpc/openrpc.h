@@ -5,6 +5,5 @@
 #include "protocol/answer/answer.h"
 
 Answer openrpc_answer(void);
-bool openrpc_has_method(const char *name);
 
 #endif

@@ -2,6 +2,7 @@
 
 import functools
 import graphlib
+import json
 import re
 import unittest
 from collections import Counter, defaultdict
@@ -19,8 +20,8 @@ IR_MUTATORS = re.compile(r"\b(ir_(set_operand|append\w*|swap_remove_operand|repl
                          r"->(decorations|location|records) = ")
 SYSTEM_SPECIFIC = re.compile(r'\bumask\(|"/(dev|proc|sys)/|kill\(-|uv_dlopen\(|<unistd\.h>')
 
-# They decode and print scalars. Nothing builds a tree.
-CJSON_USERS = ["protocol/json.c", "protocol/json_writer.c"]
+# The first two decode and print scalars. The others add to a document that is JSON to begin with. No header shows it.
+CJSON_USERS = ["protocol/json.c", "protocol/json_writer.c", "server/main.c", "server/rpc/openrpc.c"]
 
 SOURCES = {path.relative_to(tools.ROOT).as_posix(): path.read_text()
            for layer in RANKS for path in sorted((tools.ROOT / layer).rglob("*.[ch]"))}
@@ -84,6 +85,11 @@ class Layers(unittest.TestCase):
     def test_cjson_appears_only_where_it_is_listed(self):
         users = [name for name, text in SOURCES.items() if re.search(r"\bcJSON(_\w+|\.h| \*)", text)]
         self.assertEqual(users, CJSON_USERS)
+
+    def test_each_method_is_described(self):
+        described = json.loads((tools.ROOT / "server/rpc/openrpc.json").read_text())["methods"]
+        self.assertCountEqual(re.findall(r'^    {"(.+?)"', SOURCES["server/rpc/methods.c"], re.MULTILINE),
+                              [method["name"] for method in described])
 
     def test_what_depends_on_the_system_is_in_one_folder(self):
         self.assertEqual([(name, found[0]) for name, text in SOURCES.items() if folder_of(name) != "base/os"
