@@ -49,6 +49,18 @@ function(add_layer name folder)
   target_link_libraries(spvopt_${name} PUBLIC ${ARGN})
 endfunction()
 
+# Lets the sources of `target` include the bytes of each file, as the items of an array, from embedded/NAME.inc.
+function(embed_files target)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${ARGN})
+    foreach(path IN LISTS ARGN)
+        cmake_path(GET path FILENAME name)
+        file(READ ${path} hex HEX)
+        string(REGEX REPLACE "(..)" "0x\\1,\n" items "${hex}")
+        file(CONFIGURE OUTPUT embedded/${name}.inc CONTENT "${items}")
+    endforeach()
+    target_include_directories(${target} PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
+endfunction()
+
 add_subdirectory(base)
 add_subdirectory(spirv)
 add_layer(debuginfo debuginfo spvopt_spirv)

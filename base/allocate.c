@@ -31,8 +31,7 @@ void *reallocate(void *memory, size_t size)
 
 char *copy_string(const char *text)
 {
-    size_t size = strlen(text) + 1;
-    return memcpy(allocate(size), text, size);
+    return copy_span(span_of(text));
 }
 
 char *copy_span(Span span)
@@ -43,29 +42,14 @@ char *copy_span(Span span)
     return text;
 }
 
-VPRINTF_LIKE(1) static char *try_vformat(const char *format, va_list arguments)
+char *try_format_string(const char *format, ...)
 {
     Buffer text = {0};
+    va_list arguments;
+    va_start(arguments, format);
     buffer_vprintf(&text, format, arguments);
+    va_end(arguments);
     if (text.failed)
         buffer_free(&text);
     return text.data;
-}
-
-char *format_string(const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    char *text = try_vformat(format, arguments);
-    va_end(arguments);
-    return require_memory(text);
-}
-
-char *try_format_string(const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    char *text = try_vformat(format, arguments);
-    va_end(arguments);
-    return text;
 }

@@ -16,7 +16,7 @@ void *allocate(size_t size);
 void *reallocate(void *memory, size_t size);
 char *copy_string(const char *text);
 char *copy_span(Span span); /* with a NUL after it */
-char *format_string(const char *format, ...) PRINTF_LIKE(1);
+#define format_string(...) ((char *)require_memory(try_format_string(__VA_ARGS__)))
 
 /* A library has no right to end the process, so code that libspvopt runs uses calloc, strdup and this, which returns
  * NULL if there is no memory. */

@@ -1,8 +1,8 @@
 #include "base/span.h"
 
-#include <ctype.h>
 #include <stdint.h>
 #include <string.h>
+#include <strings.h>
 
 Span span_of(const char *text)
 {
@@ -26,19 +26,18 @@ bool span_equals(Span span, const char *text)
 
 bool span_equals_in_any_case(Span span, const char *lower_case)
 {
-    if (span.size != strlen(lower_case))
-        return false;
-    for (size_t i = 0; i < span.size; i++) {
-        if (tolower((unsigned char)span.data[i]) != lower_case[i])
-            return false;
-    }
-    return true;
+    return span.size == strlen(lower_case) && (span.size == 0 || strncasecmp(span.data, lower_case, span.size) == 0);
 }
 
 bool span_starts_with(Span span, const char *prefix)
 {
     size_t length = strlen(prefix);
     return span.data && span.size >= length && memcmp(span.data, prefix, length) == 0;
+}
+
+bool has_prefix(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
 static bool is_blank(char c)

@@ -17,6 +17,7 @@ bool spans_equal(Span a, Span b);
 bool span_equals(Span span, const char *text);
 bool span_equals_in_any_case(Span span, const char *lower_case);
 bool span_starts_with(Span span, const char *prefix);
+bool has_prefix(const char *text, const char *prefix);
 
 /* These remove spaces, tabs and line ends. */
 Span span_trim_start(Span span);

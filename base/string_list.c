@@ -3,6 +3,7 @@
 #include "base/allocate.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 const char *string_list_add(StringList *pool, char *string)
 {
@@ -12,6 +13,14 @@ const char *string_list_add(StringList *pool, char *string)
     }
     pool->strings[pool->count++] = string;
     return string;
+}
+
+size_t string_list_find(const StringList *pool, const char *text)
+{
+    size_t index = 0;
+    while (index < pool->count && strcmp(pool->strings[index], text) != 0)
+        index++;
+    return index;
 }
 
 void string_list_free(StringList *pool)

@@ -13,6 +13,10 @@ typedef struct StringList {
 
 /* Takes over an allocated string, and returns it. */
 const char *string_list_add(StringList *pool, char *string);
+
+/* The index of the first that equals `text`, or the count if none does. */
+size_t string_list_find(const StringList *pool, const char *text);
+
 void string_list_free(StringList *pool);
 
 #endif

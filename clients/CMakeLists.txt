@@ -12,18 +12,7 @@ add_layer(watch watch spvopt_compile spvopt_symbols)
 add_layer(lsp lsp spvopt_compile)
 add_layer(bazel bazel spvopt_output)
 
-foreach(name page.css page.js)
-  set(embedded "${CMAKE_CURRENT_BINARY_DIR}/embedded/${name}.inc")
-  add_custom_command(
-    OUTPUT "${embedded}"
-    COMMAND "${CMAKE_COMMAND}" "-DINPUT=${CMAKE_CURRENT_SOURCE_DIR}/report/${name}" "-DOUTPUT=${embedded}" -P
-            "${CMAKE_CURRENT_SOURCE_DIR}/report/embed.cmake"
-    DEPENDS report/${name} report/embed.cmake
-    COMMENT "Embedding ${name}"
-    VERBATIM)
-  target_sources(spvopt_report PRIVATE "${embedded}")
-endforeach()
-target_include_directories(spvopt_report PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
+embed_files(spvopt_report report/page.css report/page.js)
 
 list_sources(sources cli)
 add_executable(spvopt ${sources})

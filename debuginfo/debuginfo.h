@@ -109,4 +109,7 @@ typedef struct Lowered {
 /* Writes the module with its debug info, and with less of it if its ids would pass SPIR-V's limit. */
 Lowered debug_lower(DebugInfo *info, LowerOptions options);
 
+/* The name of an instruction of either debug set, such as "DebugLine", or NULL if neither has that number. */
+const char *debug_op_name(uint32_t op);
+
 #endif

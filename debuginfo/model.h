@@ -326,7 +326,8 @@ bool node_needs_101(const DebugNode *node);
 /* One OperandKind for each operand. Those after `|` are optional, and a final `*` repeats the last. NULL if `op` is
  * unknown.
  */
-const char *node_signature(uint32_t op, Dialect dialect);
+const char *debug_op_signature(uint32_t op, Dialect dialect);
+bool debug_op_is_in_code(uint32_t op);
 
 Shape *shape_of(DebugInfo *info, DebugNode *type);
 bool shapes_match(const Shape *a, const Shape *b);

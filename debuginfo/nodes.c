@@ -9,46 +9,60 @@ enum {
     ENCODING_UNSIGNED = 6,
 };
 
-static const char *const signatures[] = {
-    [DEBUG_INFO_NONE] = "",
-    [DEBUG_COMPILATION_UNIT] = "nnSn",
-    [DEBUG_TYPE_BASIC] = "scnn|n",
-    [DEBUG_TYPE_POINTER] = "tnn",
-    [DEBUG_TYPE_QUALIFIER] = "tn",
-    [DEBUG_TYPE_ARRAY] = "t|c*",
-    [DEBUG_TYPE_VECTOR] = "tn",
-    [DEBUG_TYPEDEF] = "stSlkP",
-    [DEBUG_TYPE_FUNCTION] = "n?|t*",
-    [DEBUG_TYPE_ENUM] = "s?SlkP?n|?*",
-    [DEBUG_TYPE_COMPOSITE] = "snSlkPs?n|m*",
-    [DEBUG_TYPE_MEMBER] = "stSlkccn|?",
-    [DEBUG_TYPE_INHERITANCE] = "?ccn",
-    [DEBUG_TYPE_PTR_TO_MEMBER] = "t?",
-    [DEBUG_TYPE_TEMPLATE] = "?|?*",
-    [DEBUG_TYPE_TEMPLATE_PARAMETER] = "s??Slk",
-    [DEBUG_TYPE_TEMPLATE_TEMPLATE_PARAMETER] = "ssSlk",
-    [DEBUG_TYPE_TEMPLATE_PARAMETER_PACK] = "sSlk|?*",
-    [DEBUG_GLOBAL_VARIABLE] = "stSlkPs?n|?",
-    [DEBUG_FUNCTION_DECLARATION] = "stSlkPsn",
-    [DEBUG_FUNCTION] = "stSlkPsnn|d",
-    [DEBUG_LEXICAL_BLOCK] = "SlkP|s",
-    [DEBUG_LEXICAL_BLOCK_DISCRIMINATOR] = "SnP",
-    [DEBUG_INLINED_AT] = "nP|?",
-    [DEBUG_LOCAL_VARIABLE] = "stSlkPn|n",
-    [DEBUG_INLINED_VARIABLE] = "??",
-    [DEBUG_OPERATION] = "n|n*",
-    [DEBUG_EXPRESSION] = "|?*",
-    [DEBUG_MACRO_DEF] = "fns|s",
-    [DEBUG_MACRO_UNDEF] = "fn?",
-    [DEBUG_IMPORTED_ENTITY] = "snS?lkP",
-    [DEBUG_SOURCE] = "s|s",
-    [DEBUG_SOURCE_CONTINUED] = "s",
-    [DEBUG_BUILD_IDENTIFIER] = "sn",
-    [DEBUG_STORAGE_PATH] = "s",
-    [DEBUG_ENTRY_POINT] = "??ss",
-    [DEBUG_TYPE_MATRIX] = "tn?",
-    [DEBUG_TYPE_VECTOR_ID] = "tc",
-    [DEBUG_TYPE_COOPERATIVE_MATRIX] = "tcccc",
+/* An instruction that stands among the code is no node, and has further roles: a local variable, an expression, an
+ * inlined call, a function and its definition. */
+static const struct {
+    const char *name;
+    const char *signature;
+    bool is_in_code;
+} instructions[] = {
+    [DEBUG_INFO_NONE] = {"DebugInfoNone", "", false},
+    [DEBUG_COMPILATION_UNIT] = {"DebugCompilationUnit", "nnSn", false},
+    [DEBUG_TYPE_BASIC] = {"DebugTypeBasic", "scnn|n", false},
+    [DEBUG_TYPE_POINTER] = {"DebugTypePointer", "tnn", false},
+    [DEBUG_TYPE_QUALIFIER] = {"DebugTypeQualifier", "tn", false},
+    [DEBUG_TYPE_ARRAY] = {"DebugTypeArray", "t|c*", false},
+    [DEBUG_TYPE_VECTOR] = {"DebugTypeVector", "tn", false},
+    [DEBUG_TYPEDEF] = {"DebugTypedef", "stSlkP", false},
+    [DEBUG_TYPE_FUNCTION] = {"DebugTypeFunction", "n?|t*", false},
+    [DEBUG_TYPE_ENUM] = {"DebugTypeEnum", "s?SlkP?n|?*", false},
+    [DEBUG_TYPE_COMPOSITE] = {"DebugTypeComposite", "snSlkPs?n|m*", false},
+    [DEBUG_TYPE_MEMBER] = {"DebugTypeMember", "stSlkccn|?", false},
+    [DEBUG_TYPE_INHERITANCE] = {"DebugTypeInheritance", "?ccn", false},
+    [DEBUG_TYPE_PTR_TO_MEMBER] = {"DebugTypePtrToMember", "t?", false},
+    [DEBUG_TYPE_TEMPLATE] = {"DebugTypeTemplate", "?|?*", false},
+    [DEBUG_TYPE_TEMPLATE_PARAMETER] = {"DebugTypeTemplateParameter", "s??Slk", false},
+    [DEBUG_TYPE_TEMPLATE_TEMPLATE_PARAMETER] = {"DebugTypeTemplateTemplateParameter", "ssSlk", false},
+    [DEBUG_TYPE_TEMPLATE_PARAMETER_PACK] = {"DebugTypeTemplateParameterPack", "sSlk|?*", false},
+    [DEBUG_GLOBAL_VARIABLE] = {"DebugGlobalVariable", "stSlkPs?n|?", false},
+    [DEBUG_FUNCTION_DECLARATION] = {"DebugFunctionDeclaration", "stSlkPsn", false},
+    [DEBUG_FUNCTION] = {"DebugFunction", "stSlkPsnn|d", false},
+    [DEBUG_LEXICAL_BLOCK] = {"DebugLexicalBlock", "SlkP|s", false},
+    [DEBUG_LEXICAL_BLOCK_DISCRIMINATOR] = {"DebugLexicalBlockDiscriminator", "SnP", false},
+    [DEBUG_SCOPE] = {"DebugScope", "P|I", true},
+    [DEBUG_NO_SCOPE] = {"DebugNoScope", "", true},
+    [DEBUG_INLINED_AT] = {"DebugInlinedAt", "nP|?", false},
+    [DEBUG_LOCAL_VARIABLE] = {"DebugLocalVariable", "stSlkPn|n", false},
+    [DEBUG_INLINED_VARIABLE] = {"DebugInlinedVariable", "??", false},
+    [DEBUG_DECLARE] = {"DebugDeclare", "V?E|?*", true},
+    [DEBUG_VALUE] = {"DebugValue", "V?E|?*", true},
+    [DEBUG_OPERATION] = {"DebugOperation", "n|n*", false},
+    [DEBUG_EXPRESSION] = {"DebugExpression", "|?*", false},
+    [DEBUG_MACRO_DEF] = {"DebugMacroDef", "fns|s", false},
+    [DEBUG_MACRO_UNDEF] = {"DebugMacroUndef", "fn?", false},
+    [DEBUG_IMPORTED_ENTITY] = {"DebugImportedEntity", "snS?lkP", false},
+    [DEBUG_SOURCE] = {"DebugSource", "s|s", false},
+    [DEBUG_MODULE_INTEL] = {"DebugModuleINTEL", NULL, false},
+    [DEBUG_FUNCTION_DEFINITION] = {"DebugFunctionDefinition", "FD", true},
+    [DEBUG_SOURCE_CONTINUED] = {"DebugSourceContinued", "s", false},
+    [DEBUG_LINE] = {"DebugLine", "Snnnn", true},
+    [DEBUG_NO_LINE] = {"DebugNoLine", "", true},
+    [DEBUG_BUILD_IDENTIFIER] = {"DebugBuildIdentifier", "sn", false},
+    [DEBUG_STORAGE_PATH] = {"DebugStoragePath", "s", false},
+    [DEBUG_ENTRY_POINT] = {"DebugEntryPoint", "??ss", false},
+    [DEBUG_TYPE_MATRIX] = {"DebugTypeMatrix", "tn?", false},
+    [DEBUG_TYPE_VECTOR_ID] = {"DebugTypeVectorIdEXT", "tc", false},
+    [DEBUG_TYPE_COOPERATIVE_MATRIX] = {"DebugTypeCooperativeMatrixKHR", "tcccc", false},
 };
 
 /* Where OpenCL.DebugInfo.100 differs. */
@@ -57,13 +71,23 @@ static const char *const opencl_signatures[] = {
     [DEBUG_FUNCTION] = "stSlkPsnn?|d", [DEBUG_MODULE_INTEL] = "s??n???n",
 };
 
-const char *node_signature(uint32_t op, Dialect dialect)
+const char *debug_op_name(uint32_t op)
 {
-    if (dialect == DIALECT_OPENCL && op >= COUNT_OF(opencl_signatures))
+    return op < COUNT_OF(instructions) ? instructions[op].name : NULL;
+}
+
+bool debug_op_is_in_code(uint32_t op)
+{
+    return op < COUNT_OF(instructions) && instructions[op].is_in_code;
+}
+
+const char *debug_op_signature(uint32_t op, Dialect dialect)
+{
+    if (dialect == DIALECT_OPENCL && op >= COUNT_OF(opencl_signatures) && !debug_op_is_in_code(op))
         return NULL;
-    if (dialect == DIALECT_OPENCL && opencl_signatures[op])
+    if (dialect == DIALECT_OPENCL && op < COUNT_OF(opencl_signatures) && opencl_signatures[op])
         return opencl_signatures[op];
-    return op < COUNT_OF(signatures) ? signatures[op] : NULL;
+    return op < COUNT_OF(instructions) ? instructions[op].signature : NULL;
 }
 
 DebugNode *node_new(DebugInfo *info, uint32_t op, uint32_t count)

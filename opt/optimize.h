@@ -82,7 +82,6 @@ bool optimizer_describe_preset(size_t index, PassDescription *description);
 typedef struct CodeDescription {
     const char *code;
     Severity severity;
-    bool is_on_by_default;
     const char *summary;
 } CodeDescription;
 

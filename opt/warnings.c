@@ -7,28 +7,27 @@
 
 /* These follow the lints, which have a table of their own. */
 static const CodeDescription other_codes[] = {
-    {"debug-info-dropped", SEVERITY_WARNING, true, "Debug info was dropped to stay within SPIR-V's limit on ids"},
-    {"early-capability", SEVERITY_WARNING, true, "A capability is newer than the module's version of SPIR-V"},
-    {"missing-twin", SEVERITY_WARNING, true, "A module that was to be split has no debug info for a twin"},
-    {"unknown-spec-id", SEVERITY_WARNING, true, "A value was given for a spec constant that the module lacks"},
-    {"unknown-to-grammar", SEVERITY_WARNING, true, "The module uses something that this build's grammar lacks"},
-    {"unknown-version", SEVERITY_WARNING, true, "The module's version of SPIR-V is newer than this build"},
-    {"unsupported-instruction", SEVERITY_WARNING, true, "The module has an instruction that cannot be taken apart"},
-    {"inlined", SEVERITY_REMARK, true, "A call was replaced by a copy of its callee"},
-    {"not-inlined", SEVERITY_REMARK, true, "Why a call stays"},
-    {"unrolled", SEVERITY_REMARK, true, "A loop was unrolled fully"},
-    {"not-unrolled", SEVERITY_REMARK, true, "Why a loop stays"},
-    {"stays-in-memory", SEVERITY_REMARK, true, "Why a variable was not promoted to values"},
-    {"optimized-away", SEVERITY_REMARK, true, "A debugger shows a variable's value nowhere"},
-    {"debug-info-abridged", SEVERITY_REMARK, true,
-     "A variable is shown less, since its debug info would outgrow the code"},
-    {"debug-info-repaired", SEVERITY_REMARK, true, "Faulty debug instructions were repaired or dropped"},
-    {"binding-removed", SEVERITY_REMARK, true, "An unused resource was removed"},
-    {"input-removed", SEVERITY_REMARK, true, "An unread input was removed"},
-    {"spec-constant-removed", SEVERITY_REMARK, true, "An unused spec constant was removed"},
-    {"capability-removed", SEVERITY_REMARK, true, "A capability is no longer needed"},
-    {"pass-statistics", SEVERITY_REMARK, true, "The instructions before and after each pass"},
-    {"rewrite-limit", SEVERITY_REMARK, true, "Which pass made the last rewrite that the limit allows"},
+    {"debug-info-dropped", SEVERITY_WARNING, "Debug info was dropped to stay within SPIR-V's limit on ids"},
+    {"early-capability", SEVERITY_WARNING, "A capability is newer than the module's version of SPIR-V"},
+    {"missing-twin", SEVERITY_WARNING, "A module that was to be split has no debug info for a twin"},
+    {"unknown-spec-id", SEVERITY_WARNING, "A value was given for a spec constant that the module lacks"},
+    {"unknown-to-grammar", SEVERITY_WARNING, "The module uses something that this build's grammar lacks"},
+    {"unknown-version", SEVERITY_WARNING, "The module's version of SPIR-V is newer than this build"},
+    {"unsupported-instruction", SEVERITY_WARNING, "The module has an instruction that cannot be taken apart"},
+    {"inlined", SEVERITY_REMARK, "A call was replaced by a copy of its callee"},
+    {"not-inlined", SEVERITY_REMARK, "Why a call stays"},
+    {"unrolled", SEVERITY_REMARK, "A loop was unrolled fully"},
+    {"not-unrolled", SEVERITY_REMARK, "Why a loop stays"},
+    {"stays-in-memory", SEVERITY_REMARK, "Why a variable was not promoted to values"},
+    {"optimized-away", SEVERITY_REMARK, "A debugger shows a variable's value nowhere"},
+    {"debug-info-abridged", SEVERITY_REMARK, "A variable is shown less, since its debug info would outgrow the code"},
+    {"debug-info-repaired", SEVERITY_REMARK, "Faulty debug instructions were repaired or dropped"},
+    {"binding-removed", SEVERITY_REMARK, "An unused resource was removed"},
+    {"input-removed", SEVERITY_REMARK, "An unread input was removed"},
+    {"spec-constant-removed", SEVERITY_REMARK, "An unused spec constant was removed"},
+    {"capability-removed", SEVERITY_REMARK, "A capability is no longer needed"},
+    {"pass-statistics", SEVERITY_REMARK, "The instructions before and after each pass"},
+    {"rewrite-limit", SEVERITY_REMARK, "Which pass made the last rewrite that the limit allows"},
 };
 
 enum {
@@ -48,7 +47,7 @@ static CodeDescription code_at(size_t index)
     if (index >= LINT_COUNT)
         return other_codes[index - LINT_COUNT];
     const LintInfo *lint = &lint_table[index];
-    return (CodeDescription){lint->code, SEVERITY_WARNING, lint->on_by_default, lint->summary};
+    return (CodeDescription){lint->code, SEVERITY_WARNING, lint->summary};
 }
 
 bool optimizer_describe_code(size_t index, CodeDescription *description)
@@ -58,16 +57,11 @@ bool optimizer_describe_code(size_t index, CodeDescription *description)
     return index < CODE_COUNT;
 }
 
-static bool is_word(const char *text, size_t length, const char *word)
-{
-    return strlen(word) == length && memcmp(text, word, length) == 0;
-}
-
 /* CODE_COUNT if there is none. */
-static size_t find_code(const char *text, size_t length)
+static size_t find_code(Span code)
 {
     size_t index = 0;
-    while (index < CODE_COUNT && !is_word(text, length, code_at(index).code))
+    while (index < CODE_COUNT && !span_equals(code, code_at(index).code))
         index++;
     return index;
 }
@@ -75,7 +69,7 @@ static size_t find_code(const char *text, size_t length)
 static WarningLevel read_level(Job *job, const char *item, size_t code_length, size_t length)
 {
     for (WarningLevel level = LEVEL_OFF; level <= LEVEL_ERROR && code_length < length; level++) {
-        if (is_word(item + code_length + 1, length - code_length - 1, level_names[level]))
+        if (span_equals((Span){item + code_length + 1, length - code_length - 1}, level_names[level]))
             return level;
     }
     job_fail(job, FAILURE_OPTIONS, "bad-options", NO_WORD_OFFSET,
@@ -97,26 +91,23 @@ WarningLevels warning_levels_parse(Job *job, const Options *options)
     WarningLevel level_of_all = LEVEL_UNSET;
     for (const char *item = options->warnings; item && *item;) {
         size_t length = strcspn(item, ",");
-        size_t code_length = strcspn(item, ",=");
-        size_t index = find_code(item, code_length);
-        if (index < CODE_COUNT)
-            levels.of_code[index] = read_level(job, item, code_length, length);
-        else if (is_word(item, code_length, "all"))
-            level_of_all = read_level(job, item, code_length, length);
-        else
-            refuse_code(job, (Span){item, code_length});
+        Span code = {item, strcspn(item, ",=")};
+        size_t index = find_code(code);
+        if (index == CODE_COUNT && !span_equals(code, "all"))
+            refuse_code(job, code);
+        *(index < CODE_COUNT ? &levels.of_code[index] : &level_of_all) = read_level(job, item, code.size, length);
         item += length + (item[length] == ',');
     }
     /* The reader makes this remark whatever the options, so that naming it is enough to see it or to make it an error.
      */
-    WarningLevel *repairs = &levels.of_code[find_code("debug-info-repaired", strlen("debug-info-repaired"))];
+    WarningLevel *repairs = &levels.of_code[find_code(span_of("debug-info-repaired"))];
     if (!*repairs && !options->remarks)
         *repairs = LEVEL_OFF;
     for (size_t i = 0; i < CODE_COUNT; i++) {
         if (!levels.of_code[i] && code_at(i).severity == SEVERITY_WARNING)
             levels.of_code[i] = level_of_all;
         if (!levels.of_code[i])
-            levels.of_code[i] = code_at(i).is_on_by_default ? LEVEL_ON : LEVEL_OFF;
+            levels.of_code[i] = LEVEL_ON;
     }
     return levels;
 }
@@ -140,7 +131,7 @@ size_t warning_levels_apply(const WarningLevels *levels, Diagnostic *diagnostics
     size_t kept = 0;
     for (size_t i = 0; i < count; i++) {
         Diagnostic diagnostic = diagnostics[i];
-        size_t index = find_code(diagnostic.code, strlen(diagnostic.code));
+        size_t index = find_code(span_of(diagnostic.code));
         WarningLevel level = index < CODE_COUNT ? levels->of_code[index] : LEVEL_ON;
         if (level == LEVEL_OFF && diagnostic.severity != SEVERITY_ERROR)
             continue;

@@ -5,7 +5,6 @@
 #include "base/os/sockets.h"
 
 #include <ctype.h>
-#include <stdlib.h>
 #include <string.h>
 
 static const struct {
@@ -104,7 +103,7 @@ static bool read_host_and_port(Address *address, const char *rest, Problem *prob
 bool address_parse(const char *text, Address *address, Problem *problem)
 {
     for (size_t i = 0; i < COUNT_OF(schemes); i++) {
-        if (!span_starts_with(span_of(text), schemes[i].prefix))
+        if (!has_prefix(text, schemes[i].prefix))
             continue;
         *address = (Address){.text = text, .scheme = (Scheme)i};
         const char *rest = text + strlen(schemes[i].prefix);

@@ -6,7 +6,6 @@
 
 #include <assert.h>
 #include <stdint.h>
-#include <stdlib.h>
 
 static bool read_text(Span value, const char *name, const char **text, StringList *strings, Problem *problem)
 {

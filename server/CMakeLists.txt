@@ -8,11 +8,7 @@ add_layer(publish publish spvopt_cache)
 add_layer(rpc rpc spvopt_jobs spvopt_publish)
 add_layer(net net spvopt_rpc crypto::crypto)
 
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS rpc/openrpc.json)
-file(READ rpc/openrpc.json openrpc_bytes HEX)
-string(REGEX REPLACE "(..)" "0x\\1," openrpc_bytes "${openrpc_bytes}")
-file(CONFIGURE OUTPUT openrpc.inc CONTENT "${openrpc_bytes}\n")
-target_include_directories(spvopt_rpc PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
+embed_files(spvopt_rpc rpc/openrpc.json)
 
 add_executable(spvoptd main.c server.c)
 target_link_libraries(spvoptd PRIVATE spvopt_net)

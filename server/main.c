@@ -3,7 +3,7 @@
 #include "base/flags/help.h"
 #include "base/os/process.h"
 #include "opt/optimize.h"
-#include "server/config/settings.h"
+#include "server/config/config.h"
 #include "server/server.h"
 #include "server/telemetry/log.h"
 #include "server/worker/worker.h"

@@ -1,6 +1,5 @@
 #include "server/server.h"
 
-#include "base/allocate.h"
 #include "base/os/process.h"
 #include "base/os/service.h"
 #include "server/cache/redis_url.h"

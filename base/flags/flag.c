@@ -35,7 +35,7 @@ void flag_list_add_table(FlagList *list, const Flag *table)
 const Flag *flag_list_match(const FlagList *list, const char *word)
 {
     for (const Flag *flag = list->rows; flag < list->rows + list->count; flag++) {
-        if (!flag->name || !span_starts_with(span_of(word), flag->name))
+        if (!flag->name || !has_prefix(word, flag->name))
             continue;
         size_t length = strlen(flag->name);
         if (!word[length] || word[length] == '=' || flag->form == VALUE_JOINED || (length == 2 && flag->value))

@@ -1,5 +1,6 @@
 #include "base/io/audience.h"
 
+#include "base/io/descriptors.h"
 #include "base/io/files.h"
 #include "base/os/process.h"
 
@@ -47,17 +48,14 @@ void audience_admit(Audience audience, uv_file file, uint64_t old_mode)
     uv_fs_t request;
     int mode = old_mode ? (int)(old_mode & PERMISSION_BITS) : new_file_mode;
     if (audience.readers == READERS_GROUP) {
-        bool has_group = uv_fs_fchown(NULL, &request, file, (uv_uid_t)-1, (uv_gid_t)audience.group, NULL) == 0;
-        uv_fs_req_cleanup(&request);
-        mode &= has_group ? S_IRWXU | S_IRWXG : S_IRWXU;
+        int status =
+            fs_finish(&request, uv_fs_fchown(NULL, &request, file, (uv_uid_t)-1, (uv_gid_t)audience.group, NULL));
+        mode &= status == 0 ? S_IRWXU | S_IRWXG : S_IRWXU;
     } else if (audience.readers == READERS_OWNER) {
         mode &= S_IRWXU;
     }
-    uv_fs_fchmod(NULL, &request, file, mode, NULL);
-    uv_fs_req_cleanup(&request);
+    fs_finish(&request, uv_fs_fchmod(NULL, &request, file, mode, NULL));
     /* Only root can do this, and only root could have read the input and now shut its owner out. */
-    if (audience.owner) {
-        uv_fs_fchown(NULL, &request, file, (uv_uid_t)audience.owner, (uv_gid_t)-1, NULL);
-        uv_fs_req_cleanup(&request);
-    }
+    if (audience.owner)
+        fs_finish(&request, uv_fs_fchown(NULL, &request, file, (uv_uid_t)audience.owner, (uv_gid_t)-1, NULL));
 }

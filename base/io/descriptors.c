@@ -24,8 +24,7 @@ ssize_t file_read_some(uv_file file, char *room, size_t size)
     int count = 0;
     do {
         uv_fs_t request;
-        count = uv_fs_read(NULL, &request, file, &piece, 1, -1, NULL);
-        uv_fs_req_cleanup(&request);
+        count = fs_finish(&request, uv_fs_read(NULL, &request, file, &piece, 1, -1, NULL));
     } while (should_retry(count));
     return count;
 }
@@ -46,12 +45,24 @@ int file_write_all(uv_file file, Span bytes)
     while (bytes.size > 0) {
         uv_fs_t request;
         uv_buf_t piece = transfer((char *)bytes.data, bytes.size);
-        int count = uv_fs_write(NULL, &request, file, &piece, 1, -1, NULL);
-        uv_fs_req_cleanup(&request);
+        int count = fs_finish(&request, uv_fs_write(NULL, &request, file, &piece, 1, -1, NULL));
         if (count >= 0)
             bytes = span_after(bytes, (size_t)count);
         else if (!should_retry(count))
             return count;
     }
     return 0;
+}
+
+uv_file file_open(const char *path, int flags, int mode)
+{
+    uv_fs_t request;
+    return fs_finish(&request, uv_fs_open(NULL, &request, path, flags, mode, NULL));
+}
+
+int file_close(uv_file file, int status)
+{
+    uv_fs_t request;
+    int closed = fs_finish(&request, uv_fs_close(NULL, &request, file, NULL));
+    return status < 0 ? status : closed;
 }

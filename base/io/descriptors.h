@@ -19,6 +19,11 @@ static inline int fs_finish(uv_fs_t *request, int status)
     return status;
 }
 
+uv_file file_open(const char *path, int flags, int mode);
+
+/* Returns `status` if that is a failure already. Some file systems report a full disk only on closing. */
+int file_close(uv_file file, int status);
+
 /* Returns the count of bytes read, which is 0 only at the end. */
 ssize_t file_read_some(uv_file file, char *room, size_t size);
 

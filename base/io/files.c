@@ -34,17 +34,17 @@ uint64_t file_size(const char *path)
     return is_known ? request.statbuf.st_size : 0;
 }
 
-static int read_to_end(uv_file file, Buffer *contents)
+static int read_to_end(uv_file file, size_t limit, Buffer *contents)
 {
     uv_fs_t request;
     int status = fs_finish(&request, uv_fs_fstat(NULL, &request, file, NULL));
     if (status < 0)
         return status;
-    if (request.statbuf.st_size > LARGEST_INPUT)
+    if (request.statbuf.st_size > limit)
         return UV_EFBIG;
     buffer_reserve(contents, request.statbuf.st_size + 1); /* the extra byte lets the last read find the end */
 
-    while (contents->size <= LARGEST_INPUT) {
+    while (contents->size <= limit) {
         char *room = buffer_reserve(contents, contents->size < contents->capacity ? 1 : READ_SIZE);
         if (!room)
             return UV_ENOMEM;
@@ -56,27 +56,17 @@ static int read_to_end(uv_file file, Buffer *contents)
     return UV_EFBIG;
 }
 
-static int open_file(const char *path, int flags, int mode)
+int read_file_within(const char *path, size_t limit, Buffer *contents)
 {
-    uv_fs_t request;
-    return fs_finish(&request, uv_fs_open(NULL, &request, path, flags, mode, NULL));
-}
-
-/* Returns `status` if that is a failure already. Some file systems report a full disk only on closing. */
-static int close_file(uv_file file, int status)
-{
-    uv_fs_t request;
-    int closed = fs_finish(&request, uv_fs_close(NULL, &request, file, NULL));
-    return status < 0 ? status : closed;
+    uv_file file = file_open(path, UV_FS_O_RDONLY, 0);
+    return file < 0 ? file : file_close(file, read_to_end(file, limit, contents));
 }
 
 int read_file(const char *path, Buffer *contents)
 {
     buffer_clear(contents);
-    if (path_is_stdin(path))
-        return read_to_end(STANDARD_INPUT, contents);
-    uv_file file = open_file(path, UV_FS_O_RDONLY, 0);
-    return file < 0 ? file : close_file(file, read_to_end(file, contents));
+    return path_is_stdin(path) ? read_to_end(STANDARD_INPUT, LARGEST_INPUT, contents)
+                               : read_file_within(path, LARGEST_INPUT, contents);
 }
 
 /* It is beside the file, because only a rename within one file system is atomic. */
@@ -86,7 +76,7 @@ static uv_file create_temporary(const char *path, int mode, char **temporary)
     int folder_length = (int)(path_last_part(path) - path);
     for (;;) {
         *temporary = format_string("%.*s.spvopt-%d-%u.tmp", folder_length, path, uv_os_getpid(), serial++);
-        uv_file file = open_file(*temporary, UV_FS_O_WRONLY | UV_FS_O_CREAT | UV_FS_O_EXCL, mode);
+        uv_file file = file_open(*temporary, UV_FS_O_WRONLY | UV_FS_O_CREAT | UV_FS_O_EXCL, mode);
         if (file != UV_EEXIST)
             return file;
         free(*temporary);
@@ -106,7 +96,7 @@ static int replace_file(const char *path, uint64_t old_mode, Span contents, Audi
     if (file >= 0) {
         if (!is_ordinary)
             audience_admit(audience, file, old_mode);
-        status = close_file(file, file_write_all(file, contents));
+        status = file_close(file, file_write_all(file, contents));
         if (status == 0)
             status = fs_finish(&request, uv_fs_rename(NULL, &request, temporary, path, NULL));
         if (status < 0)
@@ -115,11 +105,6 @@ static int replace_file(const char *path, uint64_t old_mode, Span contents, Audi
     interruption_release();
     free(temporary);
     return status;
-}
-
-int write_file(const char *path, Span contents)
-{
-    return write_file_for(path, contents, (Audience){.readers = READERS_EVERYONE});
 }
 
 int write_file_for(const char *path, Span contents, Audience audience)
@@ -131,8 +116,8 @@ int write_file_for(const char *path, Span contents, Audience audience)
     if (is_link)
         mode = path_mode(path);
     if (mode != 0 && !S_ISREG(mode)) {
-        uv_file file = open_file(path, UV_FS_O_WRONLY, 0);
-        return file < 0 ? file : close_file(file, file_write_all(file, contents));
+        uv_file file = file_open(path, UV_FS_O_WRONLY, 0);
+        return file < 0 ? file : file_close(file, file_write_all(file, contents));
     }
 
     /* A link stays a link: it is its target that is replaced. */

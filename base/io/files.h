@@ -17,10 +17,11 @@ uint64_t file_size(const char *path);
 /* Replaces what `contents` held. */
 int read_file(const char *path, Buffer *contents);
 
-/* A reader sees the old file or the whole new one, and a failure leaves the old one as it was. */
-int write_file(const char *path, Span contents);
+/* Gives UV_EFBIG for more than `limit` bytes. "-" is a name like any other. */
+int read_file_within(const char *path, size_t limit, Buffer *contents);
 
-/* The same, for no more readers than `audience`. */
+/* A reader sees the old file or the whole new one, and a failure leaves the old one as it was. The new one
+ * has no more readers than `audience`. */
 int write_file_for(const char *path, Span contents, Audience audience);
 
 /* The same, and makes the folders above it if they are missing. */

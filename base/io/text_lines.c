@@ -1,7 +1,6 @@
 #include "base/io/text_lines.h"
 
 #include "base/allocate.h"
-#include "base/io/descriptors.h"
 #include "base/io/files.h"
 #include "base/utf8.h"
 
@@ -9,7 +8,6 @@
 
 enum {
     MOST_BYTES = 1 << 20,
-    READ_SIZE = 4096,
 };
 
 static StringList paths_read;
@@ -25,29 +23,9 @@ static bool check_text(const char *path, const char *role, int status, Span cont
     return true;
 }
 
-static int read_small_file(uv_file file, Buffer *contents)
-{
-    while (contents->size <= MOST_BYTES) {
-        char *room = buffer_reserve(contents, READ_SIZE);
-        ssize_t count = room ? file_read_some(file, room, READ_SIZE) : UV_ENOMEM;
-        if (count <= 0)
-            return (int)count;
-        contents->size += (size_t)count;
-    }
-    return UV_EFBIG;
-}
-
 bool text_lines_load(const char *path, const char *role, Buffer *contents, Problem *problem)
 {
-    uv_fs_t request;
-    uv_file file = uv_fs_open(NULL, &request, path, UV_FS_O_RDONLY, 0, NULL);
-    uv_fs_req_cleanup(&request);
-    int status = file;
-    if (file >= 0) {
-        status = read_small_file(file, contents);
-        uv_fs_close(NULL, &request, file, NULL);
-        uv_fs_req_cleanup(&request);
-    }
+    int status = read_file_within(path, MOST_BYTES, contents);
     return check_text(path, role, status, buffer_span(contents), problem);
 }
 

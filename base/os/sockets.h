@@ -25,7 +25,4 @@ SocketState os_probe_socket(const char *path);
  * status. */
 int os_connect(uv_pipe_t *pipe, const char *path);
 
-/* The same for use without an event loop. Returns the open socket, or a negative libuv status. */
-uv_file os_connect_blocking(const char *path);
-
 #endif

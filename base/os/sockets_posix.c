@@ -82,14 +82,9 @@ SocketState os_probe_socket(const char *path)
     return file == UV_ECONNREFUSED ? SOCKET_STALE : SOCKET_LIVE;
 }
 
-uv_file os_connect_blocking(const char *path)
-{
-    return connect_to(path, 0);
-}
-
 int os_connect(uv_pipe_t *pipe, const char *path)
 {
-    uv_file file = os_connect_blocking(path);
+    uv_file file = connect_to(path, 0);
     if (file < 0)
         return file;
     int status = uv_pipe_open(pipe, file);

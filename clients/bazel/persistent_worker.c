@@ -178,8 +178,7 @@ static void start_task(Task *task)
     if (status == 0) {
         uv_pipe_open(&task->pipe, ends[0]);
         status = spawn_child(task, ends[1]);
-        uv_fs_t request;
-        uv_fs_close(NULL, &request, ends[1], NULL);
+        file_close(ends[1], 0);
     }
     if (status == 0 && uv_read_start((uv_stream_t *)&task->pipe, give_room, on_child_output) == 0)
         return;

@@ -1,5 +1,4 @@
 /* spvopt: the table of its commands. */
-#include "base/allocate.h"
 #include "base/flags/help.h"
 #include "base/io/audience.h"
 #include "base/os/interruption.h"

@@ -1,6 +1,7 @@
 #include "clients/compile/compilation.h"
 
 #include "base/allocate.h"
+#include "base/io/descriptors.h"
 #include "base/io/files.h"
 #include "base/io/tree.h"
 #include "base/os/process.h"
@@ -126,24 +127,11 @@ static int write_mirror(const Sources *sources, const char *mirror)
         /* Dots that climb above the root would lead out of the mirror, and on to a real file. */
         char *plain = path_without_dots(file->path);
         char *copy = format_string("%s%s", mirror, file->path);
-        if (plain && file->exists) {
-            status = make_parent_folders(copy);
-            status = status < 0 ? status : write_file(copy, buffer_span(&file->text));
-        }
+        if (plain && file->exists)
+            status = write_file_and_folders(copy, buffer_span(&file->text), (Audience){.readers = READERS_EVERYONE});
         free(copy);
         free(plain);
     }
-    return status;
-}
-
-static int open_log(const char *path)
-{
-    int status = make_parent_folders(path);
-    if (status < 0)
-        return status;
-    uv_fs_t request;
-    status = uv_fs_open(NULL, &request, path, UV_FS_O_WRONLY | UV_FS_O_CREAT | UV_FS_O_APPEND, PRIVATE_FILE_MODE, NULL);
-    uv_fs_req_cleanup(&request);
     return status;
 }
 
@@ -178,19 +166,19 @@ static bool prepare_and_spawn(Compilation *compilation, const Compiler *compiler
 {
     char *mirror = is_any_unsaved(sources) ? path_join(compilation->folder, MIRROR_NAME) : copy_string("");
     int status = *mirror ? write_mirror(sources, mirror) : 0;
-    uv_file log = status < 0 ? status : open_log(compilation->log);
+    status = status < 0 ? status : make_parent_folders(compilation->log);
+    uv_file log = status < 0
+                      ? status
+                      : file_open(compilation->log, UV_FS_O_WRONLY | UV_FS_O_CREAT | UV_FS_O_APPEND, PRIVATE_FILE_MODE);
     StringList words = {0};
     CompilerFiles files = {sources->files[0].path, compilation->output, mirror};
     bool is_ready = log >= 0 && compiler_command(compiler, files, &words, problem);
     if (is_ready)
         spawn(compilation, words.strings, log);
-    if (log >= 0) {
-        uv_fs_t request;
-        uv_fs_close(NULL, &request, log, NULL);
-        uv_fs_req_cleanup(&request);
-    } else {
+    if (log >= 0)
+        file_close(log, 0);
+    else
         refuse(problem, "cannot write in %s: %s", compilation->folder, uv_strerror(log));
-    }
     string_list_free(&words);
     free(mirror);
     return is_ready;
@@ -227,7 +215,7 @@ void compilation_cancel(Compilation *compilation)
 static bool is_garbled_from(const char *name, const char *path)
 {
     for (; *name && *path; path++) {
-        bool is_replaced = span_starts_with(span_of(name), UTF8_REPLACEMENT_CHARACTER);
+        bool is_replaced = has_prefix(name, UTF8_REPLACEMENT_CHARACTER);
         if (!is_replaced && *name != *path && *name != '\xFF')
             return false;
         name += is_replaced ? strlen(UTF8_REPLACEMENT_CHARACTER) : 1;

@@ -104,7 +104,7 @@ static const char *built_in_template(const char *name)
 static size_t placeholder_at(const char *text)
 {
     size_t index = 0;
-    while (index < COUNT_OF(placeholders) && !span_starts_with(span_of(text), placeholders[index]))
+    while (index < COUNT_OF(placeholders) && !has_prefix(text, placeholders[index]))
         index++;
     return index;
 }
@@ -194,18 +194,14 @@ static void add_options(const Compiler *compiler, CompilerFiles files, StringLis
 
 static bool has_word(const StringList *words, const char *word)
 {
-    for (size_t i = 0; i < words->count; i++) {
-        if (strcmp(words->strings[i], word) == 0)
-            return true;
-    }
-    return false;
+    return string_list_find(words, word) < words->count;
 }
 
 static bool fill_in_template(const Compiler *compiler, const StringList *template, CompilerFiles files,
                              StringList *words, Problem *problem)
 {
     const ShaderStage *stage = stage_of(files.input);
-    bool is_for_vulkan = compiler->target_env && span_starts_with(span_of(compiler->target_env), "vulkan");
+    bool is_for_vulkan = compiler->target_env && has_prefix(compiler->target_env, "vulkan");
     char *target = format_string("%.9s", is_for_vulkan ? compiler->target_env : "vulkan1.2");
     char *input = format_string("%s%s", files.mirror, files.input);
     const char *values[] = {input, files.output, stage ? stage->name : NULL, stage ? stage->profile : LIBRARY_PROFILE,

@@ -1,7 +1,6 @@
 #include "clients/compile/folder_watch.h"
 
 #include "base/allocate.h"
-#include "base/io/files.h"
 #include "base/io/paths.h"
 
 #include <stdlib.h>

@@ -53,9 +53,7 @@ static bool try_path(Collector *collector, char *path)
     Sources *sources = collector->sources;
     char *key = path_without_dots(path);
     key = key ? key : copy_string(path);
-    size_t index = 0;
-    while (index < collector->keys.count && strcmp(collector->keys.strings[index], key) != 0)
-        index++;
+    size_t index = string_list_find(&collector->keys, key);
     if (index < collector->keys.count || index == MOST_FILES) {
         free(key);
         free(path);

@@ -36,8 +36,7 @@ void print_warnings(const CommandLine *line)
     (void)line;
     CodeDescription code;
     for (size_t i = 0; optimizer_describe_code(i, &code); i++)
-        printf("%-*s  %-7s  %s\n", NAME_WIDTH, code.code, code.is_on_by_default ? severity_name(code.severity) : "off",
-               code.summary);
+        printf("%-*s  %-7s  %s\n", NAME_WIDTH, code.code, severity_name(code.severity), code.summary);
 }
 
 void print_spirv_opt_flags(const CommandLine *line)

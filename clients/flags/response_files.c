@@ -29,7 +29,7 @@ static const char *take_path(const Expansion *expansion, char ***words, FlagSynt
     *syntax = word[0] == '@' ? SYNTAX_RESPONSE : SYNTAX_LINES;
     if (names_response_file(expansion->words, word))
         return word + 1;
-    if (span_starts_with(span_of(word), "--flagfile="))
+    if (has_prefix(word, "--flagfile="))
         return strchr(word, '=') + 1;
     return strcmp(word, "--flagfile") == 0 && (*words)[1] ? *++*words : NULL;
 }

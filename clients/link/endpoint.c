@@ -1,7 +1,6 @@
 #include "clients/link/endpoint.h"
 
 #include "base/allocate.h"
-#include "base/buffer.h"
 #include "base/utf8.h"
 #include "clients/link/auto_daemon.h"
 

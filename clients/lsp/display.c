@@ -80,7 +80,7 @@ void replace_findings(Shader *shader, Findings findings)
     Findings old = shader->findings;
     shader->findings = findings;
     for (size_t i = 0; i < old.files.count; i++) {
-        if (!findings_have_file(&findings, old.files.strings[i]))
+        if (string_list_find(&findings.files, old.files.strings[i]) == findings.files.count)
             send_findings(shader->workspace, old.files.strings[i]);
     }
     for (size_t i = 0; i < findings.files.count; i++)

@@ -33,22 +33,9 @@ typedef struct SourceSpan {
     Span part;
 } SourceSpan;
 
-static size_t file_index(const Findings *findings, const char *path)
-{
-    size_t index = 0;
-    while (index < findings->files.count && strcmp(findings->files.strings[index], path) != 0)
-        index++;
-    return index;
-}
-
-bool findings_have_file(const Findings *findings, const char *path)
-{
-    return file_index(findings, path) < findings->files.count;
-}
-
 const char *findings_add_file(Findings *findings, const char *path)
 {
-    size_t index = file_index(findings, path);
+    size_t index = string_list_find(&findings->files, path);
     return index < findings->files.count ? findings->files.strings[index]
                                          : string_list_add(&findings->files, copy_string(path));
 }
@@ -67,7 +54,7 @@ bool findings_remove_file(Findings *findings, const char *path)
         }
     }
     StringList *files = &findings->files;
-    size_t index = file_index(findings, path);
+    size_t index = string_list_find(&findings->files, path);
     if (index < files->count) {
         free(files->strings[index]);
         files->strings[index] = files->strings[--files->count];

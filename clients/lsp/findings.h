@@ -31,8 +31,6 @@ typedef struct Findings {
 
 Findings findings_of(const DiagnosticList *list, const Sources *sources, const FindingRules *rules);
 
-bool findings_have_file(const Findings *findings, const char *path);
-
 /* Returns the list's own copy of the path. */
 const char *findings_add_file(Findings *findings, const char *path);
 

@@ -1,7 +1,6 @@
 #include "clients/lsp/positions.h"
 
 #include "base/allocate.h"
-#include "base/io/paths.h"
 #include "base/utf8.h"
 #include "protocol/json_writer.h"
 
@@ -13,7 +12,7 @@ char *uri_to_path(const char *uri)
 {
     static const char *const starts[] = {"file:///", "file://localhost/", "file:/"};
     size_t form = 0;
-    while (form < COUNT_OF(starts) && !span_starts_with(span_of(uri), starts[form]))
+    while (form < COUNT_OF(starts) && !has_prefix(uri, starts[form]))
         form++;
     const char *rest = form < COUNT_OF(starts) ? uri + strlen(starts[form]) - 1 : NULL;
     if (!rest || rest[1] == '/')

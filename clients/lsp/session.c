@@ -1,7 +1,6 @@
 #include "clients/lsp/session.h"
 
 #include "base/allocate.h"
-#include "base/io/files.h"
 #include "base/io/paths.h"
 #include "clients/compile/stop_signals.h"
 #include "clients/lsp/display.h"
@@ -11,7 +10,6 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum {
     LSP_NOT_INITIALIZED = -32002,

@@ -1,7 +1,5 @@
 #include "clients/lsp/stdio_channel.h"
 
-#include "base/allocate.h"
-
 enum {
     LARGEST_MESSAGE = 64 << 20,
     MOST_UNSENT_BYTES = 4 << 20,

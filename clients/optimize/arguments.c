@@ -14,7 +14,7 @@
 
 static bool read_flag_in_file(CommandLine *line, char ***words, Problem *problem)
 {
-    if (span_starts_with(span_of(**words), "-Oconfig"))
+    if (has_prefix(**words, "-Oconfig"))
         return refuse(problem, "-Oconfig cannot be used inside such a file");
     if ((**words)[0] != '-')
         return refuse(problem, "'%s' is not a flag; a comment starts with #", **words);

@@ -1,6 +1,5 @@
 #include "clients/optimize/jobs_file.h"
 
-#include "base/allocate.h"
 #include "base/io/text_lines.h"
 #include "opt/optimize.h"
 

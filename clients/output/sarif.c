@@ -173,12 +173,10 @@ static void write_rule(Buffer *out, const char *code, Severity severity)
 /* Adds the rule if it is new. */
 static size_t rule_index(SarifLog *log, const OwnedDiagnostic *diagnostic)
 {
-    for (size_t i = 0; i < log->codes.count; i++) {
-        if (strcmp(log->codes.strings[i], diagnostic->code) == 0)
-            return i;
-    }
-    write_rule(&log->rules, string_list_add(&log->codes, copy_string(diagnostic->code)), diagnostic->severity);
-    return log->codes.count - 1;
+    size_t index = string_list_find(&log->codes, diagnostic->code);
+    if (index == log->codes.count)
+        write_rule(&log->rules, string_list_add(&log->codes, copy_string(diagnostic->code)), diagnostic->severity);
+    return index;
 }
 
 void sarif_add(SarifLog *log, const char *input, const OwnedDiagnostic *diagnostic)

@@ -1,6 +1,5 @@
 #include "clients/report/report.h"
 
-#include "base/allocate.h"
 #include "base/io/files.h"
 #include "clients/flags/optimizer_flags.h"
 #include "clients/optimize/conflicts.h"
@@ -10,8 +9,6 @@
 #include "protocol/answer/operations.h"
 #include "protocol/answer_json.h"
 
-#include <stdlib.h>
-#include <string.h>
 #include <uv.h>
 
 static bool check_job(CommandLine *line, Problem *problem)

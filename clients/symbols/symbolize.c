@@ -1,6 +1,5 @@
 #include "clients/symbols/symbolize.h"
 
-#include "base/allocate.h"
 #include "base/io/descriptors.h"
 #include "base/io/files.h"
 #include "base/io/tree.h"
@@ -141,7 +140,7 @@ static void try_twin(TwinSearch *search, const char *path)
         report_error(search, path, answer);
         return;
     }
-    if (span_starts_with(span_of(answer.code_hash), search->code_hash)) {
+    if (has_prefix(answer.code_hash, search->code_hash)) {
         search->match_count++;
         print_match(search, path, &answer);
     }

@@ -40,7 +40,7 @@ bool twin_name_rules_out(const char *name, const char *code_hash)
     static const char digits[] = "0123456789abcdef";
     bool has_hashes = strspn(name, digits) == HASH_LENGTH && name[HASH_LENGTH] == '-' &&
                       strspn(name + HASH_LENGTH + 1, digits) == HASH_LENGTH;
-    return has_hashes && !span_starts_with(span_of(name), code_hash);
+    return has_hashes && !has_prefix(name, code_hash);
 }
 
 bool twin_mentions(Span twin, const char *code_hash)

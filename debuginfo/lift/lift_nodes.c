@@ -15,8 +15,7 @@ void lifter_note_fault(Lifter *lifter, const InputItem *item, const char *fault)
 
 static const Inst *import_of(const Lifter *lifter, const InputItem *item)
 {
-    bool extended = item->op == SpvOpExtInst || item->op == OP_EXT_INST_WITH_FORWARD_REFS;
-    return item->is_debug && extended ? lifter_inst(lifter, item_words(lifter->input, item)[3]) : NULL;
+    return item->is_debug && is_extended_item(item) ? lifter_inst(lifter, item_words(lifter->input, item)[3]) : NULL;
 }
 
 bool lifter_in_dialect(const Lifter *lifter, const InputItem *item)
@@ -101,12 +100,6 @@ static void choose_dialect(Lifter *lifter)
     }
 }
 
-static bool is_part_of_code(uint32_t op)
-{
-    return op == DEBUG_SCOPE || op == DEBUG_NO_SCOPE || op == DEBUG_DECLARE || op == DEBUG_VALUE ||
-           op == DEBUG_FUNCTION_DEFINITION || op == DEBUG_LINE || op == DEBUG_NO_LINE;
-}
-
 static DebugNode *make_node(Lifter *lifter, const InputItem *item)
 {
     DebugInfo *info = lifter->info;
@@ -116,7 +109,7 @@ static DebugNode *make_node(Lifter *lifter, const InputItem *item)
         return info->none;
     if (op == DEBUG_EXPRESSION && !count)
         return info->empty_expression;
-    const char *signature = node_signature(op, info->dialect);
+    const char *signature = debug_op_signature(op, info->dialect);
     if (!signature || count < strcspn(signature, "|")) {
         lifter_note_fault(lifter, item, signature ? "lacks operands" : "is of an unknown kind");
         return NULL;
@@ -484,7 +477,7 @@ void lift_nodes(Lifter *lifter)
     Words places = {0};
     for (uint32_t i = 0; i < input->items.count; i++) {
         const InputItem *item = &input->items.items[i];
-        if (!item->is_debug || !import_of(lifter, item) || is_part_of_code(item_words(input, item)[4]))
+        if (!item->is_debug || !import_of(lifter, item) || debug_op_is_in_code(item_words(input, item)[4]))
             continue;
         if (lifter_in_dialect(lifter, item))
             lifter->nodes[i] = make_node(lifter, item);

@@ -2,13 +2,6 @@
 
 #include "debuginfo/model.h"
 
-enum {
-    BOUND_WORD = 3,  /* of the header */
-    IMPORT_WORD = 3, /* of OpExtInst */
-    EXTENDED_OP_WORD = 4,
-    FIRST_OPERAND_WORD = 5,
-};
-
 typedef enum IdKind {
     ID_REAL,
     ID_NON_SEMANTIC_SET,
@@ -46,11 +39,6 @@ static bool text_starts_with(const Stripper *stripper, const InputItem *item, ui
            memcmp(item_words(stripper->input, item) + first_word, prefix, strlen(prefix)) == 0;
 }
 
-static bool is_extended_item(const InputItem *item)
-{
-    return item->op == SpvOpExtInst || item->op == OP_EXT_INST_WITH_FORWARD_REFS;
-}
-
 static void classify_import(Stripper *stripper, const InputItem *item)
 {
     if (text_starts_with(stripper, item, 2, "NonSemantic.Shader.DebugInfo.") ||
@@ -67,14 +55,14 @@ static void classify_extended(Stripper *stripper, const InputItem *item)
     uint32_t size = item_size(stripper->input, item);
     IdKind set = *kind_at(stripper, item, IMPORT_WORD);
     bool is_debug = set == ID_DEBUG;
-    for (uint32_t i = FIRST_OPERAND_WORD; set == ID_NON_SEMANTIC_SET && i < size; i++)
+    for (uint32_t i = FIRST_DEBUG_OPERAND_WORD; set == ID_NON_SEMANTIC_SET && i < size; i++)
         is_debug |= *kind_at(stripper, item, i) == ID_DEBUG;
     if (is_debug)
         *kind_at(stripper, item, 2) = ID_DEBUG;
     stripper->has_forward_references |= !is_debug && item->op == OP_EXT_INST_WITH_FORWARD_REFS;
 
     uint32_t op = set == ID_DEBUG ? word_of(stripper, item, EXTENDED_OP_WORD) : DEBUG_INFO_NONE;
-    uint8_t *text = kind_at(stripper, item, FIRST_OPERAND_WORD + (op == DEBUG_SOURCE));
+    uint8_t *text = kind_at(stripper, item, FIRST_DEBUG_OPERAND_WORD + (op == DEBUG_SOURCE));
     if ((op == DEBUG_SOURCE || op == DEBUG_SOURCE_CONTINUED) && *text == ID_SPARE_STRING)
         *text = ID_SOURCE_TEXT;
 }
@@ -87,7 +75,7 @@ static void keep_named_strings(Stripper *stripper, const InputItem *item)
     if (!is_real_extended && opcode_is_known(item->op) && item->op != SpvOpDecorateId)
         return;
     bool has_only_ids = is_real_extended && *kind_at(stripper, item, IMPORT_WORD) == ID_NON_SEMANTIC_SET;
-    for (uint32_t i = is_real_extended ? FIRST_OPERAND_WORD : 1; i < item_size(stripper->input, item); i++) {
+    for (uint32_t i = is_real_extended ? FIRST_DEBUG_OPERAND_WORD : 1; i < item_size(stripper->input, item); i++) {
         uint8_t *kind = kind_at(stripper, item, i);
         if (*kind == ID_SPARE_STRING || (*kind == ID_SOURCE_TEXT && has_only_ids))
             *kind = ID_REAL;
@@ -97,13 +85,6 @@ static void keep_named_strings(Stripper *stripper, const InputItem *item)
 static bool is_kept(const Stripper *stripper, const InputItem *item)
 {
     switch (item->op) {
-    case SpvOpSource:
-    case SpvOpSourceContinued:
-    case SpvOpSourceExtension:
-    case SpvOpModuleProcessed:
-    case SpvOpLine:
-    case SpvOpNoLine:
-        return false;
     case SpvOpName:
     case SpvOpMemberName:
         return stripper->keep_names && *kind_at(stripper, item, 1) < ID_DEBUG;
@@ -119,7 +100,7 @@ static bool is_kept(const Stripper *stripper, const InputItem *item)
         return stripper->has_forward_references ||
                !text_starts_with(stripper, item, 1, "SPV_KHR_relaxed_extended_instruction");
     default:
-        return !is_extended_item(item) || *kind_at(stripper, item, 2) != ID_DEBUG;
+        return is_extended_item(item) ? *kind_at(stripper, item, 2) != ID_DEBUG : !is_debug_opcode(item->op);
     }
 }
 

@@ -19,28 +19,6 @@ typedef struct Checker {
     bool in_function;
 } Checker;
 
-/* The instructions that stand among the code, which are not nodes. The further roles are a local variable, an
- * expression, an inlined call, a function and its definition. */
-static const char *code_signature(uint32_t op)
-{
-    switch (op) {
-    case DEBUG_SCOPE:
-        return "P|I";
-    case DEBUG_DECLARE:
-    case DEBUG_VALUE:
-        return "V?E|?*";
-    case DEBUG_FUNCTION_DEFINITION:
-        return "FD";
-    case DEBUG_LINE:
-        return "Snnnn";
-    case DEBUG_NO_SCOPE:
-    case DEBUG_NO_LINE:
-        return "";
-    default:
-        return NULL;
-    }
-}
-
 static const InputItem *definition(const Checker *checker, uint32_t word)
 {
     const InputItem *item = input_find(checker->input, checker->words[word]);
@@ -51,7 +29,7 @@ static const InputItem *definition(const Checker *checker, uint32_t word)
 
 static ExtendedSet set_of(const Input *input, const InputItem *item)
 {
-    if (!item->is_debug || (item->op != SpvOpExtInst && item->op != OP_EXT_INST_WITH_FORWARD_REFS))
+    if (!item->is_debug || !is_extended_item(item))
         return SET_OTHER;
     return input_find(input, item_words(input, item)[3])->inst->set;
 }
@@ -187,11 +165,11 @@ static void check_extended(const Checker *checker, bool is_opencl)
     const InputItem *type = definition(checker, 1);
     if (type->op != SpvOpTypeVoid || type > item)
         input_reject(input, item, "bad-debug-operand", "its result type must be an OpTypeVoid above it");
-    const char *signature = code_signature(op);
-    if (signature ? !checker->in_function : checker->in_function && op <= DEBUG_TYPE_MATRIX)
+    bool is_in_code = debug_op_is_in_code(op);
+    if (is_in_code ? !checker->in_function : checker->in_function && op <= DEBUG_TYPE_MATRIX)
         input_reject(input, item, "bad-layout", "this debug instruction belongs %s functions",
-                     signature ? "inside" : "outside");
-    signature = signature ? signature : node_signature(op, is_opencl ? DIALECT_OPENCL : DIALECT_SHADER);
+                     is_in_code ? "inside" : "outside");
+    const char *signature = debug_op_signature(op, is_opencl ? DIALECT_OPENCL : DIALECT_SHADER);
     if (!signature)
         return;
     if (checker->size - FIRST_DEBUG_OPERAND_WORD < strcspn(signature, "|"))

@@ -2,28 +2,19 @@
 
 #include "debuginfo/model.h"
 #include "debuginfo/query/frames.h"
+#include "spirv/job/text.h"
 
-#include <stdio.h>
 #include <string.h>
 
 enum {
     LONGEST_NAME = 100,
     LONGEST_LINE = 1000,
-    SOURCE_FILE_WORD = 3,
-    SOURCE_TEXT_WORD = 4,
 };
-
-typedef VEC(char) Text;
 
 typedef struct SourceText {
     Text text;
     Words line_starts;
 } SourceText;
-
-static const char *copy_text(Arena *arena, const char *text, size_t length)
-{
-    return memcpy(arena_alloc(arena, length + 1), text, length);
-}
 
 static void note_variable(Describer *describer, const DebugRecord *record)
 {
@@ -77,15 +68,13 @@ const char *describe(Describer *describer, const Inst *inst)
     const Input *input = describer->info->input;
     const char *name = describe_name(describer, inst);
     uint32_t traits = opcode_traits(inst->op);
-    char text[LONGEST_NAME + sizeof "``"];
+    Arena *arena = describer->info->arena;
     if (name)
-        (void)snprintf(text, sizeof text, "`%.*s`", LONGEST_NAME, name);
-    else if (traits & TRAIT_HAS_RESULT && inst->word_offset && inst->word_offset < input->word_count)
-        (void)snprintf(text, sizeof text, "%s %%%u", opcode_name(inst->op),
-                       input->words[inst->word_offset + (traits & TRAIT_HAS_TYPE ? 2 : 1)]);
-    else
-        (void)snprintf(text, sizeof text, "%s", opcode_name(inst->op));
-    return copy_text(describer->info->arena, text, strlen(text));
+        return arena_format(arena, "`%.*s`", LONGEST_NAME, name);
+    if (!(traits & TRAIT_HAS_RESULT) || !inst->word_offset || inst->word_offset >= input->word_count)
+        return opcode_name(inst->op);
+    return arena_format(arena, "%s %%%u", opcode_name(inst->op),
+                        input->words[inst->word_offset + (traits & TRAIT_HAS_TYPE ? 2 : 1)]);
 }
 
 LocationId describe_location(Describer *describer, const Inst *inst)
@@ -105,10 +94,8 @@ LocationId describe_location(Describer *describer, const Inst *inst)
 
 static void append_text(Arena *arena, Text *text, const char *more)
 {
-    size_t length = more ? strlen(more) : 0;
-    vec_reserve(arena, *text, length + 1);
-    memcpy(text->items + text->count, more ? more : "", length + 1);
-    text->count += (uint32_t)length;
+    if (more)
+        text_append(arena, text, more, strlen(more));
 }
 
 static void append_core_source(const DebugInfo *info, const Source *source, Text *text)
@@ -128,20 +115,15 @@ static void append_core_source(const DebugInfo *info, const Source *source, Text
     }
 }
 
-static bool starts_with(const char *text, const char *prefix)
-{
-    return strncmp(text, prefix, strlen(prefix)) == 0;
-}
-
 /* glslang may put comments before the source, and end them with `#line 1`. After any other #line directive a number no
  * longer says which line is meant, and no text is better than the wrong one. */
 static void index_lines(Arena *arena, SourceText *source)
 {
     const char *text = source->text.items;
-    bool in_prologue = starts_with(text, "// OpModuleProcessed");
+    bool in_prologue = has_prefix(text, "// OpModuleProcessed");
     for (const char *line = text; line;) {
         vec_push(arena, source->line_starts, (uint32_t)(line - text));
-        if (*line == '#' && starts_with(line, "#line")) {
+        if (*line == '#' && has_prefix(line, "#line")) {
             source->line_starts.count = 0;
             if (!in_prologue)
                 return;
@@ -178,59 +160,5 @@ const char *describe_source_line(Describer *describer, LocationId location)
         return NULL;
     const char *line = source->text.items + source->line_starts.items[where->line - 1];
     size_t length = strcspn(line, "\r\n");
-    return length <= LONGEST_LINE ? copy_text(describer->info->arena, line, length) : NULL;
-}
-
-const char *describe_debug_instruction(uint32_t op)
-{
-    static const char *const names[] = {
-        [DEBUG_INFO_NONE] = "DebugInfoNone",
-        [DEBUG_COMPILATION_UNIT] = "DebugCompilationUnit",
-        [DEBUG_TYPE_BASIC] = "DebugTypeBasic",
-        [DEBUG_TYPE_POINTER] = "DebugTypePointer",
-        [DEBUG_TYPE_QUALIFIER] = "DebugTypeQualifier",
-        [DEBUG_TYPE_ARRAY] = "DebugTypeArray",
-        [DEBUG_TYPE_VECTOR] = "DebugTypeVector",
-        [DEBUG_TYPEDEF] = "DebugTypedef",
-        [DEBUG_TYPE_FUNCTION] = "DebugTypeFunction",
-        [DEBUG_TYPE_ENUM] = "DebugTypeEnum",
-        [DEBUG_TYPE_COMPOSITE] = "DebugTypeComposite",
-        [DEBUG_TYPE_MEMBER] = "DebugTypeMember",
-        [DEBUG_TYPE_INHERITANCE] = "DebugTypeInheritance",
-        [DEBUG_TYPE_PTR_TO_MEMBER] = "DebugTypePtrToMember",
-        [DEBUG_TYPE_TEMPLATE] = "DebugTypeTemplate",
-        [DEBUG_TYPE_TEMPLATE_PARAMETER] = "DebugTypeTemplateParameter",
-        [DEBUG_TYPE_TEMPLATE_TEMPLATE_PARAMETER] = "DebugTypeTemplateTemplateParameter",
-        [DEBUG_TYPE_TEMPLATE_PARAMETER_PACK] = "DebugTypeTemplateParameterPack",
-        [DEBUG_GLOBAL_VARIABLE] = "DebugGlobalVariable",
-        [DEBUG_FUNCTION_DECLARATION] = "DebugFunctionDeclaration",
-        [DEBUG_FUNCTION] = "DebugFunction",
-        [DEBUG_LEXICAL_BLOCK] = "DebugLexicalBlock",
-        [DEBUG_LEXICAL_BLOCK_DISCRIMINATOR] = "DebugLexicalBlockDiscriminator",
-        [DEBUG_SCOPE] = "DebugScope",
-        [DEBUG_NO_SCOPE] = "DebugNoScope",
-        [DEBUG_INLINED_AT] = "DebugInlinedAt",
-        [DEBUG_LOCAL_VARIABLE] = "DebugLocalVariable",
-        [DEBUG_INLINED_VARIABLE] = "DebugInlinedVariable",
-        [DEBUG_DECLARE] = "DebugDeclare",
-        [DEBUG_VALUE] = "DebugValue",
-        [DEBUG_OPERATION] = "DebugOperation",
-        [DEBUG_EXPRESSION] = "DebugExpression",
-        [DEBUG_MACRO_DEF] = "DebugMacroDef",
-        [DEBUG_MACRO_UNDEF] = "DebugMacroUndef",
-        [DEBUG_IMPORTED_ENTITY] = "DebugImportedEntity",
-        [DEBUG_SOURCE] = "DebugSource",
-        [DEBUG_MODULE_INTEL] = "DebugModuleINTEL",
-        [DEBUG_FUNCTION_DEFINITION] = "DebugFunctionDefinition",
-        [DEBUG_SOURCE_CONTINUED] = "DebugSourceContinued",
-        [DEBUG_LINE] = "DebugLine",
-        [DEBUG_NO_LINE] = "DebugNoLine",
-        [DEBUG_BUILD_IDENTIFIER] = "DebugBuildIdentifier",
-        [DEBUG_STORAGE_PATH] = "DebugStoragePath",
-        [DEBUG_ENTRY_POINT] = "DebugEntryPoint",
-        [DEBUG_TYPE_MATRIX] = "DebugTypeMatrix",
-        [DEBUG_TYPE_VECTOR_ID] = "DebugTypeVectorIdEXT",
-        [DEBUG_TYPE_COOPERATIVE_MATRIX] = "DebugTypeCooperativeMatrixKHR",
-    };
-    return op < COUNT_OF(names) ? names[op] : NULL;
+    return length <= LONGEST_LINE ? memcpy(arena_alloc(describer->info->arena, length + 1), line, length) : NULL;
 }

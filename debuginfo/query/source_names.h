@@ -26,7 +26,4 @@ LocationId describe_location(Describer *describer, const Inst *inst);
 /* The text of the location's line, or NULL if the module does not embed it. */
 const char *describe_source_line(Describer *describer, LocationId location);
 
-/* The name of an instruction of either debug set, such as "DebugLine", or NULL if neither has that number. */
-const char *describe_debug_instruction(uint32_t op);
-
 #endif

@@ -1,5 +1,6 @@
 #include "debuginfo/twin/prefix_map.h"
 
+#include "base/span.h"
 #include "spirv/job/text.h"
 
 enum {
@@ -108,19 +109,14 @@ const char *prefix_map_command(Arena *arena, PrefixMap map, const char *command)
     return text_string(out);
 }
 
-static bool starts_with(const char *text, const char *prefix)
-{
-    return strncmp(text, prefix, strlen(prefix)) == 0;
-}
-
 /* A preprocessor leaves `#line 1 "path"` or `# 1 "path"`. For SPIR-V 1.0, glslang puts its options in comments. */
 static bool is_from_compiler(const char *line)
 {
     line += strspn(line, " \t");
     if (*line != '#')
-        return starts_with(line, "// OpModuleProcessed ");
+        return has_prefix(line, "// OpModuleProcessed ");
     line += 1 + strspn(line + 1, " \t");
-    return starts_with(line, "line") || is_one_of(*line, "0123456789");
+    return has_prefix(line, "line") || is_one_of(*line, "0123456789");
 }
 
 const char *prefix_map_source(Arena *arena, PrefixMap map, const char *source)

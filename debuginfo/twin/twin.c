@@ -5,9 +5,6 @@
 #include "spirv/job/text.h"
 
 enum {
-    IMPORT_WORD = 3, /* of OpExtInst */
-    FILE_WORD = 3,   /* of OpSource */
-    TEXT_WORD = 4,
     LONGEST_PIECE = 262000, /* bytes of text that fit any instruction */
     IDENTIFIER_POSSIBLE_DUPLICATES = 1,
 };
@@ -21,8 +18,7 @@ void debug_hide_shader_dialect(Input *input)
     for (InputItem *item = input->items.items; item != input->items.items + input->items.count; item++) {
         if (!item->is_debug)
             continue;
-        bool is_extended_item = item->op == SpvOpExtInst || item->op == OP_EXT_INST_WITH_FORWARD_REFS;
-        if (is_extended_item &&
+        if (is_extended_item(item) &&
             input_find(input, item_words(input, item)[IMPORT_WORD])->inst->set != SET_OPENCL_DEBUG_INFO)
             item->op = SpvOpNop;
         else
@@ -87,7 +83,7 @@ static void end_notes(NoteEditor *editor)
 
 static const char *note_text(const Input *input, const InputItem *note)
 {
-    uint32_t first = note->op == SpvOpSource ? TEXT_WORD : 1;
+    uint32_t first = note->op == SpvOpSource ? SOURCE_TEXT_WORD : 1;
     return first < item_size(input, note) ? (const char *)(item_words(input, note) + first) : "";
 }
 
@@ -172,9 +168,9 @@ static uint32_t map_source_note(Mapper *mapper, NoteEditor *editor, uint32_t ind
 {
     Arena *arena = mapper->info->arena;
     const uint32_t *words = item_words(editor->input, editor->notes[index]);
-    InputItem *file = input_find(editor->input, words[FILE_WORD]);
+    InputItem *file = input_find(editor->input, words[SOURCE_FILE_WORD]);
     file->inst = mapped_file(mapper, file->inst);
-    if (item_size(editor->input, editor->notes[index]) == TEXT_WORD) {
+    if (item_size(editor->input, editor->notes[index]) == SOURCE_TEXT_WORD) {
         keep_note(editor, editor->notes[index]);
         return index;
     }
@@ -185,7 +181,7 @@ static uint32_t map_source_note(Mapper *mapper, NoteEditor *editor, uint32_t ind
     } while (index < editor->count && editor->notes[index]->op == SpvOpSourceContinued);
 
     const char *rest = prefix_map_source(arena, mapper->map, whole.items);
-    add_note(editor, SpvOpSource, words + 1, TEXT_WORD - 1, take_piece(arena, &rest));
+    add_note(editor, SpvOpSource, words + 1, SOURCE_TEXT_WORD - 1, take_piece(arena, &rest));
     while (*rest)
         add_note(editor, SpvOpSourceContinued, NULL, 0, take_piece(arena, &rest));
     return index - 1;
@@ -196,7 +192,7 @@ static void map_notes(Mapper *mapper)
     NoteEditor editor = begin_notes(mapper->info);
     for (uint32_t i = 0; i < editor.count; i++) {
         const InputItem *note = editor.notes[i];
-        if (note->op == SpvOpSource && item_size(editor.input, note) > FILE_WORD)
+        if (note->op == SpvOpSource && item_size(editor.input, note) > SOURCE_FILE_WORD)
             i = map_source_note(mapper, &editor, i);
         else if (note->op == SpvOpModuleProcessed)
             add_note(&editor, note->op, NULL, 0,
@@ -239,7 +235,7 @@ static uint32_t mark_opcode(const DebugInfo *info)
 
 static bool is_mark(const DebugInfo *info, const InputItem *note, const char *start)
 {
-    return note->op == mark_opcode(info) && strncmp(note_text(info->input, note), start, strlen(start)) == 0;
+    return note->op == mark_opcode(info) && has_prefix(note_text(info->input, note), start);
 }
 
 static void set_build_identifier(DebugInfo *info, const char *code_hash)

@@ -4,9 +4,6 @@
 
 enum {
     VERSION_WORD = 1, /* of the header */
-    BOUND_WORD = 3,
-    IMPORT_WORD = 3, /* of OpExtInst */
-    EXTENDED_OP_WORD = 4,
 };
 
 static const char opencl_set[] = "OpenCL.DebugInfo.100";
@@ -52,11 +49,6 @@ const char *stored_string(const StoredModule *module, uint32_t id)
     return text_defined_by(module, SpvOpString, id);
 }
 
-static bool is_extended_item(const InputItem *item)
-{
-    return item && (item->op == SpvOpExtInst || item->op == OP_EXT_INST_WITH_FORWARD_REFS);
-}
-
 static bool is_debug_set(const char *name)
 {
     return starts_with(name, "NonSemantic.Shader.DebugInfo.") || equals(name, opencl_set);
@@ -69,8 +61,9 @@ static const char *set_of(const StoredModule *module, const InputItem *item)
 
 uint32_t stored_debug_op(const StoredModule *module, const InputItem *item)
 {
-    return is_extended_item(item) && is_debug_set(set_of(module, item)) ? stored_word(module, item, EXTENDED_OP_WORD)
-                                                                        : NOT_A_DEBUG_OP;
+    return item && is_extended_item(item) && is_debug_set(set_of(module, item))
+               ? stored_word(module, item, EXTENDED_OP_WORD)
+               : NOT_A_DEBUG_OP;
 }
 
 bool stored_is_opencl(const StoredModule *module, const InputItem *item)

@@ -9,7 +9,7 @@ Aliases aliases_new(Pass *pass)
 
 static const Inst *without_arrays(const Inst *type)
 {
-    while (type->op == SpvOpTypeArray || type->op == SpvOpTypeRuntimeArray)
+    while (is_array_type(type))
         type = arg(type, 0);
     return type;
 }

@@ -39,7 +39,8 @@ Loops find_loops(Arena *arena, Function *function)
     return loops;
 }
 
-Inst *loop_entry_value(const Loop *loop, const Inst *phi)
+/* The value that a phi of the header has on the first trip, or NULL if that depends on the way in. */
+static Inst *loop_entry_value(const Loop *loop, const Inst *phi)
 {
     Inst *value = NULL;
     for (uint32_t slot = 0; slot < phi->count; slot++) {

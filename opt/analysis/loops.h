@@ -22,9 +22,6 @@ static inline bool loop_contains(const Loop *loop, const Block *block)
     return block && block->reachable && block->index - loop->header->index < loop->blocks.count;
 }
 
-/* The value that a phi of the header has on the first trip, or NULL if that depends on the way in. */
-Inst *loop_entry_value(const Loop *loop, const Inst *phi);
-
 #define ANY_SLOT UINT32_MAX
 
 typedef struct Visit {

@@ -10,7 +10,7 @@ static bool type_holds_decoration(const Inst *type, uint32_t kind)
     uint32_t count = 0;
     pending[count++] = type;
     for (uint32_t i = 0; i < count; i++) {
-        for (type = pending[i]; type->op == SpvOpTypeArray || type->op == SpvOpTypeRuntimeArray;)
+        for (type = pending[i]; is_array_type(type);)
             type = arg(type, 0);
         if (type->op != SpvOpTypeStruct)
             continue;

@@ -1,5 +1,4 @@
-#include "opt/fold/composite.h"
-
+/* Folds the instructions that only rearrange constants, whatever their types. */
 #include "opt/fold/evaluation.h"
 
 /* Each insertion makes a whole new constant, so filling a large array that way would cost its length squared. */

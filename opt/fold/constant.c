@@ -1,7 +1,6 @@
 /* Turns away what is not constant, and hands the rest to composite.c or, as lanes of bits, to the evaluators. */
 #include "opt/fold/constant.h"
 
-#include "opt/fold/composite.h"
 #include "opt/fold/evaluation.h"
 
 #include <spirv/unified1/GLSL.std.450.h>

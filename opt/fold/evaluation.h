@@ -91,4 +91,8 @@ double sum_of_products(Evaluation *eval, uint32_t count, uint32_t left, uint32_t
 
 double round_half_to_even(double value);
 
+/* Every id in `args` must be a constant. Returns false if `op` does more than rearrange them. Otherwise `*result` is
+ * the constant, or NULL if there is none. */
+bool fold_rearrangement(Pass *pass, uint32_t op, Inst *type, Args args, Inst **result);
+
 #endif

@@ -1,7 +1,7 @@
 /* Finds what must be uniform, asks the analysis whether it is, and reports what is not. Code without structured control
  * flow says nowhere where invocations meet again, and is left alone. */
 #include "opt/analysis/pointers.h"
-#include "opt/lints/explain.h"
+#include "opt/lints/uniformity.h"
 #include "spirv/ir/decorations.h"
 #include "spirv/ir/types.h"
 
@@ -87,16 +87,11 @@ static void examine_collective(Checker *checker, Inst *inst)
     }
 }
 
-static bool is_array(const Inst *type)
-{
-    return type->op == SpvOpTypeArray || type->op == SpvOpTypeRuntimeArray;
-}
-
 static bool is_descriptor_array(const Inst *type, uint32_t storage)
 {
-    if (!is_array(type))
+    if (!is_array_type(type))
         return false;
-    while (is_array(type))
+    while (is_array_type(type))
         type = arg(type, 0);
     if (storage == SpvStorageClassUniformConstant)
         return type->op == SpvOpTypeImage || type->op == SpvOpTypeSampler || type->op == SpvOpTypeSampledImage;
@@ -138,7 +133,7 @@ static void examine_access_chain(Checker *checker, Inst *chain)
         if (is_descriptor_array(type, storage)) {
             if (!find_decoration(index, SpvDecorationNonUniform) && !is_marked_non_uniform(linter, chain))
                 demand(checker, (Demand){LINT_MISSING_NONUNIFORM, GROUP_SUBGROUP, chain, .value = index});
-        } else if (storage == SpvStorageClassPushConstant && is_array(type)) {
+        } else if (storage == SpvStorageClassPushConstant && is_array_type(type)) {
             Group group = linter->has_only_workgroup_stages ? GROUP_WORKGROUP : GROUP_DRAW;
             demand_operand(checker, group, chain, i, "an index into push constants");
         }

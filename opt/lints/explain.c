@@ -1,5 +1,5 @@
-#include "opt/lints/explain.h"
-
+/* Tells the author why a node of the uniformity analysis diverges. */
+#include "opt/lints/uniformity.h"
 #include "spirv/ir/cfg.h"
 #include "spirv/ir/types.h"
 

@@ -18,7 +18,6 @@ typedef enum Lint {
 
 typedef struct LintInfo {
     const char *code;
-    bool on_by_default;
     const char *summary;
 } LintInfo;
 

@@ -2,9 +2,6 @@
 #include "debuginfo/query/frames.h"
 #include "opt/lints/linter.h"
 
-#include <stdio.h>
-#include <string.h>
-
 enum {
     /* Explaining a finding may walk much of the module, so these also keep the cost linear. */
     MOST_REPORTS_PER_LINT = 50,
@@ -18,13 +15,11 @@ bool may_report(const Linter *linter, Lint lint)
 
 static Note note_at(Linter *linter, const Inst *inst, const char *format, va_list arguments)
 {
-    char message[MESSAGE_SIZE];
-    (void)vsnprintf(message, sizeof message, format, arguments);
     Diagnostic place = {0};
     LocationId location = describe_location(&linter->describer, inst);
     debug_locate(linter->describer.info, location, &place);
     return (Note){
-        .message = arena_copy(linter->module->arena, message, strlen(message) + 1),
+        .message = arena_vformat(linter->module->arena, format, arguments),
         .file = place.file,
         .line = place.line,
         .column = place.column,

@@ -250,4 +250,12 @@ Node *seen_from(Uniformity *analysis, Node *node, Block *definition, Block *user
 Node *returns_apart(Uniformity *analysis, Function *function);
 Node *discards_apart(Uniformity *analysis, Function *function);
 
+const char *group_name(Group group);
+
+/* The calls that bring the divergence into the node's function, innermost first. */
+Insts divergent_calls(Uniformity *analysis, const Node *node);
+
+/* Adds a note for each step from the node back to the source. */
+void explain_divergence(Uniformity *analysis, Report *found, const Node *node);
+
 #endif

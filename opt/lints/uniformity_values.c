@@ -1,7 +1,5 @@
 /* What values, parameters and results depend on. The value of a pointer is its address, not what it points at. */
-#include "opt/analysis/pointers.h"
 #include "opt/lints/uniformity.h"
-#include "spirv/ir/cfg.h"
 #include "spirv/ir/types.h"
 
 static uint32_t part_of(const Inst *type, uint32_t index)

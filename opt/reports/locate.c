@@ -12,8 +12,6 @@ enum {
     MOST_OPERANDS = 8,
     NAME_TARGET_WORD = 1,
     NAME_TEXT_WORD = 2,
-    EXTENDED_SET_WORD = 3,
-    EXTENDED_OPCODE_WORD = 4,
 };
 
 void locate_in_source(DebugInfo *debug, const Inst *culprit, Diagnostic *error)
@@ -77,19 +75,6 @@ static void gather_facts(Quoter *quoter)
     }
 }
 
-static const InputItem *item_at(const Input *input, uint32_t word_offset)
-{
-    uint32_t low = 0;
-    for (uint32_t high = input->items.count; low < high;) {
-        uint32_t middle = low + (high - low) / 2;
-        if (input->items.items[middle].offset <= word_offset)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low > 0 && word_offset < input->word_count ? &input->items.items[low - 1] : NULL;
-}
-
 PRINTF_LIKE(2) static void append(Quoter *quoter, const char *format, ...)
 {
     va_list arguments;
@@ -128,21 +113,20 @@ static void append_operands(Quoter *quoter, const InputItem *item)
 
 static const char *debug_instruction_name(const Input *input, const InputItem *item)
 {
-    if ((item->op != SpvOpExtInst && item->op != OP_EXT_INST_WITH_FORWARD_REFS) ||
-        item_size(input, item) <= EXTENDED_OPCODE_WORD)
+    if (!is_extended_item(item) || item_size(input, item) <= EXTENDED_OP_WORD)
         return NULL;
     const uint32_t *words = item_words(input, item);
-    const InputItem *import = input_find(input, words[EXTENDED_SET_WORD]);
+    const InputItem *import = input_find(input, words[IMPORT_WORD]);
     if (!import || import->op != SpvOpExtInstImport || !import->inst)
         return NULL;
     bool is_debug_set = import->inst->set == SET_SHADER_DEBUG_INFO || import->inst->set == SET_OPENCL_DEBUG_INFO;
-    return is_debug_set ? describe_debug_instruction(words[EXTENDED_OPCODE_WORD]) : NULL;
+    return is_debug_set ? debug_op_name(words[EXTENDED_OP_WORD]) : NULL;
 }
 
 static const char *quote(Quoter *quoter, uint32_t word_offset)
 {
     const Input *input = quoter->input;
-    const InputItem *item = item_at(input, word_offset);
+    const InputItem *item = input_item_at(input, word_offset);
     if (!item)
         return NULL;
     if (!quoter->facts)

@@ -45,22 +45,6 @@ Remarks *remarks_begin(Module *module, struct DebugInfo *debug)
     return remarks;
 }
 
-static const char *format_list(Arena *arena, const char *format, va_list arguments)
-{
-    char text[MESSAGE_SIZE];
-    (void)vsnprintf(text, sizeof text, format, arguments);
-    return arena_copy(arena, text, strlen(text) + 1);
-}
-
-static PRINTF_LIKE(2) const char *format_text(Arena *arena, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    const char *text = format_list(arena, format, arguments);
-    va_end(arguments);
-    return text;
-}
-
 static Remark remark_on(const Inst *subject, const char *code, const char *message)
 {
     if (!subject || !subject->block)
@@ -76,7 +60,7 @@ void remark_done(Pass *pass, const Inst *subject, const char *code, const char *
         return;
     va_list arguments;
     va_start(arguments, format);
-    Remark remark = remark_on(subject, code, format_list(remarks->arena, format, arguments));
+    Remark remark = remark_on(subject, code, arena_vformat(remarks->arena, format, arguments));
     va_end(arguments);
     vec_push(remarks->arena, remarks->done, remark);
 }
@@ -100,7 +84,7 @@ void remark_missed(Pass *pass, const Inst *subject, const char *code, const char
         return;
     va_list arguments;
     va_start(arguments, format);
-    Remark remark = remark_on(subject, code, format_list(remarks->arena, format, arguments));
+    Remark remark = remark_on(subject, code, arena_vformat(remarks->arena, format, arguments));
     va_end(arguments);
     vec_push(remarks->arena, remarks->misses, remark);
     number_set(remarks->arena, &remarks->last_miss, subject, remarks->misses.count);
@@ -121,7 +105,7 @@ const char *remark_line(Pass *pass, const Inst *inst)
     Diagnostic place = {0};
     if (pass->remarks)
         debug_locate(pass->debug, inst->location, &place);
-    return place.line ? format_text(pass->remarks->arena, " at line %u", place.line) : "";
+    return place.line ? arena_format(pass->remarks->arena, " at line %u", place.line) : "";
 }
 
 static uint32_t list_length(InstList list)
@@ -174,10 +158,10 @@ static Remark name_variable(Remarks *remarks, Remark remark)
 {
     const Inst *whole = debug_whole_variable(remarks->describer.info, remark.subject);
     const Declaration *declaration = map_get(&remarks->declarations, whole);
-    const char *name = declaration && declaration->name ? format_text(remarks->arena, "`%.100s`", declaration->name)
+    const char *name = declaration && declaration->name ? arena_format(remarks->arena, "`%.100s`", declaration->name)
                                                         : describe(&remarks->describer, whole);
     remark.message =
-        format_text(remarks->arena, "%s%s %s", whole == remark.subject ? "" : "part of ", name, remark.message);
+        arena_format(remarks->arena, "%s%s %s", whole == remark.subject ? "" : "part of ", name, remark.message);
     /* The compiler's own temporaries are declared nowhere. */
     if (declaration)
         remark.location = declaration->location;
@@ -219,7 +203,7 @@ static void report_variables(Remarks *remarks, VariableFate fate, const char *co
     for (uint32_t i = 0; i < variables.count; i++) {
         const char *name = variables.items[i].name;
         if (name && *name)
-            report(remarks, (Remark){code, format_text(remarks->arena, "`%.100s` %s", name, text),
+            report(remarks, (Remark){code, arena_format(remarks->arena, "`%.100s` %s", name, text),
                                      .location = variables.items[i].location});
     }
 }
@@ -262,8 +246,8 @@ static void report_statistics(const Remarks *remarks, const Stats *stats)
     for (size_t i = 0; i < stats->pass_count; i++) {
         const PassStats *pass = &stats->passes[i];
         const char *message =
-            format_text(remarks->arena, "%s: %" PRIu64 " rewrite%s, %u -> %u instructions", pass->name, pass->rewrites,
-                        pass->rewrites == 1 ? "" : "s", pass->instructions_before, pass->instructions_after);
+            arena_format(remarks->arena, "%s: %" PRIu64 " rewrite%s, %u -> %u instructions", pass->name, pass->rewrites,
+                         pass->rewrites == 1 ? "" : "s", pass->instructions_before, pass->instructions_after);
         if (pass->rewrites)
             vec_push(remarks->arena, notes, (Note){message, .word_offset = NO_WORD_OFFSET});
     }

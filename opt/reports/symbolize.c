@@ -7,26 +7,10 @@
 
 #include <stdio.h>
 
-enum {
-    UNKNOWN_NAME_SIZE = sizeof "opcode 65535",
-};
-
 static Span strip(const StoredModule *module, bool keep_names)
 {
     Words words = stored_strip(module, keep_names);
     return (Span){(const char *)words.items, words.count * sizeof *words.items};
-}
-
-static const InputItem *item_holding_word(const Input *shipped, uint32_t offset)
-{
-    if (offset < HEADER_WORDS || offset >= shipped->word_count)
-        return NULL;
-    uint32_t low = 0;
-    for (uint32_t high = shipped->items.count; high - low > 1;) {
-        uint32_t middle = low + (high - low) / 2;
-        *(shipped->items.items[middle].offset <= offset ? &low : &high) = middle;
-    }
-    return &shipped->items.items[low];
 }
 
 static const InputItem *item_at(const StoredModule *shipped, Place place)
@@ -34,17 +18,8 @@ static const InputItem *item_at(const StoredModule *shipped, Place place)
     if (place.kind == PLACE_ID)
         return stored_definition(shipped, place.number);
     if (place.kind == PLACE_WORD_OFFSET)
-        return item_holding_word(shipped->input, place.number);
+        return input_item_at(shipped->input, place.number);
     return place.number < shipped->input->items.count ? &shipped->input->items.items[place.number] : NULL;
-}
-
-static const char *name_of(Job *job, uint32_t op)
-{
-    if (opcode_is_known(op))
-        return opcode_name(op);
-    char *name = arena_alloc(&job->arena, UNKNOWN_NAME_SIZE);
-    (void)snprintf(name, UNKNOWN_NAME_SIZE, "opcode %u", op & SpvOpCodeMask);
-    return name;
 }
 
 static TwinContent content_of(const StoredModule *twin)
@@ -108,7 +83,8 @@ const Symbol *symbolize(Job *job, Span twin, const SymbolQuery *query, char code
         const InputItem *item = item_at(shipped, query->places[i]);
         if (!item)
             continue;
-        symbols[i].opcode = name_of(job, item->op);
+        symbols[i].opcode =
+            opcode_is_known(item->op) ? opcode_name(item->op) : arena_format(&job->arena, "opcode %u", item->op);
         uint32_t index = (uint32_t)(item - shipped->input->items.items);
         if (index >= shipped->input->first_function)
             symbols[i].frames = twin_frames(positions, index - shipped->input->first_function);

@@ -209,7 +209,7 @@ static Inst *assemble_construct(Assembler *assembler)
         }
         /* Vectors of more than four components come only in some sizes. */
         Inst *sources[2] = {0};
-        while (run < available && run < 4 && !(recipe->keeps_scalars && lanes[run].scalar) &&
+        while (run < available && run < 4 && !(recipe->plan.keeps_scalars && lanes[run].scalar) &&
                !whole_vector_at(&lanes[run], available - run) && take_source(sources, &lanes[run]))
             run++;
         run = run ? run : 1;
@@ -227,7 +227,7 @@ static Inst *assemble_shuffle(Assembler *assembler)
     Inst *constants = NULL;
     for (uint32_t i = 0; i < assembler->count; i++) {
         lanes[i] = recipe->lanes[i];
-        if (recipe->shuffles_constants && is_constant_lane(&lanes[i])) {
+        if (recipe->plan.shuffles_constants && is_constant_lane(&lanes[i])) {
             constants = constants ? constants : gather_constants(assembler, lanes[i].scalar);
             lanes[i] = (Lane){lanes[i].scalar, constants, i};
         }
@@ -253,7 +253,7 @@ static Inst *assemble_shuffle(Assembler *assembler)
 static Inst *run_plan(Assembler *assembler)
 {
     assembler->recipe->cost = assembler->recipe->kept.count = 0;
-    switch (assembler->recipe->assembly) {
+    switch (assembler->recipe->plan.assembly) {
     case ASSEMBLE_CONSTANT:
         return assemble_constant(assembler);
     case ASSEMBLE_CONSTRUCT:
@@ -263,17 +263,9 @@ static Inst *run_plan(Assembler *assembler)
     }
 }
 
-typedef struct Option {
-    Assembly assembly;
-    bool keeps_scalars;
-    bool shuffles_constants;
-} Option;
-
-static void try_option(Simplifier *simplifier, VectorRecipe *recipe, Option option)
+static void try_option(Simplifier *simplifier, VectorRecipe *recipe, AssemblyPlan option)
 {
-    recipe->assembly = option.assembly;
-    recipe->keeps_scalars = option.keeps_scalars;
-    recipe->shuffles_constants = option.shuffles_constants;
+    recipe->plan = option;
     run_plan(&(Assembler){simplifier, recipe, component_count(recipe->type), NULL, 0});
 }
 
@@ -290,18 +282,18 @@ int choose_assembly(Simplifier *simplifier, VectorRecipe *recipe, const Inst *ro
         in_vectors += lane->vector != NULL;
         extracted += lane->vector && lane->scalar;
     }
-    Option options[4];
+    AssemblyPlan options[4];
     uint32_t option_count = 0;
     if (constants + undefined == count) {
-        options[option_count++] = (Option){.assembly = ASSEMBLE_CONSTANT};
+        options[option_count++] = (AssemblyPlan){.assembly = ASSEMBLE_CONSTANT};
     } else {
-        options[option_count++] = (Option){.assembly = ASSEMBLE_CONSTRUCT};
+        options[option_count++] = (AssemblyPlan){.assembly = ASSEMBLE_CONSTRUCT};
         if (in_vectors)
-            options[option_count++] = (Option){.assembly = ASSEMBLE_SHUFFLE};
+            options[option_count++] = (AssemblyPlan){.assembly = ASSEMBLE_SHUFFLE};
         if (in_vectors && constants)
-            options[option_count++] = (Option){.assembly = ASSEMBLE_SHUFFLE, .shuffles_constants = true};
+            options[option_count++] = (AssemblyPlan){.assembly = ASSEMBLE_SHUFFLE, .shuffles_constants = true};
         if (extracted)
-            options[option_count++] = (Option){.assembly = ASSEMBLE_CONSTRUCT, .keeps_scalars = true};
+            options[option_count++] = (AssemblyPlan){.assembly = ASSEMBLE_CONSTRUCT, .keeps_scalars = true};
     }
 
     int best_saving = INT_MIN;

@@ -25,15 +25,19 @@ typedef enum Assembly {
     ASSEMBLE_SHUFFLE,   /* from a vector or a shuffle of two, and an insert for each component that they lack */
 } Assembly;
 
-/* A way to make a vector. */
-typedef struct VectorRecipe {
+typedef struct AssemblyPlan {
     Assembly assembly;
-    Inst *type;
-    Lane lanes[MOST_LANES];
     bool keeps_scalars;      /* whether a component that exists as a scalar is used as one */
     bool shuffles_constants; /* whether the constants are gathered in a vector */
-    uint32_t cost;           /* the instructions that it makes */
-    SmallSet kept;           /* the values that they use */
+} AssemblyPlan;
+
+/* A way to make a vector. */
+typedef struct VectorRecipe {
+    AssemblyPlan plan;
+    Inst *type;
+    Lane lanes[MOST_LANES];
+    uint32_t cost; /* the instructions that it makes */
+    SmallSet kept; /* the values that they use */
 } VectorRecipe;
 
 /* Chooses how to make the recipe's lanes, so that replacing `root` saves most. Returns the instructions saved, which is

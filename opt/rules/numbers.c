@@ -46,7 +46,7 @@ static uint64_t encode(const Inst *type, float number)
     return (uint64_t)(single >> 31) << (width - 1) | (uint64_t)exponent << fraction_bits(width) | fraction;
 }
 
-Inst *constant_splat(Module *module, Inst *type, Inst *scalar)
+static Inst *constant_splat(Module *module, Inst *type, Inst *scalar)
 {
     if (type->op != SpvOpTypeVector)
         return scalar;

@@ -14,7 +14,6 @@ bool is_number_type(Inst *type);
 
 /* `number` must be exact in the type. */
 Inst *constant_number(Module *module, Inst *type, float number);
-Inst *constant_splat(Module *module, Inst *type, Inst *scalar);
 
 /* Whether `value` is a constant with `number` in every component. A float's zero may have either sign. */
 bool is_number(const Inst *value, float number);

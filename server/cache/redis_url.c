@@ -1,7 +1,6 @@
 #include "server/cache/redis_url.h"
 
 #include "base/allocate.h"
-#include "base/buffer.h"
 
 #include <ctype.h>
 #include <stdint.h>
@@ -14,9 +13,9 @@ enum {
 
 static bool skip(const char **text, const char *prefix)
 {
-    bool has_prefix = span_starts_with(span_of(*text), prefix);
-    *text += has_prefix ? strlen(prefix) : 0;
-    return has_prefix;
+    bool is_there = has_prefix(*text, prefix);
+    *text += is_there ? strlen(prefix) : 0;
+    return is_there;
 }
 
 /* Decodes %XX, and gives NULL for no text. */

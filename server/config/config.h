@@ -50,6 +50,9 @@ typedef struct Config {
     LogLevel log_level;
 } Config;
 
+/* Each is a flag, and without its dashes a name in the configuration file. It includes no other table. */
+extern const Flag settings[];
+
 /* Completes the Config that `line` has filled from the flags, and checks the whole. */
 bool config_finish(CommandLine *line, Problem *problem);
 void config_free(void *config);

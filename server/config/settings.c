@@ -1,5 +1,4 @@
-#include "server/config/settings.h"
-
+/* The daemon's settings, as the flags that fill a Config. */
 #include "base/allocate.h"
 #include "server/config/config.h"
 

@@ -149,8 +149,7 @@ static void handle_head(Peer *peer)
 {
     Http *http = peer->state;
     const HttpMessage *request = &http->reader.message;
-    bool has_token =
-        !peer->is_surplus && tokens_include(&peer->peers->secrets.tokens, http_request_bearer_token(request));
+    bool has_token = !peer->is_surplus && secrets_have_token(&peer->peers->secrets, http_request_bearer_token(request));
     /* A proxy's socket, which has carried the token before, may idle after a request without one. */
     if (has_token || peer->is_admitted)
         peer_admit(peer);

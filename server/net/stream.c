@@ -115,7 +115,7 @@ static bool is_known_token(const Peer *peer, Span value)
 {
     Problem problem;
     char *token = json_read_string(value, "token", &problem);
-    bool known = token && tokens_include(&peer->peers->secrets.tokens, span_of(token));
+    bool known = token && secrets_have_token(&peer->peers->secrets, span_of(token));
     free(token);
     return known;
 }

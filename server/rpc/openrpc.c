@@ -8,7 +8,7 @@
 #include <string.h>
 
 static const unsigned char document_text[] = {
-#include "openrpc.inc"
+#include "embedded/openrpc.json.inc"
 };
 
 static const char *const schemas[] = {

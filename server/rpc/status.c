@@ -44,7 +44,7 @@ static void write_warning_codes(Buffer *out)
     for (size_t i = 0; optimizer_describe_code(i, &description); i++) {
         json_open_object(out, NULL);
         json_write_text(out, "code", description.code);
-        json_write_text(out, "default", description.is_on_by_default ? severity_name(description.severity) : "off");
+        json_write_text(out, "default", severity_name(description.severity));
         json_write_text(out, "summary", description.summary);
         json_close_object(out);
     }

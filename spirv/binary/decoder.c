@@ -2,8 +2,6 @@
 
 #include "spirv/ir/types.h"
 
-#include <string.h>
-
 typedef struct Decoder {
     const Input *input;
     const InputItem *item;

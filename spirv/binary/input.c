@@ -194,6 +194,19 @@ Input *input_scan(Job *job, Span bytes)
     return input;
 }
 
+const InputItem *input_item_at(const Input *input, uint32_t word_offset)
+{
+    uint32_t low = 0;
+    for (uint32_t high = input->items.count; low < high;) {
+        uint32_t middle = low + (high - low) / 2;
+        if (input->items.items[middle].offset <= word_offset)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low > 0 && word_offset < input->word_count ? &input->items.items[low - 1] : NULL;
+}
+
 uint32_t string_words(const uint32_t *words, uint32_t available)
 {
     const char *end = memchr(words, 0, available * sizeof *words);

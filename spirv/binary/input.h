@@ -7,6 +7,11 @@
 
 enum {
     HEADER_WORDS = 5,
+    BOUND_WORD = 3,  /* of the header */
+    IMPORT_WORD = 3, /* of OpExtInst */
+    EXTENDED_OP_WORD = 4,
+    SOURCE_FILE_WORD = 3, /* of OpSource */
+    SOURCE_TEXT_WORD = 4,
     ID_LIMIT = 4194303, /* the largest id bound that every consumer must accept */
 };
 
@@ -59,6 +64,14 @@ static inline uint32_t item_size(const Input *input, const InputItem *item)
 {
     return input->words[item->offset] >> SpvWordCountShift;
 }
+
+static inline bool is_extended_item(const InputItem *item)
+{
+    return item->op == SpvOpExtInst || item->op == OP_EXT_INST_WITH_FORWARD_REFS;
+}
+
+/* The item that holds a word, or NULL. */
+const InputItem *input_item_at(const Input *input, uint32_t word_offset);
 
 /* The words that the string at `words` takes, or 0 if it does not end within `available` words. */
 uint32_t string_words(const uint32_t *words, uint32_t available);

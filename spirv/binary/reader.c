@@ -11,11 +11,6 @@
 
 #include <string.h>
 
-static bool starts_with(const char *text, const char *prefix)
-{
-    return strncmp(text, prefix, strlen(prefix)) == 0;
-}
-
 static bool is_decoration_opcode(uint32_t op)
 {
     return op == SpvOpDecorate || op == SpvOpDecorateId || op == SpvOpDecorateString || op == SpvOpMemberDecorate ||
@@ -59,7 +54,7 @@ Inst *reader_result_type(Reader *reader, const InputItem *item)
 
 static ExtendedSet set_of(const Reader *reader, const InputItem *item)
 {
-    if ((item->op != SpvOpExtInst && item->op != OP_EXT_INST_WITH_FORWARD_REFS) || item_size(reader->input, item) < 5)
+    if (!is_extended_item(item) || item_size(reader->input, item) < 5)
         return SET_OTHER;
     const InputItem *import = input_find(reader->input, item_words(reader->input, item)[3]);
     return import && import->op == SpvOpExtInstImport && import->inst ? import->inst->set : SET_OTHER;
@@ -91,12 +86,6 @@ Args reader_args(Reader *reader, const InputItem *item)
             check_use(reader, item, i, words[i], reader->args.items[i].def);
     }
     return (Args){reader->args.items, count};
-}
-
-static bool is_debug_opcode(uint32_t op)
-{
-    return op == SpvOpLine || op == SpvOpNoLine || op == SpvOpName || op == SpvOpMemberName || op == SpvOpSource ||
-           op == SpvOpSourceContinued || op == SpvOpSourceExtension || op == SpvOpModuleProcessed;
 }
 
 bool reader_skips(Reader *reader, InputItem *item)
@@ -153,9 +142,9 @@ static void read_import(Reader *reader, InputItem *item)
         import->set = SET_OPENCL;
     else if (strcmp(import->text, "OpenCL.DebugInfo.100") == 0)
         import->set = SET_OPENCL_DEBUG_INFO;
-    else if (starts_with(import->text, "NonSemantic.Shader.DebugInfo."))
+    else if (has_prefix(import->text, "NonSemantic.Shader.DebugInfo."))
         import->set = SET_SHADER_DEBUG_INFO;
-    else if (starts_with(import->text, "NonSemantic."))
+    else if (has_prefix(import->text, "NonSemantic."))
         import->set = SET_NON_SEMANTIC;
 }
 

@@ -80,6 +80,12 @@ static inline bool opcode_is_known(uint32_t op)
     return op < OPCODE_LIMIT && opcode_rows[op];
 }
 
+static inline bool is_debug_opcode(uint32_t op)
+{
+    return op == SpvOpLine || op == SpvOpNoLine || op == SpvOpName || op == SpvOpMemberName || op == SpvOpSource ||
+           op == SpvOpSourceContinued || op == SpvOpSourceExtension || op == SpvOpModuleProcessed;
+}
+
 /* The functions below take a known opcode. */
 static inline uint32_t opcode_traits(uint32_t op)
 {

@@ -23,7 +23,9 @@ void cfg_connect(Block *from, Block *to)
     attach(from, from->succs.count++, to);
 }
 
-void cfg_release(Block *from, uint32_t slot)
+/* Removes the edge from its target's predecessors and phis, and leaves the successor slot for the caller to refill or
+ * drop. The target's last predecessor takes the freed place. */
+static void cfg_release(Block *from, uint32_t slot)
 {
     Edge edge = from->succs.items[slot];
     Block *to = edge.block;

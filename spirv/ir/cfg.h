@@ -9,10 +9,6 @@ void cfg_add_block(Function *function, Block *block);
 /* Adds an edge as the last successor of `from` and last predecessor of `to`. The caller extends the phis of `to`. */
 void cfg_connect(Block *from, Block *to);
 
-/* Removes the edge from its target's predecessors and phis, and leaves the successor slot for the caller to refill or
- * drop. The target's last predecessor takes the freed place. */
-void cfg_release(Block *from, uint32_t slot);
-
 /* Points an existing successor slot at `to`. The caller extends the phis of `to`. */
 void cfg_redirect(Block *from, uint32_t slot, Block *to);
 

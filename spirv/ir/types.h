@@ -114,4 +114,9 @@ static inline uint32_t part_count(const Inst *type)
 /* One part of a composite constant or of OpUndef, or NULL if `inst` is neither or lacks that part. */
 Inst *constant_part(Module *module, const Inst *inst, uint32_t index);
 
+static inline bool is_array_type(const Inst *type)
+{
+    return type->op == SpvOpTypeArray || type->op == SpvOpTypeRuntimeArray;
+}
+
 #endif

@@ -4,6 +4,7 @@
 #include "spirv/job/job.h"
 
 #include <assert.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -73,6 +74,22 @@ void *arena_copy(Arena *arena, const void *data, size_t size)
 {
     void *copy = arena_alloc_raw(arena, size);
     return size ? memcpy(copy, data, size) : copy;
+}
+
+const char *arena_vformat(Arena *arena, const char *format, va_list arguments)
+{
+    char text[MESSAGE_SIZE];
+    (void)vsnprintf(text, sizeof text, format, arguments);
+    return arena_copy(arena, text, strlen(text) + 1);
+}
+
+const char *arena_format(Arena *arena, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const char *text = arena_vformat(arena, format, arguments);
+    va_end(arguments);
+    return text;
 }
 
 ArenaMark arena_mark(const Arena *arena)

@@ -4,6 +4,7 @@
 
 #include "base/macros.h"
 
+#include <stdarg.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -65,6 +66,10 @@ static inline void *arena_alloc(Arena *arena, size_t size)
 }
 
 void *arena_copy(Arena *arena, const void *data, size_t size);
+
+/* Both cut the text to fit MESSAGE_SIZE. */
+const char *arena_format(Arena *arena, const char *format, ...) PRINTF_LIKE(2);
+const char *arena_vformat(Arena *arena, const char *format, va_list arguments) VPRINTF_LIKE(2);
 
 ArenaMark arena_mark(const Arena *arena);
 void arena_rewind(Arena *arena, ArenaMark mark);

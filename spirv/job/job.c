@@ -45,12 +45,10 @@ void job_fail(Job *job, Failure failure, const char *code, uint32_t word_offset,
 
 Diagnostic *job_warn(Job *job, const char *code, uint32_t word_offset, const char *format, ...)
 {
-    char message[MESSAGE_SIZE];
     va_list arguments;
     va_start(arguments, format);
-    (void)vsnprintf(message, sizeof message, format, arguments);
+    const char *kept = arena_vformat(&job->arena, format, arguments);
     va_end(arguments);
-    const char *kept = arena_copy(&job->arena, message, strlen(message) + 1);
     vec_push(&job->arena, job->diagnostics, (Diagnostic){SEVERITY_WARNING, code, kept, .word_offset = word_offset});
     return &vec_last(job->diagnostics);
 }

@@ -6,7 +6,6 @@
 #include "spirv/job/diagnostic.h"
 
 #include <setjmp.h>
-#include <stdarg.h>
 
 typedef enum Failure {
     FAILURE_NONE,

@@ -128,11 +128,6 @@ static inline const Member *members_of(const Validator *v, const Inst *struct_ty
     return ((const TypeFacts *)v->facts[struct_type->id])->members;
 }
 
-static inline bool is_array_type(const Inst *type)
-{
-    return type->op == SpvOpTypeArray || type->op == SpvOpTypeRuntimeArray;
-}
-
 static inline const Inst *without_arrays(const Validator *v, const Inst *type)
 {
     return is_array_type(type) ? type_facts(v, type)->innermost : type;
