@@ -71,6 +71,13 @@ Span buffer_span(const Buffer *buffer)
     return (Span){buffer->data ? buffer->data : "", buffer->size};
 }
 
+void buffer_drop_front(Buffer *buffer, size_t count)
+{
+    buffer->size -= count;
+    if (count > 0)
+        memmove(buffer->data, buffer->data + count, buffer->size);
+}
+
 Buffer buffer_take(Buffer *buffer)
 {
     Buffer taken = *buffer;

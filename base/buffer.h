@@ -27,6 +27,8 @@ void buffer_vprintf(Buffer *buffer, const char *format, va_list arguments) VPRIN
 
 Span buffer_span(const Buffer *buffer);
 
+void buffer_drop_front(Buffer *buffer, size_t count);
+
 /* Moves the contents out, and leaves `buffer` empty. */
 Buffer buffer_take(Buffer *buffer);
 

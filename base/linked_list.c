@@ -1,5 +1,7 @@
 #include "base/linked_list.h"
 
+#include <string.h>
+
 void linked_list_append(LinkedList *list, ListNode *node, void *item)
 {
     linked_list_remove(node);
@@ -7,6 +9,23 @@ void linked_list_append(LinkedList *list, ListNode *node, void *item)
     *(list->last ? &list->last->next : &list->first) = node;
     list->last = node;
     list->length++;
+}
+
+void linked_list_prepend(LinkedList *list, ListNode *node, void *item)
+{
+    linked_list_remove(node);
+    *node = (ListNode){.next = list->first, .list = list, .item = item};
+    *(list->first ? &list->first->previous : &list->last) = node;
+    list->first = node;
+    list->length++;
+}
+
+void *linked_list_find(const LinkedList *list, size_t offset, const char *text)
+{
+    const ListNode *node = list->first;
+    while (node && strcmp(*(char *const *)((const char *)node->item + offset), text) != 0)
+        node = node->next;
+    return list_node_item(node);
 }
 
 void linked_list_remove(ListNode *node)

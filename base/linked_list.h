@@ -22,9 +22,13 @@ struct LinkedList {
     size_t length;
 };
 
-/* Both take the node out of the list that it is in, if there is one. */
+/* These take the node out of the list that it is in, if there is one. */
 void linked_list_append(LinkedList *list, ListNode *node, void *item);
+void linked_list_prepend(LinkedList *list, ListNode *node, void *item);
 void linked_list_remove(ListNode *node);
+
+/* The first item whose `char *` at `offset` equals `text`, or NULL. */
+void *linked_list_find(const LinkedList *list, size_t offset, const char *text);
 
 static inline void *list_node_item(const ListNode *node)
 {

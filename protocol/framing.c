@@ -27,11 +27,8 @@ static void consume(FrameReader *reader, size_t count)
 char *frame_reader_room(FrameReader *reader, size_t *size)
 {
     Buffer *bytes = &reader->bytes;
-    if (reader->consumed > 0) {
-        bytes->size -= reader->consumed;
-        memmove(bytes->data, bytes->data + reader->consumed, bytes->size);
-        reader->consumed = 0;
-    }
+    buffer_drop_front(bytes, reader->consumed);
+    reader->consumed = 0;
     /* Memory follows the bytes that arrive, not the length that a header claims. */
     char *room = buffer_reserve(bytes, READ_SIZE);
     *size = room ? bytes->capacity - bytes->size : 0;

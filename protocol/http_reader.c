@@ -114,11 +114,8 @@ void http_reader_begin(HttpReader *reader, llhttp_type_t type, size_t max_head_b
 char *http_reader_room(HttpReader *reader, size_t *size)
 {
     Buffer *bytes = &reader->bytes;
-    if (reader->consumed > 0) {
-        bytes->size -= reader->consumed;
-        memmove(bytes->data, bytes->data + reader->consumed, bytes->size);
-        reader->consumed = 0;
-    }
+    buffer_drop_front(bytes, reader->consumed);
+    reader->consumed = 0;
     *size = READ_SIZE;
     return buffer_reserve(bytes, READ_SIZE);
 }

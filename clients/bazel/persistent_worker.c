@@ -5,6 +5,7 @@
 
 #include "base/allocate.h"
 #include "base/io/descriptors.h"
+#include "base/linked_list.h"
 #include "base/os/process.h"
 #include "clients/bazel/work_request.h"
 #include "clients/output/messages.h"
@@ -22,7 +23,7 @@ static const char worker_flag[] = "--persistent_worker";
 typedef struct Worker Worker;
 
 typedef struct Task {
-    struct Task *next;
+    ListNode link;
     Worker *worker;
     WorkRequest request;
     uv_process_t process;
@@ -37,7 +38,7 @@ typedef struct Task {
 struct Worker {
     uv_loop_t loop;
     char **argv;
-    Task *tasks; /* those not yet answered, in order of arrival */
+    LinkedList tasks; /* those not yet answered, in order of arrival */
     size_t free_slots;
     ExitStatus status;
 
@@ -50,23 +51,15 @@ struct Worker {
 
 static void start_waiting_tasks(Worker *worker);
 
-/* What points to `task` in the list, or the list's end for NULL. */
-static Task **link_to(Worker *worker, const Task *task)
-{
-    Task **link = &worker->tasks;
-    while (*link != task)
-        link = &(*link)->next;
-    return link;
-}
-
 static void task_free(Task *task)
 {
+    linked_list_remove(&task->link);
     work_request_free(&task->request);
     buffer_free(&task->output);
     free(task);
 }
 
-/* Frees the task, which must not be in the list. */
+/* Frees the task. */
 static void answer(Task *task)
 {
     Worker *worker = task->worker;
@@ -89,7 +82,6 @@ static void on_closed(uv_handle_t *handle)
         return;
     Worker *worker = task->worker;
     worker->free_slots++;
-    *link_to(worker, task) = task->next;
     answer(task);
     start_waiting_tasks(worker);
 }
@@ -192,8 +184,9 @@ static void start_task(Task *task)
 /* Only their order tells apart the answers to requests without an id, so those run alone. */
 static void start_waiting_tasks(Worker *worker)
 {
-    for (Task *task = worker->tasks; task && worker->free_slots > 0; task = task->next) {
-        if (task->request.id == 0 && task != worker->tasks)
+    for (Task *task = linked_list_first(&worker->tasks); task && worker->free_slots > 0;
+         task = list_node_item(task->link.next)) {
+        if (task->request.id == 0 && task->link.previous)
             return;
         if (!task->started)
             start_task(task);
@@ -205,14 +198,13 @@ static void start_waiting_tasks(Worker *worker)
 /* A cancellation that comes after the answer is ignored, as the protocol asks. */
 static void cancel_task(Worker *worker, size_t id)
 {
-    Task *task = worker->tasks;
+    Task *task = linked_list_first(&worker->tasks);
     while (task && task->request.id != id)
-        task = task->next;
+        task = list_node_item(task->link.next);
     if (!task)
         return;
     task->cancelled = true;
     if (!task->started) {
-        *link_to(worker, task) = task->next;
         answer(task);
     } else if (uv_is_active((uv_handle_t *)&task->process)) {
         uv_process_kill(&task->process, SIGTERM);
@@ -237,7 +229,7 @@ static void accept_request(Worker *worker, Span text)
         cancel_task(worker, task->request.id);
         task_free(task);
     } else {
-        *link_to(worker, NULL) = task;
+        linked_list_append(&worker->tasks, &task->link, task);
     }
     start_waiting_tasks(worker);
 }
@@ -271,8 +263,7 @@ static void on_chunk(uv_work_t *work, int status)
         accept_request(worker, object);
     if (worker->status != STATUS_DONE)
         return;
-    memmove(worker->unread.data, rest.data, rest.size);
-    worker->unread.size = rest.size;
+    buffer_drop_front(&worker->unread, worker->unread.size - rest.size);
     uv_queue_work(&worker->loop, work, read_chunk, on_chunk);
 }
 

@@ -3,10 +3,13 @@
 #include "base/allocate.h"
 #include "base/io/files.h"
 #include "base/io/tree.h"
+#include "base/os/process.h"
 #include "clients/compile/compilation.h"
 #include "clients/compile/lexer.h"
+#include "clients/output/messages.h"
 #include "protocol/answer/operations.h"
 
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -277,10 +280,39 @@ static void size_thread_pool(size_t parallelism)
     free(size);
 }
 
-bool builder_begin(Builder *builder, const char *client_name, size_t parallelism, Problem *problem)
+static void on_signal(uv_signal_t *handle, int number)
 {
-    if (!make_scratch_folder(builder, problem))
+    (void)number;
+    const Builder *builder = handle->data;
+    builder->interrupted(builder->context);
+}
+
+/* A signal that is ignored stays so. */
+static void catch_signals(Builder *builder)
+{
+    static const int numbers[COUNT_OF(builder->signals)] = {SIGINT, SIGTERM, SIGHUP};
+    for (size_t i = 0; i < COUNT_OF(numbers); i++) {
+        uv_signal_init(builder->loop, &builder->signals[i]);
+        builder->signals[i].data = builder;
+        if (!os_ignores_signal(numbers[i]))
+            uv_signal_start(&builder->signals[i], on_signal, numbers[i]);
+    }
+}
+
+bool builder_begin(Builder *builder, const char *client_name, size_t parallelism)
+{
+    int status = uv_loop_init(builder->loop);
+    if (status < 0) {
+        print_error("cannot start the event loop: %s", uv_strerror(status));
         return false;
+    }
+    Problem problem;
+    if (!make_scratch_folder(builder, &problem)) {
+        print_error("%s", problem.text);
+        uv_loop_close(builder->loop);
+        return false;
+    }
+    catch_signals(builder);
     builder->parallelism = parallelism;
     size_thread_pool(parallelism);
     const BuildSettings *settings = builder->settings;
@@ -301,11 +333,15 @@ void builder_close(Builder *builder)
     if (builder->client)
         rpc_client_close(builder->client);
     builder->client = builder->publisher.client = NULL;
+    for (size_t i = 0; i < COUNT_OF(builder->signals); i++)
+        uv_close((uv_handle_t *)&builder->signals[i], NULL);
 }
 
-void builder_free(Builder *builder)
+void builder_run(Builder *builder)
 {
+    uv_run(builder->loop, UV_RUN_DEFAULT);
     publisher_free(&builder->publisher);
     remove_tree(builder->scratch);
     free(builder->scratch);
+    uv_loop_close(builder->loop);
 }

@@ -9,7 +9,7 @@
 
 typedef struct Build Build;
 
-/* Set the first four, and zero the rest. */
+/* Set the first five, and zero the rest. */
 typedef struct Builder {
     uv_loop_t *loop;
     const BuildSettings *settings;
@@ -18,18 +18,24 @@ typedef struct Builder {
     /* Says why the daemon is out of reach, or gives NULL once it is reached. Does not repeat itself. */
     void (*daemon_changed)(void *context, const Answer *error);
 
+    /* A signal asks the command to end. Doing so in good order leaves no compiler running and no scratch files. */
+    void (*interrupted)(void *context);
+
     size_t parallelism; /* how many builds the caller runs at once */
     char *scratch;
     uint64_t build_count;
     RpcClient *client;    /* NULL without a daemon */
     RpcCode daemon_fault; /* RPC_OK unless it is known to be out of reach */
     Publisher publisher;
+    uv_signal_t signals[3];
 } Builder;
 
-/* If this succeeds, call builder_close() once all builds are done or cancelled, and builder_free() after the loop. */
-bool builder_begin(Builder *builder, const char *client_name, size_t parallelism, Problem *problem);
+/* Initializes the loop, or prints why it cannot. If it succeeds, call builder_run(), which returns once the loop has
+ * ended and all is freed. Call builder_close() once all builds are done or cancelled. A second signal then ends the
+ * process at once. */
+bool builder_begin(Builder *builder, const char *client_name, size_t parallelism);
+void builder_run(Builder *builder);
 void builder_close(Builder *builder);
-void builder_free(Builder *builder);
 
 /* Lasts until the callback returns. */
 typedef struct BuildResult {

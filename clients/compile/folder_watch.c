@@ -6,24 +6,21 @@
 #include <stdlib.h>
 #include <string.h>
 
-struct WatchedFolder {
-    WatchedFolder *next;
+typedef struct WatchedFolder {
+    ListNode link;
     char *path;
     int number;        /* which several paths share if a folder was moved, or is mounted twice */
     bool with_entries; /* if not, it is watched only because moving it would move those below */
-};
+} WatchedFolder;
 
 static WatchedFolder *find_by_path(const FolderWatch *watch, const char *path)
 {
-    WatchedFolder *folder = watch->folders;
-    while (folder && strcmp(folder->path, path) != 0)
-        folder = folder->next;
-    return folder;
+    return linked_list_find(&watch->folders, offsetof(WatchedFolder, path), path);
 }
 
 static void release_number(FolderWatch *watch, int number)
 {
-    for (const WatchedFolder *folder = watch->folders; folder; folder = folder->next) {
+    for_each_listed(const WatchedFolder, folder, &watch->folders, link) {
         if (folder->number == number)
             return;
     }
@@ -32,13 +29,10 @@ static void release_number(FolderWatch *watch, int number)
 
 static void forget_below(FolderWatch *watch, const char *path)
 {
-    for (WatchedFolder **link = &watch->folders; *link;) {
-        WatchedFolder *folder = *link;
-        if (!path_within(folder->path, path)) {
-            link = &folder->next;
+    for_each_listed(WatchedFolder, folder, &watch->folders, link) {
+        if (!path_within(folder->path, path))
             continue;
-        }
-        *link = folder->next;
+        linked_list_remove(&folder->link);
         if (watch->events)
             release_number(watch, folder->number);
         free(folder->path);
@@ -52,7 +46,7 @@ static void on_changed(void *context, int number, const char *name)
 {
     FolderWatch *watch = context;
     StringList paths = {0};
-    for (const WatchedFolder *folder = watch->folders; folder; folder = folder->next) {
+    for_each_listed(const WatchedFolder, folder, &watch->folders, link) {
         if (folder->number == number)
             string_list_add(&paths, name ? path_join(folder->path, name) : copy_string(folder->path));
     }
@@ -82,8 +76,8 @@ static int start(FolderWatch *watch, const char *path, bool with_entries)
     WatchedFolder *folder = find_by_path(watch, path);
     if (!folder || folder->number != number) { /* if it differs, a notice of the other one's move is on its way */
         folder = allocate(sizeof *folder);
-        *folder = (WatchedFolder){.next = watch->folders, .path = copy_string(path), .number = number};
-        watch->folders = folder;
+        *folder = (WatchedFolder){.path = copy_string(path), .number = number};
+        linked_list_prepend(&watch->folders, &folder->link, folder);
     }
     folder->with_entries |= with_entries;
     return 0;

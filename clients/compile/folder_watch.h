@@ -2,10 +2,9 @@
 #ifndef CLIENTS_COMPILE_FOLDER_WATCH_H
 #define CLIENTS_COMPILE_FOLDER_WATCH_H
 
+#include "base/linked_list.h"
 #include "base/os/folder_events.h"
 #include "clients/compile/sources.h"
-
-typedef struct WatchedFolder WatchedFolder;
 
 /* Set the first five, and zero the rest. */
 typedef struct FolderWatch {
@@ -22,7 +21,7 @@ typedef struct FolderWatch {
     void (*failed)(void *context, const char *message);
 
     FolderEvents *events; /* NULL until a folder is watched */
-    WatchedFolder *folders;
+    LinkedList folders;
     bool has_failed;
 } FolderWatch;
 

@@ -4,7 +4,6 @@
 #include "protocol/optimize_params.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 /* The parameters of a request, ready to be sent again. */
 typedef struct Record {
@@ -15,7 +14,7 @@ typedef struct Record {
 
 struct Publication {
     Publisher *publisher;
-    Publication *next;
+    ListNode link;
     char *name;
     size_t holders;
     RpcCall call;
@@ -27,10 +26,7 @@ struct Publication {
 
 static void free_publication(Publication *publication)
 {
-    Publication **link = &publication->publisher->publications;
-    while (*link != publication)
-        link = &(*link)->next;
-    *link = publication->next;
+    linked_list_remove(&publication->link);
     buffer_free(&publication->good.params);
     buffer_free(&publication->failure.params);
     free(publication->name);
@@ -41,14 +37,6 @@ static void free_if_unused(Publication *publication)
 {
     if (publication->is_forgotten && publication->holders == 0 && !publication->sending)
         free_publication(publication);
-}
-
-static Publication *find_publication(const Publisher *publisher, const char *name)
-{
-    Publication *publication = publisher->publications;
-    while (publication && strcmp(publication->name, name) != 0)
-        publication = publication->next;
-    return publication;
 }
 
 static void send_unsent(Publication *publication);
@@ -99,13 +87,13 @@ static void stop_sending(Publication *publication)
 
 void publisher_free(Publisher *publisher)
 {
-    while (publisher->publications)
-        free_publication(publisher->publications);
+    for_each_listed(Publication, publication, &publisher->publications, link)
+        free_publication(publication);
 }
 
 void publisher_forget(Publisher *publisher, const char *name)
 {
-    Publication *publication = find_publication(publisher, name);
+    Publication *publication = linked_list_find(&publisher->publications, offsetof(Publication, name), name);
     if (publication) {
         publication->is_forgotten = true;
         stop_sending(publication);
@@ -115,13 +103,13 @@ void publisher_forget(Publisher *publisher, const char *name)
 
 void publisher_lose_daemon(Publisher *publisher)
 {
-    for (Publication *publication = publisher->publications; publication; publication = publication->next)
+    for_each_listed(Publication, publication, &publisher->publications, link)
         publication->good.is_unsent = publication->failure.is_unsent = true;
 }
 
 void publisher_catch_up(Publisher *publisher)
 {
-    for (Publication *publication = publisher->publications; publication; publication = publication->next)
+    for_each_listed(Publication, publication, &publisher->publications, link)
         send_unsent(publication);
 }
 
@@ -137,12 +125,11 @@ void print_interactive_params(Buffer *out, Span module, const Options *options, 
 
 Publication *publication_hold(Publisher *publisher, const char *name)
 {
-    Publication *publication = find_publication(publisher, name);
+    Publication *publication = linked_list_find(&publisher->publications, offsetof(Publication, name), name);
     if (!publication) {
         publication = allocate(sizeof *publication);
-        *publication =
-            (Publication){.publisher = publisher, .next = publisher->publications, .name = copy_string(name)};
-        publisher->publications = publication;
+        *publication = (Publication){.publisher = publisher, .name = copy_string(name)};
+        linked_list_prepend(&publisher->publications, &publication->link, publication);
     }
     publication->holders++;
     publication->is_forgotten = false;

@@ -3,6 +3,7 @@
 #ifndef CLIENTS_COMPILE_PUBLISHER_H
 #define CLIENTS_COMPILE_PUBLISHER_H
 
+#include "base/linked_list.h"
 #include "clients/link/rpc_client.h"
 #include "opt/context/options.h"
 
@@ -12,7 +13,7 @@ typedef struct Publication Publication;
 typedef struct Publisher {
     RpcClient *client;
     const char *channel; /* or NULL */
-    Publication *publications;
+    LinkedList publications;
 } Publisher;
 
 /* Once the client is closed. */

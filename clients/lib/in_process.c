@@ -117,8 +117,7 @@ static void return_reading(spvopt_module *module, Optimizer *optimizer)
 {
     for (size_t i = 0; optimizer && i < MOST_IDLE_READINGS; i++)
         optimizer = atomic_exchange(&module->idle[i], optimizer);
-    if (optimizer)
-        optimizer_destroy(optimizer);
+    optimizer_destroy(optimizer);
 }
 
 spvopt_result *spvopt_module_specialize(const spvopt_module *module, const char *constants)
@@ -139,10 +138,8 @@ void spvopt_module_destroy(spvopt_module *module)
 {
     if (!module)
         return;
-    for (size_t i = 0; i < MOST_IDLE_READINGS; i++) {
-        if (module->idle[i])
-            optimizer_destroy(module->idle[i]);
-    }
+    for (size_t i = 0; i < MOST_IDLE_READINGS; i++)
+        optimizer_destroy(module->idle[i]);
     spvopt_options_destroy(module->options);
     free(module->input);
     free(module);

@@ -6,7 +6,7 @@
 
 struct InboxSlot {
     InboxSlot *next;
-    InboxSlot *next_unread;
+    ListNode turn;
     spvopt_result *unread; /* or NULL */
     Buffer code;           /* the last good module, which the daemon does not send twice */
     bool code_was_taken;
@@ -55,11 +55,8 @@ bool inbox_put(Inbox *inbox, spvopt_result *result)
         result_free(result);
         return false;
     }
-    if (!slot->unread) {
-        slot->next_unread = NULL;
-        *(inbox->first_unread ? &inbox->last_unread->next_unread : &inbox->first_unread) = slot;
-        inbox->last_unread = slot;
-    }
+    if (!slot->unread)
+        linked_list_append(&inbox->unread, &slot->turn, slot);
     result_free(slot->unread);
     slot->unread = result;
     return true;
@@ -67,10 +64,10 @@ bool inbox_put(Inbox *inbox, spvopt_result *result)
 
 spvopt_result *inbox_take(Inbox *inbox)
 {
-    InboxSlot *slot = inbox->first_unread;
+    InboxSlot *slot = linked_list_first(&inbox->unread);
     if (!slot)
         return NULL;
-    inbox->first_unread = slot->next_unread;
+    linked_list_remove(&slot->turn);
     spvopt_result *result = slot->unread;
     slot->unread = NULL;
     if (result->answer.module.data) {

@@ -2,6 +2,7 @@
 #ifndef CLIENTS_LIB_INBOX_H
 #define CLIENTS_LIB_INBOX_H
 
+#include "base/linked_list.h"
 #include "clients/lib/result.h"
 
 typedef struct InboxSlot InboxSlot;
@@ -9,8 +10,7 @@ typedef struct InboxSlot InboxSlot;
 /* All zeroes is empty. */
 typedef struct Inbox {
     InboxSlot *slots; /* one for each name that was ever received */
-    InboxSlot *first_unread;
-    InboxSlot *last_unread;
+    LinkedList unread;
 } Inbox;
 
 /* Takes over a result that has a name. Returns false, and drops it, if there is no memory. */

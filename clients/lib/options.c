@@ -1,11 +1,7 @@
 #include "clients/lib/options.h"
 
-#include "base/macros.h"
-
 #include "opt/optimize.h"
 
-#include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -34,22 +30,13 @@ void spvopt_options_destroy(spvopt_options *options)
 
 const char *spvopt_options_error(const spvopt_options *options)
 {
-    return options->error;
-}
-
-PRINTF_LIKE(2) static bool complain(spvopt_options *options, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    (void)vsnprintf(options->error, sizeof options->error, format, arguments);
-    va_end(arguments);
-    return false;
+    return options->problem.text;
 }
 
 static bool read_boolean(spvopt_options *options, const char *name, const char *text, bool *value)
 {
     if (text && strcmp(text, "true") != 0 && strcmp(text, "false") != 0)
-        return complain(options, "\"%s\" must be true or false, not \"%s\"", name, text);
+        return refuse(&options->problem, "\"%s\" must be true or false, not \"%s\"", name, text);
     *value = text && strcmp(text, "true") == 0;
     return true;
 }
@@ -62,7 +49,8 @@ static bool read_limit(spvopt_options *options, const OptionInfo *option, const 
     }
     unsigned long long limit = strtoull(text, NULL, 10);
     if (!*text || text[strspn(text, "0123456789")] || limit > LARGEST_OPTION_NUMBER)
-        return complain(options, "\"%s\" must be a whole number below 10^15, not \"%s\"", option->parameter, text);
+        return refuse(&options->problem, "\"%s\" must be a whole number below 10^15, not \"%s\"", option->parameter,
+                      text);
     option_set_limit(values, option, limit);
     return true;
 }
@@ -86,38 +74,38 @@ static bool read_value(spvopt_options *options, const OptionInfo *option, const 
     if ((option->kind == OPTION_VALUES || option->kind == OPTION_LINES) && text && !*text)
         text = NULL;
     return option_set_text(values, option, text) ||
-           complain(options, "\"%s\" must be one of %s, not \"%s\"", option->parameter, option->value, text);
+           refuse(&options->problem, "\"%s\" must be one of %s, not \"%s\"", option->parameter, option->value, text);
 }
 
 static spvopt_status set_option(spvopt_options *options, size_t index, const char *value)
 {
     char *text = value ? strdup(value) : NULL;
     if (value && !text) {
-        complain(options, "out of memory");
+        refuse(&options->problem, "out of memory");
         return SPVOPT_LIMIT_PASSED;
     }
     Options values = options->values;
     if (!read_value(options, option_at(index), text, &values) ||
-        !optimizer_check_options(&values, options->error, sizeof options->error)) {
+        !optimizer_check_options(&values, options->problem.text, sizeof options->problem.text)) {
         free(text);
         return SPVOPT_BAD_ARGUMENT;
     }
     free(options->texts[index]);
     options->texts[index] = text;
     options->values = values;
-    options->error[0] = '\0';
+    options->problem.text[0] = '\0';
     return SPVOPT_OK;
 }
 
 spvopt_status spvopt_options_set(spvopt_options *options, const char *name, const char *value)
 {
-    options->error[0] = '\0';
+    options->problem.text[0] = '\0';
     for (size_t i = 0; option_at(i); i++) {
         if (strcmp(name, option_at(i)->parameter) == 0)
             return set_option(options, i, value);
     }
     bool valid = strcmp(name, "codeHash") == 0 ? read_boolean(options, name, value, &options->wants_code_hash)
-                                               : complain(options, "unknown option \"%s\"", name);
+                                               : refuse(&options->problem, "unknown option \"%s\"", name);
     return valid ? SPVOPT_OK : SPVOPT_BAD_ARGUMENT;
 }
 

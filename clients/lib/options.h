@@ -1,13 +1,14 @@
 #ifndef CLIENTS_LIB_OPTIONS_H
 #define CLIENTS_LIB_OPTIONS_H
 
+#include "base/problem.h"
 #include "clients/lib/spvopt.h"
 #include "opt/context/options.h"
 
 struct spvopt_options {
     Options values;
     bool wants_code_hash;
-    char error[1024];
+    Problem problem;
     char *texts[]; /* what `values` points to: one for each row of the option table */
 };
 

@@ -4,7 +4,6 @@
 #include "opt/reports/census.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 typedef struct Counting {
     const Sources *sources;
@@ -42,7 +41,7 @@ static bool is_overloaded(const Costs *costs, const FunctionCost *function)
     for (const FileCosts *file = costs->files; file < costs->files + costs->count; file++) {
         for (size_t i = 0; i < file->function_count; i++) {
             Span other = file->functions[i].source.name.text;
-            if (other.data != name.data && other.size == name.size && memcmp(other.data, name.data, name.size) == 0)
+            if (other.data != name.data && spans_equal(other, name))
                 return true;
         }
     }
@@ -97,8 +96,7 @@ static void read_census(void *context, const Census *census)
 Costs count_costs(const Sources *sources, const BuildResult *built)
 {
     Counting counting = {.sources = sources, .built = built};
-    Span module = built->answer->module;
-    take_census(module, read_census, &counting);
+    take_census(built->answer->module, read_census, &counting);
     return counting.costs;
 }
 

@@ -61,7 +61,7 @@ static void send_findings(Workspace *workspace, const char *path)
 {
     Finding *distinct = NULL;
     size_t count = 0;
-    for (const Shader *shader = workspace->shaders; shader; shader = shader->next) {
+    for_each_listed(const Shader, shader, &workspace->shaders, link) {
         for (const Finding *finding = shader->findings.first; finding && is_settled(shader); finding = finding->next) {
             if (strcmp(finding->path, path) != 0 || is_among(finding, distinct, count))
                 continue;
@@ -91,7 +91,7 @@ void replace_findings(Shader *shader, Findings findings)
 void take_back_findings(Workspace *workspace, const char *path, const char *uri)
 {
     bool were_sent = false;
-    for (Shader *shader = workspace->shaders; shader; shader = shader->next)
+    for_each_listed(Shader, shader, &workspace->shaders, link)
         were_sent |= findings_remove_file(&shader->findings, path);
     if (were_sent)
         publish_diagnostics(workspace, uri, NULL, NULL, 0);

@@ -3,7 +3,7 @@
 #define CLIENTS_LSP_DISPLAY_H
 
 #include "base/macros.h"
-#include "clients/lsp/shader.h"
+#include "clients/lsp/workspace.h"
 
 typedef enum MessageKind {
     MESSAGE_WARNING = 2,

@@ -14,18 +14,12 @@ enum {
 
 Document *document_by_uri(const Documents *documents, const char *uri)
 {
-    Document *document = documents->first;
-    while (document && strcmp(document->uri, uri) != 0)
-        document = document->next;
-    return document;
+    return linked_list_find(&documents->open, offsetof(Document, uri), uri);
 }
 
 Document *document_by_path(const Documents *documents, const char *canonical)
 {
-    Document *document = documents->first;
-    while (document && strcmp(document->canonical, canonical) != 0)
-        document = document->next;
-    return document;
+    return linked_list_find(&documents->open, offsetof(Document, canonical), canonical);
 }
 
 Document *documents_open(Documents *documents, const char *uri)
@@ -35,21 +29,16 @@ Document *documents_open(Documents *documents, const char *uri)
     if (!path)
         return document;
     document = allocate(sizeof *document);
-    *document = (Document){.next = documents->first,
-                           .uri = copy_string(uri),
-                           .entry = path_entry(path),
-                           .canonical = path_canonical(path),
-                           .text = copy_string("")};
+    *document = (Document){
+        .uri = copy_string(uri), .entry = path_entry(path), .canonical = path_canonical(path), .text = copy_string("")};
     free(path);
-    return documents->first = document;
+    linked_list_prepend(&documents->open, &document->link, document);
+    return document;
 }
 
-void documents_close(Documents *documents, Document *document)
+void document_close(Document *document)
 {
-    Document **link = &documents->first;
-    while (*link != document)
-        link = &(*link)->next;
-    *link = document->next;
+    linked_list_remove(&document->link);
     free(document->uri);
     free(document->entry);
     free(document->canonical);
@@ -59,20 +48,9 @@ void documents_close(Documents *documents, Document *document)
 
 void documents_free(Documents *documents)
 {
-    while (documents->first)
-        documents_close(documents, documents->first);
+    for_each_listed(Document, document, &documents->open, link)
+        document_close(document);
     string_list_free(&documents->roots);
-}
-
-static Span find_open_text(void *documents, const char *canonical)
-{
-    const Document *document = document_by_path(documents, canonical);
-    return document ? span_of(document->text) : (Span){0};
-}
-
-OpenFiles documents_as_open_files(Documents *documents)
-{
-    return (OpenFiles){documents, find_open_text};
 }
 
 static const char *root_of(const Documents *documents, const char *path)

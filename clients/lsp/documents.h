@@ -2,11 +2,12 @@
 #ifndef CLIENTS_LSP_DOCUMENTS_H
 #define CLIENTS_LSP_DOCUMENTS_H
 
+#include "base/linked_list.h"
 #include "clients/compile/compiler.h"
 #include "clients/compile/sources.h"
 
 typedef struct Document {
-    struct Document *next;
+    ListNode link;
     char *uri; /* as the editor spells it */
     char *entry;
     char *canonical;
@@ -16,20 +17,18 @@ typedef struct Document {
 
 /* All zeroes is empty. */
 typedef struct Documents {
-    Document *first;
+    LinkedList open;
     StringList roots; /* canonical */
 } Documents;
 
 /* Gives the one that is open already, if any. NULL if the URI is not a file's. */
 Document *documents_open(Documents *documents, const char *uri);
-void documents_close(Documents *documents, Document *document);
+void document_close(Document *document);
 void documents_free(Documents *documents);
 
 /* These give NULL if it is not open. */
 Document *document_by_uri(const Documents *documents, const char *uri);
 Document *document_by_path(const Documents *documents, const char *canonical);
-
-OpenFiles documents_as_open_files(Documents *documents);
 
 /* What a shader is published as: its path in the innermost root that holds it, or else its file's name. */
 const char *published_name(const Documents *documents, const char *shader);

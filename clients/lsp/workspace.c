@@ -3,7 +3,6 @@
 #include "base/allocate.h"
 #include "base/io/files.h"
 #include "clients/lsp/display.h"
-#include "clients/lsp/findings.h"
 #include "clients/lsp/positions.h"
 
 #include <stdlib.h>
@@ -46,6 +45,7 @@ static void stop_showing(Shader *shader)
 
 static void free_shader(Shader *shader)
 {
+    linked_list_remove(&shader->link);
     stop_showing(shader);
     cancel(shader->workspace, &shader->publication);
     sources_free(&shader->publication.sources);
@@ -55,20 +55,25 @@ static void free_shader(Shader *shader)
 
 static Shader *shader_at(Workspace *workspace, const char *path)
 {
-    Shader **link = &workspace->shaders;
-    while (*link && strcmp((*link)->path, path) != 0)
-        link = &(*link)->next;
-    if (!*link) {
-        *link = allocate(sizeof **link);
-        **link = (Shader){.workspace = workspace, .path = copy_string(path)};
+    Shader *shader = linked_list_find(&workspace->shaders, offsetof(Shader, path), path);
+    if (!shader) {
+        shader = allocate(sizeof *shader);
+        *shader = (Shader){.workspace = workspace, .path = copy_string(path)};
+        linked_list_append(&workspace->shaders, &shader->link, shader);
     }
-    return *link;
+    return shader;
+}
+
+static Span find_open_text(void *documents, const char *canonical)
+{
+    const Document *document = document_by_path(documents, canonical);
+    return document ? span_of(document->text) : (Span){0};
 }
 
 static void collect_open_sources(Shader *shader)
 {
     Workspace *workspace = shader->workspace;
-    OpenFiles open_files = documents_as_open_files(&workspace->documents);
+    OpenFiles open_files = {&workspace->documents, find_open_text};
     costs_free(&shader->costs);
     folder_watch_collect(&workspace->folders, &shader->analysis.sources, shader->path,
                          &settings_of(workspace)->compiler.include_folders, &open_files);
@@ -87,7 +92,7 @@ static void analyze_in(Shader *shader, uint64_t milliseconds)
 
 static void analyze_dependents(Workspace *workspace, const char *changed, uint64_t milliseconds)
 {
-    for (Shader *shader = workspace->shaders; shader; shader = shader->next) {
+    for_each_listed(Shader, shader, &workspace->shaders, link) {
         if (sources_depend_on(&shader->analysis.sources, changed))
             analyze_in(shader, milliseconds);
     }
@@ -102,7 +107,7 @@ static bool is_shader(const Workspace *workspace, const Document *document)
 static Shader *shader_behind(const Workspace *workspace, const Document *document)
 {
     Shader *first = NULL;
-    for (Shader *shader = workspace->shaders; shader; shader = shader->next) {
+    for_each_listed(Shader, shader, &workspace->shaders, link) {
         if (shader->is_shown && strcmp(shader->path, document->entry) == 0)
             return shader;
         if (!first && sources_find(&shader->analysis.sources, document->canonical))
@@ -128,10 +133,10 @@ static void provide_shader(Workspace *workspace, const Document *document)
 
 static void drop_unneeded_shaders(Workspace *workspace)
 {
-    for (Shader *shader = workspace->shaders; shader; shader = shader->next) {
-        const Document *document = workspace->documents.first;
+    for_each_listed(Shader, shader, &workspace->shaders, link) {
+        const Document *document = linked_list_first(&workspace->documents.open);
         while (document && shader_behind(workspace, document) != shader)
-            document = document->next;
+            document = list_node_item(document->link.next);
         if (!document)
             stop_showing(shader);
     }
@@ -150,7 +155,7 @@ static void on_analyzed(void *context, const BuildResult *built)
     FindingRules rules = {settings_of(workspace)->options.remarks, editor_uri, workspace};
     Findings findings = findings_of(&built->answer->diagnostics, sources, &rules);
     /* An open file is told that it is clean, too. */
-    for (const Document *document = workspace->documents.first; document; document = document->next) {
+    for_each_listed(const Document, document, &workspace->documents.open, link) {
         if (sources_find(sources, document->canonical))
             findings_add_file(&findings, document->canonical);
     }
@@ -210,24 +215,19 @@ static void on_timer(uv_timer_t *timer)
 {
     Workspace *workspace = timer->data;
     size_t most = workspace->builder->parallelism;
-    for (Shader *shader = workspace->shaders; shader && workspace->running < most; shader = shader->next) {
-        if (shader->publication.is_waiting)
+    for_each_listed(Shader, shader, &workspace->shaders, link) {
+        if (shader->publication.is_waiting && workspace->running < most)
             begin_publication(shader);
     }
     uint64_t now = uv_now(timer->loop);
     uint64_t next = UINT64_MAX;
-    for (Shader **link = &workspace->shaders; *link;) {
-        Shader *shader = *link;
+    for_each_listed(Shader, shader, &workspace->shaders, link) {
         if (shader->analysis.is_waiting && shader->due > now)
             next = shader->due < next ? shader->due : next;
         else if (shader->analysis.is_waiting && workspace->running < most)
             begin_analysis(shader);
-        if (shader->is_shown || shader->publication.is_waiting || shader->publication.build) {
-            link = &shader->next;
-        } else {
-            *link = shader->next;
+        if (!shader->is_shown && !shader->publication.is_waiting && !shader->publication.build)
             free_shader(shader);
-        }
     }
     if (next != UINT64_MAX)
         uv_timer_start(timer, on_timer, next - now, 0);
@@ -271,7 +271,7 @@ void workspace_saved(Workspace *workspace, const Document *document)
         publish_soon(workspace, document->entry);
         return;
     }
-    for (const Shader *shader = workspace->shaders; shader; shader = shader->next) {
+    for_each_listed(const Shader, shader, &workspace->shaders, link) {
         if (sources_find(&shader->analysis.sources, document->canonical) && path_exists(shader->path))
             publish_soon(workspace, shader->path);
     }
@@ -284,9 +284,9 @@ void workspace_saved(Workspace *workspace, const Document *document)
 
 bool workspace_is_publishing(const Workspace *workspace)
 {
-    const Shader *shader = workspace->shaders;
+    const Shader *shader = linked_list_first(&workspace->shaders);
     while (shader && !shader->publication.is_waiting && !shader->publication.build)
-        shader = shader->next;
+        shader = list_node_item(shader->link.next);
     return shader != NULL;
 }
 
@@ -294,7 +294,7 @@ void workspace_close_document(Workspace *workspace, Document *document)
 {
     take_back_findings(workspace, document->canonical, document->uri);
     analyze_dependents(workspace, document->canonical, 0);
-    documents_close(&workspace->documents, document);
+    document_close(document);
     drop_unneeded_shaders(workspace);
 }
 
@@ -323,7 +323,7 @@ static void on_changed_on_disk(void *context, const char *path)
 static void on_lost_track(void *context)
 {
     Workspace *workspace = context;
-    for (Shader *shader = workspace->shaders; shader; shader = shader->next) {
+    for_each_listed(Shader, shader, &workspace->shaders, link) {
         if (!folder_watch_resume(&workspace->folders, &shader->analysis.sources))
             analyze_in(shader, TYPING_PAUSE_MS);
     }
@@ -345,11 +345,8 @@ void workspace_begin(Workspace *workspace)
 
 void workspace_close(Workspace *workspace)
 {
-    while (workspace->shaders) {
-        Shader *shader = workspace->shaders;
-        workspace->shaders = shader->next;
+    for_each_listed(Shader, shader, &workspace->shaders, link)
         free_shader(shader);
-    }
     documents_free(&workspace->documents);
     folder_watch_close(&workspace->folders);
     uv_close((uv_handle_t *)&workspace->timer, NULL);

@@ -6,10 +6,9 @@
 
 #include "clients/compile/folder_watch.h"
 #include "clients/lsp/documents.h"
+#include "clients/lsp/findings.h"
 #include "clients/lsp/stdio_channel.h"
 #include "clients/lsp/views.h"
-
-typedef struct Shader Shader;
 
 /* Set the first four, and zero the rest. */
 typedef struct Workspace {
@@ -20,7 +19,7 @@ typedef struct Workspace {
     void (*published)(void *context); /* a save's build has ended */
 
     Documents documents;
-    Shader *shaders;
+    LinkedList shaders;
     FolderWatch folders;
     uv_timer_t timer;
     size_t running;
@@ -38,5 +37,30 @@ void workspace_close_document(Workspace *workspace, Document *document);
 
 /* Returns false while the document's build is still to come. The view lasts until the workspace next changes. */
 bool workspace_view(const Workspace *workspace, const Document *document, FileView *view);
+
+/* A build that is wanted, or under way. */
+typedef struct PendingBuild {
+    bool is_waiting;
+    Build *build; /* or NULL */
+    Sources sources;
+} PendingBuild;
+
+/* A shader that the language server builds. */
+typedef struct Shader {
+    Workspace *workspace;
+    ListNode link;
+    char *path;
+    bool is_shown;            /* if not, it is here only to be published */
+    uint64_t due;             /* of the analysis, by the loop's clock */
+    PendingBuild analysis;    /* of the editor's text, with all its debug info */
+    PendingBuild publication; /* of the saved text, with the user's options */
+    Findings findings;        /* the last analysis's */
+    Costs costs;
+} Shader;
+
+static inline bool is_settled(const Shader *shader)
+{
+    return !shader->analysis.is_waiting && !shader->analysis.build;
+}
 
 #endif

@@ -5,6 +5,7 @@
 #include "base/os/process.h"
 #include "clients/link/rpc_client.h"
 #include "clients/optimize/local.h"
+#include "clients/output/messages.h"
 #include "opt/optimize.h"
 
 #include <stdlib.h>
@@ -12,8 +13,7 @@
 
 enum {
     MOST_HELD_BYTES = 256 << 20, /* of inputs, which are kept until their jobs are done */
-    DEFAULT_RETRIES = 10,
-    TIMEOUT_GRACE_MS = 2000, /* for the daemon to report a time-out itself */
+    TIMEOUT_GRACE_MS = 2000,     /* for the daemon to report a time-out itself */
 };
 
 typedef struct RemoteRun {
@@ -115,7 +115,7 @@ static bool start_job(RemoteRun *remote, size_t index)
                           print_params,
                           on_answered,
                           job,
-                          .retries.limit = settings->has_retries ? settings->retries : DEFAULT_RETRIES,
+                          .retries.limit = settings->retries,
                           .build_id = remote->run->plan->jobs[index].terms.build_id};
     remote->open_jobs++;
     remote->held_bytes += input.size;
@@ -175,7 +175,8 @@ void run_remotely(Run *run, const Arguments *arguments)
     os_raise_descriptor_limit();
     use_daemon(&remote, arguments->parallelism);
     if (error_allows_fallback(&remote.failure, remote.fallback)) {
-        run_warn(run, "%s; going on in this process", remote.failure.message);
+        progress_hide(&run->progress);
+        print_line("spvopt: warning: %s; going on in this process", remote.failure.message);
         answer_free(&remote.failure);
         run_locally(run, arguments->parallelism < uv_available_parallelism() ? arguments->parallelism : 0);
     } else if (remote.failure.code != RPC_OK) {

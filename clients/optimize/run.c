@@ -155,15 +155,6 @@ void run_put_back_input(Run *run, size_t job, Buffer *input)
     run->reports[job].input = buffer_take(input);
 }
 
-void run_warn(Run *run, const char *format, ...)
-{
-    progress_hide(&run->progress);
-    va_list arguments;
-    va_start(arguments, format);
-    print_line("spvopt: warning: ", format, arguments);
-    va_end(arguments);
-}
-
 void run_finish_job(Run *run, size_t job, Answer answer)
 {
     const PlannedJob *planned = &run->plan->jobs[job];

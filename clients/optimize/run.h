@@ -40,9 +40,6 @@ bool run_read_input(Run *run, size_t job, Buffer *input);
 /* Empties `input`, and keeps it for the next run_read_input(), since a pipe cannot be read twice. */
 void run_put_back_input(Run *run, size_t job, Buffer *input);
 
-/* Says something about the run as a whole. No job may be in progress. */
-void run_warn(Run *run, const char *format, ...) PRINTF_LIKE(2);
-
 /* Writes the answer's modules, reports, and frees the answer. */
 void run_finish_job(Run *run, size_t job, Answer answer);
 

@@ -27,21 +27,15 @@ bool print_output(Buffer *text)
     return status >= 0;
 }
 
-void print_line(const char *prefix, const char *format, va_list arguments)
+void print_line(const char *format, ...)
 {
     Buffer line = {0};
-    buffer_append_text(&line, prefix);
+    va_list arguments;
+    va_start(arguments, format);
     buffer_vprintf(&line, format, arguments);
+    va_end(arguments);
     Buffer out = {0};
     append_line(&out, &line);
     file_write_all(STANDARD_ERROR, buffer_span(&out));
     buffer_free(&out);
-}
-
-void print_error(const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    print_line("spvopt: error: ", format, arguments);
-    va_end(arguments);
 }

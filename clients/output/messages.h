@@ -14,9 +14,9 @@ void append_line(Buffer *out, Buffer *line);
 bool print_output(Buffer *text);
 
 /* Writes one line to stderr. */
-void print_line(const char *prefix, const char *format, va_list arguments) VPRINTF_LIKE(2);
+void print_line(const char *format, ...) PRINTF_LIKE(1);
 
-/* Writes an error that concerns the whole run to stderr. */
-void print_error(const char *format, ...) PRINTF_LIKE(1);
+/* Writes an error that concerns the whole run to stderr. The format must be a literal. */
+#define print_error(...) print_line("spvopt: error: " __VA_ARGS__)
 
 #endif

@@ -9,14 +9,6 @@
 
 #include <stdlib.h>
 
-void print_progress(const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    print_line("", format, arguments);
-    va_end(arguments);
-}
-
 static bool store(const char *output, const Options *options, const Sources *sources, Answer *answer)
 {
     Destination destination = {.module = output, .makes_folders = true, .audience = sources_audience(sources)};
@@ -68,15 +60,15 @@ static bool print_json(const char *input, const char *name, const char *output, 
 static void print_outcome(const char *name, const BuildResult *built, bool succeeded)
 {
     if (!succeeded) {
-        print_progress("failed %s", name);
+        print_line("failed %s", name);
         return;
     }
     uint32_t instructions = built->answer->stats.after.instructions;
     if (built->compiler_ms > 0)
-        print_progress("built %s: %u instructions (compiler %.0f ms, optimizer %.1f ms)", name, instructions,
-                       built->compiler_ms, built->optimizer_ms);
+        print_line("built %s: %u instructions (compiler %.0f ms, optimizer %.1f ms)", name, instructions,
+                   built->compiler_ms, built->optimizer_ms);
     else
-        print_progress("built %s: %u instructions (optimizer %.1f ms)", name, instructions, built->optimizer_ms);
+        print_line("built %s: %u instructions (optimizer %.1f ms)", name, instructions, built->optimizer_ms);
 }
 
 bool deliver(const WatchArguments *arguments, const char *name, const Sources *sources, const BuildResult *built)

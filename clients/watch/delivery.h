@@ -2,14 +2,10 @@
 #ifndef CLIENTS_WATCH_DELIVERY_H
 #define CLIENTS_WATCH_DELIVERY_H
 
-#include "base/macros.h"
 #include "clients/compile/builder.h"
 #include "clients/watch/watch_arguments.h"
 
 /* `name` is the shader's path in the watched folder. Returns false if stdout can no longer be written. */
 bool deliver(const WatchArguments *arguments, const char *name, const Sources *sources, const BuildResult *built);
-
-/* A line of progress on stderr. */
-void print_progress(const char *format, ...) PRINTF_LIKE(1);
 
 #endif

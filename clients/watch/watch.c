@@ -5,7 +5,6 @@
 #include "base/io/files.h"
 #include "base/io/tree.h"
 #include "clients/compile/folder_watch.h"
-#include "clients/compile/stop_signals.h"
 #include "clients/output/exit_status.h"
 #include "clients/output/messages.h"
 #include "clients/symbols/twins.h"
@@ -23,7 +22,7 @@ typedef struct Watch Watch;
 
 typedef struct Target {
     Watch *watch;
-    struct Target *next;
+    ListNode link;
     char *path;
     Sources sources;    /* with their text only while it is being built */
     Build *build;       /* or NULL */
@@ -39,10 +38,9 @@ struct Watch {
     char *output_root; /* canonical too, or NULL */
     uv_loop_t loop;
     uv_timer_t timer;
-    StopSignals signals;
     FolderWatch folders;
     Builder builder;
-    Target *targets;
+    LinkedList targets;
     size_t running;
     uint64_t change_count;
     ExitStatus status;
@@ -76,12 +74,9 @@ static void cancel(Target *target)
     }
 }
 
-static void remove_target(Watch *watch, Target *target)
+static void remove_target(Target *target)
 {
-    Target **link = &watch->targets;
-    while (*link != target)
-        link = &(*link)->next;
-    *link = target->next;
+    linked_list_remove(&target->link);
     cancel(target);
     sources_free(&target->sources);
     free(target->path);
@@ -91,10 +86,9 @@ static void remove_target(Watch *watch, Target *target)
 static void stop(Watch *watch, ExitStatus status)
 {
     watch->status = status;
-    while (watch->targets)
-        remove_target(watch, watch->targets);
+    for_each_listed(Target, target, &watch->targets, link)
+        remove_target(target);
     uv_close((uv_handle_t *)&watch->timer, NULL);
-    stop_signals_close(&watch->signals);
     folder_watch_close(&watch->folders);
     builder_close(&watch->builder);
 }
@@ -127,14 +121,6 @@ static bool is_wanted(const Watch *watch, const char *path)
     return !has_source && !is_twin_name(path) && !writes_beside_sources(watch);
 }
 
-static Target *find_target(const Watch *watch, const char *path)
-{
-    Target *target = watch->targets;
-    while (target && strcmp(target->path, path) != 0)
-        target = target->next;
-    return target;
-}
-
 static bool is_shader_file(const Watch *watch, const char *path)
 {
     return is_wanted(watch, path) && path_exists(path) && !path_is_folder(path) && !path_is_special(path);
@@ -143,8 +129,8 @@ static bool is_shader_file(const Watch *watch, const char *path)
 static Target *add_target(Watch *watch, const char *path)
 {
     Target *target = allocate(sizeof *target);
-    *target = (Target){.watch = watch, .next = watch->targets, .path = copy_string(path)};
-    watch->targets = target;
+    *target = (Target){.watch = watch, .path = copy_string(path)};
+    linked_list_prepend(&watch->targets, &target->link, target);
     return target;
 }
 
@@ -152,7 +138,7 @@ static void visit_file(void *context, const char *path)
 {
     Watch *watch = context;
     if (is_shader_file(watch, path)) {
-        Target *target = find_target(watch, path);
+        Target *target = linked_list_find(&watch->targets, offsetof(Target, path), path);
         mark_changed(watch, target ? target : add_target(watch, path));
     }
 }
@@ -160,7 +146,7 @@ static void visit_file(void *context, const char *path)
 static void visit_new_file(void *context, const char *path)
 {
     Watch *watch = context;
-    if (is_shader_file(watch, path) && !find_target(watch, path))
+    if (is_shader_file(watch, path) && !linked_list_find(&watch->targets, offsetof(Target, path), path))
         mark_changed(watch, add_target(watch, path));
 }
 
@@ -195,7 +181,9 @@ static void find_root(Watch *watch)
     watch->route = (StringList){0};
     folder_watch_follow(&watch->folders, &watch->route, watch->arguments->root);
     watch->root = watch->route.strings[watch->route.count - 1];
-    for (Target *target = watch->targets; target && strcmp(watch->root, old_root) != 0; target = target->next) {
+    for_each_listed(Target, target, &watch->targets, link) {
+        if (strcmp(watch->root, old_root) == 0)
+            break;
         char *path = path_join(watch->root, path_within(target->path, old_root));
         mark_changed(watch, target);
         free(target->path);
@@ -211,7 +199,7 @@ static void on_lost_track(void *context)
 {
     Watch *watch = context;
     find_root(watch);
-    for (Target *target = watch->targets; target; target = target->next) {
+    for_each_listed(Target, target, &watch->targets, link) {
         if (!folder_watch_resume(&watch->folders, &target->sources))
             mark_changed(watch, target);
     }
@@ -221,7 +209,7 @@ static void on_lost_track(void *context)
 static void on_changed(void *context, const char *path)
 {
     Watch *watch = context;
-    for (Target *target = watch->targets; target; target = target->next) {
+    for_each_listed(Target, target, &watch->targets, link) {
         if (sources_depend_on(&target->sources, path))
             mark_changed(watch, target);
     }
@@ -267,12 +255,12 @@ static void begin_build(Watch *watch, Target *target)
         target->due = uv_now(&watch->loop) + GRACE_MS;
         sources_drop_text(&target->sources);
     } else if (!file->exists || !is_wanted(watch, target->path)) {
-        print_progress("dropped %s: it %s", name_of(target),
-                       file->exists              ? "is no longer a shader of its own"
-                       : path_exists(file->path) ? "cannot be read"
-                                                 : "is gone");
+        print_line("dropped %s: it %s", name_of(target),
+                   file->exists              ? "is no longer a shader of its own"
+                   : path_exists(file->path) ? "cannot be read"
+                                             : "is gone");
         publisher_forget(&watch->builder.publisher, name_of(target));
-        remove_target(watch, target);
+        remove_target(target);
     } else {
         target->change = 0;
         watch->running++;
@@ -288,7 +276,7 @@ static void on_timer(uv_timer_t *timer)
     while (watch->running < watch->arguments->parallelism) {
         uint64_t now = uv_now(&watch->loop);
         Target *latest = NULL;
-        for (Target *target = watch->targets; target; target = target->next) {
+        for_each_listed(Target, target, &watch->targets, link) {
             if (target->change && target->due > now)
                 wake_in(watch, target->due - now);
             else if (target->change > (latest ? latest->change : 0))
@@ -300,10 +288,9 @@ static void on_timer(uv_timer_t *timer)
     }
 }
 
-static void on_signal(uv_signal_t *signal, int number)
+static void on_interrupted(void *context)
 {
-    (void)number;
-    stop(signal->data, STATUS_DONE);
+    stop(context, STATUS_DONE);
 }
 
 static void on_watch_failed(void *context, const char *message)
@@ -316,9 +303,9 @@ static void on_daemon_changed(void *context, const Answer *error)
 {
     Watch *watch = context;
     if (!error) {
-        print_progress("publishing to %s", watch->arguments->build.endpoint.text);
+        print_line("publishing to %s", watch->arguments->build.endpoint.text);
     } else if (error_is_passing(error)) {
-        print_progress("%s; building here, and publishing once it is back", error->message);
+        print_line("%s; building here, and publishing once it is back", error->message);
     } else {
         print_error("%s", error->message);
         stop(watch, STATUS_USAGE_OR_IO);
@@ -328,13 +315,11 @@ static void on_daemon_changed(void *context, const Answer *error)
 static void announce(const Watch *watch)
 {
     const WatchArguments *arguments = watch->arguments;
-    size_t count = 0;
-    for (const Target *target = watch->targets; target; target = target->next)
-        count++;
-    print_progress("watching %s: %zu shader%s%s", arguments->folder, count, count == 1 ? "" : "s",
-                   count == 0 ? " so far; --shaders says which files count" : "");
+    size_t count = watch->targets.length;
+    print_line("watching %s: %zu shader%s%s", arguments->folder, count, count == 1 ? "" : "s",
+               count == 0 ? " so far; --shaders says which files count" : "");
     if (!arguments->output && !arguments->build.endpoint.text)
-        print_progress("only checking them: -o DIR writes the modules, and --connect publishes them");
+        print_line("only checking them: -o DIR writes the modules, and --connect publishes them");
 }
 
 static int run(const CommandLine *line)
@@ -343,28 +328,17 @@ static int run(const CommandLine *line)
     Watch watch = {.arguments = arguments, .status = STATUS_USAGE_OR_IO};
     watch.folders = (FolderWatch){&watch.loop, &watch, .changed = on_changed, .lost_track = on_lost_track,
                                   .failed = on_watch_failed};
-    watch.builder = (Builder){&watch.loop, &arguments->build, &watch, .daemon_changed = on_daemon_changed};
-    int status = uv_loop_init(&watch.loop);
-    if (status < 0) {
-        print_error("cannot start the event loop: %s", uv_strerror(status));
+    watch.builder = (Builder){&watch.loop, &arguments->build, &watch, on_daemon_changed, .interrupted = on_interrupted};
+    if (!builder_begin(&watch.builder, "spvopt watch", arguments->parallelism))
         return STATUS_USAGE_OR_IO;
-    }
-    Problem problem;
-    if (builder_begin(&watch.builder, "spvopt watch", arguments->parallelism, &problem)) {
-        uv_timer_init(&watch.loop, &watch.timer);
-        watch.timer.data = &watch;
-        stop_signals_begin(&watch.signals, &watch.loop, on_signal, &watch);
-        find_root(&watch);
-        scan(&watch, watch.root);
-        announce(&watch);
-        uv_run(&watch.loop, UV_RUN_DEFAULT);
-        builder_free(&watch.builder);
-        string_list_free(&watch.route);
-        free(watch.output_root);
-    } else {
-        print_error("%s", problem.text);
-    }
-    uv_loop_close(&watch.loop);
+    uv_timer_init(&watch.loop, &watch.timer);
+    watch.timer.data = &watch;
+    find_root(&watch);
+    scan(&watch, watch.root);
+    announce(&watch);
+    builder_run(&watch.builder);
+    string_list_free(&watch.route);
+    free(watch.output_root);
     return (int)watch.status;
 }
 

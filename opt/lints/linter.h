@@ -99,7 +99,7 @@ void check_uniformity(Linter *linter);
 typedef struct Report {
     Linter *linter;
     Diagnostic *diagnostic;
-    VEC(Note) notes;
+    VEC(Annotation) notes;
 } Report;
 
 /* Whether the lint is on, and has not yet said as much as anyone would read. */

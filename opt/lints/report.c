@@ -13,12 +13,12 @@ bool may_report(const Linter *linter, Lint lint)
     return lint_is_on(linter, lint) && linter->reported[lint] < MOST_REPORTS_PER_LINT;
 }
 
-static Note note_at(Linter *linter, const Inst *inst, const char *format, va_list arguments)
+static Annotation note_at(Linter *linter, const Inst *inst, const char *format, va_list arguments)
 {
     Diagnostic place = {0};
     LocationId location = describe_location(&linter->describer, inst);
     debug_locate(linter->describer.info, location, &place);
-    return (Note){
+    return (Annotation){
         .message = arena_vformat(linter->module->arena, format, arguments),
         .file = place.file,
         .line = place.line,
@@ -46,7 +46,7 @@ Report report(Linter *linter, Lint lint, const Inst *inst, Insts calls, const ch
 {
     va_list arguments;
     va_start(arguments, format);
-    Note note = note_at(linter, inst, format, arguments);
+    Annotation note = note_at(linter, inst, format, arguments);
     va_end(arguments);
 
     Diagnostic *diagnostic = job_warn(linter->module->job, lint_table[lint].code, note.word_offset, "%s", note.message);
@@ -63,7 +63,7 @@ void report_note(Report *report, const Inst *inst, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    Note note = note_at(report->linter, inst, format, arguments);
+    Annotation note = note_at(report->linter, inst, format, arguments);
     va_end(arguments);
     vec_push(report->linter->module->arena, report->notes, note);
     report->diagnostic->notes = report->notes.items;

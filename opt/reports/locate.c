@@ -165,8 +165,8 @@ void quote_instructions(const Input *input, bool was_read, Diagnostic *diagnosti
             diagnostic->instruction = quote(&quoter, diagnostic->word_offset);
         if (!diagnostic->note_count)
             continue;
-        Note *notes = arena_copy(&input->job->arena, diagnostic->notes, diagnostic->note_count * sizeof *notes);
-        for (Note *note = notes; note < notes + diagnostic->note_count; note++) {
+        Annotation *notes = arena_copy(&input->job->arena, diagnostic->notes, diagnostic->note_count * sizeof *notes);
+        for (Annotation *note = notes; note < notes + diagnostic->note_count; note++) {
             if (!note->line)
                 note->instruction = quote(&quoter, note->word_offset);
         }

@@ -242,14 +242,14 @@ static int compare_remarks(const void *first, const void *second)
 
 static void report_statistics(const Remarks *remarks, const Stats *stats)
 {
-    VEC(Note) notes = {0};
+    VEC(Annotation) notes = {0};
     for (size_t i = 0; i < stats->pass_count; i++) {
         const PassStats *pass = &stats->passes[i];
         const char *message =
             arena_format(remarks->arena, "%s: %" PRIu64 " rewrite%s, %u -> %u instructions", pass->name, pass->rewrites,
                          pass->rewrites == 1 ? "" : "s", pass->instructions_before, pass->instructions_after);
         if (pass->rewrites)
-            vec_push(remarks->arena, notes, (Note){message, .word_offset = NO_WORD_OFFSET});
+            vec_push(remarks->arena, notes, (Annotation){message, .word_offset = NO_WORD_OFFSET});
     }
     Diagnostic *remark = job_warn(remarks->module->job, "pass-statistics", NO_WORD_OFFSET, "%u instructions became %u",
                                   stats->before.instructions, stats->after.instructions);

@@ -5,18 +5,6 @@
 #include "base/region.h"
 #include "spirv/job/diagnostic.h"
 
-/* A place, and what is said of it: a diagnostic's headline, a note or a frame. The fields are as in Diagnostic. */
-typedef struct Annotation {
-    const char *message;  /* NULL in a frame */
-    const char *function; /* only in a frame */
-    const char *file;
-    uint32_t line;
-    uint32_t column;
-    uint32_t word_offset;
-    const char *source_line;
-    const char *instruction;
-} Annotation;
-
 typedef struct Annotations {
     Annotation *items;
     size_t count;

@@ -16,26 +16,23 @@ static const char *copy_text(MemoryRegion *memory, const char *text, Extras extr
                                            : region_copy_as_utf8(memory, span_of(text));
 }
 
-static Annotation copy_note(MemoryRegion *memory, const Note *note, Extras extras)
+static Annotation copy_note(MemoryRegion *memory, Annotation note, Extras extras)
 {
-    return (Annotation){.message = copy_text(memory, note->message, extras),
-                        .file = copy_text(memory, note->file, extras),
-                        .line = note->line,
-                        .column = note->column,
-                        .word_offset = note->word_offset,
-                        .source_line = copy_text(memory, note->source_line, extras),
-                        .instruction = copy_text(memory, note->instruction, extras)};
+    note.message = copy_text(memory, note.message, extras);
+    note.function = copy_text(memory, note.function, extras);
+    note.file = copy_text(memory, note.file, extras);
+    note.source_line = copy_text(memory, note.source_line, extras);
+    note.instruction = copy_text(memory, note.instruction, extras);
+    return note;
 }
 
 static Annotations copy_frames(MemoryRegion *memory, Frames frames, Extras extras)
 {
     Annotations annotations = {frames.count > 0 ? region_allocate(memory, frames.count, sizeof(Annotation)) : NULL, 0};
     for (const Frame *frame = frames.items; annotations.items && annotations.count < frames.count; frame++) {
-        annotations.items[annotations.count++] = (Annotation){.function = copy_text(memory, frame->function, extras),
-                                                              .file = copy_text(memory, frame->file, extras),
-                                                              .line = frame->line,
-                                                              .column = frame->column,
-                                                              .word_offset = NO_WORD_OFFSET};
+        Annotation note = {NULL,        frame->function, frame->file,
+                           frame->line, frame->column,   .word_offset = NO_WORD_OFFSET};
+        annotations.items[annotations.count++] = copy_note(memory, note, extras);
     }
     return annotations;
 }
@@ -43,15 +40,16 @@ static Annotations copy_frames(MemoryRegion *memory, Frames frames, Extras extra
 static void copy_diagnostic(DiagnosticList *list, const Diagnostic *given, Extras extras)
 {
     MemoryRegion *memory = &list->memory;
-    Note headline = {given->message,     given->file,        given->line,       given->column,
-                     given->word_offset, given->source_line, given->instruction};
+    Annotation headline = {
+        given->message,    NULL, given->file, given->line, given->column, given->word_offset, given->source_line,
+        given->instruction};
     OwnedDiagnostic copy = {.severity = given->severity,
                             .code = region_copy_text(memory, given->code),
-                            .headline = copy_note(memory, &headline, extras),
+                            .headline = copy_note(memory, headline, extras),
                             .inlined_at = copy_frames(memory, given->inlined_at, extras)};
     copy.notes.items = given->note_count > 0 ? region_allocate(memory, given->note_count, sizeof(Annotation)) : NULL;
     for (uint32_t i = 0; copy.notes.items && i < given->note_count; i++)
-        copy.notes.items[copy.notes.count++] = copy_note(memory, &given->notes[i], extras);
+        copy.notes.items[copy.notes.count++] = copy_note(memory, given->notes[i], extras);
     diagnostics_add(list, copy);
 }
 

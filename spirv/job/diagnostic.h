@@ -25,16 +25,18 @@ typedef struct Frames {
     uint32_t count;
 } Frames;
 
-/* One step in the explanation of a diagnostic. The fields are as in Diagnostic. */
-typedef struct Note {
-    const char *message;
+/* A place, and what is said of it: one step in the explanation of a diagnostic, and in an answer also a headline or a
+ * frame. The fields are as in Diagnostic. */
+typedef struct Annotation {
+    const char *message;  /* NULL in a frame */
+    const char *function; /* only in a frame */
     const char *file;
     uint32_t line;
     uint32_t column;
     uint32_t word_offset;
     const char *source_line;
     const char *instruction;
-} Note;
+} Annotation;
 
 typedef struct Diagnostic {
     Severity severity;
@@ -48,7 +50,7 @@ typedef struct Diagnostic {
     const char *source_line; /* the text of `line` without its line break, or NULL if the module does not embed it */
     const char *instruction; /* the one at `word_offset` as text, where the line is unknown; or NULL */
     Frames inlined_at;       /* the calls that lead here, inlined or not */
-    const Note *notes;
+    const Annotation *notes;
     uint32_t note_count;
 } Diagnostic;
 
