@@ -127,7 +127,7 @@ class Changes(WatchTest):
             for name in ("x.comp", f"new {tag}.comp"):
                 save(self.folder / "s" / name, f"{tag + 4}\n")
                 self.await_output(watch, name, tag + 4)
-        self.assertIn("dropped only.comp", watch.log())
+        wait_until(lambda: "dropped only.comp" in watch.log())
         self.point("s", "later")
         wait_until(lambda: "dropped x.comp" in watch.log())
         save(self.folder / "later/x.comp", "6\n")
