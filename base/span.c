@@ -14,6 +14,14 @@ Span span_after(Span span, size_t count)
     return (Span){span.data + count, span.size - count};
 }
 
+Span span_take_until(Span *text, char separator)
+{
+    const char *end = memchr(text->data, separator, text->size);
+    Span item = {text->data, end ? (size_t)(end - text->data) : text->size};
+    *text = span_after(*text, item.size + (end != NULL));
+    return item;
+}
+
 bool spans_equal(Span a, Span b)
 {
     return a.size == b.size && (a.size == 0 || memcmp(a.data, b.data, a.size) == 0);

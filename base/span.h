@@ -13,6 +13,9 @@ typedef struct Span {
 
 Span span_of(const char *text);
 Span span_after(Span span, size_t count);
+/* Takes the text up to the next separator, and moves past that. */
+Span span_take_until(Span *text, char separator);
+
 bool spans_equal(Span a, Span b);
 bool span_equals(Span span, const char *text);
 bool span_equals_in_any_case(Span span, const char *lower_case);

@@ -1,4 +1,5 @@
-#include "debuginfo/address.h"
+/* Follows a pointer back through access chains, replacements and splits, erased or not. */
+#include "debuginfo/model.h"
 
 #include "debuginfo/salvage.h"
 #include "spirv/ir/types.h"

@@ -62,7 +62,7 @@ static uint32_t undefined_parts(Salvager *salvager, const Inst *value, uint32_t 
 static bool type_is_writable(const Salvager *salvager, const Inst *type, uint32_t depth)
 {
     const Module *module = salvager->info->module;
-    if (writer_real_id(salvager->writer, type) && !is_scalar_type(component_type((Inst *)type)))
+    if (writer_real_id(salvager->writer, type) && !is_scalar_type(component_type(type)))
         return true;
     if (type->op == SpvOpTypeInt || type->op == SpvOpTypeFloat) {
         bool has_encoding = type->op == SpvOpTypeFloat && type->count > 1;

@@ -1,7 +1,7 @@
 /* Thins out the records that pile up where code was removed, when there are too many to clone any more.
  *
  * A function with N dead locals is a few instructions and N records, so N inlined copies of it would cost N squared. */
-#include "debuginfo/address.h"
+#include "debuginfo/model.h"
 
 enum {
     /* These are most likely about the parameters, and about the values that the next instruction uses. */

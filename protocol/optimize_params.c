@@ -87,21 +87,12 @@ static bool read_lines(Span array, const char *name, Buffer *out, Problem *probl
     return true;
 }
 
-/* Takes the text up to the next separator, and moves past that. */
-static Span take_item(Span *text, char separator)
-{
-    const char *end = memchr(text->data, separator, text->size);
-    Span item = {text->data, end ? (size_t)(end - text->data) : text->size};
-    *text = span_after(*text, item.size + (end != NULL));
-    return item;
-}
-
 static bool has_value_for(Span text, Span id)
 {
     while (text.size > 0) {
-        if (spans_equal(take_item(&text, '='), id))
+        if (spans_equal(span_take_until(&text, '='), id))
             return true;
-        take_item(&text, ',');
+        span_take_until(&text, ',');
     }
     return false;
 }
@@ -111,8 +102,8 @@ static void write_values(Buffer *out, const char *name, Span text)
 {
     json_open_object(out, name);
     while (text.size > 0) {
-        Span id = take_item(&text, '=');
-        Span value = take_item(&text, ',');
+        Span id = span_take_until(&text, '=');
+        Span value = span_take_until(&text, ',');
         if (has_value_for(text, id))
             continue;
         json_write_key(out, id);
@@ -125,7 +116,7 @@ static void write_lines(Buffer *out, const char *name, Span text)
 {
     json_open_array(out, name);
     while (text.size > 0)
-        json_write_span(out, NULL, take_item(&text, '\n'));
+        json_write_span(out, NULL, span_take_until(&text, '\n'));
     json_close_array(out);
 }
 
@@ -306,8 +297,7 @@ static void write_option(Buffer *out, const Options *options, const OptionInfo *
             json_write_count(out, option->parameter, limit.value);
         return;
     }
-    Span text = {0};
-    text.data = option_get_text(options, option, &text.size);
+    Span text = option_get_text(options, option);
     /* A request that names no pipeline gets the preset, so "no pass" has to be said. */
     if (!text.data && option->kind != OPTION_STEPS)
         return;

@@ -1,6 +1,6 @@
 /* spvoptd: the daemon, and under a flag of its own each of its workers. */
 #include "base/allocate.h"
-#include "base/flags/help.h"
+#include "base/flags/command_line.h"
 #include "base/os/process.h"
 #include "opt/optimize.h"
 #include "server/config/config.h"

@@ -4,7 +4,7 @@
 #include "base/os/service.h"
 #include "server/cache/redis_url.h"
 #include "server/net/listener.h"
-#include "server/net/stream.h"
+#include "server/net/peer.h"
 #include "server/rpc/methods.h"
 #include "server/telemetry/log.h"
 

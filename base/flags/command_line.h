@@ -58,4 +58,9 @@ bool command_line_read_flag(CommandLine *line, char ***words, Problem *problem);
 /* The last value that the flag was given, "" if it came without one, or NULL if it did not come. */
 const char *command_line_given(const CommandLine *line, const char *name);
 
+extern const Flag help_flags[];
+
+/* The command that needs no word also lists the others. */
+void print_help(const Program *program, const Command *command);
+
 #endif

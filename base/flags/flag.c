@@ -53,17 +53,11 @@ bool flag_apply(const Flag *flag, const char *text, void *target, CommandLine *l
     return !flag->read || flag->read(&(GivenFlag){flag, text, (char *)target + flag->offset, line, problem});
 }
 
-static Span take_choice(const char **choices)
-{
-    Span choice = {*choices, strcspn(*choices, "|")};
-    *choices = choice.data[choice.size] ? choice.data + choice.size + 1 : NULL;
-    return choice;
-}
-
 static bool find_choice(const char *choices, const char *text, unsigned *index)
 {
-    for (*index = 0; choices; ++*index) {
-        Span choice = take_choice(&choices);
+    Span rest = span_of(choices);
+    for (*index = 0; rest.size > 0; ++*index) {
+        Span choice = span_take_until(&rest, '|');
         if (strlen(text) == choice.size && strncasecmp(text, choice.data, choice.size) == 0)
             return true;
     }
@@ -94,10 +88,14 @@ bool flag_choice(const GivenFlag *given)
     }
     Suggestion suggestion = {.typed = span_of(given->text)};
     Buffer text = {0};
-    for (const char *rest = given->flag->value; rest;) {
-        Span choice = take_choice(&rest);
+    for (Span rest = span_of(given->flag->value); rest.size > 0;) {
+        Span choice = span_take_until(&rest, '|');
         suggestion_consider(&suggestion, choice);
-        buffer_printf(&text, "%s%.*s", text.size == 0 ? "" : rest ? ", " : " or ", (int)choice.size, choice.data);
+        buffer_printf(&text, "%s%.*s",
+                      text.size == 0  ? ""
+                      : rest.size > 0 ? ", "
+                                      : " or ",
+                      (int)choice.size, choice.data);
     }
     refuse(given->problem, "%s needs %s, not '%s'%s", given->flag->name, (char *)require_memory(text.data), given->text,
            suggestion_question(&suggestion, ""));

@@ -1,4 +1,5 @@
-#include "base/flags/help.h"
+/* Describes a program's flags: to people with --help, and to packaging/ with --dump-flags. */
+#include "base/flags/command_line.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,17 +1,11 @@
 /* spvopt: the table of its commands. */
-#include "base/flags/help.h"
+#include "base/flags/command_line.h"
 #include "base/io/audience.h"
 #include "base/os/interruption.h"
 #include "base/os/process.h"
 #include "clients/bazel/persistent_worker.h"
-#include "clients/cli/status.h"
-#include "clients/flags/response_files.h"
-#include "clients/lsp/lsp.h"
-#include "clients/optimize/commands.h"
+#include "clients/flags/flag_file.h"
 #include "clients/output/messages.h"
-#include "clients/report/report.h"
-#include "clients/symbols/symbolize.h"
-#include "clients/watch/watch.h"
 #include "opt/optimize.h"
 
 #include <stdio.h>
@@ -42,6 +36,10 @@ static const Command help_command = {
     .takes_operands = true,
     .check = ask_for_help,
 };
+
+/* Each is defined beside its code. */
+extern const Command optimize_command, validate_command, lint_command, report_command, symbolize_command,
+    status_command, watch_command, lsp_command;
 
 static const Command *const commands[] = {
     &optimize_command, &validate_command, &lint_command, &report_command, &symbolize_command,

@@ -1,6 +1,6 @@
-#include "clients/cli/status.h"
-
+/* spvopt status: asks a daemon how it is doing. */
 #include "base/allocate.h"
+#include "base/flags/command_line.h"
 #include "base/utf8.h"
 #include "clients/flags/connect_flags.h"
 #include "clients/link/rpc_client.h"

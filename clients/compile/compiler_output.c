@@ -144,7 +144,7 @@ static bool is_aftermath(const Message *message, const Message *first_error)
         return false;
     Span file = message->position.file;
     Span first = first_error->position.file;
-    if (file.data && first.data && (file.size != first.size || memcmp(file.data, first.data, file.size) != 0))
+    if (file.data && first.data && !spans_equal(file, first))
         return true;
     for (size_t i = 0; i < COUNT_OF(phrases); i++) {
         if (find_word(message->text, span_of(phrases[i])).data)

@@ -37,8 +37,7 @@ static void load(SourceFile *file, const OpenFiles *open_files)
     file->stamp = file_stamp(file->path);
     file->exists = !path_is_special(file->path) && read_file(file->path, &file->text) == 0;
     Span open = open_files ? open_files->find(open_files->context, file->canonical) : (Span){0};
-    bool is_saved =
-        file->exists && open.size == file->text.size && (!open.size || !memcmp(open.data, file->text.data, open.size));
+    bool is_saved = file->exists && spans_equal(open, buffer_span(&file->text));
     if (open.data && !is_saved) {
         buffer_clear(&file->text);
         buffer_append(&file->text, open);

@@ -23,4 +23,8 @@ void flag_file_free(FlagFile *file);
 /* Cuts a text as SYNTAX_CONFIG does, but knows no comments. Returns false if a quote is left open. */
 bool split_words(const char *text, StringList *words);
 
+/* Replaces each @FILE and --flagfile=FILE on the command line with the arguments in that file.
+ * Both lists end with NULL. Free `expanded` whether or not this succeeds. */
+bool expand_response_files(StringList *expanded, char **words, Problem *problem);
+
 #endif

@@ -3,7 +3,7 @@
 #define CLIENTS_LINK_CLIENT_SOCKET_H
 
 #include "clients/link/dial.h"
-#include "clients/link/errors.h"
+#include "clients/link/retry.h"
 
 /* These come from the loop, and each but the first may close the socket. */
 typedef struct ClientSocketEvents {

@@ -6,7 +6,7 @@
 #define CLIENTS_LINK_CONNECTION_POOL_H
 
 #include "base/linked_list.h"
-#include "clients/link/errors.h"
+#include "clients/link/retry.h"
 
 #include <uv.h>
 

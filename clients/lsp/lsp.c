@@ -1,6 +1,6 @@
-#include "clients/lsp/lsp.h"
-
+/* `spvopt lsp`: a language server for shader sources. */
 #include "base/allocate.h"
+#include "base/flags/command_line.h"
 #include "base/io/descriptors.h"
 #include "base/io/paths.h"
 #include "clients/lsp/display.h"

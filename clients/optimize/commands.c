@@ -1,7 +1,6 @@
-#include "clients/optimize/commands.h"
-
-#include "clients/optimize/local.h"
-#include "clients/optimize/remote.h"
+/* The commands that run jobs on modules, in this process or on a daemon. */
+#include "base/flags/command_line.h"
+#include "clients/optimize/run.h"
 #include "clients/output/messages.h"
 
 static ExitStatus carry_out(const RunPlan *plan, const Arguments *arguments)

@@ -1,4 +1,4 @@
-#include "clients/optimize/conflicts.h"
+#include "clients/optimize/plan.h"
 
 #include "base/allocate.h"
 #include "base/io/descriptors.h"

@@ -1,4 +1,4 @@
-#include "clients/optimize/jobs_file.h"
+#include "clients/optimize/plan.h"
 
 #include "base/io/text_lines.h"
 #include "opt/optimize.h"

@@ -1,4 +1,4 @@
-#include "clients/optimize/local.h"
+#include "clients/optimize/run.h"
 
 #include "base/allocate.h"
 #include "base/io/files.h"

@@ -3,8 +3,6 @@
 #include "base/allocate.h"
 #include "base/io/files.h"
 #include "base/io/tree.h"
-#include "clients/optimize/conflicts.h"
-#include "clients/optimize/jobs_file.h"
 #include "clients/symbols/twins.h"
 
 #include <stdlib.h>

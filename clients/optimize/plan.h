@@ -30,4 +30,14 @@ bool plan_make(RunPlan *plan, const Arguments *arguments, Problem *problem);
 void plan_add(RunPlan *plan, PlannedJob job);
 void plan_free(RunPlan *plan);
 
+/* Adds a job for each line of the --jobs file. The command's flags give the options that a line leaves out. */
+bool jobs_file_read(RunPlan *plan, const Arguments *arguments, Problem *problem);
+
+/* Refuses a plan that would write one file twice, or replace a file that it reads. Only a module may take the place of
+ * its own input. */
+bool check_for_conflicts(const RunPlan *plan, const Arguments *arguments, Problem *problem);
+
+/* The same for a command whose one output is no module. */
+bool check_page_replaces_nothing(const PlannedJob *job, Problem *problem);
+
 #endif

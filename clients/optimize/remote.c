@@ -1,10 +1,9 @@
 /* Does a run's jobs on a daemon. Their inputs are read only as fast as the daemon takes them. */
-#include "clients/optimize/remote.h"
 
 #include "base/allocate.h"
 #include "base/os/process.h"
 #include "clients/link/rpc_client.h"
-#include "clients/optimize/local.h"
+#include "clients/optimize/run.h"
 #include "clients/output/messages.h"
 #include "opt/optimize.h"
 

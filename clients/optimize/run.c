@@ -2,7 +2,7 @@
 
 #include "base/allocate.h"
 #include "base/io/files.h"
-#include "clients/link/errors.h"
+#include "clients/link/retry.h"
 #include "clients/output/messages.h"
 #include "clients/symbols/store.h"
 
@@ -35,12 +35,6 @@ static ExitStatus exit_status_for(const Answer *answer)
     default:
         return STATUS_USAGE_OR_IO;
     }
-}
-
-static void raise_status(Run *run, ExitStatus status)
-{
-    if (status > run->status)
-        run->status = status;
 }
 
 void run_begin(Run *run, const RunPlan *plan, const Arguments *arguments)
@@ -94,7 +88,7 @@ static void print_report(Run *run, size_t index)
     log_add(&run->log, job->input, list);
     if (!run->stdout_failed && !print_output(&report->json)) {
         run->stdout_failed = true;
-        raise_status(run, STATUS_USAGE_OR_IO);
+        raise_status(&run->status, STATUS_USAGE_OR_IO);
     }
     diagnostics_free(list);
     buffer_free(&report->json);
@@ -124,7 +118,7 @@ static void record(Run *run, size_t job, const Answer *answer)
     run->reports[job].finished = true;
     run->finished_count++;
     run->failed_count += exit_status_for(answer) != STATUS_DONE;
-    raise_status(run, exit_status_for(answer));
+    raise_status(&run->status, exit_status_for(answer));
 
     while (run->printed_count < run->plan->job_count && run->reports[run->printed_count].finished)
         print_report(run, run->printed_count++);
@@ -200,7 +194,7 @@ ExitStatus run_end(Run *run)
     Problem problem;
     if (!log_end(&run->log, failure, &problem)) {
         print_error("%s", problem.text);
-        raise_status(run, STATUS_USAGE_OR_IO);
+        raise_status(&run->status, STATUS_USAGE_OR_IO);
     }
     if (run->plan->job_count > 1 && run->failed_count > 0)
         print_error("%zu of %zu modules %s", run->failed_count, run->plan->job_count,

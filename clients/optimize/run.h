@@ -48,4 +48,10 @@ void run_abandon(Run *run, Answer error);
 
 ExitStatus run_end(Run *run);
 
+/* Does the run's jobs in this process. A `thread_count` of 0 means one for each CPU. */
+void run_locally(Run *run, size_t thread_count);
+
+/* Has the daemon that the arguments name do the run's jobs. */
+void run_remotely(Run *run, const Arguments *arguments);
+
 #endif

@@ -2,7 +2,6 @@
 
 #include "base/io/files.h"
 #include "base/utf8.h"
-#include "clients/output/excerpt.h"
 
 #include <string.h>
 

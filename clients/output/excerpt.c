@@ -1,4 +1,5 @@
-#include "clients/output/excerpt.h"
+/* A line of source, with a caret under one of its characters. */
+#include "clients/output/diagnostic_text.h"
 
 #include "base/os/terminal.h"
 #include "base/utf8.h"

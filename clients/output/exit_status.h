@@ -9,4 +9,10 @@ typedef enum ExitStatus {
     STATUS_RETRY,       /* it may: the daemon was not reached, was busy, or lost a worker */
 } ExitStatus;
 
+static inline void raise_status(ExitStatus *worst, ExitStatus status)
+{
+    if (status > *worst)
+        *worst = status;
+}
+
 #endif

@@ -3,7 +3,7 @@
 #include "base/allocate.h"
 #include "base/io/files.h"
 #include "base/utf8.h"
-#include "clients/output/excerpt.h"
+#include "clients/output/diagnostic_text.h"
 #include "opt/optimize.h"
 #include "protocol/json_writer.h"
 

@@ -1,8 +1,8 @@
-#include "clients/report/report.h"
-
+/* spvopt report: optimizes one module, and writes a page about what became of its source. */
+#include "base/flags/command_line.h"
 #include "base/io/files.h"
 #include "clients/flags/optimizer_flags.h"
-#include "clients/optimize/conflicts.h"
+#include "clients/optimize/plan.h"
 #include "clients/output/exit_status.h"
 #include "clients/output/messages.h"
 #include "clients/report/report_page.h"

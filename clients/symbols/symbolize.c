@@ -1,6 +1,7 @@
-#include "clients/symbols/symbolize.h"
-
+/* `spvopt symbolize`: finds the debug twins of a shipped module in a folder, and prints what each says of some places.
+ */
 #include "base/allocate.h"
+#include "base/flags/command_line.h"
 #include "base/io/descriptors.h"
 #include "base/io/files.h"
 #include "base/io/tree.h"
@@ -11,7 +12,6 @@
 #include "clients/symbols/twins.h"
 #include "protocol/answer/operations.h"
 #include "protocol/answer_json.h"
-#include "protocol/symbolize_params.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -99,12 +99,6 @@ typedef struct TwinSearch {
     ExitStatus status;
 } TwinSearch;
 
-static void fail(TwinSearch *search, ExitStatus status)
-{
-    if (status > search->status)
-        search->status = status;
-}
-
 static void report_error(TwinSearch *search, const char *path, Answer error)
 {
     Buffer text = {0};
@@ -115,7 +109,7 @@ static void report_error(TwinSearch *search, const char *path, Answer error)
     diagnostics_free(&list);
     file_write_all(STANDARD_ERROR, buffer_span(&text));
     buffer_free(&text);
-    fail(search, error.code == RPC_FILE_ERROR ? STATUS_USAGE_OR_IO : STATUS_REJECTED);
+    raise_status(&search->status, error.code == RPC_FILE_ERROR ? STATUS_USAGE_OR_IO : STATUS_REJECTED);
     answer_free(&error);
 }
 
@@ -192,10 +186,10 @@ static void print_match(TwinSearch *search, const char *path, const Answer *answ
         if (!search->arguments->json)
             append_symbol(&text, &answer->symbols[i]);
         if (!answer->symbols[i].opcode)
-            fail(search, STATUS_REJECTED);
+            raise_status(&search->status, STATUS_REJECTED);
     }
     if (!print_output(&text))
-        fail(search, STATUS_USAGE_OR_IO);
+        raise_status(&search->status, STATUS_USAGE_OR_IO);
 }
 
 static void try_twin(TwinSearch *search, const char *path)
@@ -228,10 +222,10 @@ static void try_twins(TwinSearch *search, const char *folder)
     string_list_free(&names);
     if (!readable) {
         print_error("%s", problem.text);
-        fail(search, STATUS_USAGE_OR_IO);
+        raise_status(&search->status, STATUS_USAGE_OR_IO);
     } else if (search->match_count == 0) {
         print_error("no debug twin (*.dbg.spv) under %s has the codeHash %s", folder, search->code_hash);
-        fail(search, STATUS_REJECTED);
+        raise_status(&search->status, STATUS_REJECTED);
     }
 }
 

@@ -1,7 +1,8 @@
-/* There is next to no waiting for a burst of changes to end. A build starts at once, and the next change cancels it. */
-#include "clients/watch/watch.h"
-
+/* `spvopt watch`: builds a folder's shaders, and each again whenever it or an include is saved.
+ *
+ * There is next to no waiting for a burst of changes to end. A build starts at once, and the next change cancels it. */
 #include "base/allocate.h"
+#include "base/flags/command_line.h"
 #include "base/io/files.h"
 #include "base/io/tree.h"
 #include "clients/compile/folder_watch.h"

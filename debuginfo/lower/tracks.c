@@ -1,7 +1,7 @@
 /* Works out which memory belongs to which source variable, and restates every record as an update of one. */
 #include "debuginfo/lower/lowering.h"
 
-#include "debuginfo/address.h"
+#include "debuginfo/model.h"
 #include "spirv/ir/types.h"
 
 #include <assert.h>

@@ -1,7 +1,6 @@
 #include "opt/context/options.h"
 
 #include <assert.h>
-#include <string.h>
 
 static const OptionInfo option_table[] = {
     {"--passes", "pipeline", OPTION_STEPS, offsetof(Options, pipeline), "TEXT",
@@ -83,17 +82,12 @@ static void *mutable_field(Options *options, const OptionInfo *option)
     return (char *)options + option->offset;
 }
 
-static const char *choice_name(const OptionInfo *option, unsigned choice, size_t *length)
+static Span choice_name(const OptionInfo *option, unsigned choice)
 {
-    const char *name = option->value;
-    for (; choice > 0; choice--) {
-        name = strchr(name, '|');
-        if (!name)
-            return NULL;
-        name++;
-    }
-    *length = strcspn(name, "|");
-    return name;
+    Span names = span_of(option->value);
+    for (; choice > 0; choice--)
+        span_take_until(&names, '|');
+    return names.size > 0 ? span_take_until(&names, '|') : (Span){0};
 }
 
 bool option_is_set(const Options *options, const OptionInfo *option)
@@ -134,14 +128,13 @@ void option_set_limit(Options *options, const OptionInfo *option, uint64_t value
     *(Limit *)mutable_field(options, option) = (Limit){true, value};
 }
 
-const char *option_get_text(const Options *options, const OptionInfo *option, size_t *length)
+Span option_get_text(const Options *options, const OptionInfo *option)
 {
     assert(option->kind != OPTION_BOOLEAN && option->kind != OPTION_LIMIT);
     if (option->kind == OPTION_CHOICE)
-        return choice_name(option, *(const unsigned *)field(options, option), length);
+        return choice_name(option, *(const unsigned *)field(options, option));
     const char *text = *(const char *const *)field(options, option);
-    *length = text ? strlen(text) : 0;
-    return text;
+    return text ? span_of(text) : (Span){0};
 }
 
 bool option_set_text(Options *options, const OptionInfo *option, const char *text)
@@ -151,16 +144,13 @@ bool option_set_text(Options *options, const OptionInfo *option, const char *tex
         *(const char **)mutable_field(options, option) = text;
         return true;
     }
-    for (unsigned choice = 0;; choice++) {
-        size_t length = 0;
-        const char *name = choice_name(option, choice, &length);
-        if (!name)
-            return false;
-        if (strlen(text) == length && memcmp(text, name, length) == 0) {
+    for (unsigned choice = 0; choice_name(option, choice).data; choice++) {
+        if (span_equals(choice_name(option, choice), text)) {
             *(unsigned *)mutable_field(options, option) = choice;
             return true;
         }
     }
+    return false;
 }
 
 static bool option_matches(const Options *a, const Options *b, const OptionInfo *option)
@@ -171,11 +161,7 @@ static bool option_matches(const Options *a, const Options *b, const OptionInfo 
         return true;
     if (option->kind == OPTION_LIMIT)
         return option_get_limit(a, option).value == option_get_limit(b, option).value;
-    size_t a_length = 0;
-    size_t b_length = 0;
-    const char *a_text = option_get_text(a, option, &a_length);
-    const char *b_text = option_get_text(b, option, &b_length);
-    return a_text && b_text && a_length == b_length && memcmp(a_text, b_text, a_length) == 0;
+    return spans_equal(option_get_text(a, option), option_get_text(b, option));
 }
 
 bool options_match_but_for_constants(const Options *a, const Options *b)

@@ -2,8 +2,8 @@
 #ifndef OPT_CONTEXT_OPTIONS_H
 #define OPT_CONTEXT_OPTIONS_H
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "base/span.h"
+
 #include <stdint.h>
 
 typedef enum DebugInfoMode {
@@ -100,8 +100,8 @@ void option_set_boolean(Options *options, const OptionInfo *option, bool value);
 Limit option_get_limit(const Options *options, const OptionInfo *option);
 void option_set_limit(Options *options, const OptionInfo *option, uint64_t value);
 
-/* For the other kinds. The text is `*length` bytes with no NUL after it, or NULL if the option is unset. */
-const char *option_get_text(const Options *options, const OptionInfo *option, size_t *length);
+/* For the other kinds. The text has no NUL after it, and is absent if the option is unset. */
+Span option_get_text(const Options *options, const OptionInfo *option);
 
 /* `text` must outlive `options`. Returns false if the option is a choice and `text` is none of its names. */
 bool option_set_text(Options *options, const OptionInfo *option, const char *text);

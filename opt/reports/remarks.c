@@ -5,7 +5,6 @@
 #include "debuginfo/query/source_names.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 

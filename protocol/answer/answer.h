@@ -57,7 +57,7 @@ typedef struct Answer {
     const char *limit; /* "memory", or a name from the `limits` of `initialize` */
     size_t limit_value;
     size_t retry_after_ms; /* how long the daemon, or a proxy, asks to be left alone */
-    bool had_no_listener;  /* clients/link/errors.h explains these two */
+    bool had_no_listener;  /* clients/link/retry.h explains these two */
     bool had_wrong_scheme;
 
     /* Of a result. */

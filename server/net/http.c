@@ -1,4 +1,5 @@
-#include "server/net/http.h"
+/* POST /rpc, GET /metrics and GET /healthz. A socket's requests are served one at a time, and each shows the token. */
+#include "server/net/peer.h"
 
 #include "base/allocate.h"
 #include "base/utf8.h"
@@ -110,7 +111,8 @@ static void serve_rpc(Peer *peer, Buffer *body)
     } else if (peer->peers->counters->draining) {
         RpcRequest request;
         refusal_read_request(message, &request);
-        respond_with_error(peer, HTTP_STATUS_SERVICE_UNAVAILABLE, request.id, refusal_draining());
+        respond_with_error(peer, HTTP_STATUS_SERVICE_UNAVAILABLE, request.id,
+                           answer_busy("the daemon is stopping", (size_t)RETRY_AFTER_SECONDS * 1000));
     } else {
         peer_open_connection(peer, CONNECTION_POST);
         calls_start(peer->connection, message, body);

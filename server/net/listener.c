@@ -5,8 +5,7 @@
 #include "base/io/paths.h"
 #include "base/os/service.h"
 #include "base/os/sockets.h"
-#include "server/net/http.h"
-#include "server/net/stream.h"
+#include "server/net/peer.h"
 #include "server/telemetry/log.h"
 
 #include <stdlib.h>

@@ -253,10 +253,10 @@ static void on_written(void *owner)
 static void on_failed(void *owner, int status)
 {
     Peer *peer = owner;
-    const char *tls_fault = transport_tls_fault(&peer->transport);
+    const char *fault = peer->transport.tls ? tls_fault(peer->transport.tls) : NULL;
     bool is_news = !peer->dropped && !peer->lingering && status != UV_EPIPE && status != UV_ECONNRESET;
     if (is_news)
-        peer_note_refusal(peer, tls_fault ? REFUSAL_TLS : REFUSAL_IO, tls_fault ? tls_fault : uv_strerror(status));
+        peer_note_refusal(peer, fault ? REFUSAL_TLS : REFUSAL_IO, fault ? fault : uv_strerror(status));
     drop(peer);
 }
 

@@ -113,4 +113,8 @@ void peer_wake(Peer *peer);
  * messages is being handled. */
 void peer_close(Peer *peer);
 
+extern const WireProtocol http_protocol;
+
+extern const WireProtocol stream_protocol;
+
 #endif

@@ -25,11 +25,6 @@ Answer refusal_full(Peer *peer)
     return answer;
 }
 
-Answer refusal_draining(void)
-{
-    return answer_busy("the daemon is stopping", (size_t)RETRY_AFTER_SECONDS * 1000);
-}
-
 Buffer refusal_print(Span id, Answer error)
 {
     Buffer reply = {0};

@@ -12,10 +12,9 @@ enum {
 /* Whether the message is one valid request. If it is not, `request->id` is still the id to answer with. */
 bool refusal_read_request(Span message, RpcRequest *request);
 
-/* The first two also count and log the refusal. */
+/* Both also count and log the refusal. */
 Answer refusal_bad_token(Peer *peer, const char *cause);
 Answer refusal_full(Peer *peer);
-Answer refusal_draining(void);
 
 /* Prints a whole reply, and frees the error. An absent id becomes null. */
 Buffer refusal_print(Span id, Answer error);

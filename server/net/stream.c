@@ -1,4 +1,6 @@
-#include "server/net/stream.h"
+/* JSON-RPC straight on a stream: a Unix socket, stdio, TCP or TLS. On the last two, the first request must be an
+ * `initialize` with the token. */
+#include "server/net/peer.h"
 
 #include "base/allocate.h"
 #include "protocol/framing.h"
@@ -74,12 +76,8 @@ static void stream_send(Peer *peer, Buffer *head, Buffer *body)
     Stream *stream = peer->state;
     Buffer header = {0};
     frame_append_header(&header, stream->reader.framing, head->size + body->size);
-    if (stream->header_bytes_sent > 0) {
-        Buffer whole = buffer_take(&header);
-        buffer_append(&header, span_after(buffer_span(&whole), stream->header_bytes_sent));
-        buffer_free(&whole);
-        stream->header_bytes_sent = 0;
-    }
+    buffer_drop_front(&header, header.failed ? 0 : stream->header_bytes_sent);
+    stream->header_bytes_sent = 0;
     buffer_append_text(body, frame_trailer(stream->reader.framing));
     Buffer parts[] = {header, buffer_take(head), buffer_take(body)};
     peer_write(peer, parts, COUNT_OF(parts));

@@ -74,11 +74,6 @@ uint64_t transport_moved_bytes(const Transport *transport)
     return transport->handled_bytes - transport_unwritten_bytes(transport);
 }
 
-const char *transport_tls_fault(const Transport *transport)
-{
-    return transport->tls ? tls_fault(transport->tls) : NULL;
-}
-
 static void report_read(void *context, ssize_t count)
 {
     Transport *transport = context;

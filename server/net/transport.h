@@ -53,8 +53,6 @@ size_t transport_unwritten_bytes(const Transport *transport);
 
 /* How many bytes have been read and written so far. */
 uint64_t transport_moved_bytes(const Transport *transport);
-/* Why TLS failed, or NULL. */
-const char *transport_tls_fault(const Transport *transport);
 
 /* Under TLS, what has already left the socket is still delivered after a pause. */
 void transport_set_reading(Transport *transport, bool reading);

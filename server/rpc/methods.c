@@ -1,26 +1,9 @@
 #include "server/rpc/methods.h"
 
 #include "protocol/answer/operations.h"
-#include "server/rpc/openrpc.h"
-#include "server/rpc/publishing.h"
 #include "server/rpc/request.h"
-#include "server/rpc/status.h"
 
 #define NULL_RESULT ((Answer){.json = span_of("null")})
-
-/* A token has been dealt with before any call starts. */
-static void handle_initialize(Call *call, Span params)
-{
-    (void)params;
-    call_answer(call, initialize_answer(call_service(call)->config));
-}
-
-static void handle_status(Call *call, Span params)
-{
-    (void)params;
-    const Service *service = call_service(call);
-    call_answer(call, status_answer(service->counters, &service->jobs->pool));
-}
 
 static void handle_shutdown(Call *call, Span params)
 {
@@ -74,12 +57,6 @@ static void handle_symbolize(Call *call, Span params)
                       &(Handling){.priority = PRIORITY_INTERACTIVE});
     else
         call_answer(call, refusal);
-}
-
-static void handle_discover(Call *call, Span params)
-{
-    (void)params;
-    call_answer(call, openrpc_answer());
 }
 
 typedef enum Availability {

@@ -1,4 +1,5 @@
-#include "server/rpc/openrpc.h"
+/* The result of `rpc.discover`: openrpc.json, with the version and the parameters that follow from the option table. */
+#include "server/rpc/methods.h"
 
 #include "base/allocate.h"
 #include "opt/optimize.h"
@@ -24,12 +25,10 @@ static const char *const schemas[] = {
 static void add_choices(cJSON *schema, const char *names)
 {
     cJSON *choices = cJSON_AddArrayToObject(schema, "enum");
-    while (*names) {
-        size_t length = strcspn(names, "|");
-        char *name = format_string("%.*s", (int)length, names);
+    for (Span rest = span_of(names); rest.size > 0;) {
+        char *name = copy_span(span_take_until(&rest, '|'));
         cJSON_AddItemToArray(choices, cJSON_CreateString(name));
         free(name);
-        names += length + (names[length] == '|');
     }
 }
 
@@ -56,8 +55,9 @@ static cJSON *params_of(const cJSON *document, const char *name)
     return cJSON_GetObjectItem(method, "params");
 }
 
-Answer openrpc_answer(void)
+void handle_discover(Call *call, Span params)
 {
+    (void)params;
     cJSON *document = cJSON_ParseWithLength((const char *)document_text, sizeof document_text);
     cJSON_AddStringToObject(cJSON_GetObjectItem(document, "info"), "version", optimizer_version());
     for (Operation operation = OPERATION_VALIDATE; operation <= OPERATION_OPTIMIZE; operation++) {
@@ -69,5 +69,5 @@ Answer openrpc_answer(void)
     Answer answer = {0};
     answer.json = span_of(require_memory(region_adopt(&answer.memory, cJSON_PrintUnformatted(document))));
     cJSON_Delete(document);
-    return answer;
+    call_answer(call, answer);
 }

@@ -1,4 +1,5 @@
-#include "server/rpc/publishing.h"
+/* The methods of hot reload. */
+#include "server/rpc/methods.h"
 
 #include "base/allocate.h"
 #include "server/publish/name_pattern.h"

@@ -1,10 +1,10 @@
-#include "server/rpc/status.h"
+/* What the daemon says about itself. */
+#include "server/rpc/methods.h"
 
 #include "protocol/json_writer.h"
 #include "protocol/symbolize_params.h"
 #include "server/publish/name_pattern.h"
 #include "server/publish/subscriber.h"
-#include "server/rpc/publishing.h"
 #include "server/telemetry/metrics.h"
 
 static Buffer open_result(void)
@@ -51,8 +51,10 @@ static void write_warning_codes(Buffer *out)
     json_close_array(out);
 }
 
-Answer initialize_answer(const Config *config)
+/* A token has been dealt with before any call starts. */
+void handle_initialize(Call *call, Span params)
 {
+    (void)params;
     Buffer out = open_result();
     json_write_count(&out, "protocol", RPC_PROTOCOL_VERSION);
     json_open_array(&out, "passes");
@@ -61,13 +63,15 @@ Answer initialize_answer(const Config *config)
         json_write_text(&out, NULL, description.name);
     json_close_array(&out);
     write_warning_codes(&out);
-    write_limits(&out, config);
+    write_limits(&out, call_service(call)->config);
     json_close_object(&out);
-    return answer_of_json(&out);
+    call_answer(call, answer_of_json(&out));
 }
 
-Answer status_answer(const Counters *counters, const Pool *pool)
+void handle_status(Call *call, Span params)
 {
+    (void)params;
+    const Pool *pool = &call_service(call)->jobs->pool;
     Buffer pids = {0};
     json_open_array(&pids, NULL);
     for (size_t slot = 0; slot < pool->size; slot++) {
@@ -77,9 +81,9 @@ Answer status_answer(const Counters *counters, const Pool *pool)
     json_close_array(&pids);
     Buffer out = open_result();
     json_write_number(&out, "pid", uv_os_getpid());
-    metrics_write_status(&out, counters, buffer_span(&pids));
+    metrics_write_status(&out, pool->counters, buffer_span(&pids));
     json_close_object(&out);
     out.failed |= pids.failed;
     buffer_free(&pids);
-    return answer_of_json(&out);
+    call_answer(call, answer_of_json(&out));
 }

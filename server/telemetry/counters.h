@@ -2,10 +2,21 @@
 #ifndef SERVER_TELEMETRY_COUNTERS_H
 #define SERVER_TELEMETRY_COUNTERS_H
 
-#include "server/telemetry/histogram.h"
 #include "server/telemetry/refusals.h"
 
 #include <stdbool.h>
+#include <stdint.h>
+
+/* Counts durations by their size, from a small shader's to a runaway job's. */
+enum {
+    HISTOGRAM_BOUNDS = 17,
+};
+
+/* All zeroes is empty. */
+typedef struct Histogram {
+    uint64_t buckets[HISTOGRAM_BOUNDS + 1];
+    uint64_t total_microseconds;
+} Histogram;
 
 /* Those marked "now" rise and fall. The others never fall. */
 typedef struct Counters {

@@ -128,6 +128,21 @@ static void print_series(Buffer *out, MetricKind kind, const char *series, uint6
     buffer_printf(out, "spvopt_%s %" PRIu64 "\n", series, value);
 }
 
+/* The longest duration in each bucket, in microseconds. One more bucket has the rest. */
+static const uint64_t histogram_bounds[HISTOGRAM_BOUNDS] = {
+    250,    500,    1000,    2500,    5000,    10000,    25000,    50000,    100000,
+    250000, 500000, 1000000, 2500000, 5000000, 10000000, 30000000, 60000000,
+};
+
+void histogram_add(Histogram *histogram, uint64_t microseconds)
+{
+    size_t bucket = 0;
+    while (bucket < HISTOGRAM_BOUNDS && microseconds > histogram_bounds[bucket])
+        bucket++;
+    histogram->buckets[bucket]++;
+    histogram->total_microseconds += microseconds;
+}
+
 static void print_histogram(Buffer *out, const char *name, const Histogram *histogram, const char *help)
 {
     print_family(out, name, "histogram", help);

@@ -11,4 +11,6 @@ void metrics_print(Buffer *out, const Counters *counters);
 /* As members of the result of `status`. `worker_pids` is a JSON array. */
 void metrics_write_status(Buffer *out, const Counters *counters, Span worker_pids);
 
+void histogram_add(Histogram *histogram, uint64_t microseconds);
+
 #endif

@@ -47,13 +47,10 @@ static void write_option(Buffer *out, const Options *options, const OptionInfo *
     buffer_append_text(out, "=");
     if (option->kind == OPTION_LIMIT) {
         buffer_printf(out, "%" PRIu64, option_get_limit(options, option).value);
+    } else if (option->kind == OPTION_VALUES) {
+        append_sorted(out, option_get_text(options, option).data);
     } else if (option->kind != OPTION_BOOLEAN) {
-        Span text;
-        text.data = option_get_text(options, option, &text.size);
-        if (option->kind == OPTION_VALUES)
-            append_sorted(out, text.data);
-        else
-            buffer_append(out, text);
+        buffer_append(out, option_get_text(options, option));
     }
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/allocate.h"
 #include "server/telemetry/log.h"
+#include "server/telemetry/metrics.h"
 #include "server/worker/worker_process.h"
 
 #include <stdlib.h>

@@ -45,9 +45,9 @@ static inline Inst *pointee_type(const Inst *pointer)
 }
 
 /* A vector's component type and count; for any other type, itself and 1. */
-static inline Inst *component_type(Inst *type)
+static inline Inst *component_type(const Inst *type)
 {
-    return type->op == SpvOpTypeVector ? arg(type, 0) : type;
+    return type->op == SpvOpTypeVector ? arg(type, 0) : (Inst *)type;
 }
 
 static inline uint32_t component_count(const Inst *type)

@@ -132,7 +132,8 @@ void check_type(Validator *v, const InputItem *item)
         }
         break;
     case SpvOpTypeMatrix:
-        REQUIRE(v, type, scalar_of(arg(type, 0))->op == SpvOpTypeFloat, "bad-type", "its columns are not of floats");
+        REQUIRE(v, type, component_type(arg(type, 0))->op == SpvOpTypeFloat, "bad-type",
+                "its columns are not of floats");
         break;
     case SpvOpTypeArray:
     case SpvOpTypeRuntimeArray:

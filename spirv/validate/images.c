@@ -59,14 +59,14 @@ static void check_coordinate(const Access *access, uint32_t kind, uint32_t size)
     const Inst *type = type_at(access, 1);
     bool may_be_integer = access->form & EXPLICIT_LOD && declares(access->v, SpvCapabilityKernel);
     bool any_kind = may_be_integer || (access->form & STORAGE && declares(access->v, SpvCapabilityKernel));
-    REQUIRE(access->v, access->inst, (scalar_of(type)->op == kind || any_kind) && component_count(type) >= size,
+    REQUIRE(access->v, access->inst, (component_type(type)->op == kind || any_kind) && component_count(type) >= size,
             "bad-image", "its coordinate must have at least %u %s components, and is %s", size,
             kind == SpvOpTypeInt ? "integer" : "float", describe_type(access->v, type));
 }
 
 static void check_texel(const Access *access, const Inst *texel)
 {
-    const Inst *scalar = scalar_of(texel);
+    const Inst *scalar = component_type(texel);
     require(access, scalar->op == SpvOpTypeInt || scalar->op == SpvOpTypeFloat, "its texel must be made of numbers");
     if (!(access->form & STORAGE)) {
         uint32_t size = access->form & DREF && !(access->form & GATHERS) ? 1 : 4;

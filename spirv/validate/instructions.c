@@ -21,21 +21,22 @@ static void check_matrix_shapes(const Validator *v, const Inst *inst)
         break;
     case SpvOpMatrixTimesMatrix:
         agree = arg(result, 0) == arg(left, 0) && part_count(result) == part_count(right) &&
-                part_count(left) == part_count(arg(right, 0)) && scalar_of(arg(left, 0)) == scalar_of(arg(right, 0));
+                part_count(left) == part_count(arg(right, 0)) &&
+                component_type(arg(left, 0)) == component_type(arg(right, 0));
         break;
     case SpvOpOuterProduct:
         agree = arg(result, 0) == left && arg(left, 0) == arg(right, 0) && part_count(result) == part_count(right);
         break;
     default:
         agree = part_count(result) == part_count(arg(left, 0)) && part_count(left) == part_count(arg(result, 0)) &&
-                scalar_of(arg(left, 0)) == scalar_of(arg(result, 0));
+                component_type(arg(left, 0)) == component_type(arg(result, 0));
     }
     REQUIRE(v, inst, agree, "type-mismatch", "the shapes of its operands do not give %s", describe_type(v, result));
 }
 
 static uint32_t total_bits(const Inst *type)
 {
-    const Inst *scalar = scalar_of(type);
+    const Inst *scalar = component_type(type);
     return scalar->op == SpvOpTypeInt || scalar->op == SpvOpTypeFloat ? scalar_width(scalar) * component_count(type)
                                                                       : 0;
 }
@@ -46,10 +47,10 @@ static void check_bitcast(const Validator *v, const Inst *inst)
     const Inst *to = inst->type;
     if (from->op > SpvOpTypePipe || to->op > SpvOpTypePipe)
         return;
-    bool from_pointer = is_pointer_type(scalar_of(from));
-    bool to_pointer = is_pointer_type(scalar_of(to));
-    bool fits = from_pointer || to_pointer ? (from_pointer || scalar_of(from)->op == SpvOpTypeInt) &&
-                                                 (to_pointer || scalar_of(to)->op == SpvOpTypeInt)
+    bool from_pointer = is_pointer_type(component_type(from));
+    bool to_pointer = is_pointer_type(component_type(to));
+    bool fits = from_pointer || to_pointer ? (from_pointer || component_type(from)->op == SpvOpTypeInt) &&
+                                                 (to_pointer || component_type(to)->op == SpvOpTypeInt)
                                            : total_bits(from) && total_bits(from) == total_bits(to);
     REQUIRE(v, inst, fits, "type-mismatch", "the bits of %s cannot be read as %s", describe_type(v, from),
             describe_type(v, to));
@@ -57,8 +58,8 @@ static void check_bitcast(const Validator *v, const Inst *inst)
 
 static void check_width_changes(const Validator *v, const Inst *inst)
 {
-    const Inst *from = scalar_of(value_type(v, inst, 0));
-    const Inst *to = scalar_of(inst->type);
+    const Inst *from = component_type(value_type(v, inst, 0));
+    const Inst *to = component_type(inst->type);
     if (is_scalar_type(from) && is_scalar_type(to) && from->op == to->op && from->count)
         REQUIRE(v, inst, inst->op == SpvOpFConvert ? from != to : scalar_width(from) != scalar_width(to),
                 "type-mismatch", "its operand already has the result's width");

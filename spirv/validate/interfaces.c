@@ -19,7 +19,7 @@ static void claim(const Interface *interface, const Inst *type, uint64_t locatio
 {
     const Validator *v = interface->v;
     const Inst *element = without_arrays(v, type);
-    const Inst *scalar = scalar_of(element);
+    const Inst *scalar = component_type(element);
     uint32_t first = component_decoration ? decoration_value(component_decoration) : 0;
     uint32_t components = COMPONENTS;
     bool is_number = scalar->op == SpvOpTypeInt || scalar->op == SpvOpTypeFloat;
@@ -99,7 +99,7 @@ static void check_interpolation(const Interface *interface, const Inst *type)
                     !find_decoration(variable, SpvDecorationCentroid) &&
                     !find_decoration(variable, SpvDecorationSample),
                 "bad-interface", "vertex inputs and fragment outputs are not interpolated");
-    const Inst *scalar = scalar_of(type);
+    const Inst *scalar = component_type(type);
     if (stage == STAGE_FRAGMENT && is_input && (scalar->op == SpvOpTypeInt || is_numeric(type, SpvOpTypeFloat, 64, 1)))
         REQUIRE(v, variable, is_flat, "missing-decoration", "a fragment input of type %s must be Flat",
                 describe_type(v, type));

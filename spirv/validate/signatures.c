@@ -271,12 +271,12 @@ static const struct {
 /* The letters that relate an operand to the result. */
 static bool fits_result(char letter, const Inst *type, const Inst *result)
 {
-    const Inst *scalar = scalar_of(type);
+    const Inst *scalar = component_type(type);
     switch (letter) {
     case '=':
         return type == result;
     case 'c':
-        return type == scalar_of(arg(result, 0));
+        return type == component_type(arg(result, 0));
     case 'C':
         return scalar == result;
     case 'e':
@@ -284,7 +284,7 @@ static bool fits_result(char letter, const Inst *type, const Inst *result)
     case 'n':
         return scalar->op == SpvOpTypeInt && component_count(type) == component_count(result);
     case 'j':
-        return is_numeric(type, SpvOpTypeInt, scalar_width(scalar_of(result)), component_count(result));
+        return is_numeric(type, SpvOpTypeInt, scalar_width(component_type(result)), component_count(result));
     case 'g':
         return scalar->op == SpvOpTypeFloat && component_count(type) == component_count(result);
     case 'P':
@@ -296,7 +296,7 @@ static bool fits_result(char letter, const Inst *type, const Inst *result)
 
 static bool fits(char letter, const Inst *type, const Inst *result, const Inst *previous)
 {
-    const Inst *scalar = scalar_of(type);
+    const Inst *scalar = component_type(type);
     bool is_float = scalar->op == SpvOpTypeFloat;
     bool is_int = scalar->op == SpvOpTypeInt;
     switch (letter) {

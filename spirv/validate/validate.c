@@ -35,7 +35,7 @@ const char *describe_type(const Validator *v, const Inst *type)
     };
     char *text = arena_alloc(v->scratch, SIZE);
     const Inst *column = type->op == SpvOpTypeMatrix ? arg(type, 0) : type;
-    const Inst *scalar = scalar_of(column);
+    const Inst *scalar = component_type(column);
     if (!is_scalar_type(scalar)) {
         (void)snprintf(text, SIZE, "the %s at word %u", opcode_name(type->op), type->word_offset);
         return text;

@@ -133,15 +133,10 @@ static inline const Inst *without_arrays(const Validator *v, const Inst *type)
     return is_array_type(type) ? type_facts(v, type)->innermost : type;
 }
 
-static inline const Inst *scalar_of(const Inst *type)
-{
-    return type->op == SpvOpTypeVector ? arg(type, 0) : type;
-}
-
 /* `kind` is the opcode of a scalar type. A width of 0 matches any, and a count of 1 means a scalar. */
 static inline bool is_numeric(const Inst *type, uint32_t kind, uint32_t width, uint32_t count)
 {
-    const Inst *scalar = scalar_of(type);
+    const Inst *scalar = component_type(type);
     return scalar->op == kind && (!width || scalar_width(scalar) == width) && component_count(type) == count;
 }
 

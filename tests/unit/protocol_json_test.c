@@ -102,11 +102,7 @@ static void assert_same_option(const Options *left, const Options *right, const 
         ck_assert_uint_eq(option_get_limit(left, option).value, option_get_limit(right, option).value);
         return;
     }
-    Span texts[2] = {0};
-    texts[0].data = option_get_text(left, option, &texts[0].size);
-    texts[1].data = option_get_text(right, option, &texts[1].size);
-    ck_assert_uint_eq(texts[0].size, texts[1].size);
-    ck_assert(texts[0].size == 0 || memcmp(texts[0].data, texts[1].data, texts[0].size) == 0);
+    ck_assert(spans_equal(option_get_text(left, option), option_get_text(right, option)));
 }
 
 static const char *sample_text(const OptionInfo *option)

@@ -45,9 +45,8 @@ static void explain(const Options *options)
         const OptionInfo *option = option_at(i);
         if (!option_is_set(options, option))
             continue;
-        size_t length = 0;
-        const char *text = option->kind == OPTION_BOOLEAN ? "" : option_get_text(options, option, &length);
-        (void)fprintf(stderr, " %s%s%.*s", option->flag, length ? "=" : "", (int)length, text);
+        Span text = option->kind == OPTION_BOOLEAN ? span_of("") : option_get_text(options, option);
+        (void)fprintf(stderr, " %s%s%.*s", option->flag, text.size ? "=" : "", (int)text.size, text.data);
     }
     (void)fputs("\n", stderr);
 }
