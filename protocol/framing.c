@@ -5,6 +5,7 @@
 #include <ctype.h>
 #include <stdint.h>
 #include <string.h>
+#include <strings.h>
 
 enum {
     READ_SIZE = 64 * 1024,
@@ -49,11 +50,7 @@ static FrameStatus broken(FrameReader *reader, const char *fault)
 /* Whether the two agree, in either case, for as long as both last. */
 static bool agrees_with(Span text, const char *prefix)
 {
-    for (size_t i = 0; i < text.size && prefix[i]; i++) {
-        if (tolower((uint8_t)text.data[i]) != tolower((uint8_t)prefix[i]))
-            return false;
-    }
-    return true;
+    return strncasecmp(text.data, prefix, text.size < strlen(prefix) ? text.size : strlen(prefix)) == 0;
 }
 
 static bool could_become(const FrameReader *reader, const char *prefix)
@@ -225,9 +222,4 @@ void frame_append_header(Buffer *out, Framing framing, size_t size)
 {
     if (framing == FRAMING_HEADERS)
         buffer_printf(out, "Content-Length: %zu\r\n\r\n", size);
-}
-
-const char *frame_trailer(Framing framing)
-{
-    return framing == FRAMING_HEADERS ? "" : "\n";
 }

@@ -44,8 +44,7 @@ FrameStatus frame_reader_next(FrameReader *reader, Span *message);
 Buffer frame_reader_give_up_large(FrameReader *reader, Span message);
 void frame_reader_free(FrameReader *reader);
 
-/* What goes before a message of `size` bytes, and what goes after it. */
+/* What goes before a message of `size` bytes. Without headers, a line end goes after it. */
 void frame_append_header(Buffer *out, Framing framing, size_t size);
-const char *frame_trailer(Framing framing);
 
 #endif

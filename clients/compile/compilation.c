@@ -6,7 +6,6 @@
 #include "base/io/tree.h"
 #include "base/os/process.h"
 #include "base/utf8.h"
-#include "clients/compile/compiler_output.h"
 
 #include <signal.h>
 #include <stdlib.h>

@@ -6,6 +6,7 @@
 #include "clients/compile/sources.h"
 #include "protocol/answer/diagnostics.h"
 
+#include <stdbool.h>
 #include <uv.h>
 
 #define COMPILED_MODULE_NAME "module.spv"
@@ -33,5 +34,8 @@ void compilation_cancel(Compilation *compilation);
 /* The canonical path of a file that the compiler or its module names, with a copy's standing for its source's. The
  * caller frees it. */
 char *compiled_source_path(const char *name, const Sources *sources, const char *folder);
+
+/* Says whether there was an error among them. File names are as printed. */
+bool read_compiler_output(Span output, DiagnosticList *list);
 
 #endif

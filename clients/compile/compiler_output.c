@@ -1,4 +1,11 @@
-#include "clients/compile/compiler_output.h"
+/* Reads what compilers print, into diagnostics:
+ *
+ *   ERROR: FILE:LINE[:COLUMN]: TEXT            glslang
+ *   FILE:LINE[:COLUMN]: error: TEXT            DXC and glslc
+ *   FILE(LINE[,COLUMN]): error CODE: TEXT      Slang
+ *   error[CODE]: TEXT, then --> FILE:LINE:COLUMN    Slang since 2026
+ */
+#include "clients/compile/compilation.h"
 
 #include "base/io/text_lines.h"
 #include "clients/compile/lexer.h"

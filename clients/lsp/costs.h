@@ -4,7 +4,15 @@
 #define CLIENTS_LSP_COSTS_H
 
 #include "clients/compile/builder.h"
-#include "clients/lsp/functions.h"
+#include "clients/compile/lexer.h"
+
+typedef struct SourceFunction {
+    Token name;
+    uint32_t last_line;
+} SourceFunction;
+
+/* Returns false once there are no more. */
+bool next_function(Lexer *lexer, SourceFunction *function);
 
 typedef struct FunctionCost {
     SourceFunction source;

@@ -1,4 +1,6 @@
-#include "clients/lsp/functions.h"
+/* Finds where a source defines functions. Debug info would do, but glslang 12 puts each on line 0, and a function that
+ * nothing calls is in no module. */
+#include "clients/lsp/costs.h"
 
 static Token next_code_token(Lexer *lexer)
 {

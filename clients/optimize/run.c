@@ -4,7 +4,7 @@
 #include "base/io/files.h"
 #include "clients/link/retry.h"
 #include "clients/output/messages.h"
-#include "clients/symbols/store.h"
+#include "clients/symbols/twins.h"
 
 #include <stdlib.h>
 

@@ -1,4 +1,4 @@
-#include "clients/symbols/store.h"
+/* Writes an optimized module, and its debug twin if it was split. */
 
 #include "base/allocate.h"
 #include "base/io/files.h"

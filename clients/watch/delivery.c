@@ -5,7 +5,7 @@
 #include "base/io/files.h"
 #include "clients/output/diagnostic_text.h"
 #include "clients/output/messages.h"
-#include "clients/symbols/store.h"
+#include "clients/symbols/twins.h"
 
 #include <stdlib.h>
 

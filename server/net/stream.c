@@ -78,7 +78,7 @@ static void stream_send(Peer *peer, Buffer *head, Buffer *body)
     frame_append_header(&header, stream->reader.framing, head->size + body->size);
     buffer_drop_front(&header, header.failed ? 0 : stream->header_bytes_sent);
     stream->header_bytes_sent = 0;
-    buffer_append_text(body, frame_trailer(stream->reader.framing));
+    buffer_append_text(body, stream->reader.framing == FRAMING_HEADERS ? "" : "\n");
     Buffer parts[] = {header, buffer_take(head), buffer_take(body)};
     peer_write(peer, parts, COUNT_OF(parts));
 }

@@ -3,8 +3,26 @@
 #ifndef SERVER_RPC_CONNECTION_H
 #define SERVER_RPC_CONNECTION_H
 
+#include "server/jobs/jobs.h"
+#include "server/publish/broker.h"
 #include "server/publish/subscriber.h"
-#include "server/rpc/service.h"
+#include "server/rpc/budget.h"
+
+/* What the methods work with. The server owns it all. */
+typedef struct Call Call;
+
+typedef struct Service {
+    uv_loop_t *loop;
+    const Config *config;
+    Counters *counters;
+    Jobs *jobs;
+    Broker *broker;
+    Budget *budget;
+    /* Sees to it that the call is answered. The request's text lasts only until this returns. */
+    void (*dispatch)(Call *call, const RpcRequest *request);
+    void (*shut_down)(void *owner);
+    void *owner;
+} Service;
 
 typedef enum ConnectionKind {
     CONNECTION_LOCAL,   /* on a Unix socket or stdio: trusted with everything, `shutdown` included */
