@@ -32,6 +32,7 @@ void *linked_list_find(const LinkedList *list, size_t offset, const char *text);
 
 static inline void *list_node_item(const ListNode *node)
 {
+    /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): the analyzer does not see a node leave before its item is freed */
     return node ? node->item : NULL;
 }
 

@@ -138,6 +138,7 @@ static const char *take_path(const Expansion *expansion, char ***words, FlagSynt
 static bool expand(Expansion *expansion, char **words, unsigned depth, Problem *problem)
 {
     bool valid = true;
+    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): the analyzer does not see that refuse() gives false */
     for (; valid && *words; words++) {
         expansion->flags_ended |= strcmp(*words, "--") == 0;
         FlagSyntax syntax;

@@ -4,7 +4,6 @@
 
 #include "clients/flags/remote_settings.h"
 #include "clients/output/diagnostic_log.h"
-#include "protocol/optimize_params.h"
 
 typedef struct Arguments {
     Operation operation;

@@ -2,7 +2,6 @@
 #ifndef CLIENTS_SYMBOLS_TWINS_H
 #define CLIENTS_SYMBOLS_TWINS_H
 
-#include "base/buffer.h"
 #include "base/io/audience.h"
 #include "base/problem.h"
 #include "opt/context/options.h"

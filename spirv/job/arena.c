@@ -79,6 +79,7 @@ void *arena_copy(Arena *arena, const void *data, size_t size)
 const char *arena_vformat(Arena *arena, const char *format, va_list arguments)
 {
     char text[MESSAGE_SIZE];
+    /* NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized): the analyzer does not see the va_start of the caller */
     (void)vsnprintf(text, sizeof text, format, arguments);
     return arena_copy(arena, text, strlen(text) + 1);
 }
