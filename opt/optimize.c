@@ -5,6 +5,7 @@
 #include "debuginfo/lift/strip_words.h"
 #include "debuginfo/lift/validate.h"
 #include "debuginfo/twin/twin.h"
+#include "opt/legality.h"
 #include "opt/lints/lints.h"
 #include "opt/pipeline.h"
 #include "opt/presets.h"
@@ -169,13 +170,17 @@ static Lowered lower(Optimizer *optimizer, DebugDetail detail, bool keep_names)
     return lowered;
 }
 
-static const char *code_hash(Optimizer *optimizer)
+static Span stripped_code(Optimizer *optimizer)
 {
-    if (*optimizer->code_hash)
-        return optimizer->code_hash;
     if (!optimizer->code.data)
         optimizer->code = bytes_of(debug_lower(optimizer->debug, (LowerOptions){.detail = DETAIL_NONE}).module);
-    sha256_hex(optimizer->code, optimizer->code_hash);
+    return optimizer->code;
+}
+
+static const char *code_hash(Optimizer *optimizer)
+{
+    if (!*optimizer->code_hash)
+        sha256_hex(stripped_code(optimizer), optimizer->code_hash);
     return optimizer->code_hash;
 }
 
@@ -239,9 +244,13 @@ static void finish_optimizing(Optimizer *optimizer, Pipeline pipeline)
     runner_finish(runner, pipeline);
     optimizer->result.stats.passes = runner->stats.items;
     optimizer->result.stats.pass_count = runner->stats.count;
+    if (pipeline.legalizes)
+        check_legality(optimizer->module, options->skip_validation);
     enter_stage(optimizer, "write");
     debug_map_paths(optimizer->debug, prefix_map_parse(&optimizer->job, options->source_prefix_map));
     write_outputs(optimizer, detail_of(options));
+    if (pipeline.legalizes && !options->skip_validation)
+        validate_legalized(optimizer->module, stripped_code(optimizer), options->target_env);
     if (runner->remarks)
         remarks_finish(runner->remarks, &optimizer->result.stats);
 }

@@ -150,6 +150,7 @@ static void read_step(Parser *parser, Pipeline *pipeline)
     for (const Preset *preset = presets; preset->name; preset++) {
         if (!spells(name, preset->name))
             continue;
+        pipeline->legalizes |= preset->legalizes;
         Parser inner = {parser->job, preset->text};
         size_t opening = preset->opening && !pipeline->steps.count ? strlen(preset->opening) : 0;
         do {
@@ -161,13 +162,13 @@ static void read_step(Parser *parser, Pipeline *pipeline)
     read_pass(parser, name, pipeline);
 }
 
-static void insert_specialize(Job *job, Pipeline *pipeline)
+static void insert_step(Job *job, Pipeline *pipeline, const PassInfo *pass, uint32_t index)
 {
-    read_step(&(Parser){job, pass_specialize.name}, pipeline);
-    Step specialize = vec_last(pipeline->steps);
-    Step *place = &pipeline->steps.items[pipeline->opening_steps];
+    read_step(&(Parser){job, pass->name}, pipeline);
+    Step step = vec_last(pipeline->steps);
+    Step *place = &pipeline->steps.items[index];
     memmove(place + 1, place, (size_t)(&vec_last(pipeline->steps) - place) * sizeof *place);
-    *place = specialize;
+    *place = step;
 }
 
 Pipeline pipeline_parse(Job *job, const Options *options)
@@ -181,7 +182,12 @@ Pipeline pipeline_parse(Job *job, const Options *options)
         read_step(&parser, &pipeline);
     if (*parser.at)
         expected(&parser, "\",\"");
+    if (pipeline.takes_unlegalized) {
+        if (pipeline.steps.items[0].pass != &pass_fix_storage_class)
+            insert_step(job, &pipeline, &pass_fix_storage_class, 0);
+        pipeline.opening_steps++;
+    }
     if (options->spec_constants || options->spec_defaults)
-        insert_specialize(job, &pipeline);
+        insert_step(job, &pipeline, &pass_specialize, pipeline.opening_steps);
     return pipeline;
 }

@@ -17,23 +17,29 @@
 #define GENTLE "simplify-cfg{flatten=1,arms=0}"
 #define THOROUGH "simplify-cfg"
 
+/* Whatever still holds a resource is really chosen at run time. */
+#define RESOLVE_RESOURCES                                                                                              \
+    "copy-propagate-arrays," PROMOTE "expand-indexes{descriptors=0},scalar-replacement,ssa-rewrite{resources=1},"      \
+    "simplify,resolve-resources,fix-storage-class,trace-addresses,"
+
 #define TRIM "trim-interface,trim-capabilities"
 
 // clang-format off
 const Preset presets[] = {
     {"O", BEFORE_INLINING "fold-spec-constants,sccp,inline," FIRST_ROUND(GENTLE) "unroll," SECOND_ROUND(GENTLE)
-          "licm," TRIM, BEFORE_INLINING},
+          "licm," TRIM, .opening = BEFORE_INLINING},
 
     /* A function's true size shows only once it has been simplified, so the inliner has a second look. */
     {"Os", "fold-spec-constants,inline{budget=1}," FIRST_ROUND(THOROUGH) "gvn,inline{budget=1}," FIRST_ROUND(THOROUGH)
-           "unroll{hinted=0}," SECOND_ROUND(THOROUGH) TRIM, NULL},
+           "unroll{hinted=0}," SECOND_ROUND(THOROUGH) TRIM, .legalizes = false},
 
     /* Every variable stays in memory and every store stays, so each value is there and each line can be stopped at. */
-    {"Og", "gvn{stores=0}", NULL},
+    {"Og", "gvn{stores=0}", .legalizes = false},
 
-    {"legalize-hlsl", "fix-storage-class,inline{budget=65536},inline{opaque-only=1,budget=65536}," FIRST_ROUND(GENTLE)
-                      "unroll{unhinted=0}," SECOND_ROUND(GENTLE) PROMOTE
-                      "flatten-resource-arrays,descriptor-scalar-replacement{arrays=0},adce," TRIM, NULL},
+    {"legalize-hlsl", "fix-storage-class,inline{budget=65536,legalize=1},trace-addresses," FIRST_ROUND(GENTLE)
+                      "unroll{unhinted=0}," SECOND_ROUND(GENTLE) RESOLVE_RESOURCES
+                      "flatten-resource-arrays,descriptor-scalar-replacement{arrays=0},place-interlocks,adce," TRIM,
+                      .legalizes = true},
     {0},
 };
 // clang-format on

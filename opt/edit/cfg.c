@@ -32,6 +32,16 @@ Inst *edit_terminate(Pass *pass, Block *block, const Inst *near, uint32_t op, Ar
     return inst;
 }
 
+Block *edit_add_arm(Pass *pass, Block *header)
+{
+    Block *arm = edit_add_block(pass, header->function);
+    Inst *branch = edit_terminate(pass, arm, terminator(header), SpvOpBranch, NO_ARGS);
+    branch->location = terminator(header)->location;
+    branch->word_offset = terminator(header)->word_offset;
+    cfg_connect(header, arm);
+    return arm;
+}
+
 void edit_make_conditional(Pass *pass, Block *block, Inst *condition)
 {
     swap_terminator(pass, block, SpvOpBranchConditional, ARGS(ID(condition)));

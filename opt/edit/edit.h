@@ -133,6 +133,10 @@ Block *edit_add_block(Pass *pass, Function *function);
  * block it has the scope of `near` and no line. */
 Inst *edit_terminate(Pass *pass, Block *block, const Inst *near, uint32_t op, Args args);
 
+/* A block on the next edge of `header` and on its terminator's line. It ends in a branch, whose edge the caller adds.
+ */
+Block *edit_add_arm(Pass *pass, Block *header);
+
 /* Makes a plain branch be taken only if `condition` holds. The caller adds the edge for the other case. */
 void edit_make_conditional(Pass *pass, Block *block, Inst *condition);
 

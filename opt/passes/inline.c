@@ -7,21 +7,26 @@
  * size, and otherwise only what costs next to nothing.
  *
  * Left as calls: recursion, DontInline functions, those whose returns cannot be merged, and in a continue construct,
- * callees that can end the invocation. */
+ * callees that can end the invocation. With `legalize`, a function that Vulkan would not allow is inlined whatever its
+ * hint and its size. */
 #include "opt/analysis/pointers.h"
+#include "opt/analysis/resources.h"
 #include "opt/edit/edit.h"
 #include "opt/reports/remarks.h"
 #include "opt/transforms/phis.h"
-#include "opt/transforms/pointer_rewrites.h"
+#include "opt/transforms/settle_types.h"
 #include "opt/transforms/structure.h"
 
 enum {
     SETTING_BUDGET,
     SETTING_OPAQUE_ONLY,
+    SETTING_LEGALIZE,
     /* The instructions that a function has beyond its body: OpFunction, a label, a return and OpFunctionEnd. */
     FUNCTION_OVERHEAD = 4,
     /* Front ends pass an argument in a variable. That, its store and its load go once the call is inlined. */
     POINTER_ARGUMENT_OVERHEAD = 3,
+    /* A module has about four million ids. */
+    MOST_FORCED_GROWTH = 1 << 22,
 };
 
 /* Sizes saturate here, far above any budget. */
@@ -42,6 +47,7 @@ typedef struct Callee {
     bool is_chosen;
     bool is_prepared;
     bool can_end_invocation;
+    bool is_illegal;
 } Callee;
 
 typedef VEC(Callee *) Callees;
@@ -57,6 +63,7 @@ typedef struct Inliner {
     Callees order; /* callees before their callers */
     Cloner cloner;
     VEC(PendingCall) pending;
+    bool has_unsettled_types;
 } Inliner;
 
 static Callee *callee_of(const Inliner *inliner, const Inst *call)
@@ -153,6 +160,37 @@ static bool result_is_kept(const Function *function)
     return false;
 }
 
+/* Whether the pointer leads to a variable that must be promoted, or to an argument that must be traced. */
+static bool needs_caller(const Module *module, const Inst *user, Inst *pointer)
+{
+    const Inst *root = pointer && pointer->type && pointer->type->op == SpvOpTypePointer ? pointer_root(pointer) : NULL;
+    if (!root || (is_variable(root) && root->block))
+        return false;
+    bool is_local = storage_class(root) == SpvStorageClassFunction || storage_class(root) == SpvStorageClassPrivate;
+    return is_local &&
+           (holds_resource(module, pointee_type(root)) || (user->op >= SpvOpAtomicLoad && user->op <= SpvOpAtomicXor));
+}
+
+/* Whether Vulkan allows what the function does only once it is part of its callers. Its callees are already known. */
+static bool is_illegal(const Inliner *inliner, const Callee *callee)
+{
+    const Module *module = inliner->pass->module;
+    const Function *function = callee->function;
+    bool found = holds_resource(module, function->def.type);
+    for_each_use(use, &function->def)
+        found |= use->user->op == SpvOpFunctionCall && !arguments_fit(use->user);
+    for_each(Inst, call, callee->calls)
+        found |= callee_of(inliner, call)->is_illegal;
+    for_each_block(block, function) {
+        for_each_inst(inst, block) {
+            found |= address_operand(inst) || illegal_image_offset(inst);
+            for (uint32_t i = 0; !found && i < inst->count; i++)
+                found = needs_caller(module, inst, arg(inst, i));
+        }
+    }
+    return found;
+}
+
 /* NULL if it can be inlined. */
 static const char *find_obstacle(const Inliner *inliner, const Callee *callee)
 {
@@ -161,6 +199,8 @@ static const char *find_obstacle(const Inliner *inliner, const Callee *callee)
         return "it is defined in another module";
     if (callee->is_recursive)
         return "it is recursive";
+    if (callee->is_illegal)
+        return NULL;
     if (literal(&function->def, 0) & SpvFunctionControlDontInlineMask)
         return "it is marked DontInline";
     for_each_in_list(parameter, function->parameters) {
@@ -215,7 +255,7 @@ static bool choose(Inliner *inliner, int64_t allowance)
         if (callee->obstacle)
             continue;
         int64_t cost = growth(callee);
-        callee->is_chosen = cost <= allowance || cost <= 0;
+        callee->is_chosen = cost <= allowance || cost <= 0 || (callee->is_illegal && cost < MOST_FORCED_GROWTH);
         callee->obstacle = callee->is_chosen ? NULL : "its copies would pass the growth budget";
         chose_all &= callee->is_chosen;
         allowance -= callee->is_chosen && cost > 0 ? cost : 0;
@@ -237,6 +277,8 @@ static void plan(Inliner *inliner)
         if (!callee->is_visited)
             order_from(inliner, callee);
     }
+    for_each(Callee, callee, inliner->order)
+        callee->is_illegal = pass->settings[SETTING_LEGALIZE] && callee->callers && is_illegal(inliner, callee);
     int64_t extra_copies = pass->settings[SETTING_BUDGET] ? pass->settings[SETTING_BUDGET] - 1 : 0;
     if (!choose(inliner, extra_copies * size))
         choose(inliner, extra_copies ? size / 2 : 0);
@@ -257,19 +299,6 @@ static void queue_calls(Inliner *inliner, const Block *block, bool in_continue)
         else
             vec_push(inliner->pass->scratch, inliner->pending, (PendingCall){inst, in_continue || block->in_continue});
     }
-}
-
-/* Before legalization an argument may be in another storage class than its parameter, which inlining puts right. */
-static bool arguments_fit(const Inst *call, const Function *callee)
-{
-    uint32_t index = 1;
-    for_each_in_list(parameter, callee->parameters) {
-        const Inst *argument = arg(call, index++);
-        if (argument->type != parameter->type &&
-            (!pointee_type(argument) || pointee_type(argument) != pointee_type(parameter)))
-            return false;
-    }
-    return true;
 }
 
 /* Returns the blocks that the copy is of, which the callee may no longer have. */
@@ -297,10 +326,6 @@ static Blocks copy_callee(Inliner *inliner, Inst *call, Function *callee)
     }
     if (is_last)
         edit_move_body(cloner, callee, caller);
-    for_each_in_list(parameter, callee->parameters) {
-        if (cloner_value(cloner, parameter)->type != parameter->type)
-            propagate_storage_class(pass, cloner_value(cloner, parameter));
-    }
     return body;
 }
 
@@ -314,8 +339,9 @@ static void inline_call(Inliner *inliner, PendingCall pending)
         leave_call(pass, call, "it can discard, and the call is in a loop's continue construct");
         return;
     }
-    if (!arguments_fit(call, function) || !pass_step(pass))
+    if (!pass_step(pass))
         return;
+    inliner->has_unsettled_types |= !arguments_fit(call);
     remark_done(pass, call, "inlined", "%s inlined", remark_name(pass, &function->def));
     if (!callee->is_prepared)
         merge_returns(pass, function);
@@ -359,6 +385,8 @@ static void inline_into(Inliner *inliner, Function *function)
         inline_call(inliner, vec_pop(inliner->pending));
     edit_prune(pass, function);
     merge_block_chains(pass, function);
+    if (inliner->has_unsettled_types)
+        settle_types(pass, function);
     localize_image_handles(pass, function);
 }
 
@@ -404,5 +432,7 @@ const PassInfo pass_inline = {
     .name = "inline",
     .summary = "Replace calls with copies of their callees, within a growth budget",
     .run = run,
-    .settings = {[SETTING_BUDGET] = {"budget", 64}, [SETTING_OPAQUE_ONLY] = {"opaque-only", 0}},
+    .settings = {[SETTING_BUDGET] = {"budget", 64},
+                 [SETTING_OPAQUE_ONLY] = {"opaque-only", 0},
+                 [SETTING_LEGALIZE] = {"legalize", 0}},
 };

@@ -1,9 +1,11 @@
 /* Makes a Private variable local to the one function that uses it, where the passes over local variables can reach it.
  * That function must be an entry point that nothing calls, since a local variable forgets its value between calls.
+ * A variable that holds a resource must go, so each entry point that uses it gets its own.
  *
  * Left alone: a variable whose address escapes, and a constant table that is indexed dynamically, which drivers keep in
  * constant memory for as long as it is global. */
 #include "opt/analysis/pointers.h"
+#include "opt/analysis/resources.h"
 #include "opt/edit/edit.h"
 #include "opt/transforms/pointer_rewrites.h"
 
@@ -41,9 +43,10 @@ static bool is_direct_access(const Operand *use)
             !(user->type && is_pointer_type(user->type)));
 }
 
-/* The function that the variable may move to, or NULL. */
-static Function *find_home(const Inst *variable, Uses uses)
+/* A function that the variable may move to, or NULL. */
+static Function *find_home(const Module *module, const Inst *variable, Uses uses)
 {
+    bool may_multiply = holds_resource(module, pointee_type(variable));
     Function *home = NULL;
     bool is_written = false;
     bool is_indexed = false;
@@ -51,7 +54,9 @@ static Function *find_home(const Inst *variable, Uses uses)
         const Inst *user = use->user;
         if (user->op == SpvOpEntryPoint)
             continue;
-        if (!user->block || (home && home != user->block->function))
+        if (!user->block)
+            return NULL;
+        if (home != user->block->function && ((home && !may_multiply) || !runs_once(user->block->function)))
             return NULL;
         home = user->block->function;
         if (derives_pointer(use))
@@ -62,17 +67,36 @@ static Function *find_home(const Inst *variable, Uses uses)
             return NULL;
     }
     bool is_table = variable->count > 1 && is_indexed && !is_written;
-    return home && !is_table && runs_once(home) ? home : NULL;
+    return is_table ? NULL : home;
+}
+
+static Inst *add_local(Pass *pass, const Inst *global, Function *home)
+{
+    Inst *type = type_pointer(pass->module, SpvStorageClassFunction, pointee_type(global));
+    Inst *local = edit_add_variable(pass, home, type, initializer_of(global));
+    edit_decorate_like(pass, local, global);
+    return local;
 }
 
 static void make_local(Pass *pass, Inst *global, Function *home)
 {
-    Inst *type = type_pointer(pass->module, SpvStorageClassFunction, pointee_type(global));
     edit_replace_in_interfaces(pass, global, (Insts){0});
-    Inst *local = edit_add_variable(pass, home, type, global->count > 1 ? arg(global, 1) : NULL);
-    edit_decorate_like(pass, local, global);
-    edit_replace(pass, global, local);
-    propagate_storage_class(pass, local);
+    IdMap others = {0}; /* by function */
+    Insts locals = {0};
+    for_each_use(use, global) {
+        Function *function = use->user->block->function;
+        if (function == home)
+            continue;
+        if (!map_get(&others, &function->def)) {
+            vec_push(pass->scratch, locals, add_local(pass, global, function));
+            map_set(pass->scratch, &others, &function->def, vec_last(locals));
+        }
+        edit_set_operand(pass, use, map_get(&others, &function->def));
+    }
+    vec_push(pass->scratch, locals, add_local(pass, global, home));
+    edit_replace(pass, global, vec_last(locals));
+    for_each(Inst, local, locals)
+        propagate_storage_class(pass, local);
 }
 
 static void run(Pass *pass)
@@ -84,7 +108,7 @@ static void run(Pass *pass)
             continue;
         uses.count = 0;
         collect_pointer_uses(pass->scratch, global, &uses);
-        Function *home = find_home(global, uses);
+        Function *home = find_home(pass->module, global, uses);
         if (home && pass_step(pass))
             make_local(pass, global, home);
     }

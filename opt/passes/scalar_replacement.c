@@ -2,8 +2,9 @@
  * can promote them. A part that nothing reads gets no variable.
  *
  * Left whole: a variable whose address escapes, an array that is indexed dynamically, and a large one that is mostly
- * moved as a whole. Vectors and matrices are ssa-rewrite's. */
+ * moved as a whole, unless it holds a resource, which no variable may. Vectors and matrices are ssa-rewrite's. */
 #include "opt/analysis/pointers.h"
+#include "opt/analysis/resources.h"
 #include "opt/edit/edit.h"
 #include "opt/transforms/pointer_rewrites.h"
 
@@ -11,6 +12,7 @@ enum {
     SETTING_LIMIT,
     /* Above the limit, a variable is split only if that adds at most this many accesses for each one that it has. */
     MOST_GROWTH = 4,
+    MOST_RESOURCES = 4096,
     DEEPEST_TYPE = 64,
 };
 
@@ -76,6 +78,8 @@ static bool can_split(Splitter *splitter, Inst *variable)
         else if (!is_access_chain(user) || user->count < 2 || !constant_index(arg(user, 1), &index) || index >= count)
             return false;
     }
+    if (count <= MOST_RESOURCES && holds_resource(splitter->pass->module, type))
+        return true;
     uint64_t allowed = (uint64_t)MOST_GROWTH * splitter->uses.count / whole_accesses;
     if (allowed < splitter->pass->settings[SETTING_LIMIT])
         allowed = splitter->pass->settings[SETTING_LIMIT];

@@ -6,7 +6,7 @@
 #include "opt/rules/outline.h"
 
 static const Rule *const tables[] = {
-    value_rules,   composite_rules, vector_rules,           matrix_rules, memory_rules,
+    value_rules,   composite_rules, vector_rules,           matrix_rules, memory_rules,        image_rules,
     integer_rules, logic_rules,     float_arithmetic_rules, glsl_rules,   componentwise_rules,
 };
 

@@ -2,14 +2,17 @@
  * Phis go at the iterated dominance frontier of the stores (Cytron et al.), but only where a load asks for one.
  *
  * Left in memory: a variable whose address escapes, one with an array or matrix that is indexed dynamically, and a
- * handle or logical pointer that would need a phi. */
+ * handle or logical pointer that would need a phi. With `resources` it gets one, which resolve-resources must remove.
+ */
 #include "opt/analysis/pointers.h"
+#include "opt/analysis/resources.h"
 #include "opt/edit/edit.h"
 #include "opt/reports/reasons.h"
 #include "opt/transforms/phis.h"
 #include "opt/transforms/pointer_rewrites.h"
 
 enum {
+    SETTING_RESOURCES,
     DEEPEST_ACCESS = 32,
 };
 
@@ -198,7 +201,8 @@ static bool promote_accesses(Rewriter *rewriter, const Promotion *promotion)
             reaching_define(&builder->reaching, access->block, access);
     }
     reaching_solve(&builder->reaching);
-    if (pass->module->structured && type_is_opaque(type) && needs_phi(rewriter, promotion)) {
+    bool may_choose = pass->settings[SETTING_RESOURCES] && is_resource_type(pass->module, type);
+    if (pass->module->structured && type_is_opaque(type) && !may_choose && needs_phi(rewriter, promotion)) {
         remark_missed(pass, variable, "stays-in-memory",
                       "stays in memory: it holds different handles on different paths");
         return false;
@@ -279,4 +283,5 @@ const PassInfo pass_ssa_rewrite = {
     .name = "ssa-rewrite",
     .summary = "Promote local variables to SSA values",
     .run = run,
+    .settings = {[SETTING_RESOURCES] = {"resources", 0}},
 };

@@ -6,6 +6,7 @@
  * `continue` stands in a switch without cases. Both are dissolved where nothing needs them.
  *
  * Left alone: DontUnroll, a `continue` inside a switch, and the loops of kernels. */
+#include "opt/analysis/resources.h"
 #include "opt/analysis/unroll_cost.h"
 #include "opt/edit/edit.h"
 #include "opt/reports/reasons.h"
@@ -259,11 +260,25 @@ static bool leave_rolled(Pass *pass, const Loop *loop, const char *reason)
     return false;
 }
 
+/* Only unrolling can make such a loop legal, so HLSL needs no hint on it. */
+static bool computes_image_offset(const Pass *pass, const Loop *loop)
+{
+    for (uint32_t i = 0; pass->module->has_handles && i < loop->blocks.count; i++) {
+        for_each_inst(inst, loop->blocks.items[i]) {
+            const Operand *offset = illegal_image_offset(inst);
+            if (offset && loop_contains(loop, offset->def->block))
+                return true;
+        }
+    }
+    return false;
+}
+
 static bool try_unroll(Unroller *unroller, const Loop *loop)
 {
     Pass *pass = unroller->pass;
     uint32_t control = literal(loop->header->merge_inst, 0);
-    bool is_hinted = control & SpvLoopControlUnrollMask && pass->settings[SETTING_HINTED];
+    bool is_hinted =
+        pass->settings[SETTING_HINTED] && (control & SpvLoopControlUnrollMask || computes_image_offset(pass, loop));
     uint32_t most_copied = pass->settings[is_hinted ? SETTING_HINTED : SETTING_UNHINTED];
     if (most_copied > unroller->allowance)
         most_copied = (uint32_t)unroller->allowance;

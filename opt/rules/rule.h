@@ -65,8 +65,8 @@ typedef struct Rule {
 } Rule;
 
 enum {
-    IF_SMALLER = 1 << 8,            /* the new form is no better in itself, so an instruction must go away */
-    IF_POWER_OF_TWO = 1 << 10,      /* the rewrite is exact only if L is one */
+    IF_SMALLER = 1 << 8,      /* the new form is no better in itself, so an instruction must go away */
+    IF_POWER_OF_TWO = 1 << 9, /* the rewrite is exact only if L is one */
 };
 
 #define REWRITE(opcode, function)                                                                                      \
@@ -84,6 +84,7 @@ extern const Rule composite_rules[];
 extern const Rule vector_rules[];
 extern const Rule matrix_rules[];
 extern const Rule memory_rules[];
+extern const Rule image_rules[];
 extern const Rule integer_rules[];
 extern const Rule logic_rules[];
 extern const Rule float_arithmetic_rules[];

@@ -3,6 +3,7 @@
  * merge: a phi says whether the function carries on, and if not, control breaks on outwards. */
 #include "opt/transforms/structure.h"
 
+#include "opt/analysis/resources.h"
 #include "opt/edit/edit.h"
 #include "opt/transforms/phis.h"
 
@@ -120,10 +121,28 @@ static void wrap_body(Pass *pass, Function *function, Block *exit)
     edit_make_selection(pass, entry, exit);
 }
 
+/* No pass takes a phi of aggregates apart, so one that holds a resource is returned through a variable. */
+static Inst *store_results(Pass *pass, Function *function)
+{
+    Inst *type = function->def.type;
+    if (!is_aggregate_type(type) || !holds_resource(pass->module, type))
+        return NULL;
+    Inst *result = edit_add_variable(pass, function, type_pointer(pass->module, SpvStorageClassFunction, type), NULL);
+    for_each_block(block, function) {
+        Inst *last = terminator(block);
+        if (last->op == SpvOpReturnValue) {
+            edit_insert(pass, last, SpvOpStore, NULL, ARGS(ID(result), ID(arg(last, 0))));
+            edit_set_operand(pass, &last->operands[0], constant_undef(pass->module, type));
+        }
+    }
+    return result;
+}
+
 void merge_returns(Pass *pass, Function *function)
 {
     if (!has_early_return(function))
         return;
+    Inst *result = store_results(pass, function);
     Blocks blocks = function->blocks;
     Merger merger = {.pass = pass, .function = function, .escapes = NEW_ARRAY(pass->scratch, Escapes, blocks.count)};
     for_each(Block, block, blocks) {
@@ -141,7 +160,11 @@ void merge_returns(Pass *pass, Function *function)
     Block *exit = edit_add_block(pass, function);
     Inst *value = gather(&merger, merger.outermost, exit, NULL);
     const Inst *near = terminator(vec_last(merger.outermost).block);
-    edit_terminate(pass, exit, near, value ? SpvOpReturnValue : SpvOpReturn, value ? ARGS(ID(value)) : NO_ARGS);
+    Inst *last =
+        edit_terminate(pass, exit, near, value ? SpvOpReturnValue : SpvOpReturn, value ? ARGS(ID(value)) : NO_ARGS);
+    if (result)
+        edit_set_operand(pass, &last->operands[0],
+                         edit_insert(pass, last, SpvOpLoad, function->def.type, ARGS(ID(result))));
     if (pass->module->structured)
         wrap_body(pass, function, exit);
     if (merger.has_relays)

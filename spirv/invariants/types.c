@@ -19,6 +19,15 @@ static void require(Check check, bool holds, const char *problem)
         ir_reject(check.module, check.inst, "type-mismatch", "%s", problem);
 }
 
+/* Before legalization, a type may have another's layout, storage class or image format. */
+static bool agree(Check check, const Inst *a, const Inst *b)
+{
+    if (a == b || !check.module->is_unlegalized || !a || !b)
+        return a == b;
+    return a->op == b->op && (is_aggregate_type(a) || a->op == SpvOpTypeRuntimeArray || a->op == SpvOpTypePointer ||
+                              a->op == SpvOpTypeImage || a->op == SpvOpTypeSampledImage);
+}
+
 static bool is_type(const Inst *inst)
 {
     return opcode_traits(inst->op) & TRAIT_TYPE;
@@ -92,7 +101,7 @@ static void check_parts(Check check)
     bool length_is_open = type->op == SpvOpTypeArray && !part_count(type);
     require(check, length_is_open || check.inst->count == part_count(type), "it has the wrong number of parts");
     for (uint32_t i = 0; i < check.inst->count; i++)
-        require(check, operand_type(check, i) == part_type(type, i), "a part has the wrong type");
+        require(check, agree(check, operand_type(check, i), part_type(type, i)), "a part has the wrong type");
 }
 
 static void check_variable(Check check)
@@ -148,9 +157,10 @@ static Inst *pointee_of_operand(Check check, uint32_t index)
 
 /* Front ends mix structs that differ only in layout until the module is legalized. Passes leave those accesses alone.
  */
-static bool fits(const Inst *expected, const Inst *found)
+static bool fits(Check check, const Inst *expected, const Inst *found)
 {
-    return !expected || !found || expected == found || (is_aggregate_type(expected) && expected->op == found->op);
+    return !expected || !found || agree(check, expected, found) ||
+           (is_aggregate_type(expected) && expected->op == found->op);
 }
 
 static void check_access_chain(Check check)
@@ -170,7 +180,7 @@ static void check_access_chain(Check check)
         type = part_type(type, index);
         require(check, type, "an index is past the end of a struct, or into something that has no parts");
     }
-    require(check, type == pointee_type(chain), "its result type is not what the indexes lead to");
+    require(check, agree(check, type, pointee_type(chain)), "its result type is not what the indexes lead to");
 }
 
 /* NULL if the path leads into a type that is not checked. */
@@ -234,7 +244,9 @@ static void check_call(Check check)
     for (uint32_t i = 1; i < call->count; i++) {
         /* Before legalization, a pointer may differ from its parameter in storage class and layout. */
         const Inst *found = operand_type(check, i);
-        require(check, found == arg(signature, i) || (is_pointer_type(found) && is_pointer_type(arg(signature, i))),
+        require(check,
+                agree(check, found, arg(signature, i)) ||
+                    (is_pointer_type(found) && is_pointer_type(arg(signature, i))),
                 "an argument has the wrong type");
     }
 }
@@ -323,7 +335,7 @@ static void check_control_flow(Check check)
     } else if (inst->op == SpvOpReturn) {
         require(check, returned->op == SpvOpTypeVoid, "its function must return a value");
     } else {
-        require(check, operand_type(check, 0) == returned && returned->op != SpvOpTypeVoid,
+        require(check, agree(check, operand_type(check, 0), returned) && returned->op != SpvOpTypeVoid,
                 "its value is not of the function's result type");
     }
 }
@@ -339,14 +351,14 @@ void check_operand_types(const Module *module, const Inst *inst)
         break;
     case SpvOpLoad:
         part = pointee_of_operand(check, 0);
-        require(check, !part || part == inst->type, "its type is not what its pointer points to");
+        require(check, !part || agree(check, part, inst->type), "its type is not what its pointer points to");
         break;
     case SpvOpStore:
-        require(check, fits(pointee_of_operand(check, 0), operand_type(check, 1)),
+        require(check, fits(check, pointee_of_operand(check, 0), operand_type(check, 1)),
                 "its value is not of the type that its pointer points to");
         break;
     case SpvOpCopyMemory:
-        require(check, fits(pointee_of_operand(check, 0), pointee_of_operand(check, 1)),
+        require(check, fits(check, pointee_of_operand(check, 0), pointee_of_operand(check, 1)),
                 "its pointers point to different types");
         break;
     case SpvOpAccessChain:
@@ -355,7 +367,7 @@ void check_operand_types(const Module *module, const Inst *inst)
         break;
     case SpvOpCompositeExtract:
         part = follow_literal_indexes(check, operand_type(check, 0), 1);
-        require(check, !part || part == inst->type, "its type is not what the indexes lead to");
+        require(check, !part || agree(check, part, inst->type), "its type is not what the indexes lead to");
         break;
     case SpvOpCompositeInsert:
         part = follow_literal_indexes(check, inst->type, 2);
@@ -373,7 +385,7 @@ void check_operand_types(const Module *module, const Inst *inst)
         check_dynamic_component(check);
         break;
     case SpvOpCopyObject:
-        require(check, operand_type(check, 0) == inst->type, "its operand does not have the result's type");
+        require(check, agree(check, operand_type(check, 0), inst->type), "its operand does not have the result's type");
         break;
     case SpvOpCopyLogical:
         require(check, is_aggregate_type(inst->type) && operand_type(check, 0)->op == inst->type->op,

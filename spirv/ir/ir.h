@@ -145,7 +145,7 @@ typedef struct Module {
     Arena *scratch;
     uint32_t version; /* as in the header, such as 0x10300 */
     uint32_t generator;
-    bool is_unlegalized; /* derived pointers may have the wrong storage class, until fix-storage-class runs */
+    bool is_unlegalized; /* types may have the wrong storage class, layout or format, until fix-storage-class runs */
     bool has_volatile;   /* false if nothing is decorated Volatile, which spares most modules the search */
     bool has_coherent;   /* likewise */
     bool has_copies;     /* false if no instruction has ever copied memory or a pointer */

@@ -19,6 +19,7 @@ typedef struct ValidateOptions {
     /* Lets through what spirv-val's relaxations do: any block layout, and the pointers, handles and mixed structs of
      * HLSL that is yet to be legalized. */
     bool is_relaxed;
+    bool takes_any_layout; /* the first of those alone */
 } ValidateOptions;
 
 /* `target_env` is NULL, or a known name such as "vulkan1.2". */

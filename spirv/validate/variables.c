@@ -29,7 +29,7 @@ static void check_buffer(const Validator *v, const Inst *variable)
                 (storage == SpvStorageClassUniform && find_decoration(block, SpvDecorationBufferBlock)),
             "missing-decoration", "in Vulkan, the struct of a %s variable needs the Block decoration",
             class_name(storage));
-    if (!v->options.is_relaxed)
+    if (!v->options.is_relaxed && !v->options.takes_any_layout)
         check_explicit_layout(v, variable, block);
 }
 
