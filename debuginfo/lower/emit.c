@@ -83,8 +83,16 @@ static void settle_operand(const Emitter *emitter, const DebugNode *node, NodeOp
     operand->inst = constant_uint(info->module, number);
 }
 
+/* A method names its struct, as its parent and in its type, and the struct lists the method. */
+static bool is_method(const NodeOperand *operand)
+{
+    return operand->role == ROLE_MEMBER && operand->node->op == DEBUG_FUNCTION;
+}
+
 static bool may_follow(const Emitter *emitter, const DebugNode *node, const NodeOperand *operand)
 {
+    if (is_method(operand))
+        return true;
     if (node->looks_ahead)
         return operand->node->index > node->index && !operand->node->on_demand;
     return operand->role == ROLE_MEMBER && emitter->info->dialect == DIALECT_OPENCL;
@@ -125,7 +133,7 @@ static void write_node(Emitter *emitter, const DebugNode *node, NodeVisits *late
     for (uint32_t i = 0; i < node->count; i++) {
         const NodeOperand *operand = &node->operands[i];
         if (operand->node && emitter->node_progress[operand->node->index] != NODE_WRITTEN) {
-            looks_ahead = node->looks_ahead;
+            looks_ahead = node->looks_ahead || emitter->info->dialect == DIALECT_SHADER;
             vec_push(scratch, *later, (NodeVisit){operand->node, 0});
         }
         if (operand->node)

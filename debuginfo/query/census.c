@@ -93,6 +93,8 @@ static uint32_t call_index(Counter *counter, const Site *site, uint32_t root)
     uint32_t index = site->call ? counter->call_places[site->call->index] - 1 : root;
     while (counter->chain.count) {
         site = vec_pop(counter->chain);
+        if (debug_names_wrapper(function_name(counter, site->call->caller->scope)))
+            continue;
         CensusCall call = {index, function_name(counter, site->scope), function_file(site->call->caller->scope),
                            site->call->line, 0};
         index = counter->census.calls.count;

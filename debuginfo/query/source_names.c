@@ -43,7 +43,8 @@ static const char *declared_name(Describer *describer, const Inst *inst)
 {
     if (inst->op == SpvOpFunction) {
         const Scope *scope = map_get(&describer->info->definitions, inst);
-        return scope ? node_text(scope->node, OPERAND_NAME) : NULL;
+        const char *name = scope ? node_text(scope->node, OPERAND_NAME) : NULL;
+        return debug_names_wrapper(name) ? NULL : name;
     }
     const DebugNode *global = map_get(&describer->info->descriptions, inst);
     if (global)
@@ -53,6 +54,22 @@ static const char *declared_name(Describer *describer, const Inst *inst)
     return map_get(&describer->variable_names, inst);
 }
 
+static bool starts_with(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+/* DXC names a stage's variable after its semantic, and an argument's copy after its parameter. */
+static const char *without_prefix(const char *name)
+{
+    static const char *const prefixes[] = {"in.var.", "out.var.", "param.var."};
+    for (size_t i = 0; i < COUNT_OF(prefixes); i++) {
+        if (starts_with(name, prefixes[i]))
+            return name + strlen(prefixes[i]);
+    }
+    return name;
+}
+
 const char *describe_name(Describer *describer, const Inst *inst)
 {
     const char *name = declared_name(describer, inst);
@@ -60,7 +77,7 @@ const char *describe_name(Describer *describer, const Inst *inst)
         name = debug_name(describer->info, inst);
     if (!name || !*name)
         return NULL;
-    return inst->op == SpvOpFunction ? debug_unmangle(describer->info->arena, name) : name;
+    return inst->op == SpvOpFunction ? debug_unmangle(describer->info->arena, name) : without_prefix(name);
 }
 
 const char *describe(Describer *describer, const Inst *inst)

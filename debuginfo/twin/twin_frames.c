@@ -164,9 +164,5 @@ Frames twin_frames(const TwinPositions *positions, uint32_t index)
     for (const InputItem *call = node_at(twin, inner, 1);
          stored_debug_op(twin, call) == DEBUG_INLINED_AT && call < inner; inner = call, call = node_at(twin, call, 2))
         vec_push(arena, frames, frame_in(twin, node_at(twin, call, 1), number_at(twin, call, 0)));
-    if (!vec_last(frames).function)
-        vec_last(frames).function = positions->names[position.function];
-    for (uint32_t i = 0; i < frames.count; i++)
-        frames.items[i].function = debug_unmangle(arena, frames.items[i].function);
-    return (Frames){frames.items, frames.count};
+    return debug_present_frames(arena, frames.items, frames.count, positions->names[position.function]);
 }

@@ -38,6 +38,8 @@ static void add_call_chain(Linter *linter, Diagnostic *diagnostic, const Inst *i
         for (uint32_t i = depth == 0; i < frames.count; i++)
             vec_push(linter->module->arena, chain, frames.items[i]);
         inst = depth < calls.count ? calls.items[depth] : routine_of(linter, function)->first_call;
+        if (inst && debug_is_wrapper_call(linter->describer.info, inst))
+            break;
     }
     diagnostic->inlined_at = (Frames){chain.items, chain.count};
 }

@@ -133,6 +133,8 @@ uint32_t count_instructions(const Module *module)
 static void report(Remarks *remarks, Remark remark)
 {
     DebugInfo *debug = remarks->describer.info;
+    if (remark.subject && debug_is_wrapper_call(debug, remark.subject))
+        return;
     Diagnostic diagnostic = {SEVERITY_REMARK, remark.code, remark.message,
                              .word_offset = remark.subject ? remark.subject->word_offset : NO_WORD_OFFSET};
     debug_locate(debug, remark.location, &diagnostic);
