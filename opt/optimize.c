@@ -519,6 +519,15 @@ bool optimizer_code_hash(Optimizer *optimizer, char hash[HASH_TEXT_SIZE])
     return true;
 }
 
+bool optimizer_output_is_legal(Optimizer *optimizer)
+{
+    if (setjmp(optimizer->job.on_failure))
+        return false;
+    if (optimizer->debug)
+        check_legality(optimizer->module, false);
+    return true;
+}
+
 static bool options_are_sound(Job *job, const Options *options)
 {
     if (setjmp(job->on_failure))

@@ -58,6 +58,10 @@ TwinSummary optimizer_summarize_twin(Span twin);
  * false if the job failed, or if memory ran out. */
 bool optimizer_code_hash(Optimizer *optimizer, char hash[HASH_TEXT_SIZE]);
 
+/* Whether the last job's module is free of all that legalization is there to mend. One that the job did not take apart
+ * counts as legal. */
+bool optimizer_output_is_legal(Optimizer *optimizer);
+
 /* Checks what can be checked without a module, such as the pipeline's text. On failure `message` names the cause. */
 bool optimizer_check_options(const Options *options, char *message, size_t message_size);
 

@@ -35,6 +35,9 @@ target_link_options(library_driver PRIVATE "LINKER:--wrap=malloc,--wrap=calloc,-
                     "LINKER:--wrap=cJSON_ParseWithLength")
 
 add_subdirectory(fuzz)
+if(builds_compat)
+  add_subdirectory(compat)
+endif()
 
 # One test for each folder. The runner uses every core by itself, so ctest -j must not start two.
 file(GLOB folders RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" CONFIGURE_DEPENDS */test_*.py)

@@ -97,50 +97,15 @@ static bool apply_option(const GivenFlag *given, const char *word)
 
 static bool read_spirv_opt_flag(const GivenFlag *given)
 {
-    const SpirvOptFlag *flag = given->flag->data;
     Options *options = given->field;
-    if (flag->status == FLAG_REFUSED)
-        return refuse(given->problem, "%s is a flag of spirv-opt that spvopt does not implement", flag->flag);
-    if (flag->steps)
-        extend(given, &options->pipeline, ",", flag->steps);
-    return !flag->option || apply_option(given, flag->option);
-}
-
-static bool read_size_limit(const GivenFlag *given)
-{
-    const SpirvOptFlag *flag = given->flag->data;
-    size_t limit = 0;
-    if (!given->text)
-        return read_spirv_opt_flag(given);
-    if (!span_to_size(span_of(given->text), &limit))
-        return refuse(given->problem, "%s needs a whole number, not '%s'", flag->flag, given->text);
-    char *steps = format_string("%s{limit=%zu}", flag->steps, limit && limit < INT32_MAX ? limit : INT32_MAX);
-    return extend(given, &((Options *)given->field)->pipeline, ",", keep(given, steps));
-}
-
-static bool read_threshold(const GivenFlag *given)
-{
-    char *end = NULL;
-    if (given->text && !(strtod(given->text, &end) >= 0 && end != given->text && !*end))
-        return refuse(given->problem, "%s needs a number that is not negative, not '%s'", given->flag->name,
-                      given->text);
-    return read_spirv_opt_flag(given);
-}
-
-static bool read_spec_defaults(const GivenFlag *given)
-{
-    static const char spaces[] = " \t\r\n";
-    for (const char *text = given->text + strspn(given->text, spaces); *text; text += strspn(text, spaces)) {
-        char *pair = copy_span((Span){text, strcspn(text, spaces)});
-        text += strlen(keep(given, pair));
-        char *colon = strpbrk(pair, ",=") ? NULL : strchr(pair, ':');
-        if (!colon)
-            return refuse(given->problem, "%s needs ID:VALUE pairs with spaces between them, not '%s'",
-                          given->flag->name, pair);
-        *colon = '=';
-        extend(given, &((Options *)given->field)->spec_defaults, ",", pair);
-    }
-    return true;
+    FlagMeaning meaning = {0};
+    bool valid = spirv_opt_flag_translate(given->flag->data, given->text, &meaning, given->problem);
+    if (valid && meaning.steps.size)
+        extend(given, &options->pipeline, ",", keep(given, copy_string(meaning.steps.data)));
+    if (valid && meaning.option.size)
+        valid = apply_option(given, keep(given, copy_string(meaning.option.data)));
+    flag_meaning_free(&meaning);
+    return valid;
 }
 
 /* --help leaves these to --list-spirv-opt-flags. */
@@ -148,9 +113,9 @@ static void add_spirv_opt_flags(FlagList *list, FlagStatus status)
 {
     static const Flag by_argument[] = {
         [ARGUMENT_NONE] = {.read = read_spirv_opt_flag},
-        [ARGUMENT_SIZE_LIMIT] = {.value = "N", read_size_limit, .form = VALUE_OPTIONAL},
-        [ARGUMENT_THRESHOLD] = {.value = "RATIO", read_threshold, .form = VALUE_OPTIONAL},
-        [ARGUMENT_SPEC_DEFAULTS] = {.value = "PAIRS", read_spec_defaults, .may_be_empty = true},
+        [ARGUMENT_SIZE_LIMIT] = {.value = "N", read_spirv_opt_flag, .form = VALUE_OPTIONAL},
+        [ARGUMENT_THRESHOLD] = {.value = "RATIO", read_spirv_opt_flag, .form = VALUE_OPTIONAL},
+        [ARGUMENT_SPEC_DEFAULTS] = {.value = "PAIRS", read_spirv_opt_flag, .may_be_empty = true},
     };
     static const Flag refused = {.value = "ANY", read_spirv_opt_flag, .form = VALUE_OPTIONAL};
     const SpirvOptFlag *flag;

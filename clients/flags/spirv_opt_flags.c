@@ -1,6 +1,8 @@
 #include "clients/flags/spirv_opt_flags.h"
 
-#include "base/allocate.h"
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
 
 static const SpirvOptFlag flags[] = {
     {"-O", .status = FLAG_NATIVE},
@@ -58,6 +60,7 @@ static const SpirvOptFlag flags[] = {
     {"--redundancy-elimination", FLAG_MAPPED, .steps = "gvn"},
     {"--remove-duplicates", FLAG_MAPPED, .steps = "merge-duplicates"},
     {"--remove-unused-interface-variables", FLAG_MAPPED, .steps = "trim-interface"},
+    {"--replace-desc-array-access-using-var-index", FLAG_MAPPED, .steps = "expand-indexes"},
     {"--scalar-replacement", FLAG_MAPPED, ARGUMENT_SIZE_LIMIT, .steps = "scalar-replacement"},
     {"--simplify-instructions", FLAG_MAPPED, .steps = "simplify"},
     {"--ssa-rewrite", FLAG_MAPPED, .steps = "ssa-rewrite"},
@@ -96,7 +99,6 @@ static const SpirvOptFlag flags[] = {
     {"--modify-maximal-reconvergence", .status = FLAG_REFUSED},
     {"--relax-float-ops", .status = FLAG_REFUSED},
     {"--remove-dont-inline", .status = FLAG_REFUSED},
-    {"--replace-desc-array-access-using-var-index", .status = FLAG_REFUSED},
     {"--replace-invalid-opcode", .status = FLAG_REFUSED},
     {"--resolve-binding-conflicts", .status = FLAG_REFUSED},
     {"--split-combined-image-sampler", .status = FLAG_REFUSED},
@@ -111,4 +113,73 @@ static const SpirvOptFlag flags[] = {
 const SpirvOptFlag *spirv_opt_flag_at(size_t index)
 {
     return index < COUNT_OF(flags) ? &flags[index] : NULL;
+}
+
+static bool add_size_limit(const SpirvOptFlag *flag, const char *text, Buffer *steps, Problem *problem)
+{
+    size_t limit = 0;
+    if (!span_to_size(span_of(text), &limit))
+        return refuse(problem, "%s needs a whole number, not '%s'", flag->flag, text);
+    buffer_printf(steps, "{limit=%zu}", limit && limit < INT32_MAX ? limit : INT32_MAX);
+    return true;
+}
+
+static bool check_threshold(const SpirvOptFlag *flag, const char *text, Problem *problem)
+{
+    char *end = NULL;
+    return (strtod(text, &end) >= 0 && end != text && !*end) ||
+           refuse(problem, "%s needs a number that is not negative, not '%s'", flag->flag, text);
+}
+
+/* Turns "A:B C:D" into the value "A=B,C=D". Without a pair, there is no option either. */
+static bool add_spec_defaults(const SpirvOptFlag *flag, const char *text, Buffer *option, Problem *problem)
+{
+    static const char spaces[] = " \t\r\n";
+    char separator = '=';
+    for (text += strspn(text, spaces); *text; text += strspn(text, spaces)) {
+        int length = (int)strcspn(text, spaces);
+        int colon = (int)strcspn(text, ":");
+        if (colon >= length || (int)strcspn(text, ",=") < length)
+            return refuse(problem, "%s needs ID:VALUE pairs with spaces between them, not '%.*s'", flag->flag, length,
+                          text);
+        buffer_printf(option, "%c%.*s=%.*s", separator, colon, text, length - colon - 1, text + colon + 1);
+        separator = ',';
+        text += length;
+    }
+    if (separator == '=')
+        buffer_clear(option);
+    return true;
+}
+
+static bool add_argument(const SpirvOptFlag *flag, const char *text, FlagMeaning *meaning, Problem *problem)
+{
+    switch (flag->argument) {
+    case ARGUMENT_SIZE_LIMIT:
+        return !text || add_size_limit(flag, text, &meaning->steps, problem);
+    case ARGUMENT_THRESHOLD:
+        return !text || check_threshold(flag, text, problem);
+    case ARGUMENT_SPEC_DEFAULTS:
+        return text ? add_spec_defaults(flag, text, &meaning->option, problem)
+                    : refuse(problem, "%s needs a value", flag->flag);
+    default:
+        return !text || refuse(problem, "%s takes no value", flag->flag);
+    }
+}
+
+bool spirv_opt_flag_translate(const SpirvOptFlag *flag, const char *argument, FlagMeaning *meaning, Problem *problem)
+{
+    if (flag->status == FLAG_REFUSED)
+        return refuse(problem, "%s is a flag of spirv-opt that spvopt does not implement", flag->flag);
+    if (flag->steps)
+        buffer_printf(&meaning->steps, "%s", flag->steps);
+    if (flag->option)
+        buffer_printf(&meaning->option, "%s", flag->option);
+    return add_argument(flag, argument, meaning, problem) &&
+           (!(meaning->steps.failed || meaning->option.failed) || refuse_for_lack_of_memory(problem));
+}
+
+void flag_meaning_free(FlagMeaning *meaning)
+{
+    buffer_free(&meaning->steps);
+    buffer_free(&meaning->option);
 }

@@ -2,7 +2,8 @@
 #ifndef CLIENTS_FLAGS_SPIRV_OPT_FLAGS_H
 #define CLIENTS_FLAGS_SPIRV_OPT_FLAGS_H
 
-#include <stddef.h>
+#include "base/buffer.h"
+#include "base/problem.h"
 
 typedef enum FlagStatus {
     FLAG_NATIVE,  /* it is one of spvopt's own flags */
@@ -28,5 +29,15 @@ typedef struct SpirvOptFlag {
 
 /* NULL past the last row. */
 const SpirvOptFlag *spirv_opt_flag_at(size_t index);
+
+/* What a flag comes to with its argument. Each is empty, or has a NUL after it. */
+typedef struct FlagMeaning {
+    Buffer steps;
+    Buffer option;
+} FlagMeaning;
+
+/* For any flag but a native one. `argument` may be NULL. `meaning` starts as zeroes, and is to be freed either way. */
+bool spirv_opt_flag_translate(const SpirvOptFlag *flag, const char *argument, FlagMeaning *meaning, Problem *problem);
+void flag_meaning_free(FlagMeaning *meaning);
 
 #endif

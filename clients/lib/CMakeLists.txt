@@ -9,17 +9,24 @@ add_library(spvopt_local_part OBJECT in_process.c options.c result_api.c)
 target_link_libraries(spvopt_result_part PRIVATE spvopt_opt)
 target_link_libraries(spvopt_local_part PRIVATE spvopt_opt)
 
+# The names that stay global are those that the file EXPORTS has patterns for, or else spvopt.h's.
 function(seal_object name part)
-  cmake_parse_arguments(PARSE_ARGV 2 seal "" "" "TARGETS;ARCHIVES")
-  set(inputs $<TARGET_OBJECTS:${part}> $<TARGET_OBJECTS:spvopt_result_part>)
+  cmake_parse_arguments(PARSE_ARGV 2 seal "" "EXPORTS" "TARGETS;ARCHIVES")
+  set(inputs $<TARGET_OBJECTS:${part}>)
+  if(seal_EXPORTS)
+    set(keep "--keep-global-symbols=${seal_EXPORTS}")
+  else()
+    set(keep --keep-global-symbol=spvopt_*)
+    list(APPEND inputs $<TARGET_OBJECTS:spvopt_result_part>)
+  endif()
   foreach(target IN LISTS seal_TARGETS)
     list(APPEND inputs $<TARGET_FILE:${target}>)
   endforeach()
   add_custom_command(
     OUTPUT ${name}.o
     COMMAND "${CMAKE_LINKER}" -r -d --force-group-allocation -o ${name}.whole.o ${inputs} ${seal_ARCHIVES}
-    COMMAND "${CMAKE_OBJCOPY}" --wildcard --keep-global-symbol=spvopt_* ${name}.whole.o ${name}.o
-    DEPENDS ${inputs} ${part} spvopt_result_part ${seal_TARGETS}
+    COMMAND "${CMAKE_OBJCOPY}" --wildcard "${keep}" ${name}.whole.o ${name}.o
+    DEPENDS ${inputs} ${part} spvopt_result_part ${seal_TARGETS} ${seal_EXPORTS}
     COMMENT "Sealing ${name}.o"
     COMMAND_EXPAND_LISTS VERBATIM)
   # Without one owner, Make would run the command once for each library, at the same time.
@@ -53,6 +60,9 @@ add_spvopt_library(spvopt_local SHARED spvopt-local OBJECTS spvopt_in_process.o 
 # This drops the programs' share of the common code, and with it every way to end the process.
 target_compile_options(spvopt_base PRIVATE -ffunction-sections)
 target_link_options(spvopt_local PRIVATE LINKER:--gc-sections)
+if(builds_compat)
+  add_subdirectory(../compat ../compat) # from here, since it is sealed in the same way
+endif()
 if(NOT builds_programs)
   return()
 endif()

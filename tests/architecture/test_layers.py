@@ -24,7 +24,8 @@ SYSTEM_SPECIFIC = re.compile(r'\bumask\(|"/(dev|proc|sys)/|kill\(-|uv_dlopen\(|<
 CJSON_USERS = ["protocol/json.c", "protocol/json_writer.c", "server/main.c", "server/rpc/openrpc.c"]
 
 SOURCES = {path.relative_to(tools.ROOT).as_posix(): path.read_text()
-           for layer in RANKS for path in sorted((tools.ROOT / layer).rglob("*.[ch]"))}
+           for layer in RANKS for path in sorted((tools.ROOT / layer).rglob("*.[ch]*"))
+           if path.suffix in (".c", ".h", ".cpp", ".hpp")}
 INCLUDES = {name: [header for header in re.findall(r'#include "(.+)"', text) if header in SOURCES]
             for name, text in SOURCES.items()}
 

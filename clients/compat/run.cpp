@@ -1,0 +1,89 @@
+#include "clients/compat/run.hpp"
+
+#include "clients/compat/coalesce.hpp"
+#include "clients/compat/messages.hpp"
+#include "clients/compat/segments.hpp"
+#include "clients/compat/target_env.hpp"
+
+#include <cstring>
+
+namespace spvopt::compat
+{
+namespace
+{
+
+/* Lints are off. These warnings say that the output is less than was asked for. */
+constexpr const char *warnings =
+    "all=off,unknown-to-grammar=on,unknown-version=on,unsupported-instruction=on,debug-info-dropped=on";
+
+Options common_options(const Setup &setup, const RunOptions &given)
+{
+    Options options = {};
+    /* Only validation looks at the target. Slang names one that is older than its modules, and does not validate. */
+    options.target_env = given.run_validator ? target_env_name(setup.target_env) : nullptr;
+    options.skip_validation = !given.run_validator;
+    options.preserve_bindings = given.preserve_bindings;
+    options.preserve_spec_constants = given.preserve_spec_constants;
+    options.max_id_bound = {true, given.max_id_bound};
+    options.validate_after_all = setup.validate_after_all;
+    options.warnings = warnings;
+    return options;
+}
+
+bool deliver(const Setup &setup, const Attempt &attempt, std::vector<uint32_t> &output)
+{
+    report(setup.consumer, attempt.result());
+    if (!attempt.succeeded())
+        return false;
+    const Span module = attempt.result().module;
+    output.resize(module.size / sizeof(uint32_t));
+    std::memcpy(output.data(), module.data, module.size);
+    return true;
+}
+
+/* No caller says whether its module comes from HLSL, and legalizing one that does not could change its bindings. So
+ * the passes are tried as they are, and more is done only for a module that shows the need. */
+bool run_segment(const Setup &setup, const Segment &segment, Span input, std::vector<uint32_t> &output)
+{
+    const Coalesced passes = coalesce(segment.steps);
+    Options options = segment.options;
+    options.pipeline = passes.pipeline.c_str();
+    const Attempt plain(input, options, setup.reports);
+    const bool was_rejected = plain.result().outcome == OUTCOME_REJECTED;
+
+    std::string pipeline;
+    if (!passes.legalizing.empty() && (was_rejected || (plain.succeeded() && !plain.is_legal())))
+        pipeline = passes.legalizing;
+    else if (was_rejected && options.skip_validation && passes.pipeline.find("legalize-hlsl") == std::string::npos)
+        pipeline = "fix-storage-class" + (passes.pipeline.empty() ? "" : "," + passes.pipeline);
+    else
+        return deliver(setup, plain, output);
+
+    options.pipeline = pipeline.c_str();
+    const Attempt mended(input, options, setup.reports);
+    if (mended.succeeded())
+        return deliver(setup, mended, output);
+    if (!plain.succeeded())
+        return deliver(setup, options.skip_validation ? mended : plain, output);
+    /* What Vulkan forbids, another client may allow, and nobody asked for legalization by name. */
+    report(setup.consumer, mended.result(), true);
+    return deliver(setup, plain, output);
+}
+
+} // namespace
+
+bool run(const Setup &setup, const RunOptions &options, Span input, std::vector<uint32_t> &output)
+{
+    std::vector<uint32_t> module;
+    for (const Segment &segment : cut_into_segments(setup.requests, common_options(setup, options))) {
+        std::vector<uint32_t> next;
+        if (!run_segment(setup, segment, input, next))
+            return false;
+        module = std::move(next);
+        input = {reinterpret_cast<const char *>(module.data()), module.size() * sizeof(uint32_t)};
+    }
+    output = std::move(module);
+    return true;
+}
+
+} // namespace spvopt::compat

@@ -1,0 +1,22 @@
+# An engine that linked SPIRV-Tools-opt, and now links an installed spvopt in its place.
+cmake_minimum_required(VERSION 3.21)
+project(consumer C CXX)
+find_package(SPIRV-Tools-opt REQUIRED)
+find_package(spvopt REQUIRED)
+find_library(opt_archive libSPIRV-Tools-opt.a REQUIRED)
+find_library(tools_archive libSPIRV-Tools.a REQUIRED)
+
+foreach(language c cpp)
+  add_library(${language} OBJECT main.${language})
+  target_link_libraries(${language} PRIVATE spvopt::compat)
+  foreach(library compat compat_static)
+    function(add_engine name)
+      add_executable(${language}_${library}_${name} $<TARGET_OBJECTS:${language}>)
+      target_link_libraries(${language}_${library}_${name} PRIVATE ${ARGN} spvopt::${library})
+    endfunction()
+    add_engine(alone)
+    # As when glslang brings SPIRV-Tools in first.
+    add_engine(after_shared SPIRV-Tools-opt)
+    add_engine(after_static "${opt_archive}" "${tools_archive}" stdc++)
+  endforeach()
+endforeach()
