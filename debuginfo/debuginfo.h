@@ -69,6 +69,12 @@ void debug_note_part(DebugInfo *info, Inst *whole, uint32_t index, Inst *part);
 
 void debug_copy_name(DebugInfo *info, const Inst *from, const Inst *to);
 
+/* Names `to` as `from` is named, with `suffix` at the end. */
+void debug_derive_name(DebugInfo *info, const Inst *from, const Inst *to, const char *suffix);
+
+/* Of two struct types, for the members that both have. */
+void debug_copy_member_names(DebugInfo *info, const Inst *from, const Inst *to);
+
 /* Cloning. `copies` maps each original to its copy, and the caller keeps it current. */
 typedef struct DebugCloner {
     DebugInfo *info;

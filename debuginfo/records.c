@@ -1,5 +1,6 @@
 /* What edits tell the manager about variables. */
 #include "debuginfo/model.h"
+#include "spirv/job/text.h"
 
 #include "spirv/ir/types.h"
 
@@ -137,6 +138,34 @@ void debug_copy_name(DebugInfo *info, const Inst *from, const Inst *to)
     void *name = map_get(&info->names, from);
     if (name)
         map_set(info->arena, &info->names, to, name);
+}
+
+void debug_derive_name(DebugInfo *info, const Inst *from, const Inst *to, const char *suffix)
+{
+    const char *name = debug_name(info, from);
+    if (!name || !*name) {
+        debug_copy_name(info, from, to);
+        return;
+    }
+    Text derived = {0};
+    text_append(info->arena, &derived, name, strlen(name));
+    text_append(info->arena, &derived, suffix, strlen(suffix));
+    map_set(info->arena, &info->names, to, derived.items);
+}
+
+void debug_copy_member_names(DebugInfo *info, const Inst *from, const Inst *to)
+{
+    MemberName *first = NULL;
+    MemberName **link = &first;
+    for (const MemberName *name = map_get(&info->member_names, from); name; name = name->next) {
+        if (name->member >= to->count)
+            continue;
+        *link = NEW(info->arena, MemberName);
+        **link = (MemberName){.member = name->member, .text = name->text};
+        link = &(*link)->next;
+    }
+    if (first)
+        map_set(info->arena, &info->member_names, to, first);
 }
 
 uint32_t debug_described_variables(const DebugInfo *info)

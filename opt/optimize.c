@@ -246,7 +246,10 @@ static void finish_optimizing(Optimizer *optimizer, Pipeline pipeline)
     optimizer->result.stats.pass_count = runner->stats.count;
     if (pipeline.legalizes)
         check_legality(optimizer->module, options->skip_validation);
+    optimizer->result.live_inputs = runner->live_inputs;
     enter_stage(optimizer, "write");
+    if (!pipeline.steps.count)
+        writer_keep_canonical_ids(optimizer->module, optimizer->scanned);
     debug_map_paths(optimizer->debug, prefix_map_parse(&optimizer->job, options->source_prefix_map));
     write_outputs(optimizer, detail_of(options));
     if (pipeline.legalizes && !options->skip_validation)
@@ -389,7 +392,7 @@ static void report_failure(Optimizer *optimizer)
         result->outcome = OUTCOME_OUT_OF_MEMORY;
     } else if (job->failure == FAILURE_UNSUPPORTED) {
         result->outcome = fall_back(optimizer, &module) ? OUTCOME_DONE : OUTCOME_REJECTED;
-    } else if (optimizer->runner.running && job->culprit) {
+    } else if (optimizer->runner.running && job->culprit && job->failure != FAILURE_REFUSED) {
         (void)snprintf(optimizer->message, sizeof optimizer->message,
                        "the pass %s broke a rule, which is a bug in spvopt: %s", optimizer->runner.running,
                        job->error_message);

@@ -1,6 +1,7 @@
 #include "opt/pipeline.h"
 
 #include "base/spelling.h"
+#include "opt/analysis/live_outputs.h"
 #include "opt/fold/spec_values.h"
 #include "opt/presets.h"
 
@@ -175,6 +176,7 @@ Pipeline pipeline_parse(Job *job, const Options *options)
 {
     spec_values_check(job, options->spec_constants);
     spec_values_check(job, options->spec_defaults);
+    live_outputs_parse(job, options);
     Pipeline pipeline = {0};
     Parser parser = {job, options->pipeline ? options->pipeline : ""};
     skip_spaces(&parser);

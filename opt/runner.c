@@ -60,6 +60,7 @@ static void run_step(Runner *runner, const Step *step)
                  .remarks = runner->remarks,
                  .scratch = module->scratch,
                  .tables = tables_for(runner, step),
+                 .live_inputs = &runner->live_inputs,
                  .rewrites_allowed = runner->rewrites_left};
     memcpy(pass.settings, step->settings, sizeof pass.settings);
     show_module(runner, step->pass->name);

@@ -14,6 +14,7 @@ typedef struct Runner {
     struct Remarks *remarks; /* NULL unless they are asked for */
     const void **tables;     /* by pass; see PassInfo.make_tables */
     VEC(PassStats) stats;    /* one for each step that has run */
+    LiveInputs live_inputs;
     uint64_t rewrites_left;
     uint32_t instructions; /* counted only for remarks */
     const char *running;   /* the pass to blame for a broken invariant, or NULL */

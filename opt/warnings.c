@@ -28,6 +28,7 @@ static const CodeDescription other_codes[] = {
     {"capability-removed", SEVERITY_REMARK, "A capability is no longer needed"},
     {"pass-statistics", SEVERITY_REMARK, "The instructions before and after each pass"},
     {"rewrite-limit", SEVERITY_REMARK, "Which pass made the last rewrite that the limit allows"},
+    {"live-inputs", SEVERITY_REMARK, "The inputs that a stage reads, as options for the stage before it"},
 };
 
 enum {

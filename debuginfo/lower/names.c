@@ -57,8 +57,8 @@ void emit_names(DebugInfo *info, Writer *writer)
     if (!info->names.capacity && !info->member_names.capacity)
         return;
     Insts real = writer_real_insts(writer);
-    for (uint32_t id = 1; id <= real.count; id++) {
-        const Inst *inst = real.items[id - 1];
+    for_each(Inst, inst, real) {
+        uint32_t id = writer_real_id(writer, inst);
         const char *name = debug_name(info, inst);
         char made[LONGEST_MADE_NAME];
         if (!name && is_variable(inst) && make_part_name(info, inst, made))

@@ -39,6 +39,8 @@ typedef struct Options {
     const char *spec_defaults;     /* likewise, new defaults for spec constants that stay open */
     const char *source_prefix_map; /* "OLD=NEW", one to a line, or NULL */
     const char *warnings;          /* "CODE=LEVEL,...", or NULL */
+    const char *live_locations;    /* "0,2-5" or "none": the outputs that the next stage reads; NULL for all */
+    const char *live_built_ins;    /* likewise, by name or number */
     Limit rewrite_limit;           /* over the whole pipeline */
     Limit max_id_bound;
     DebugInfoMode debug_info;

@@ -3,6 +3,7 @@
 #define OPT_CONTEXT_PASS_H
 
 #include "opt/context/options.h"
+#include "opt/context/result.h"
 #include "spirv/ir/cfg.h"
 #include "spirv/ir/decorations.h"
 #include "spirv/ir/types.h"
@@ -18,6 +19,7 @@ typedef struct Pass {
     struct Remarks *remarks; /* for remarks.h alone; NULL unless they are asked for */
     Arena *scratch;          /* rewound when the pass ends */
     const void *tables;      /* see PassInfo.make_tables */
+    LiveInputs *live_inputs; /* where analyze-live-inputs leaves its answer */
     uint32_t settings[MOST_SETTINGS];
     uint64_t rewrites;
     uint64_t rewrites_allowed;
@@ -48,6 +50,9 @@ static inline bool pass_step(Pass *pass)
     pass->rewrites++;
     return true;
 }
+
+/* Fails the job, at the source line of `culprit`, because an essential pass cannot do its work on this module. */
+_Noreturn void pass_refuse(const Pass *pass, const Inst *culprit, const char *format, ...) PRINTF_LIKE(3);
 
 /* Whether the code stored this value in a local variable that has since been promoted. That is a fact of real code, the
  * same with and without debug info, and it marks what a debugger will be asked for. A rewrite that only rearranges, as

@@ -83,6 +83,15 @@ typedef struct TwinSummary {
     char code_hash[HASH_TEXT_SIZE]; /* the one that it holds; empty if it is no twin */
 } TwinSummary;
 
+/* What the pass analyze-live-inputs found that the module reads. Both lists ascend. */
+typedef struct LiveInputs {
+    bool is_known; /* whether that pass ran */
+    const uint32_t *locations;
+    size_t location_count;
+    const uint32_t *built_ins; /* of PointSize, ClipDistance and CullDistance; any other always counts as live */
+    size_t built_in_count;
+} LiveInputs;
+
 /* Everything here belongs to the Optimizer, and lasts until its next job. */
 typedef struct Result {
     Outcome outcome; /* anything but OUTCOME_DONE comes with an error diagnostic, and with no module */
@@ -92,6 +101,7 @@ typedef struct Result {
     const Diagnostic *diagnostics;
     size_t diagnostic_count;
     Stats stats;
+    LiveInputs live_inputs;
 } Result;
 
 #endif

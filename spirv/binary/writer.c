@@ -1,6 +1,6 @@
 #include "spirv/binary/writer.h"
 
-#include "spirv/binary/input.h"
+#include "spirv/binary/canonical_ids.h"
 #include "spirv/binary/phi_order.h"
 #include "spirv/binary/variable_order.h"
 #include "spirv/ir/cfg.h"
@@ -38,9 +38,10 @@ struct Writer {
     Output sections[SECTION_COUNT];
     IdNumbers ids;
     IdNumbers progress;
-    Insts numbered; /* real code, by id less one */
+    Insts numbered;             /* real code, in the order in which it got its ids */
+    const uint32_t *chosen_ids; /* in the same order, or NULL to count from 1 */
     uint32_t next_id;
-    bool real_is_numbered;
+    uint32_t real_id_bound; /* 0 until real code is numbered */
     VEC(Visit) visits;
     Insts postponed; /* pointer types that have only their forward declaration */
     bool uses_non_semantic_set;
@@ -56,7 +57,7 @@ uint32_t writer_new_id(Writer *writer)
 uint32_t writer_real_id(const Writer *writer, const Inst *inst)
 {
     uint32_t id = number_get(&writer->ids, inst);
-    return id <= writer->numbered.count ? id : 0;
+    return id < writer->real_id_bound ? id : 0;
 }
 
 Insts writer_real_insts(const Writer *writer)
@@ -71,9 +72,12 @@ void writer_allow_forward_references(Writer *writer)
 
 static uint32_t assign_number(Writer *writer, Inst *inst)
 {
-    uint32_t id = writer_new_id(writer);
+    bool is_real = !writer->real_id_bound;
+    uint32_t id = is_real && writer->chosen_ids ? writer->chosen_ids[writer->numbered.count] : writer->next_id;
+    if (id >= writer->next_id)
+        writer->next_id = id + 1;
     number_set(writer->arena, &writer->ids, inst, id);
-    if (!writer->real_is_numbered)
+    if (is_real)
         vec_push(writer->arena, writer->numbered, inst);
     return id;
 }
@@ -503,28 +507,60 @@ static Written assemble(Writer *writer)
     return (Written){words, (uint32_t)total, writer->next_id, writer->real_instructions};
 }
 
-Written write_module(Module *module, const Annotator *annotator)
+/* Returns each function's blocks in the order in which they are to be written. */
+static Blocks *number_real_code(Writer *writer)
 {
-    Writer writer = {.module = module, .arena = module->arena, .next_id = 1};
-    Blocks *layouts = NEW_ARRAY(writer.arena, Blocks, module->functions.count);
+    Module *module = writer->module;
+    Blocks *layouts = NEW_ARRAY(writer->arena, Blocks, module->functions.count);
     for (uint32_t i = 0; i < module->functions.count; i++)
-        layouts[i] = lay_out(&writer, module->functions.items[i]);
+        layouts[i] = lay_out(writer, module->functions.items[i]);
     order_variables(module);
-    writer.ids.items =
-        ir_grow_side_table(writer.arena, NULL, &writer.ids.capacity, module->insts.count, sizeof(uint32_t));
+    writer->ids.items =
+        ir_grow_side_table(writer->arena, NULL, &writer->ids.capacity, module->insts.count, sizeof(uint32_t));
 
     for_each_global(global, module) {
         if (is_variable(global) && storage_class(global) == SpvStorageClassWorkgroup)
             spell_initializer_as_null(module, global);
-        declare(&writer, global);
+        declare(writer, global);
     }
-    number_and_emit(&writer, SECTION_MODES, module->modes);
-    number_and_emit(&writer, SECTION_MODES, module->entry_points);
-    number_and_emit(&writer, SECTION_MODES, module->execution_modes);
+    number_and_emit(writer, SECTION_MODES, module->modes);
+    number_and_emit(writer, SECTION_MODES, module->entry_points);
+    number_and_emit(writer, SECTION_MODES, module->execution_modes);
     for (uint32_t i = 0; i < module->functions.count; i++)
-        number_function(&writer, module->functions.items[i], layouts[i]);
-    number_and_emit(&writer, SECTION_CODE, module->trailers);
-    writer.real_is_numbered = true;
+        number_function(writer, module->functions.items[i], layouts[i]);
+    number_and_emit(writer, SECTION_CODE, module->trailers);
+    writer->real_id_bound = writer->next_id;
+    return layouts;
+}
+
+/* Only a trial shows what real code names, and in which order. */
+static Insts list_real_code(Module *module)
+{
+    Writer trial = {.module = module, .arena = module->arena, .next_id = 1};
+    number_real_code(&trial);
+    return trial.numbered;
+}
+
+void writer_keep_canonical_ids(Module *module, const Input *input)
+{
+    if (!may_have_canonical_ids(input))
+        return;
+    Insts real = list_real_code(module);
+    const uint32_t *ids = choose_canonical_ids(module, real);
+    for (uint32_t i = 0; i < real.count; i++) {
+        const InputItem *item = input_find(input, ids[i]);
+        if (!item || item->op != real.items[i]->op)
+            return;
+    }
+    module->has_canonical_ids = true;
+}
+
+Written write_module(Module *module, const Annotator *annotator)
+{
+    Writer writer = {.module = module, .arena = module->arena, .next_id = 1};
+    if (module->has_canonical_ids)
+        writer.chosen_ids = choose_canonical_ids(module, list_real_code(module));
+    Blocks *layouts = number_real_code(&writer);
 
     annotator->begin_module(annotator->context, &writer);
     for (uint32_t i = 0; i < module->functions.count; i++)

@@ -6,7 +6,7 @@
 #ifndef SPIRV_BINARY_WRITER_H
 #define SPIRV_BINARY_WRITER_H
 
-#include "spirv/ir/ir.h"
+#include "spirv/binary/input.h"
 
 typedef enum Section {
     SECTION_IMPORTS,
@@ -41,10 +41,14 @@ typedef struct Written {
 /* Adds the blocks of cfg_add_stubs(), so no pass may run afterwards. */
 Written write_module(Module *module, const Annotator *annotator);
 
+/* If `input`, from which the module was read, has canonical ids, the output will too. That lets such a module be
+ * stripped. No pass may run before or afterwards. */
+void writer_keep_canonical_ids(Module *module, const Input *input);
+
 /* The id of anything that real code uses, or 0. */
 uint32_t writer_real_id(const Writer *writer, const Inst *inst);
 
-/* What real code uses, in the order of its ids. */
+/* What real code uses, in the order in which it was numbered. */
 Insts writer_real_insts(const Writer *writer);
 
 /* The id of `inst`. A type, constant, string or import that nothing had named is declared now. */

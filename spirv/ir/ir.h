@@ -152,6 +152,8 @@ typedef struct Module {
     bool has_handles;    /* false if there is no type of image or sampler */
     bool structured;     /* Shader modules are, and Kernel modules need not be */
 
+    bool has_canonical_ids; /* it is to be written with the ids of spirv/binary/canonical_ids.h */
+
     Words capabilities;
     Insts extensions;
     Insts modes; /* OpMemoryModel and the like */
@@ -297,6 +299,13 @@ typedef VEC(Arg) ArgVec;
 static inline Arg operand_as_arg(const Operand *operand)
 {
     return operand->def ? ID(operand->def) : LITERAL(operand->literal);
+}
+
+/* Appends operands `first` up to `end` of `inst`, or as many of them as it has. */
+static inline void args_append(Arena *arena, ArgVec *args, const Inst *inst, uint32_t first, uint32_t end)
+{
+    for (uint32_t i = first; i < end && i < inst->count; i++)
+        vec_push(arena, *args, operand_as_arg(&inst->operands[i]));
 }
 
 Module *ir_new_module(Job *job);

@@ -44,6 +44,22 @@ static inline Inst *pointee_type(const Inst *pointer)
     return pointer->type->op == SpvOpTypePointer ? arg(pointer->type, 1) : NULL;
 }
 
+/* What a pointer type points at, or an array's element. NULL for any other type. */
+static inline Inst *wrapped_type(const Inst *type)
+{
+    if (type->op == SpvOpTypePointer)
+        return arg(type, 1);
+    return type->op == SpvOpTypeArray || type->op == SpvOpTypeRuntimeArray ? arg(type, 0) : NULL;
+}
+
+/* What is inside all of a type's pointers and arrays. A buffer address is not looked through: it can lead to itself. */
+static inline Inst *innermost_type(Inst *type)
+{
+    while (wrapped_type(type) && !(type->flags & INST_FORWARD))
+        type = wrapped_type(type);
+    return type;
+}
+
 /* A vector's component type and count; for any other type, itself and 1. */
 static inline Inst *component_type(const Inst *type)
 {

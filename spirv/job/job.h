@@ -11,6 +11,7 @@ typedef enum Failure {
     FAILURE_NONE,
     FAILURE_INVALID,     /* the module breaks a rule of SPIR-V */
     FAILURE_UNSUPPORTED, /* the module may be valid, but this build cannot take it apart */
+    FAILURE_REFUSED,     /* the module is valid, but a pass cannot convert it as was asked */
     FAILURE_OPTIONS,
     FAILURE_MEMORY,
 } Failure;

@@ -70,7 +70,8 @@ class Shaders(unittest.TestCase):
     def check(self, source):
         if Module(source.build()).unknown:
             self.skipTest("needs a newer SPIRV-Headers")
-        own_flags, excuse = successful_runs(source), EXPECTED_UNJUDGED.search(source.text)
+        own_flags = [flags for flags in successful_runs(source) if not spvopt.changes_behaviour(flags)]
+        excuse = EXPECTED_UNJUDGED.search(source.text)
         for name, module in inputs_of(source).items():
             swept = {(flag,): output for flag, output in spvopt.sweep(module).items()}
             if b"NonSemantic.DebugPrintf" in module:

@@ -29,8 +29,8 @@ def check(module: bytes, flags: list[str], target_env: str | None) -> None:
 
 
 def sweep(module: bytes) -> dict[str, Outputs]:
-    """The outputs under no pass, each preset and each pass alone, by flag."""
-    flags = (spvopt.NO_PASS, *spvopt.pipelines())
+    """The outputs under no pass, each preset, each pass alone and the conversions together, by flag."""
+    flags = (spvopt.NO_PASS, *spvopt.pipelines(), spvopt.all_conversions(module))
     first = spvopt.optimize_all([Job(module, strip=True), *(Job(module, flag, validate=True) for flag in flags)])
     stripped, swapped = first[Job(module, strip=True)], spirv.swap_bytes(module)
     direct = {flag: first[Job(module, flag, validate=True)] for flag in flags}

@@ -12,10 +12,17 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from support import tools
+from support import spirv, tools
 
 PRESETS = ("-O", "-Os", "-Og", "--legalize-hlsl")
 NO_PASS = ""
+# These change the interface, the precision or the accesses that the oracle observes, so it does not judge them.
+CHANGE_BEHAVIOUR = ("spread-volatile-semantics", "upgrade-memory-model", "convert-to-sampled-image",
+                    "split-combined-image-sampler", "split-interface-variables", "dead-output-stores",
+                    "dead-input-components", "dead-output-components", "relax-float-ops", "convert-relaxed-to-half")
+# These are left out of pipelines(). Several change every module, so a module goes through them all in one run, which
+# costs just one more output to validate.
+CONVERSIONS = (*CHANGE_BEHAVIOUR, "analyze-live-inputs", "canonicalize-ids")
 # The sweeps make a hundred thousand small files, which cost far less in memory than on a disk.
 SCRATCH = "/dev/shm" if os.access("/dev/shm", os.W_OK) and shutil.disk_usage("/dev/shm").free > 4 << 30 else None
 
@@ -71,9 +78,20 @@ def strip(module: bytes) -> bytes:
 
 @functools.cache
 def pipelines() -> tuple[str, ...]:
-    """A flag for each preset and for each pass alone."""
+    """A flag for each preset and for each pass alone, but for CONVERSIONS."""
     listing = tools.run(tools.built("spvopt"), "--list-passes").stdout.decode()
     passes = [line.split()[0] for line in listing.splitlines() if line.strip() and " Preset: " not in line]
     if not passes:
         raise AssertionError("spvopt --list-passes printed no pass")
-    return (*PRESETS, *(f"--passes={name}" for name in passes))
+    return (*PRESETS, *(f"--passes={name}" for name in passes if name not in CONVERSIONS))
+
+
+def all_conversions(module: bytes) -> str:
+    """The flag that runs them in turn, but for one that needs a binding, and one that needs SPIR-V 1.3."""
+    is_old = spirv.read_words(module)[1] < 0x10300
+    left_out = ("convert-to-sampled-image", "upgrade-memory-model") if is_old else ("convert-to-sampled-image",)
+    return "--passes=" + ",".join(name for name in CONVERSIONS if name not in left_out)
+
+
+def changes_behaviour(flags: Iterable[str]) -> bool:
+    return any(name in flag for flag in flags for name in CHANGE_BEHAVIOUR)

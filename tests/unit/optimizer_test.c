@@ -169,6 +169,15 @@ START_TEST(variants_equal_whole_runs_whatever_came_before)
 }
 END_TEST
 
+START_TEST(live_inputs_are_known_only_after_their_pass)
+{
+    Span module = {(const char *)sample_module, sizeof sample_module};
+    const Result *result = optimizer_run(optimizer, module, &(Options){.pipeline = "analyze-live-inputs,O"});
+    ck_assert(result->live_inputs.is_known);
+    ck_assert(!optimizer_run(optimizer, module, &options)->live_inputs.is_known);
+}
+END_TEST
+
 int main(void)
 {
     TCase *tests = tcase_create("optimizer");
@@ -181,5 +190,6 @@ int main(void)
     tcase_add_test(tests, the_memory_limit_fails_one_job_only);
     tcase_add_test(tests, a_huge_id_bound_costs_no_memory);
     tcase_add_test(tests, variants_equal_whole_runs_whatever_came_before);
+    tcase_add_test(tests, live_inputs_are_known_only_after_their_pass);
     return run_tests("optimizer", tests);
 }
