@@ -59,11 +59,16 @@ Request convert_to_sampled_image(const std::vector<opt::DescriptorSetAndBinding>
     return request_for_flag(flag);
 }
 
-Request remove_dead_code(bool preserve_interface, bool remove_outputs)
+Request remove_dead_code(bool preserve_interface)
 {
-    Request request = request_for_flag("--eliminate-dead-code-aggressive", preserve_interface);
-    if (remove_outputs)
-        request.refusal = "removing outputs is not implemented";
+    return request_for_flag("--eliminate-dead-code-aggressive", preserve_interface);
+}
+
+Request with_sets(Request request, LiveSets Request::*role, Set *locations, Set *built_ins)
+{
+    request.*role = {locations, built_ins};
+    if (!locations || !built_ins)
+        request.refusal = std::string(request.name) + " needs both of its sets";
     return request;
 }
 
@@ -158,10 +163,10 @@ FLAG(CreateScalarReplacementPass(uint32_t size_limit), "--scalar-replacement=" +
 FLAG(CreateStructPackingPass(const char *, const char *), "--struct-packing")
 FLAG(CreateSwitchDescriptorSetPass(uint32_t, uint32_t), "--switch-descriptorset")
 
-FACTORY(CreateAggressiveDCEPass(), remove_dead_code(false, false))
-FACTORY(CreateAggressiveDCEPass(bool preserve_interface), remove_dead_code(preserve_interface, false))
-FACTORY(CreateAggressiveDCEPass(bool preserve_interface, bool remove_outputs),
-        remove_dead_code(preserve_interface, remove_outputs))
+FACTORY(CreateAggressiveDCEPass(), remove_dead_code(false))
+FACTORY(CreateAggressiveDCEPass(bool preserve_interface), remove_dead_code(preserve_interface))
+/* The second argument is leave to remove outputs, which spvopt does not take. */
+FACTORY(CreateAggressiveDCEPass(bool preserve_interface, bool), remove_dead_code(preserve_interface))
 FACTORY(CreateConvertToSampledImagePass(const std::vector<opt::DescriptorSetAndBinding> &descriptor_set_binding_pairs),
         convert_to_sampled_image(descriptor_set_binding_pairs))
 FACTORY(CreateSetSpecConstantDefaultValuePass(const BySpecId<std::string> &id_value_map), set_defaults(id_value_map))
@@ -169,17 +174,19 @@ FACTORY(CreateSetSpecConstantDefaultValuePass(const BySpecId<std::vector<uint32_
         set_defaults(id_value_map))
 
 /* These have no flag. */
+FACTORY(CreateAnalyzeLiveInputPass(Set *live_locs, Set *live_builtins),
+        with_sets(request_for_steps("analyze-live-input", "analyze-live-inputs"), &Request::fills, live_locs, live_builtins))
+FACTORY(CreateEliminateDeadOutputStoresPass(Set *live_locs, Set *live_builtins),
+        with_sets(request_for_steps("eliminate-dead-output-stores", "dead-output-stores"), &Request::reads, live_locs, live_builtins))
+STEPS(CreateEliminateDeadInputComponentsPass(), "eliminate-dead-input-components", "dead-input-components{all-stages=1}")
+STEPS(CreateEliminateDeadOutputComponentsPass(), "eliminate-dead-output-components", "dead-output-components")
+STEPS(CreateInterfaceVariableScalarReplacementPass(), "interface-variable-scalar-replacement", "split-interface-variables")
 STEPS(CreateInterpolateFixupPass(), "interp-fixup", "trace-addresses")
 STEPS(CreateInvocationInterlockPlacementPass(), "dedupe-interlock-invocation", "place-interlocks")
 STEPS(CreateNullPass(), "null", "")
 STEPS(CreatePropagateLineInfoPass(), "null", "")
 STEPS(CreateRedundantLineInfoElimPass(), "null", "")
 
-MISSING(CreateAnalyzeLiveInputPass(Set *, Set *), "analyze-live-input")
-MISSING(CreateEliminateDeadOutputStoresPass(Set *, Set *), "eliminate-dead-output-stores")
-MISSING(CreateEliminateDeadInputComponentsPass(), "eliminate-dead-input-components")
-MISSING(CreateEliminateDeadOutputComponentsPass(), "eliminate-dead-output-components")
-MISSING(CreateInterfaceVariableScalarReplacementPass(), "interface-variable-scalar-replacement")
 MISSING(CreateConvertToUntypedPass(), "convert-to-untyped")
 MISSING(CreateInstBindlessCheckPass(uint32_t, uint32_t, bool, bool, bool, bool), "inst-bindless-check")
 MISSING(CreateInstBuffAddrCheckPass(uint32_t, uint32_t), "inst-buff-addr-check")

@@ -6,6 +6,8 @@
 #include "clients/compat/target_env.hpp"
 
 #include <cstring>
+#include <set>
+#include <stdexcept>
 
 namespace spvopt::compat
 {
@@ -14,7 +16,7 @@ namespace
 
 /* Lints are off. These warnings say that the output is less than was asked for. */
 constexpr const char *warnings =
-    "all=off,unknown-to-grammar=on,unknown-version=on,unsupported-instruction=on,debug-info-dropped=on";
+    "all=off,live-inputs=off,unknown-to-grammar=on,unknown-version=on,unsupported-instruction=on,debug-info-dropped=on";
 
 Options common_options(const Setup &setup, const RunOptions &given)
 {
@@ -30,11 +32,32 @@ Options common_options(const Setup &setup, const RunOptions &given)
     return options;
 }
 
-bool deliver(const Setup &setup, const Attempt &attempt, std::vector<uint32_t> &output)
+/* Null keeps all outputs. `text` holds what is returned. */
+const char *list_of(const std::unordered_set<uint32_t> *numbers, std::string &text)
+{
+    if (!numbers)
+        return nullptr;
+    for (const uint32_t number : std::set<uint32_t>(numbers->begin(), numbers->end()))
+        text.append(text.empty() ? "" : ",").append(std::to_string(number));
+    return text.empty() ? "none" : text.c_str();
+}
+
+void fill(LiveSets sets, const LiveInputs &live)
+{
+    /* Empty sets would tell the stage before that nothing is read. */
+    if (!live.is_known)
+        throw std::runtime_error("analyze-live-input cannot read this module");
+    sets.locations->insert(live.locations, live.locations + live.location_count);
+    sets.built_ins->insert(live.built_ins, live.built_ins + live.built_in_count);
+}
+
+bool deliver(const Setup &setup, const Segment &segment, const Attempt &attempt, std::vector<uint32_t> &output)
 {
     report(setup.consumer, attempt.result());
     if (!attempt.succeeded())
         return false;
+    if (segment.fills.locations)
+        fill(segment.fills, attempt.result().live_inputs);
     const Span module = attempt.result().module;
     output.resize(module.size / sizeof(uint32_t));
     std::memcpy(output.data(), module.data, module.size);
@@ -47,6 +70,10 @@ bool run_segment(const Setup &setup, const Segment &segment, Span input, std::ve
 {
     const Coalesced passes = coalesce(segment.steps);
     Options options = segment.options;
+    std::string locations;
+    std::string built_ins;
+    options.live_locations = list_of(segment.reads.locations, locations);
+    options.live_built_ins = list_of(segment.reads.built_ins, built_ins);
     options.pipeline = passes.pipeline.c_str();
     const Attempt plain(input, options, setup.reports);
     const bool was_rejected = plain.result().outcome == OUTCOME_REJECTED;
@@ -57,17 +84,17 @@ bool run_segment(const Setup &setup, const Segment &segment, Span input, std::ve
     else if (was_rejected && options.skip_validation && passes.pipeline.find("legalize-hlsl") == std::string::npos)
         pipeline = "fix-storage-class" + (passes.pipeline.empty() ? "" : "," + passes.pipeline);
     else
-        return deliver(setup, plain, output);
+        return deliver(setup, segment, plain, output);
 
     options.pipeline = pipeline.c_str();
     const Attempt mended(input, options, setup.reports);
     if (mended.succeeded())
-        return deliver(setup, mended, output);
+        return deliver(setup, segment, mended, output);
     if (!plain.succeeded())
-        return deliver(setup, options.skip_validation ? mended : plain, output);
+        return deliver(setup, segment, options.skip_validation ? mended : plain, output);
     /* What Vulkan forbids, another client may allow, and nobody asked for legalization by name. */
     report(setup.consumer, mended.result(), true);
-    return deliver(setup, plain, output);
+    return deliver(setup, segment, plain, output);
 }
 
 } // namespace

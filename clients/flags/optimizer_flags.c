@@ -116,6 +116,7 @@ static void add_spirv_opt_flags(FlagList *list, FlagStatus status)
         [ARGUMENT_SIZE_LIMIT] = {.value = "N", read_spirv_opt_flag, .form = VALUE_OPTIONAL},
         [ARGUMENT_THRESHOLD] = {.value = "RATIO", read_spirv_opt_flag, .form = VALUE_OPTIONAL},
         [ARGUMENT_SPEC_DEFAULTS] = {.value = "PAIRS", read_spirv_opt_flag, .may_be_empty = true},
+        [ARGUMENT_BINDINGS] = {.value = "PAIRS", read_spirv_opt_flag, .may_be_empty = true},
     };
     static const Flag refused = {.value = "ANY", read_spirv_opt_flag, .form = VALUE_OPTIONAL};
     const SpirvOptFlag *flag;

@@ -17,6 +17,7 @@ typedef enum FlagArgument {
     ARGUMENT_SIZE_LIMIT,    /* an optional =N, the pass's `limit`, where 0 means none */
     ARGUMENT_THRESHOLD,     /* an optional =RATIO, for a choice that spvopt makes by itself */
     ARGUMENT_SPEC_DEFAULTS, /* "ID:VALUE ...", the option's value */
+    ARGUMENT_BINDINGS,      /* "SET:BINDING ...", for each of which the pass runs */
 } FlagArgument;
 
 typedef struct SpirvOptFlag {

@@ -58,6 +58,8 @@ class Table(FlagTest):
                 self.assertIn(listed[f"--{name}"][0], ["mapped", "implied"], name)
 
     def test_each_flag_does_what_its_row_says(self):
+        module = samples.module()
+        self.write("in.spv", module[:5] + b"\3" + module[6:])  # the Vulkan memory model needs SPIR-V 1.3
         shown = self.spvopt("--help").stdout.decode()
         for flag, (status, meaning) in self.listed().items():
             with self.subTest(flag=flag):
@@ -68,6 +70,7 @@ class Table(FlagTest):
                         self.assert_usage_error(spelling, *PATHS, cause=f"{flag} is a flag of spirv-opt")
                 else:
                     given, meant = (["1:2"], ["1=2"]) if meaning == ["--spec-defaults"] else ([], [])
+                    given += ["0:0"] * (flag == "--convert-to-sampled-image")
                     self.assertEqual(self.spvopt_json(flag, *given, *PATHS), self.spvopt_json(*meaning, *meant, *PATHS))
 
     def test_arguments(self):

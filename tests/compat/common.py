@@ -1,4 +1,4 @@
-"""What the tests of libspvopt-compat share. The command is their reference: equal bytes show that spvopt did the work."""
+"""What the tests of libspvopt-compat share. Bytes that equal the command's show that spvopt did the work."""
 
 from __future__ import annotations
 

@@ -6,12 +6,17 @@
 #include <future>
 #include <iostream>
 #include <map>
-#include <sstream>
+#include <set>
 
 using namespace spvtools;
 
 class spvtools::opt::Pass
 {
+};
+
+struct spvtools::opt::DescriptorSetAndBinding {
+    uint32_t descriptor_set;
+    uint32_t binding;
 };
 
 namespace
@@ -22,6 +27,8 @@ using Token = Optimizer::PassToken;
 
 Optimizer optimizer(SPV_ENV_VULKAN_1_2);
 OptimizerOptions options;
+std::unordered_set<uint32_t> live_locations;
+std::unordered_set<uint32_t> live_built_ins;
 
 void add(Token token)
 {
@@ -75,6 +82,10 @@ const std::map<std::string, void (*)()> actions = {
     {"adce-preserving", [] { add(CreateAggressiveDCEPass(true)); }},
     {"defaults-as-text", [] { add(CreateSetSpecConstantDefaultValuePass({{1, std::string("-7")}, {2, "0.5"}})); }},
     {"defaults-as-bits", [] { add(CreateSetSpecConstantDefaultValuePass({{1, Words{0xfffffff9}}, {2, Words{0, 0x3fe00000}}})); }},
+    {"combine", [] { add(CreateConvertToSampledImagePass({{0, 0}, {0, 1}})); }},
+    {"analyze-inputs", [] { add(CreateAnalyzeLiveInputPass(&live_locations, &live_built_ins)); }},
+    {"dead-stores", [] { add(CreateEliminateDeadOutputStoresPass(&live_locations, &live_built_ins)); }},
+    {"read-location-1", [] { live_locations.insert(1); }},
     {"fusion", [] { add(CreateLoopFusionPass(8)); }},
     {"own-pass", [] { add(Token(std::make_unique<opt::Pass>())); }},
     {"twice", add_twice},
@@ -114,6 +125,17 @@ bool run_with_foreign_options(Words &module)
     return optimizer.Run(module.data(), module.size(), &module, reinterpret_cast<spv_optimizer_options>(&foreign));
 }
 
+bool run_and_list_live_inputs(Words &module)
+{
+    const bool succeeded = run_in_place(module);
+    for (const auto &numbers : {live_locations, live_built_ins}) {
+        for (const uint32_t number : std::set<uint32_t>(numbers.begin(), numbers.end()))
+            std::cerr << number << " ";
+        std::cerr << "\n";
+    }
+    return succeeded;
+}
+
 /* Each thread uses the shared Optimizer, and short-lived ones of its own. */
 bool run_on_threads(Words &module)
 {
@@ -144,6 +166,7 @@ const std::map<std::string, bool (*)(Words &)> runs = {
     {"without-options", run_without_options},
     {"skipping-validation", run_skipping_validation},
     {"foreign-options", run_with_foreign_options},
+    {"listing-live-inputs", run_and_list_live_inputs},
     {"threads", run_on_threads},
 };
 

@@ -8,6 +8,8 @@ import subprocess
 from common import CompatTest
 from support import samples, tools
 
+ARGUMENTS = {"--set-spec-const-default-value": "=1:9", "--convert-to-sampled-image": "=0:7"}
+
 
 class DriverTest(CompatTest):
     def setUp(self) -> None:
@@ -46,7 +48,7 @@ class Registration(DriverTest):
                 if status == "refused":
                     self.assertIn(f"{flag} is a flag of spirv-opt", self.drive(flag, status=2).stderr.decode())
                 elif status != "native":
-                    flag += {"--set-spec-const-default-value": "=1:9", "--convert-to-sampled-image": "=0:7"}.get(flag, "")
+                    flag += ARGUMENTS.get(flag, "")
                     self.assert_gives(flag, flag)
 
     def test_a_bad_flag_is_named(self) -> None:
@@ -67,6 +69,21 @@ class Registration(DriverTest):
         for word in ["defaults-as-text", "defaults-as-bits"]:
             self.assert_gives(f"{word} --freeze-spec-const", "--spec-defaults=1=-7,2=0.5 --freeze-spec-const")
             self.assert_gives(f"--freeze-spec-const {word}", "--freeze-spec-const")
+
+    def test_bindings_to_combine(self) -> None:
+        self.module = self.compiled("chosen.frag.hlsl")
+        passes = "legalize-hlsl,convert-to-sampled-image{set=0,binding=0},convert-to-sampled-image{set=0,binding=1}"
+        output = self.assert_gives("legalization combine", f"--passes={passes}")
+        self.assertEqual(self.reference(self.module, "--legalize-hlsl", "--convert-to-sampled-image", " 0:0  0:1"), output)
+        self.assertIn(b"SET:BINDING", self.drive("--convert-to-sampled-image=0:x", status=2).stderr)
+
+    def test_one_stage_tells_another_what_it_reads(self) -> None:
+        self.assertEqual(self.drive("performance", "analyze-inputs", "listing-live-inputs").stderr, b"0 \n1 3 4 \n")
+        self.module = self.compiled("two-outputs.vert")
+        flags = "--passes=dead-output-stores,adce --live-built-ins=none --live-locations"
+        # The sets count as they are at the time of the run.
+        self.assertNotEqual(self.assert_gives("dead-stores adce read-location-1", f"{flags}=1"),
+                            self.assert_gives("dead-stores adce", f"{flags}=none"))
 
 
 class Options(DriverTest):
