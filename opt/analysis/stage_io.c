@@ -171,21 +171,27 @@ static Slice member_slice(const Inst *type, uint32_t member, uint32_t *next)
     return slice;
 }
 
+/* Whether a constant index into this type leads to locations of its own. */
+static bool has_located_part(const Inst *type, uint32_t index)
+{
+    if (type->op == SpvOpTypeVector || index >= part_count(type) || index >= MOST_LOCATIONS)
+        return false;
+    return type->op == SpvOpTypeStruct || location_count(arg(type, 0)) < MOST_LOCATIONS;
+}
+
 static void take_index(Slice *slice, const Inst *operand)
 {
     const Inst *type = slice->type;
     uint32_t index;
     if (slice->lacks_vertex) {
         slice->lacks_vertex = false;
-    } else if (slice->is_final || slice->built_in != NO_BUILT_IN || type->op == SpvOpTypeVector ||
-               !constant_index(operand, &index) || index >= part_count(type) || index >= MOST_LOCATIONS) {
+    } else if (slice->is_final || slice->built_in != NO_BUILT_IN || !constant_index(operand, &index) ||
+               !has_located_part(type, index)) {
         slice->is_final = true;
     } else if (type->op == SpvOpTypeStruct) {
         uint32_t next = slice->first_location;
         for (uint32_t member = 0; member <= index; member++)
             *slice = member_slice(type, member, &next);
-    } else if (location_count(arg(type, 0)) == MOST_LOCATIONS) {
-        slice->is_final = true;
     } else {
         slice->type = arg(type, 0);
         slice->first_location = saturate(slice->first_location + (uint64_t)index * location_count(slice->type));
