@@ -8,6 +8,7 @@
 #include <cstring>
 #include <set>
 #include <stdexcept>
+#include <string_view>
 
 namespace spvopt::compat
 {
@@ -64,6 +65,13 @@ bool deliver(const Setup &setup, const Segment &segment, const Attempt &attempt,
     return true;
 }
 
+/* OpenGL takes things that legalization would change, such as a struct of samplers. */
+bool is_legal_for(spv_target_env env, const Attempt &attempt)
+{
+    const char *name = target_env_name(env);
+    return (name && std::string_view(name).rfind("opengl", 0) == 0) || attempt.is_legal();
+}
+
 /* No caller says whether its module comes from HLSL, and legalizing one that does not could change its bindings. So
  * the passes are tried as they are, and more is done only for a module that shows the need. */
 bool run_segment(const Setup &setup, const Segment &segment, Span input, std::vector<uint32_t> &output)
@@ -79,7 +87,7 @@ bool run_segment(const Setup &setup, const Segment &segment, Span input, std::ve
     const bool was_rejected = plain.result().outcome == OUTCOME_REJECTED;
 
     std::string pipeline;
-    if (!passes.legalizing.empty() && (was_rejected || (plain.succeeded() && !plain.is_legal())))
+    if (!passes.legalizing.empty() && (was_rejected || (plain.succeeded() && !is_legal_for(setup.target_env, plain))))
         pipeline = passes.legalizing;
     else if (was_rejected && options.skip_validation && passes.pipeline.find("legalize-hlsl") == std::string::npos)
         pipeline = "fix-storage-class" + (passes.pipeline.empty() ? "" : "," + passes.pipeline);

@@ -94,6 +94,7 @@ const std::map<std::string, void (*)()> actions = {
     {"time-report", [] { optimizer.SetTimeReport(&std::cerr); }},
     {"validate-after-all", [] { optimizer.SetValidateAfterAll(true); }},
     {"vulkan1.0", [] { optimizer.SetTargetEnv(SPV_ENV_VULKAN_1_0); }},
+    {"opengl", [] { optimizer.SetTargetEnv(SPV_ENV_OPENGL_4_5); }},
     {"no-consumer", [] { optimizer.SetMessageConsumer(nullptr); }},
     {"throwing-consumer", [] { optimizer.SetMessageConsumer([](auto...) { throw 1; }); }},
     {"throwing-stream", print_to_a_stream_that_throws},

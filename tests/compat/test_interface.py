@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import subprocess
 
-from common import CompatTest
+from common import SHADERS, CompatTest
 from support import samples, tools
 
 ARGUMENTS = {"--set-spec-const-default-value": "=1:9", "--convert-to-sampled-image": "=0:7"}
@@ -133,6 +133,15 @@ class Coalescing(DriverTest):
                     result = self.drive("list", *validator)
                     self.assertEqual(result.stderr, b"")
                     self.assert_valid(result.stdout)
+
+    def test_a_list_keeps_what_only_opengl_allows(self) -> None:
+        tools.run(tools.tool("glslang"), "-G", SHADERS / "opengl.frag", "-o", self.folder / "opengl.spv")
+        self.module = self.read("opengl.spv")
+        self.assertIn("OpTypeStruct", tools.disassemble(self.drive("list", "opengl").stdout))
+
+    def test_what_a_list_cannot_legalize_is_a_warning(self) -> None:
+        self.module = self.compiled("offset.frag.hlsl")
+        self.assertRegex(self.drive("list").stderr, rb"\Awarning\|.*\[illegal-offset\]\n\Z")
 
     def test_any_pass_takes_unlegalized_code_that_is_not_validated(self) -> None:
         self.module = self.compiled("unlegalized.spvasm")
