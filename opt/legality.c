@@ -51,7 +51,7 @@ static void check_instruction(const Module *module, const Inst *inst, bool allow
             module, inst, "illegal-argument",
             "this passes a resource, or a part of a buffer, to a function that cannot be inlined: remove its recursion "
             "or define it in this module");
-    if (address && address->def->type && !is_pointer_type(address->def->type))
+    if (address && address->def->type && (!is_pointer_type(address->def->type) || is_local(address->def)))
         reject(module, inst, inst->op == SpvOpExtInst ? "illegal-interpolant" : "illegal-atomic",
                inst->op == SpvOpExtInst
                    ? "only an input of the shader can be interpolated: evaluate the input first, and compute with the "

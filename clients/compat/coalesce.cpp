@@ -79,23 +79,29 @@ Steps without_repeats(Steps steps)
     return steps;
 }
 
+/* Legalization goes before the first steps that a front end may have counted on for it. */
+void begin_legalizing(Coalesced &result, bool &legalizes)
+{
+    if (!legalizes)
+        append(result.legalizing, {"legalize-hlsl"});
+    legalizes = true;
+}
+
 void add_run(Coalesced &result, const Steps &run, const Steps &preset, bool &legalizes)
 {
     const Steps literal = without_repeats(run);
     const Steps ordered = without_repeats(in_preset_order(run, preset));
     const bool is_whole_program = has(run, "inline") && has(run, "ssa-rewrite");
     const Steps &chosen = is_whole_program || ordered.size() < literal.size() ? ordered : literal;
-    if (is_whole_program && !legalizes) {
-        legalizes = true;
-        append(result.legalizing, {"legalize-hlsl"});
-    }
+    if (is_whole_program)
+        begin_legalizing(result, legalizes);
     append(result.pipeline, chosen);
     append(result.legalizing, chosen);
 }
 
 } // namespace
 
-Coalesced coalesce(const std::string &steps)
+Coalesced coalesce(const std::string &steps, bool presets_legalize)
 {
     const Steps preset = steps_of_preset("O");
     const Steps all = split(steps);
@@ -112,6 +118,8 @@ Coalesced coalesce(const std::string &steps)
         }
         add_run(result, run, preset, legalizes);
         run.clear();
+        if (presets_legalize && (*step == "O" || *step == "Os"))
+            begin_legalizing(result, legalizes);
         append(result.pipeline, {*step});
         append(result.legalizing, {*step});
     }

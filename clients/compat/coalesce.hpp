@@ -16,8 +16,9 @@ struct Coalesced {
     std::string legalizing;
 };
 
-/* `steps` is pipeline text, with a step for each pass that was registered. */
-Coalesced coalesce(const std::string &steps);
+/* `steps` is pipeline text, with a step for each pass that was registered. With `presets_legalize`, -O and -Os count as
+ * such lists: DXC leaves it to them to find what an interpolation reads. */
+Coalesced coalesce(const std::string &steps, bool presets_legalize);
 
 } // namespace spvopt::compat
 

@@ -76,7 +76,7 @@ bool is_legal_for(spv_target_env env, const Attempt &attempt)
  * the passes are tried as they are, and more is done only for a module that shows the need. */
 bool run_segment(const Setup &setup, const Segment &segment, Span input, std::vector<uint32_t> &output)
 {
-    const Coalesced passes = coalesce(segment.steps);
+    const Coalesced passes = coalesce(segment.steps, segment.options.skip_validation);
     Options options = segment.options;
     std::string locations;
     std::string built_ins;

@@ -134,6 +134,11 @@ class Coalescing(DriverTest):
                     self.assertEqual(result.stderr, b"")
                     self.assert_valid(result.stdout)
 
+    def test_a_preset_legalizes_what_is_not_validated(self) -> None:
+        self.module = self.compiled("interpolated-copy.spvasm")
+        for preset in ["performance", "size"]:
+            self.assert_valid(self.drive(preset, "no-validator").stdout)
+
     def test_a_list_keeps_what_only_opengl_allows(self) -> None:
         tools.run(tools.tool("glslang"), "-G", SHADERS / "opengl.frag", "-o", self.folder / "opengl.spv")
         self.module = self.read("opengl.spv")
