@@ -28,7 +28,7 @@ static void check_memory_access(const Module *module, const Inst *inst)
         reject(module, inst, "illegal-atomic",
                "this atomic operation is on a local or static variable: give it an element of a buffer or an image, or "
                "a groupshared variable");
-    if (inst->op == SpvOpLoad && is_variable(root) && !is_local(root) &&
+    if (inst->op == SpvOpLoad && is_variable(root) && storage_class(root) == SpvStorageClassUniformConstant &&
         is_struct_of_resources(module, pointee_type(root)))
         reject(module, inst, "illegal-resource",
                "this struct of resources cannot be split into one binding for each: give its arrays fixed sizes, or "

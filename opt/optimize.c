@@ -125,7 +125,7 @@ static void read_input(Optimizer *optimizer)
 }
 
 /* Passes and lints rely on the invariants, so only validation can be skipped. */
-static void prepare_module(Optimizer *optimizer, DebugDetail detail)
+static void prepare_module(Optimizer *optimizer, DebugDetail detail, bool validates)
 {
     const Options *options = optimizer->options;
     Input *input = optimizer->scanned;
@@ -134,7 +134,7 @@ static void prepare_module(Optimizer *optimizer, DebugDetail detail)
         debug_hide_shader_dialect(input);
     optimizer->debug = debug_lift(input, module, detail);
     check_invariants(module);
-    if (!options->skip_validation && !module->is_unlegalized) {
+    if (validates && !options->skip_validation) {
         ValidateOptions rules = validate_options_for(options->target_env);
         rules.is_relaxed = true;
         validate_module(input, module, &rules);
@@ -230,8 +230,10 @@ static void begin_optimizing(Optimizer *optimizer, Pipeline pipeline)
         optimizer->fallback = FALLBACK_UNCHANGED;
     optimizer->has_passes = pipeline.steps.count;
     read_input(optimizer);
-    optimizer->module->is_unlegalized = pipeline.takes_unlegalized;
-    prepare_module(optimizer, detail_of(options));
+    /* Without a pass, nothing rests on the types that HLSL gets wrong, so such a module can be stripped as it is. */
+    bool only_strips = !pipeline.steps.count && options->debug_info == DEBUG_INFO_STRIP;
+    optimizer->module->is_unlegalized = pipeline.takes_unlegalized || only_strips;
+    prepare_module(optimizer, detail_of(options), !pipeline.takes_unlegalized);
     run_lints(optimizer);
     optimizer->runner = runner_begin(optimizer->module, optimizer->debug, options, &optimizer->observer);
     runner_advance(&optimizer->runner, pipeline, pipeline.opening_steps);
@@ -309,7 +311,7 @@ static void lint(Optimizer *optimizer)
     enter_stage(optimizer, "read");
     optimizer->fallback = FALLBACK_UNCHANGED;
     read_input(optimizer);
-    prepare_module(optimizer, DETAIL_FULL);
+    prepare_module(optimizer, DETAIL_FULL, true);
     run_lints(optimizer);
 }
 

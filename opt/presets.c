@@ -36,9 +36,9 @@ const Preset presets[] = {
     /* Every variable stays in memory and every store stays, so each value is there and each line can be stopped at. */
     {"Og", "gvn{stores=0}", .legalizes = false},
 
-    {"legalize-hlsl", "fix-storage-class,inline{budget=65536,legalize=1},trace-addresses," FIRST_ROUND(GENTLE)
+    {"legalize-hlsl", "fix-storage-class,inline{budget=65536,legalize=1},spread-volatile-semantics,trace-addresses," FIRST_ROUND(GENTLE)
                       "unroll{unhinted=0}," SECOND_ROUND(GENTLE) RESOLVE_RESOURCES
-                      "flatten-resource-arrays,descriptor-scalar-replacement{arrays=0},place-interlocks,adce," TRIM,
+                      "flatten-resource-arrays,descriptor-scalar-replacement{arrays=0},split-interface-variables{illegal-only=1},place-interlocks,adce," TRIM,
                       .legalizes = true},
     {0},
 };

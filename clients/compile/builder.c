@@ -25,6 +25,7 @@ struct Build {
     BuildRequest request; /* its `done` is NULL once cancelled, and then its sources are gone */
     uint64_t serial;
     char *folder;
+    char *pipeline;
     char *prefix_map;
     Publication *publication; /* or NULL */
     Compilation *compilation; /* while that lasts */
@@ -49,6 +50,7 @@ static void free_build(Build *build)
     buffer_free(&build->compiled.module);
     diagnostics_free(&build->compiled.diagnostics);
     free(build->folder);
+    free(build->pipeline);
     free(build->prefix_map);
     free(build);
 }
@@ -184,6 +186,11 @@ static void on_compiled(void *context, CompilerResult compiled)
     Build *build = context;
     build->compilation = NULL;
     build->compiled = compiled;
+    if (compiled.is_unlegalized) {
+        const char *steps = build->request.options.pipeline;
+        build->pipeline = format_string("legalize-hlsl%s%s", steps && *steps ? "," : "", steps ? steps : "");
+        build->request.options.pipeline = build->pipeline;
+    }
     if (compiled.succeeded)
         optimize(build);
     else

@@ -170,8 +170,9 @@ static bool prepare_and_spawn(Compilation *compilation, const Compiler *compiler
                       ? status
                       : file_open(compilation->log, UV_FS_O_WRONLY | UV_FS_O_CREAT | UV_FS_O_APPEND, PRIVATE_FILE_MODE);
     StringList words = {0};
-    CompilerFiles files = {sources->files[0].path, compilation->output, mirror};
+    CompilerFiles files = {sources->files[0].path, compilation->output, mirror, buffer_span(&sources->files[0].text)};
     bool is_ready = log >= 0 && compiler_command(compiler, files, &words, problem);
+    compilation->compiled.is_unlegalized = is_ready && command_skips_legalization(&words);
     if (is_ready)
         spawn(compilation, words.strings, log);
     if (log >= 0)

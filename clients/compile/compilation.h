@@ -19,6 +19,7 @@ typedef struct CompilerResult {
     Buffer module;
     DiagnosticList diagnostics; /* holds an error if it did not succeed */
     double milliseconds;
+    bool is_unlegalized;
 } CompilerResult;
 
 typedef void CompilationDone(void *context, CompilerResult compiled);

@@ -17,26 +17,38 @@ static const struct {
     /* Debian 12 has glslang under this name only, and newer versions keep it. */
     {"glslang", "glslangValidator -V -gVS --target-env {target} {options} {input} -o {output}"},
     {"glslc", "glslc -g --target-env={target} -fshader-stage={stage} {options} {input} -o {output}"},
-    {"dxc", "dxc -spirv -O0 -fspv-debug=vulkan-with-source -fspv-target-env={target} -T {profile} {options} {input} "
-            "-Fo {output}"},
-    {"slang", "slangc -target spirv -O0 -g2 {options} {input} -o {output}"},
+    /* With -fcgl, DXC stops before its own copy of spirv-opt, and what it writes is not valid yet. */
+    {"dxc", "dxc -spirv -fcgl -Vd -fspv-debug=vulkan-with-source -fspv-target-env={target} -T {profile} {options} "
+            "{input} -Fo {output}"},
+    {"slang", "slangc -target spirv -profile {spirv} -O0 -g2 {options} {input} {entry} -o {output}"},
 };
 
 typedef struct ShaderStage {
     const char *name;    /* glslang's */
     const char *profile; /* DXC's. Its first two letters mark an HLSL file, unless it is a library */
+    const char *slang_name;
 } ShaderStage;
 
 #define LIBRARY_PROFILE "lib_6_6"
 
 static const ShaderStage stages[] = {
-    {"vert", "vs_6_6"},         {"frag", "ps_6_6"},         {"comp", "cs_6_6"},         {"geom", "gs_6_6"},
-    {"tesc", "hs_6_6"},         {"tese", "ds_6_6"},         {"mesh", "ms_6_6"},         {"task", "as_6_6"},
-    {"rgen", LIBRARY_PROFILE},  {"rint", LIBRARY_PROFILE},  {"rahit", LIBRARY_PROFILE}, {"rchit", LIBRARY_PROFILE},
-    {"rmiss", LIBRARY_PROFILE}, {"rcall", LIBRARY_PROFILE},
+    {"vert", "vs_6_6", "vertex"},
+    {"frag", "ps_6_6", "fragment"},
+    {"comp", "cs_6_6", "compute"},
+    {"geom", "gs_6_6", "geometry"},
+    {"tesc", "hs_6_6", "hull"},
+    {"tese", "ds_6_6", "domain"},
+    {"mesh", "ms_6_6", "mesh"},
+    {"task", "as_6_6", "amplification"},
+    {"rgen", LIBRARY_PROFILE, "raygeneration"},
+    {"rint", LIBRARY_PROFILE, "intersection"},
+    {"rahit", LIBRARY_PROFILE, "anyhit"},
+    {"rchit", LIBRARY_PROFILE, "closesthit"},
+    {"rmiss", LIBRARY_PROFILE, "miss"},
+    {"rcall", LIBRARY_PROFILE, "callable"},
 };
 
-static const char *const placeholders[] = {"{input}", "{output}", "{stage}", "{profile}", "{target}"};
+static const char *const placeholders[] = {"{input}", "{output}", "{stage}", "{profile}", "{target}", "{spirv}"};
 
 static bool ends_with_tag(Span name, const char *separators, Span tag)
 {
@@ -111,14 +123,14 @@ static size_t placeholder_at(const char *text)
 
 static bool check_placeholders(const char *word, Problem *problem)
 {
-    if (strcmp(word, "{options}") == 0)
+    if (strcmp(word, "{options}") == 0 || strcmp(word, "{entry}") == 0)
         return true;
     for (const char *brace = strchr(word, '{'); brace; brace = strchr(brace + 1, '{')) {
         size_t length = strspn(brace + 1, "abcdefghijklmnopqrstuvwxyz");
         if (length > 0 && brace[length + 1] == '}' && placeholder_at(brace) == COUNT_OF(placeholders))
             return refuse(problem,
                           "--compiler cannot fill in %.*s; it knows {input}, {output}, {stage}, {profile}, "
-                          "{target} and, as a word of its own, {options}",
+                          "{target}, {spirv} and, as words of their own, {options} and {entry}",
                           (int)length + 2, brace);
     }
     return true;
@@ -197,15 +209,47 @@ static bool has_word(const StringList *words, const char *word)
     return string_list_find(words, word) < words->count;
 }
 
+/* Slang finds an entry point by its attribute. Without one, the file's name gives the stage of `main`. */
+static void add_entry_point(const ShaderStage *stage, Span text, StringList *words)
+{
+    if (!stage || has_shader_attribute(text))
+        return;
+    const char *const flags[] = {"-entry", "main", "-stage", stage->slang_name};
+    for (size_t i = 0; i < COUNT_OF(flags); i++)
+        string_list_add(words, copy_string(flags[i]));
+}
+
+typedef struct Target {
+    const char *env; /* ours */
+    const char *vulkan;
+    const char *spirv; /* as Slang names it */
+} Target;
+
+/* Vulkan 1.4 takes the SPIR-V of 1.3, and many a DXC does not know its name. */
+static Target target_of(const char *env, const char *input)
+{
+    static const Target targets[] = {
+        {"vulkan1.2", "vulkan1.2", "spirv_1_5"}, {"vulkan1.0", "vulkan1.0", "spirv_1_0"},
+        {"vulkan1.1", "vulkan1.1", "spirv_1_3"}, {"vulkan1.1spv1.4", "vulkan1.1", "spirv_1_4"},
+        {"vulkan1.3", "vulkan1.3", "spirv_1_6"}, {"vulkan1.4", "vulkan1.4", "spirv_1_6"},
+    };
+    Target target = targets[0];
+    for (size_t i = 0; env && i < COUNT_OF(targets); i++)
+        target = strcmp(env, targets[i].env) == 0 ? targets[i] : target;
+    if (path_ends_with(input, ".hlsl") && strcmp(target.vulkan, "vulkan1.4") == 0)
+        target.vulkan = "vulkan1.3";
+    return target;
+}
+
 static bool fill_in_template(const Compiler *compiler, const StringList *template, CompilerFiles files,
                              StringList *words, Problem *problem)
 {
     const ShaderStage *stage = stage_of(files.input);
-    bool is_for_vulkan = compiler->target_env && has_prefix(compiler->target_env, "vulkan");
-    char *target = format_string("%.9s", is_for_vulkan ? compiler->target_env : "vulkan1.2");
+    Target target = target_of(compiler->target_env, files.input);
     char *input = format_string("%s%s", files.mirror, files.input);
-    const char *values[] = {input, files.output, stage ? stage->name : NULL, stage ? stage->profile : LIBRARY_PROFILE,
-                            target};
+    const char *values[] = {
+        input,         files.output, stage ? stage->name : NULL, stage ? stage->profile : LIBRARY_PROFILE,
+        target.vulkan, target.spirv};
     /* Without {options} they go where the template has its own include folders. Otherwise the program may be a script
      * that knows no -I, and gets them only if the user gave some. */
     bool has_place = has_word(template, "{options}");
@@ -217,6 +261,8 @@ static bool fill_in_template(const Compiler *compiler, const StringList *templat
         if (!has_options && (has_place ? strcmp(word, "{options}") == 0 : is_include)) {
             add_options(compiler, files, words);
             has_options = true;
+        } else if (strcmp(word, "{entry}") == 0) {
+            add_entry_point(stage, files.text, words);
         } else if (!is_include && strcmp(word, "{options}") != 0) {
             filled = fill_in(word, values, words, problem);
         }
@@ -225,8 +271,12 @@ static bool fill_in_template(const Compiler *compiler, const StringList *templat
         add_options(compiler, files, words);
     string_list_add(words, NULL);
     free(input);
-    free(target);
     return filled;
+}
+
+bool command_skips_legalization(const StringList *words)
+{
+    return has_word(&(StringList){.strings = words->strings, .count = words->count - 1}, "-fcgl");
 }
 
 bool compiler_command(const Compiler *compiler, CompilerFiles files, StringList *words, Problem *problem)

@@ -25,9 +25,13 @@ typedef struct CompilerFiles {
     const char *input;
     const char *output;
     const char *mirror; /* "", or a folder that stands for the root and holds copies of all the sources */
+    Span text;          /* of the input */
 } CompilerFiles;
 
 /* Fills `words`, which end with NULL. The caller frees them whether or not this succeeds. */
 bool compiler_command(const Compiler *compiler, CompilerFiles files, StringList *words, Problem *problem);
+
+/* For the words of a command that was filled in. */
+bool command_skips_legalization(const StringList *words);
 
 #endif

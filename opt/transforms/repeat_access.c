@@ -77,7 +77,7 @@ void repeat_access(Pass *pass, Inst *access, const Alternatives *alternatives)
      * alternative before they part. */
     bool before_parting =
         alternatives->count == 1 ||
-        (alternatives->are_always_valid && (ir_traits(access) & TRAITS_MAY_DO_ANYTHING) == TRAIT_CONVERGENT);
+        (alternatives->samples_all && (ir_traits(access) & TRAITS_MAY_DO_ANYTHING) == TRAIT_CONVERGENT);
     Inst **results = NEW_ARRAY(pass->scratch, Inst *, alternatives->count);
     for (uint32_t i = 0; before_parting && i < alternatives->count; i++)
         results[i] = access_one(pass, access, alternatives, i, access);

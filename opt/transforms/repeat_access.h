@@ -12,7 +12,7 @@ typedef struct Alternatives {
     Inst *chosen;   /* the resource that they stand for, from which the access's operands derive */
     Inst *selector; /* the number of the one that applies. Any other number takes the first */
     uint32_t count;
-    bool are_always_valid; /* so that one may be read where another applies */
+    bool samples_all; /* a quad may choose several, and each may be read where another applies */
     void *context;
     Inst *(*make)(void *context, uint32_t number, Inst *position);
 } Alternatives;

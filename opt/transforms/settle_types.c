@@ -36,7 +36,7 @@ static Inst *splat(Pass *pass, Inst *type, uint32_t number)
     return parts.count ? intern(pass->module, SpvOpConstantComposite, type, ARGS_OF(parts)) : scalar;
 }
 
-/* A bool has no layout, so a buffer holds an integer in its place. */
+/* A bool has no layout, so a buffer holds an integer in its place. DXC also mixes up signedness. */
 static Inst *convert_number(const Conversion *conversion, Inst *value, Inst *type)
 {
     Pass *pass = conversion->pass;
@@ -48,6 +48,9 @@ static Inst *convert_number(const Conversion *conversion, Inst *value, Inst *typ
     if (component_count(value->type) == component_count(type) && from == SpvOpTypeBool && to == SpvOpTypeInt)
         return edit_insert(pass, conversion->position, SpvOpSelect, type,
                            ARGS(ID(value), ID(splat(pass, type, 1)), ID(splat(pass, type, 0))));
+    if (component_count(value->type) == component_count(type) && from == SpvOpTypeInt && to == SpvOpTypeInt &&
+        scalar_width(component_type(value->type)) == scalar_width(component_type(type)))
+        return edit_insert(pass, conversion->position, SpvOpBitcast, type, ARGS(ID(value)));
     reject_types(pass, conversion->position);
 }
 
@@ -198,12 +201,37 @@ static bool settle_result(Pass *pass, Inst *inst)
     return true;
 }
 
+/* DXC may put a buffer's address where its struct has the buffer, only to take it out again. */
+static bool bypass_construct(Pass *pass, Inst *construct)
+{
+    bool changed = false;
+    for_each_use(use, construct) {
+        Inst *extract = use->user;
+        if (extract->op != SpvOpCompositeExtract || extract->count != 2)
+            continue;
+        Inst *part = arg(construct, literal(extract, 1));
+        if (part->type == extract->type && part->type != part_type(construct->type, literal(extract, 1))) {
+            edit_replace(pass, extract, part);
+            changed = true;
+        }
+    }
+    return changed;
+}
+
 bool settle_types(Pass *pass, Function *function)
 {
     bool changed = false;
     cfg_analyze(function);
     for_each_block(block, function) {
-        for_each_inst(inst, block) {
+        for (Inst *inst = block->body.first, *next; inst; inst = next) {
+            bool is_struct = inst->op == SpvOpCompositeConstruct && inst->type->op == SpvOpTypeStruct;
+            bool is_bypassed = is_struct && bypass_construct(pass, inst);
+            next = inst->next;
+            changed |= is_bypassed;
+            if (is_bypassed && !inst->uses) {
+                edit_erase(pass, inst);
+                continue;
+            }
             changed |= settle_operands(pass, inst);
             changed |= inst->type && settle_result(pass, inst);
         }

@@ -28,6 +28,12 @@ static bool agree(Check check, const Inst *a, const Inst *b)
                               a->op == SpvOpTypeImage || a->op == SpvOpTypeSampledImage);
 }
 
+/* DXC also gives some parts a type that is plainly wrong. Settling the types works each of these out anew. */
+static bool part_agrees(Check check, const Inst *part, const Inst *type)
+{
+    return part == type || (check.module->is_unlegalized && check.inst->block);
+}
+
 static bool is_type(const Inst *inst)
 {
     return opcode_traits(inst->op) & TRAIT_TYPE;
@@ -101,7 +107,7 @@ static void check_parts(Check check)
     bool length_is_open = type->op == SpvOpTypeArray && !part_count(type);
     require(check, length_is_open || check.inst->count == part_count(type), "it has the wrong number of parts");
     for (uint32_t i = 0; i < check.inst->count; i++)
-        require(check, agree(check, operand_type(check, i), part_type(type, i)), "a part has the wrong type");
+        require(check, part_agrees(check, operand_type(check, i), part_type(type, i)), "a part has the wrong type");
 }
 
 static void check_variable(Check check)
@@ -180,7 +186,7 @@ static void check_access_chain(Check check)
         type = part_type(type, index);
         require(check, type, "an index is past the end of a struct, or into something that has no parts");
     }
-    require(check, agree(check, type, pointee_type(chain)), "its result type is not what the indexes lead to");
+    require(check, part_agrees(check, type, pointee_type(chain)), "its result type is not what the indexes lead to");
 }
 
 /* NULL if the path leads into a type that is not checked. */
@@ -367,7 +373,7 @@ void check_operand_types(const Module *module, const Inst *inst)
         break;
     case SpvOpCompositeExtract:
         part = follow_literal_indexes(check, operand_type(check, 0), 1);
-        require(check, !part || agree(check, part, inst->type), "its type is not what the indexes lead to");
+        require(check, !part || part_agrees(check, part, inst->type), "its type is not what the indexes lead to");
         break;
     case SpvOpCompositeInsert:
         part = follow_literal_indexes(check, inst->type, 2);

@@ -4,7 +4,7 @@ for them."""
 import os
 
 from stand_in import StandIn, is_running, recorder
-from support import tools
+from support import shader, tools
 from support.daemon import ScratchTest
 from support.live import Watch, save
 
@@ -71,6 +71,28 @@ class Compilers(ScratchTest):
         self.assertEqual([words[words.index("-T") + 1] for words in (pixel, vertex, library)],
                          ["ps_6_6", "vs_6_6", "lib_6_6"])
         self.assertEqual(slang[:2] + slang[-3:-1], ["-target", "spirv", f"{self.folder.resolve()}/src/d.slang", "-o"])
+
+    def test_each_compiler_gets_a_target_that_it_knows(self):
+        glsl, hlsl, slang = self.arguments(["a.frag", "b_ps.hlsl", "c.slang"], "--target-env=vulkan1.4")
+        self.assertIn("vulkan1.4", glsl)
+        self.assertIn("-fspv-target-env=vulkan1.3", hlsl)
+        self.assertEqual(slang[2:4], ["-profile", "spirv_1_6"])
+
+    def test_the_name_gives_the_stage_of_a_slang_file_without_attributes(self):
+        save(self.folder / "src/plain.frag.slang", "float4 main() : SV_Target { return 1; }\n")
+        save(self.folder / "src/marked.frag.slang", '[shader("fragment")] float4 paint() : SV_Target { return 1; }\n')
+        builds = self.first_builds(2, PATH=recorder(self.folder, "slangc"))
+        self.assertIn("plain.frag.slang|-entry|main|-stage|fragment|-o|", builds["plain.frag.slang"][0]["message"])
+        self.assertIn("marked.frag.slang|-o|", builds["marked.frag.slang"][0]["message"])
+
+    def test_what_dxc_leaves_unlegalized_is_legalized(self):
+        module = shader.Shader(tools.TESTS / "cases/hlsl/image-format-attribute.spvasm").build()
+        save(self.folder / "dxc.spv", module)
+        save(self.folder / "bin/dxc", f'#!/bin/sh\nfor last; do :; done\ncp {self.folder}/dxc.spv "$last"\n').chmod(0o755)
+        save(self.folder / "src/a_cs.hlsl", "\n")
+        builds = self.first_builds(1, "-Og", "-o", "out", PATH=f"{self.folder}/bin:{os.defpath}")
+        self.assertEqual(builds["a_cs.hlsl"], [])
+        self.assertIsNone(tools.validation_error((self.folder / "out/a_cs.hlsl.spv").read_bytes(), "vulkan1.3"))
 
     def test_no_shell_sees_a_name_or_the_template(self):
         name = "$(touch x); 'a' \"b\" {output} *.frag"

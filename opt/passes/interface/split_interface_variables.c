@@ -10,6 +10,7 @@
 #include <stdio.h>
 
 enum {
+    SETTING_ILLEGAL_ONLY,
     MOST_VERTICES = 1024, /* of a variable that is loaded or stored for all of them at once */
 };
 
@@ -222,6 +223,15 @@ static void split_variable(Split *split)
     }
 }
 
+/* DXC packs signatures by giving each variable a Component, which Vulkan allows on no matrix. */
+static bool is_packed_matrix(const Inst *variable)
+{
+    const Inst *type = pointee_type(variable);
+    while (type->op == SpvOpTypeArray)
+        type = arg(type, 0);
+    return type->op == SpvOpTypeMatrix && find_decoration(variable, SpvDecorationComponent);
+}
+
 static void run(Pass *pass)
 {
     Insts pending = {0};
@@ -231,7 +241,9 @@ static void run(Pass *pass)
         Split split = {.pass = pass};
         bool is_stage_variable = describe_stage_variable(pending.items[i], SpvStorageClassInput, &split.old) ||
                                  describe_stage_variable(pending.items[i], SpvStorageClassOutput, &split.old);
-        if (!is_stage_variable || !is_wanted(&split.old) || !survey(&split) || !pass_step(pass))
+        if (!is_stage_variable || !is_wanted(&split.old) ||
+            (pass->settings[SETTING_ILLEGAL_ONLY] && !is_packed_matrix(pending.items[i])) || !survey(&split) ||
+            !pass_step(pass))
             continue;
         split_variable(&split);
         for_each(Inst, part, split.parts)
@@ -243,5 +255,6 @@ const PassInfo pass_split_interface_variables = {
     .name = "split-interface-variables",
     .summary = "Split inputs and outputs that are arrays or matrices into scalars and vectors",
     .run = run,
+    .settings = {[SETTING_ILLEGAL_ONLY] = {"illegal-only", 0}},
     .is_essential = true,
 };

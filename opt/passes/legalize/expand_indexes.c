@@ -54,6 +54,12 @@ static bool has_open_index(const Module *module, const Inst *inst)
     return find_open_index(module, inst, true, &length);
 }
 
+static bool is_non_uniform(const Module *module, const Inst *inst)
+{
+    (void)module;
+    return find_decoration(inst, SpvDecorationNonUniform);
+}
+
 static Inst *make_element(void *context, uint32_t number, Inst *position)
 {
     const Expander *expander = context;
@@ -73,7 +79,12 @@ static bool expand_access(void *context, Inst *access)
         return false;
     uint32_t length;
     expander->index = find_open_index(pass->module, chain, descriptors, &length);
-    repeat_access(pass, access, &(Alternatives){chain, expander->index->def, length, false, expander, make_element});
+    /* Only an index that says so may differ within a quad. Every element is about to be named, so each must be valid.
+     */
+    Inst *index = expander->index->def;
+    bool may_part_quad =
+        find_decoration(index, SpvDecorationNonUniform) || find_in_derivation(pass->module, access, is_non_uniform);
+    repeat_access(pass, access, &(Alternatives){chain, index, length, may_part_quad, expander, make_element});
     return true;
 }
 
