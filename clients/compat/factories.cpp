@@ -175,12 +175,16 @@ FACTORY(CreateSetSpecConstantDefaultValuePass(const BySpecId<std::vector<uint32_
 
 /* These have no flag. */
 FACTORY(CreateAnalyzeLiveInputPass(Set *live_locs, Set *live_builtins),
-        with_sets(request_for_steps("analyze-live-input", "analyze-live-inputs"), &Request::fills, live_locs, live_builtins))
+        with_sets(request_for_steps("analyze-live-input", "analyze-live-inputs"),
+                  &Request::fills, live_locs, live_builtins))
 FACTORY(CreateEliminateDeadOutputStoresPass(Set *live_locs, Set *live_builtins),
-        with_sets(request_for_steps("eliminate-dead-output-stores", "dead-output-stores"), &Request::reads, live_locs, live_builtins))
-STEPS(CreateEliminateDeadInputComponentsPass(), "eliminate-dead-input-components", "dead-input-components{all-stages=1}")
+        with_sets(request_for_steps("eliminate-dead-output-stores", "dead-output-stores"),
+                  &Request::reads, live_locs, live_builtins))
+STEPS(CreateEliminateDeadInputComponentsPass(), "eliminate-dead-input-components",
+      "dead-input-components{all-stages=1}")
 STEPS(CreateEliminateDeadOutputComponentsPass(), "eliminate-dead-output-components", "dead-output-components")
-STEPS(CreateInterfaceVariableScalarReplacementPass(), "interface-variable-scalar-replacement", "split-interface-variables")
+STEPS(CreateInterfaceVariableScalarReplacementPass(), "interface-variable-scalar-replacement",
+      "split-interface-variables")
 STEPS(CreateInterpolateFixupPass(), "interp-fixup", "trace-addresses")
 STEPS(CreateInvocationInterlockPlacementPass(), "dedupe-interlock-invocation", "place-interlocks")
 STEPS(CreateNullPass(), "null", "")

@@ -19,7 +19,7 @@ class CompatTest(CommandTest):
         hlsl = ["-D", "-e", "main"] if name.endswith(".hlsl") else []
         tools.run(tools.tool("glslang"), "--target-env", "vulkan1.2", "-Od", *hlsl, *flags, name,
                   "-o", self.folder / "plain.spv", cwd=SHADERS)
-        return self.read("plain.spv")
+        return bytes(self.read("plain.spv"))
 
     def reference(self, module: bytes, *flags: str) -> bytes:
         return bytes(self.spvopt(*flags, "-", "-o", "-", stdin=module).stdout)

@@ -43,8 +43,8 @@ class Preloading(HostTest):
         glslc: list[str | Path] = [conda_file("shaderc/bin/glslc"), "--target-env=vulkan1.2"]
         plain = self.compile(*glslc, "-g", "-O0", "unused.frag", preload=False)
         self.assertEqual(self.assert_spvopt_compiles(*glslc, "-g", "-O", "unused.frag"), self.reference(plain, "-O"))
-        for flags, keeps in [([], False), (["-fpreserve-bindings"], True)]:
-            output = self.assert_spvopt_compiles(*glslc, "-O", *flags, "unused.frag")
+        for flags, keeps in [("-O", False), ("-O -fpreserve-bindings", True)]:
+            output = self.assert_spvopt_compiles(*glslc, *flags.split(), "unused.frag")
             self.assertEqual("Binding 1" in tools.disassemble(output), keeps)
         for name in ["material.frag.hlsl", "chosen.frag.hlsl"]:
             self.assert_spvopt_compiles(*glslc, "-O", "-fshader-stage=frag", name)

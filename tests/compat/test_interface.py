@@ -74,7 +74,8 @@ class Registration(DriverTest):
         self.module = self.compiled("chosen.frag.hlsl")
         passes = "legalize-hlsl,convert-to-sampled-image{set=0,binding=0},convert-to-sampled-image{set=0,binding=1}"
         output = self.assert_gives("legalization combine", f"--passes={passes}")
-        self.assertEqual(self.reference(self.module, "--legalize-hlsl", "--convert-to-sampled-image", " 0:0  0:1"), output)
+        flags = ["--legalize-hlsl", "--convert-to-sampled-image", " 0:0  0:1"]
+        self.assertEqual(self.reference(self.module, *flags), output)
         self.assertIn(b"SET:BINDING", self.drive("--convert-to-sampled-image=0:x", status=2).stderr)
 
     def test_one_stage_tells_another_what_it_reads(self) -> None:
@@ -128,9 +129,9 @@ class Coalescing(DriverTest):
         self.assertNotIn("resolve-resources", self.passes("list"))
         for name in ["material.frag.hlsl", "chosen.frag.hlsl", "interpolated.frag.hlsl", "unlegalized.spvasm"]:
             self.module = self.compiled(name)
-            for validator in [[], ["no-validator"]]:
-                with self.subTest(name=name, validator=validator):
-                    result = self.drive("list", *validator)
+            for words in ["list", "list no-validator"]:
+                with self.subTest(name=name, words=words):
+                    result = self.drive(*words.split())
                     self.assertEqual(result.stderr, b"")
                     self.assert_valid(result.stdout)
 
