@@ -17,7 +17,7 @@ typedef struct Conversion {
 
 static _Noreturn void reject_types(const Pass *pass, const Inst *inst)
 {
-    ir_reject(pass->module, inst, "type-mismatch", "it mixes two types that differ in more than layout");
+    pass_refuse(pass, inst, "this %s mixes two types that differ in more than layout", opcode_name(inst->op));
 }
 
 static Inst *without_casts(const Module *module, Inst *value)
@@ -204,18 +204,20 @@ static bool settle_result(Pass *pass, Inst *inst)
 /* DXC may put a buffer's address where its struct has the buffer, only to take it out again. */
 static bool bypass_construct(Pass *pass, Inst *construct)
 {
-    bool changed = false;
+    bool has_address = false;
+    for (uint32_t i = 0; i < construct->count; i++)
+        has_address |= is_pointer_type(arg(construct, i)->type) && is_aggregate_type(part_type(construct->type, i));
+    if (!has_address)
+        return false;
     for_each_use(use, construct) {
         Inst *extract = use->user;
         if (extract->op != SpvOpCompositeExtract || extract->count != 2)
             continue;
         Inst *part = arg(construct, literal(extract, 1));
-        if (part->type == extract->type && part->type != part_type(construct->type, literal(extract, 1))) {
+        if (part->type == extract->type || (is_pointer_type(part->type) && is_aggregate_type(extract->type)))
             edit_replace(pass, extract, part);
-            changed = true;
-        }
     }
-    return changed;
+    return true;
 }
 
 bool settle_types(Pass *pass, Function *function)
