@@ -1,71 +1,26 @@
 #include "opt/optimize.h"
 
 #include "base/sha256.h"
-#include "build_id.h"
-#include "debuginfo/lift/strip_words.h"
 #include "debuginfo/lift/validate.h"
 #include "debuginfo/twin/twin.h"
 #include "opt/legality.h"
 #include "opt/lints/lints.h"
-#include "opt/pipeline.h"
-#include "opt/presets.h"
-#include "opt/reports/locate.h"
+#include "opt/optimizer.h"
 #include "opt/reports/remarks.h"
 #include "opt/reports/symbolize.h"
-#include "opt/runner.h"
 #include "opt/target_env.h"
 #include "opt/transforms/spec_defaults.h"
-#include "opt/warnings.h"
 #include "spirv/binary/reader.h"
 #include "spirv/invariants/invariants.h"
 #include "spirv/validate/validate.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum {
     /* What each arena keeps between jobs. Fresh pages cost more than most shaders do. */
     RETAINED_BYTES = 64 << 20,
-};
-
-/* A job as it stood before spec constants mattered, from which each variant starts. */
-typedef struct Prepared {
-    Checkpoint checkpoint;
-    Runner runner; /* its module is NULL if there is no checkpoint */
-    Input *scanned;
-    ModuleStats stats;
-    Span input;
-    Options options;
-} Prepared;
-
-/* What will do for a module that cannot be taken apart. */
-typedef enum Fallback {
-    FALLBACK_NONE,
-    FALLBACK_UNCHANGED,
-    FALLBACK_STRIPPED,
-} Fallback;
-
-struct Optimizer {
-    Job job;
-    Observer observer;
-    Result result;
-    Prepared prepared;
-    bool gives_module;
-    Span input;
-    const Options *options;
-    WarningLevels levels;
-    Input *scanned;   /* NULL until the input has been cut into instructions */
-    Module *module;   /* NULL until it has been read */
-    DebugInfo *debug; /* NULL if the module was not taken apart */
-    Runner runner;
-    Fallback fallback;
-    bool has_passes;
-    Span code;                      /* what the code hash is of, if that has been written */
-    char code_hash[HASH_TEXT_SIZE]; /* empty until it is asked for */
-    Diagnostic failure;             /* a copy, since describing a failure can fail in turn */
-    char message[2 * MESSAGE_SIZE];
 };
 
 Optimizer *optimizer_create(size_t memory_limit)
@@ -96,11 +51,6 @@ static void enter_stage(const Optimizer *optimizer, const char *stage)
 static Span bytes_of(Written module)
 {
     return (Span){(const char *)module.words, module.word_count * sizeof *module.words};
-}
-
-static Span bytes_of_words(Words words)
-{
-    return (Span){(const char *)words.items, words.count * sizeof *words.items};
 }
 
 static uint32_t count_real_instructions(const Input *input)
@@ -315,105 +265,6 @@ static void lint(Optimizer *optimizer)
     run_lints(optimizer);
 }
 
-/* Gives the result its diagnostics, at the levels that the options ask for. */
-static void settle_diagnostics(Optimizer *optimizer, Diagnostic *diagnostics, size_t count)
-{
-    Result *result = &optimizer->result;
-    count = warning_levels_apply(&optimizer->levels, diagnostics, count);
-    for (size_t i = 0; i < count && result->outcome == OUTCOME_DONE; i++) {
-        if (diagnostics[i].severity == SEVERITY_ERROR)
-            *result = (Result){.outcome = OUTCOME_REJECTED};
-    }
-    result->diagnostics = diagnostics;
-    result->diagnostic_count = count;
-}
-
-static void report_success(Optimizer *optimizer)
-{
-    Diagnostic *diagnostics = optimizer->job.diagnostics.items;
-    settle_diagnostics(optimizer, diagnostics, optimizer->job.diagnostics.count);
-    quote_instructions(optimizer->scanned, true, diagnostics, optimizer->result.diagnostic_count);
-}
-
-/* If memory runs out here, the failure is reported with what is known so far. */
-static void locate_failure(Optimizer *optimizer)
-{
-    Job *job = &optimizer->job;
-    if (setjmp(job->on_failure))
-        return;
-    if (job->culprit && optimizer->debug)
-        locate_in_source(optimizer->debug, job->culprit, &optimizer->failure);
-    if (optimizer->scanned)
-        quote_instructions(optimizer->scanned, optimizer->module != NULL, &optimizer->failure, 1);
-}
-
-/* Gives the module its code hash too, which leaves out debug info here as everywhere. Returns false if that fails. */
-static bool strip_unread(Optimizer *optimizer, Span *stripped)
-{
-    Job *job = &optimizer->job;
-    Span input = optimizer->input;
-    if (setjmp(job->on_failure))
-        return false;
-    *stripped = optimizer->code = bytes_of_words(debug_strip_words(job, input, false));
-    if (optimizer->options->keep_names)
-        *stripped = bytes_of_words(debug_strip_words(job, input, true));
-    return true;
-}
-
-/* For a module that cannot be taken apart. Returns whether something else will do, and makes the failure a warning. */
-static bool fall_back(Optimizer *optimizer, Span *module)
-{
-    char reason[MESSAGE_SIZE];
-    (void)snprintf(reason, sizeof reason, "%s", optimizer->job.error_message);
-    bool strips = optimizer->fallback == FALLBACK_STRIPPED;
-    Span stripped = optimizer->code = optimizer->input;
-    if (optimizer->fallback == FALLBACK_NONE || (!strip_unread(optimizer, &stripped) && strips))
-        return false;
-    *module = strips ? stripped : optimizer->input;
-    const char *outcome = strips ? "stripped but not optimized" : "returned unchanged";
-    (void)snprintf(optimizer->message, sizeof optimizer->message, "the module is %s, since %s",
-                   optimizer->gives_module ? outcome : "not checked", reason);
-    optimizer->failure.severity = SEVERITY_WARNING;
-    return true;
-}
-
-static void report_failure(Optimizer *optimizer)
-{
-    Span module = {0};
-    Job *job = &optimizer->job;
-    Result *result = &optimizer->result;
-    Diagnostic *failure = &optimizer->failure;
-    *result = (Result){.outcome = OUTCOME_REJECTED};
-    *failure = job->error;
-    failure->message = optimizer->message;
-    (void)snprintf(optimizer->message, sizeof optimizer->message, "%s", job->error_message);
-
-    if (job->failure == FAILURE_OPTIONS) {
-        result->outcome = OUTCOME_BAD_OPTIONS;
-    } else if (job->failure == FAILURE_MEMORY) {
-        result->outcome = OUTCOME_OUT_OF_MEMORY;
-    } else if (job->failure == FAILURE_UNSUPPORTED) {
-        result->outcome = fall_back(optimizer, &module) ? OUTCOME_DONE : OUTCOME_REJECTED;
-    } else if (optimizer->runner.running && job->culprit && job->failure != FAILURE_REFUSED) {
-        (void)snprintf(optimizer->message, sizeof optimizer->message,
-                       "the pass %s broke a rule, which is a bug in spvopt: %s", optimizer->runner.running,
-                       job->error_message);
-        failure->code = "pass-broke-rule";
-        result->outcome = OUTCOME_INTERNAL_ERROR;
-    }
-    locate_failure(optimizer);
-    optimizer->debug = NULL;
-    bool did_all_that_was_asked =
-        result->outcome == OUTCOME_DONE && optimizer->fallback == FALLBACK_STRIPPED && !optimizer->has_passes;
-    settle_diagnostics(optimizer, failure, did_all_that_was_asked ? 0 : 1);
-
-    if (result->outcome == OUTCOME_DONE && optimizer->gives_module) {
-        result->module = module;
-        result->stats.before.bytes = (uint32_t)optimizer->input.size;
-        result->stats.after.bytes = (uint32_t)module.size;
-    }
-}
-
 static void begin_run(Optimizer *optimizer, Span input, const Options *options)
 {
     optimizer->result = (Result){0};
@@ -531,62 +382,4 @@ bool optimizer_output_is_legal(Optimizer *optimizer)
     if (optimizer->debug)
         check_legality(optimizer->module, false);
     return true;
-}
-
-static bool options_are_sound(Job *job, const Options *options)
-{
-    if (setjmp(job->on_failure))
-        return false;
-    pipeline_parse(job, options);
-    prefix_map_parse(job, options->source_prefix_map);
-    target_env_version(job, options->target_env);
-    warning_levels_parse(job, options);
-    return true;
-}
-
-bool optimizer_check_options(const Options *options, char *message, size_t message_size)
-{
-    Job job;
-    job_init(&job, 0);
-    bool sound = options_are_sound(&job, options);
-    if (!sound)
-        (void)snprintf(message, message_size, "%s", job.error_message);
-    job_reset(&job, 0);
-    return sound;
-}
-
-bool optimizer_describe_pass(size_t index, PassDescription *description)
-{
-    const PassInfo *pass = pipeline_pass(index);
-    if (pass)
-        *description = (PassDescription){pass->name, pass->summary};
-    return pass != NULL;
-}
-
-const char *optimizer_describe_setting(size_t pass_index, size_t index, uint32_t *initial)
-{
-    const PassInfo *pass = pipeline_pass(pass_index);
-    if (!pass || index >= MOST_SETTINGS)
-        return NULL;
-    *initial = pass->settings[index].initial;
-    return pass->settings[index].name;
-}
-
-bool optimizer_describe_preset(size_t index, PassDescription *description)
-{
-    const Preset *preset = presets;
-    for (size_t i = 0; preset->name && i < index; i++)
-        preset++;
-    *description = (PassDescription){preset->name, preset->text};
-    return preset->name != NULL;
-}
-
-const char *optimizer_version(void)
-{
-    return SPVOPT_VERSION;
-}
-
-const char *optimizer_build_id(void)
-{
-    return SPVOPT_BUILD_ID;
 }

@@ -151,7 +151,7 @@ class Secrets(ConfigurationTest):
         self.assert_refused(*flags(key, cert), cause="cannot read a PEM private key")
         self.assert_refused(*flags(b"", key), cause="cannot read a PEM certificate")
         self.assert_refused(*flags(cert, locked), cause="passphrase")
-        self.assert_refused(flags(cert, key)[0], f"--tls-key={self.folder}/absent", cause="No such file")
+        self.assert_refused(flags(cert, key)[0], f"--tls-key={self.folder}/absent", cause="no such file")
         self.assert_refused(flags(cert, key)[0], cause="go together")
         self.assert_refused("--listen=https://127.0.0.1:0", f"--token-file={self.write('token', TOKEN)}",
                             cause="needs --tls-cert and --tls-key")
