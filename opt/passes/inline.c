@@ -47,6 +47,7 @@ typedef struct Callee {
     bool is_chosen;
     bool is_prepared;
     bool can_end_invocation;
+    bool gets_other_types; /* than its parameters have, now or once its callers are inlined */
     bool is_illegal;
 } Callee;
 
@@ -176,9 +177,7 @@ static bool is_illegal(const Inliner *inliner, const Callee *callee)
 {
     const Module *module = inliner->pass->module;
     const Function *function = callee->function;
-    bool found = holds_resource(module, function->def.type);
-    for_each_use(use, &function->def)
-        found |= use->user->op == SpvOpFunctionCall && !arguments_fit(use->user);
+    bool found = callee->gets_other_types || holds_resource(module, function->def.type);
     for_each(Inst, call, callee->calls)
         found |= callee_of(inliner, call)->is_illegal;
     for_each_block(block, function) {
@@ -189,6 +188,27 @@ static bool is_illegal(const Inliner *inliner, const Callee *callee)
         }
     }
     return found;
+}
+
+static bool passes_parameter_on(const Inst *call)
+{
+    for (uint32_t i = 1; i < call->count; i++) {
+        if (is_pointer_type(arg(call, i)->type) && pointer_root(arg(call, i))->op == SpvOpFunctionParameter)
+            return true;
+    }
+    return false;
+}
+
+static void find_illegal(Inliner *inliner)
+{
+    for (uint32_t i = inliner->order.count; i-- > 0;) {
+        const Callee *caller = inliner->order.items[i];
+        for_each(Inst, call, caller->calls)
+            callee_of(inliner, call)->gets_other_types |=
+                !arguments_fit(call) || (caller->gets_other_types && passes_parameter_on(call));
+    }
+    for_each(Callee, callee, inliner->order)
+        callee->is_illegal = callee->callers && is_illegal(inliner, callee);
 }
 
 /* NULL if it can be inlined. */
@@ -277,8 +297,8 @@ static void plan(Inliner *inliner)
         if (!callee->is_visited)
             order_from(inliner, callee);
     }
-    for_each(Callee, callee, inliner->order)
-        callee->is_illegal = pass->settings[SETTING_LEGALIZE] && callee->callers && is_illegal(inliner, callee);
+    if (pass->settings[SETTING_LEGALIZE])
+        find_illegal(inliner);
     int64_t extra_copies = pass->settings[SETTING_BUDGET] ? pass->settings[SETTING_BUDGET] - 1 : 0;
     if (!choose(inliner, extra_copies * size))
         choose(inliner, extra_copies ? size / 2 : 0);
