@@ -88,7 +88,8 @@ class Compilers(ScratchTest):
     def test_what_dxc_leaves_unlegalized_is_legalized(self):
         module = shader.Shader(tools.TESTS / "cases/hlsl/image-format-attribute.spvasm").build()
         save(self.folder / "dxc.spv", module)
-        save(self.folder / "bin/dxc", f'#!/bin/sh\nfor last; do :; done\ncp {self.folder}/dxc.spv "$last"\n').chmod(0o755)
+        script = f'#!/bin/sh\nfor last; do :; done\ncp {self.folder}/dxc.spv "$last"\n'
+        save(self.folder / "bin/dxc", script).chmod(0o755)
         save(self.folder / "src/a_cs.hlsl", "\n")
         builds = self.first_builds(1, "-Og", "-o", "out", PATH=f"{self.folder}/bin:{os.defpath}")
         self.assertEqual(builds["a_cs.hlsl"], [])
