@@ -152,6 +152,9 @@ bool is_writable(const Salvager *salvager, const Inst *global)
                    scalar_width(global->type) == 32;
     if (is_word || global->op == SpvOpString || global->op == SpvOpTypeVoid || writer_real_id(salvager->writer, global))
         return true;
+    /* A null handle or logical pointer is valid only while nothing names it. */
+    if (global->op == SpvOpConstantNull && type_is_opaque(global->type))
+        return false;
     return global->flags & INST_SHARED && global->flags & INST_PLAIN && type_is_writable(salvager, global->type, 0);
 }
 

@@ -24,6 +24,9 @@ static void check_memory_access(const Module *module, const Inst *inst)
         reject(module, inst, "illegal-resource",
                "this variable holds a resource, which Vulkan does not allow, and it cannot be replaced by the resource "
                "itself: use the resource directly, or keep an index into an array of them");
+    if (inst->op == SpvOpStore && arg(inst, 1)->type->op == SpvOpTypeRayQueryKHR)
+        reject(module, inst, "illegal-resource",
+               "this copies a ray query, which Vulkan does not allow: go on with the original");
     if (inst->op != SpvOpLoad && inst->op != SpvOpStore && is_local(root))
         reject(module, inst, "illegal-atomic",
                "this atomic operation is on a local or static variable: give it an element of a buffer or an image, or "
@@ -33,6 +36,16 @@ static void check_memory_access(const Module *module, const Inst *inst)
         reject(module, inst, "illegal-resource",
                "this struct of resources cannot be split into one binding for each: give its arrays fixed sizes, or "
                "declare an array for each member");
+}
+
+static bool is_nested_resource_array(const Module *module, const Inst *chain)
+{
+    const Inst *base = is_access_chain(chain) ? arg(chain, 0) : NULL;
+    const Inst *type = base && base->op == SpvOpVariable ? pointee_type(base) : NULL;
+    return type && find_decoration(base, SpvDecorationBinding) &&
+           (type->op == SpvOpTypeArray || type->op == SpvOpTypeRuntimeArray) &&
+           (arg(type, 0)->op == SpvOpTypeArray || arg(type, 0)->op == SpvOpTypeRuntimeArray) &&
+           (storage_class(base) != SpvStorageClassUniformConstant || holds_resource(module, type));
 }
 
 static void check_instruction(const Module *module, const Inst *inst, bool allows_image_offsets)
@@ -46,6 +59,10 @@ static void check_instruction(const Module *module, const Inst *inst, bool allow
             module, inst, "illegal-resource",
             "this resource is chosen at run time in a way that Vulkan does not allow: put the resources in one array, "
             "and choose an index");
+    if (is_nested_resource_array(module, inst))
+        reject(module, inst, "illegal-resource",
+               "this array of arrays of resources cannot be made one array: give it constant inner sizes and 32-bit "
+               "indexes, or declare it with one dimension");
     if (casts_resource(module, inst) || (inst->op == SpvOpFunctionCall && !arguments_fit(inst)))
         reject(
             module, inst, "illegal-argument",

@@ -20,7 +20,7 @@
 /* Whatever still holds a resource is really chosen at run time. */
 #define RESOLVE_RESOURCES                                                                                              \
     "copy-propagate-arrays," PROMOTE "expand-indexes{descriptors=0},scalar-replacement,ssa-rewrite{resources=1},"      \
-    "simplify,resolve-resources,fix-storage-class,trace-addresses,"
+    "simplify,resolve-resources,adce,fix-storage-class,trace-addresses,simplify,"
 
 #define TRIM "trim-interface,trim-capabilities"
 
@@ -38,7 +38,7 @@ const Preset presets[] = {
 
     {"legalize-hlsl", "fix-storage-class,inline{budget=65536,legalize=1},spread-volatile-semantics,trace-addresses," FIRST_ROUND(GENTLE)
                       "unroll{unhinted=0}," SECOND_ROUND(GENTLE) RESOLVE_RESOURCES
-                      "flatten-resource-arrays,descriptor-scalar-replacement{arrays=0},split-interface-variables{illegal-only=1},place-interlocks,adce," TRIM,
+                      "flatten-resource-arrays,descriptor-scalar-replacement{arrays=0},flatten-resource-arrays,split-interface-variables{illegal-only=1},place-interlocks,adce," TRIM,
                       .legalizes = true},
     {0},
 };

@@ -71,16 +71,21 @@ static const ShaderStage *stage_of(const char *path)
     return NULL;
 }
 
-static bool has_shader_attribute(Span text)
+static bool has_tokens(Span text, const char *first, const char *second)
 {
     Lexer lexer = {.rest = text};
     Span previous = {0};
     for (Span token = next_token(&lexer).text; token.size > 0; token = next_token(&lexer).text) {
-        if (span_equals(previous, "[") && span_equals(token, "shader"))
+        if (span_equals(previous, first) && span_equals(token, second))
             return true;
         previous = token;
     }
     return false;
+}
+
+static bool has_shader_attribute(Span text)
+{
+    return has_tokens(text, "[", "shader");
 }
 
 bool compiler_takes(const Compiler *compiler, const char *path, Span text)
@@ -246,9 +251,11 @@ static bool fill_in_template(const Compiler *compiler, const StringList *templat
 {
     const ShaderStage *stage = stage_of(files.input);
     Target target = target_of(compiler->target_env, files.input);
+    /* A stage's profile wants `main`, and a library's takes what has the attribute. */
+    bool is_library = !stage || (has_shader_attribute(files.text) && !has_tokens(files.text, "main", "("));
     char *input = format_string("%s%s", files.mirror, files.input);
     const char *values[] = {
-        input,         files.output, stage ? stage->name : NULL, stage ? stage->profile : LIBRARY_PROFILE,
+        input,         files.output, stage ? stage->name : NULL, is_library ? LIBRARY_PROFILE : stage->profile,
         target.vulkan, target.spirv};
     /* Without {options} they go where the template has its own include folders. Otherwise the program may be a script
      * that knows no -I, and gets them only if the user gave some. */

@@ -356,6 +356,10 @@ static void inline_call(Inliner *inliner, PendingCall pending)
     Callee *callee = callee_of(inliner, call);
     Function *function = callee->function;
     if (pending.in_continue && callee->can_end_invocation) {
+        if (callee->is_illegal)
+            pass_refuse(pass, call,
+                        "this function must be inlined, but it can discard, which Vulkan does not allow in the "
+                        "last clause of a loop: call it at the end of the loop's body");
         leave_call(pass, call, "it can discard, and the call is in a loop's continue construct");
         return;
     }

@@ -194,7 +194,11 @@ static bool promote_accesses(Rewriter *rewriter, const Promotion *promotion)
     PhiBuilder *builder = &rewriter->builder;
     Inst *variable = promotion->variable;
     Inst *type = pointee_type(variable);
-    phi_builder_begin(builder, variable->count > 1 ? arg(variable, 1) : constant_undef(pass->module, type));
+    /* A null resource is how an HLSL front end says that there is none yet. */
+    Inst *initial = initializer_of(variable);
+    if (!initial || (initial->op == SpvOpConstantNull && is_resource_type(pass->module, type)))
+        initial = constant_undef(pass->module, type);
+    phi_builder_begin(builder, initial);
     /* The stores hold their blocks' places until their values are known. */
     for_each(Inst, access, promotion->accesses) {
         if (access->op == SpvOpStore)

@@ -25,9 +25,14 @@ static Inst *repeat_with(Pass *pass, const Inst *inst, const Inst *from, Inst *t
     return copy;
 }
 
-static Inst *access_one(Pass *pass, Inst *access, const Alternatives *alternatives, uint32_t number, Inst *position)
+static uint32_t number_of(const Alternatives *alternatives, uint32_t arm)
 {
-    Inst *resource = alternatives->make(alternatives->context, number, position);
+    return alternatives->numbers ? alternatives->numbers[arm] : arm;
+}
+
+static Inst *access_one(Pass *pass, Inst *access, const Alternatives *alternatives, uint32_t arm, Inst *position)
+{
+    Inst *resource = alternatives->make(alternatives->context, number_of(alternatives, arm), position);
     return repeat_with(pass, access, alternatives->chosen, resource, position, 0);
 }
 
@@ -40,8 +45,8 @@ static Block *add_switch(Pass *pass, Inst *access, const Alternatives *alternati
     Block *merge = edit_split_block(pass, access);
     ArgVec cases = {0};
     vec_push(pass->scratch, cases, ID(alternatives->selector));
-    for (uint32_t number = 1; number < alternatives->count; number++) {
-        vec_push(pass->scratch, cases, LITERAL(number));
+    for (uint32_t arm = 1; arm < alternatives->count; arm++) {
+        vec_push(pass->scratch, cases, LITERAL(number_of(alternatives, arm)));
         if (scalar_width(alternatives->selector->type) > 32)
             vec_push(pass->scratch, cases, LITERAL(0));
     }
@@ -93,8 +98,6 @@ void repeat_access(Pass *pass, Inst *access, const Alternatives *alternatives)
         edit_erase_notes_on(pass, access);
         edit_erase(pass, access);
     }
-    for_each_operand(operand, access)
-        edit_erase_if_unused(pass, operand->def);
 }
 
 static bool is_access(const Module *module, const Inst *inst)
@@ -106,6 +109,17 @@ static bool is_access(const Module *module, const Inst *inst)
             return true;
     }
     return false;
+}
+
+static void erase_unused_derivations(Pass *pass, Function *function)
+{
+    cfg_analyze(function);
+    for (uint32_t i = function->blocks.count; i-- > 0;) {
+        for_each_inst_reverse(inst, function->blocks.items[i]) {
+            if (!inst->uses && derives_resource(pass->module, inst))
+                edit_erase(pass, inst);
+        }
+    }
 }
 
 void for_each_access(Pass *pass, Function *function, bool (*mend)(void *context, Inst *access), void *context)
@@ -127,6 +141,7 @@ void for_each_access(Pass *pass, Function *function, bool (*mend)(void *context,
             changed |= !is_erased(accesses.items[i]) && mend(context, accesses.items[i]);
     }
     if (round) {
+        erase_unused_derivations(pass, function);
         remove_trivial_phis(pass, function);
         localize_image_handles(pass, function);
     }

@@ -112,6 +112,8 @@ static Inst *type_from_operands(Pass *pass, const Inst *inst)
 {
     Inst *from = inst->count && arg(inst, 0) ? arg(inst, 0)->type : NULL;
     Inst *pointee;
+    if (!from)
+        return NULL;
     switch (inst->op) {
     case SpvOpAccessChain:
     case SpvOpInBoundsAccessChain:

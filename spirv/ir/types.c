@@ -258,5 +258,8 @@ Inst *constant_part(Module *module, const Inst *inst, uint32_t index)
     if (inst->op == SpvOpConstantComposite)
         return index < inst->count ? arg(inst, index) : NULL;
     Inst *type = part_type(inst->type, index);
-    return inst->op == SpvOpUndef ? constant_undef(module, type) : constant_zero(module, type);
+    /* HLSL front ends zero a static that holds a handle, although a handle has no null value. */
+    bool is_handle = type->op == SpvOpTypeImage || type->op == SpvOpTypeSampler || type->op == SpvOpTypeSampledImage ||
+                     type->op == SpvOpTypeAccelerationStructureKHR || type->op == SpvOpTypeRayQueryKHR;
+    return inst->op == SpvOpUndef || is_handle ? constant_undef(module, type) : constant_zero(module, type);
 }

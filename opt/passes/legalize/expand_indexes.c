@@ -14,7 +14,7 @@ enum {
 
 typedef struct Expander {
     Pass *pass;
-    const Operand *index; /* of the chain at hand */
+    Inst *index; /* the one at hand */
 } Expander;
 
 /* The chain's first index that is not a constant and chooses a resource, and the length of its array. */
@@ -60,13 +60,11 @@ static bool is_non_uniform(const Module *module, const Inst *inst)
     return find_decoration(inst, SpvDecorationNonUniform);
 }
 
-static Inst *make_element(void *context, uint32_t number, Inst *position)
+static Inst *make_index(void *context, uint32_t number, Inst *position)
 {
+    (void)position;
     const Expander *expander = context;
-    Pass *pass = expander->pass;
-    Inst *chain = edit_rematerialize(pass, expander->index->user, position);
-    edit_set_operand(pass, &chain->operands[operand_index(expander->index)], constant_uint(pass->module, number));
-    return chain;
+    return constant_scalar(expander->pass->module, expander->index->type, number);
 }
 
 static bool expand_access(void *context, Inst *access)
@@ -78,13 +76,12 @@ static bool expand_access(void *context, Inst *access)
     if (!chain || (access->type && is_storage_only(pass->module, access->type)) || !pass_step(pass))
         return false;
     uint32_t length;
-    expander->index = find_open_index(pass->module, chain, descriptors, &length);
+    Inst *index = expander->index = find_open_index(pass->module, chain, descriptors, &length)->def;
     /* Only an index that says so may differ within a quad. Every element is about to be named, so each must be valid.
      */
-    Inst *index = expander->index->def;
     bool may_part_quad =
         find_decoration(index, SpvDecorationNonUniform) || find_in_derivation(pass->module, access, is_non_uniform);
-    repeat_access(pass, access, &(Alternatives){chain, index, length, may_part_quad, expander, make_element});
+    repeat_access(pass, access, &(Alternatives){index, index, length, NULL, may_part_quad, expander, make_index});
     return true;
 }
 

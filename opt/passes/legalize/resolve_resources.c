@@ -10,21 +10,35 @@
 
 enum {
     DEEPEST_DERIVATION = 16,
+    LAST_BIT = 63, /* of a set of candidates. It stands for all from that one on */
 };
 
-/* All that one phi or select can come to. */
+#define NO_CANDIDATE UINT32_MAX
+
+/* The phis or selects that stand beside a web's own, by their places, and give a number or a value. */
+typedef struct Mirror {
+    uint32_t candidate;
+    const Inst *value;
+    Inst **choices;
+} Mirror;
+
+/* Phis and selects that feed each other. Their mirrors serve every access to any of them. */
 typedef struct Web {
     Pass *pass;
-    Insts choices;     /* the first is that one */
-    Insts candidates;  /* what they choose among, less repeats */
-    IdNumbers numbers; /* from 1: a choice's place, or that of the candidate which a value equals */
-    Inst *selector;
-    bool are_always_valid;
+    Insts choices;
+    Insts candidates;   /* what they choose among, less repeats */
+    IdNumbers *places;  /* from 1, by choice */
+    Words ways;         /* for each alternative of each choice in turn, its candidate's number */
+    VEC(uint64_t) sets; /* by choice: the candidates that it can come to */
+    Inst **selectors;
+    VEC(Mirror) carried;
+    uint32_t at; /* the place of the choice at hand */
 } Web;
 
 typedef struct Resolver {
     Pass *pass;
     IdMap webs; /* by choice */
+    IdNumbers places;
 } Resolver;
 
 // NOLINTBEGIN(misc-no-recursion): DEEPEST_DERIVATION bounds it
@@ -65,60 +79,80 @@ static Operand *first_alternative(const Inst *choice)
     return &choice->operands[choice->op == SpvOpSelect];
 }
 
-static void add_to_web(Web *web, Inst *value)
+static bool is_no_resource(const Inst *value)
 {
-    Pass *pass = web->pass;
-    if (value->op == SpvOpUndef || number_get(&web->numbers, value) || web->candidates.count > MOST_ARMS)
-        return;
-    bool is_choice = chooses_resource(pass->module, value);
-    Insts *list = is_choice ? &web->choices : &web->candidates;
-    uint32_t place = is_choice ? list->count : 0;
-    while (place < list->count && !derive_alike(pass->module, list->items[place], value, 0))
-        place++;
-    if (place == list->count)
-        vec_push(pass->scratch, *list, value);
-    number_set(pass->scratch, &web->numbers, value, place + 1);
-    web->are_always_valid &= is_choice || is_always_valid(pass->module, value, 0);
+    return value->op == SpvOpUndef || value->op == SpvOpConstantNull;
+}
+
+static uint32_t place_of(const Web *web, const Inst *choice)
+{
+    return number_get(web->places, choice) - 1;
+}
+
+/* The number of the candidate that `value` equals, which is added if it is new. */
+static uint32_t candidate_number(Web *web, Inst *value)
+{
+    uint32_t number = 0;
+    while (number < web->candidates.count && !derive_alike(web->pass->module, web->candidates.items[number], value, 0))
+        number++;
+    if (number == web->candidates.count)
+        vec_push(web->pass->scratch, web->candidates, value);
+    return number;
 }
 
 /* Builds choices like the web's, which give `values[N]` where those give the candidate N. NULL is undefined. */
-static Inst *mirror(const Web *web, Inst *type, Inst *const *values)
+static Inst **mirror(Web *web, Inst *type, Inst *const *values)
 {
     Pass *pass = web->pass;
     Inst *undefined = constant_undef(pass->module, type);
     Inst **mirrors = NEW_ARRAY(pass->scratch, Inst *, web->choices.count);
-    for (uint32_t i = 0; i < web->choices.count; i++) {
-        Inst *choice = web->choices.items[i];
-        mirrors[i] = choice->op == SpvOpPhi ? edit_add_phi(pass, choice->block, type)
-                                            : edit_insert(pass, choice, SpvOpSelect, type,
-                                                          ARGS(ID(arg(choice, 0)), ID(undefined), ID(undefined)));
+    for_each(Inst, choice, web->choices) {
+        mirrors[place_of(web, choice)] =
+            choice->op == SpvOpPhi
+                ? edit_add_phi(pass, choice->block, type)
+                : edit_insert(pass, choice, SpvOpSelect, type, ARGS(ID(arg(choice, 0)), ID(undefined), ID(undefined)));
     }
-    for (uint32_t i = 0; i < web->choices.count; i++) {
-        const Inst *choice = web->choices.items[i];
-        for (const Operand *way = first_alternative(choice); way != choice->operands + choice->count; way++) {
-            uint32_t number = number_get(&web->numbers, way->def);
-            Inst *value = !number                                    ? NULL
-                          : chooses_resource(pass->module, way->def) ? mirrors[number - 1]
-                                                                     : values[number - 1];
+    const uint32_t *number = web->ways.items;
+    for_each(Inst, choice, web->choices) {
+        for (const Operand *way = first_alternative(choice); way != choice->operands + choice->count; way++, number++) {
+            Inst *value = *number != NO_CANDIDATE    ? values[*number]
+                          : is_no_resource(way->def) ? NULL
+                                                     : mirrors[place_of(web, way->def)];
             if (value)
-                edit_set_operand(pass, &mirrors[i]->operands[operand_index(way)], value);
+                edit_set_operand(pass, &mirrors[place_of(web, choice)]->operands[operand_index(way)], value);
         }
     }
-    return mirrors[0];
+    return mirrors;
+}
+
+static Inst *carried_value(Web *web, uint32_t candidate, Inst *value)
+{
+    for (uint32_t i = 0; i < web->carried.count; i++) {
+        const Mirror *known = &web->carried.items[i];
+        if (known->candidate == candidate && known->value == value)
+            return known->choices[web->at];
+    }
+    Inst **values = NEW_ARRAY(web->pass->scratch, Inst *, web->candidates.count);
+    values[candidate] = value;
+    Mirror made = {candidate, value, mirror(web, value->type, values)};
+    vec_push(web->pass->scratch, web->carried, made);
+    return made.choices[web->at];
+}
+
+static bool is_fixed(const Inst *value)
+{
+    return !value->block || is_variable(value) || value->op == SpvOpFunctionParameter;
 }
 
 /* What a candidate is computed from comes to the access the way that the candidate did. */
 // NOLINTNEXTLINE(misc-no-recursion): DEEPEST_DERIVATION bounds it
-static Inst *carry(const Web *web, uint32_t number, Inst *value, Inst *position, uint32_t depth)
+static Inst *carry(Web *web, uint32_t number, Inst *value, Inst *position, uint32_t depth)
 {
     Pass *pass = web->pass;
-    if (!value->block || is_variable(value) || value->op == SpvOpFunctionParameter)
+    if (is_fixed(value))
         return value;
-    if (!derives_resource(pass->module, value) || depth == DEEPEST_DERIVATION) {
-        Inst **values = NEW_ARRAY(pass->scratch, Inst *, web->candidates.count);
-        values[number] = value;
-        return mirror(web, value->type, values);
-    }
+    if (!derives_resource(pass->module, value) || depth == DEEPEST_DERIVATION)
+        return carried_value(web, number, value);
     Inst *copy = edit_rematerialize(pass, value, position);
     for_each_operand(operand, copy) {
         if (operand->def)
@@ -129,38 +163,78 @@ static Inst *carry(const Web *web, uint32_t number, Inst *value, Inst *position,
 
 static Inst *make_candidate(void *context, uint32_t number, Inst *position)
 {
-    const Web *web = context;
+    Web *web = context;
     return carry(web, number, web->candidates.items[number], position, 0);
 }
 
-/* NULL if there are too many candidates, or one that is loaded from a variable which could not be promoted. */
-static Web *find_web(Pass *pass, Inst *choice)
+static void add_choice(Resolver *resolver, Web *web, Inst *inst)
 {
+    Pass *pass = web->pass;
+    if (!chooses_resource(pass->module, inst) || map_get(&resolver->webs, inst) == web)
+        return;
+    map_set(pass->scratch, &resolver->webs, inst, web);
+    vec_push(pass->scratch, web->choices, inst);
+    number_set(pass->scratch, web->places, inst, web->choices.count);
+}
+
+static uint64_t bit_of(uint32_t candidate)
+{
+    return (uint64_t)1 << (candidate < LAST_BIT ? candidate : LAST_BIT);
+}
+
+/* Each set only grows, so a choice is looked at no more often than a set has bits. */
+static void spread_sets(Web *web)
+{
+    Arena *scratch = web->pass->scratch;
+    Insts pending = {0};
+    for_each(Inst, choice, web->choices)
+        vec_push(scratch, pending, choice);
+    for (uint32_t i = 0; i < pending.count; i++) {
+        uint64_t set = web->sets.items[place_of(web, pending.items[i])];
+        for_each_use(use, pending.items[i]) {
+            if (!chooses_resource(web->pass->module, use->user) || !(set & ~web->sets.items[place_of(web, use->user)]))
+                continue;
+            web->sets.items[place_of(web, use->user)] |= set;
+            vec_push(scratch, pending, use->user);
+        }
+    }
+}
+
+static Web *find_web(Resolver *resolver, Inst *start)
+{
+    Pass *pass = resolver->pass;
     Web *web = NEW(pass->scratch, Web);
-    *web = (Web){.pass = pass, .are_always_valid = true};
-    add_to_web(web, choice);
+    *web = (Web){.pass = pass, .places = &resolver->places};
+    add_choice(resolver, web, start);
     for (uint32_t i = 0; i < web->choices.count; i++) {
-        const Inst *each = web->choices.items[i];
-        for (const Operand *way = first_alternative(each); way != each->operands + each->count; way++)
-            add_to_web(web, way->def);
+        const Inst *choice = web->choices.items[i];
+        uint64_t set = 0;
+        for (const Operand *way = first_alternative(choice); way != choice->operands + choice->count; way++) {
+            bool is_candidate = !chooses_resource(pass->module, way->def) && !is_no_resource(way->def) &&
+                                web->candidates.count <= MOST_ARMS;
+            uint32_t number = is_candidate ? candidate_number(web, way->def) : NO_CANDIDATE;
+            vec_push(pass->scratch, web->ways, number);
+            set |= is_candidate ? bit_of(number) : 0;
+            add_choice(resolver, web, way->def);
+        }
+        vec_push(pass->scratch, web->sets, set);
+        for_each_use(use, choice)
+            add_choice(resolver, web, use->user);
     }
-    for_each(Inst, candidate, web->candidates) {
-        if (candidate->block && !is_variable(candidate) && candidate->op != SpvOpFunctionParameter &&
-            !derives_resource(pass->module, candidate))
-            return NULL;
-    }
-    return web->candidates.count && web->candidates.count <= MOST_ARMS ? web : NULL;
+    spread_sets(web);
+    return web;
 }
 
 static Inst *selector_of(Web *web)
 {
     Pass *pass = web->pass;
-    if (web->selector || web->candidates.count == 1)
-        return web->selector;
-    Inst **numbers = NEW_ARRAY(pass->scratch, Inst *, web->candidates.count);
-    for (uint32_t i = 0; i < web->candidates.count; i++)
-        numbers[i] = constant_uint(pass->module, i);
-    return web->selector = mirror(web, type_uint(pass->module), numbers);
+    if (!web->selectors) {
+        Inst **numbers = NEW_ARRAY(pass->scratch, Inst *, web->candidates.count);
+        for (uint32_t i = 0; i < web->candidates.count; i++)
+            numbers[i] = constant_uint(pass->module, i);
+        web->selectors = mirror(web, type_uint(pass->module), numbers);
+    }
+    return web->selectors[web->at];
 }
 
 static bool resolve_access(void *context, Inst *access)
@@ -169,13 +243,27 @@ static bool resolve_access(void *context, Inst *access)
     Pass *pass = resolver->pass;
     Inst *choice = find_in_derivation(pass->module, access, chooses_resource);
     Web *web = choice ? map_get(&resolver->webs, choice) : NULL;
-    if (choice && !web)
-        map_set(pass->scratch, &resolver->webs, choice, web = find_web(pass, choice));
-    if (!web || !pass_step(pass))
+    web = choice && !web ? find_web(resolver, choice) : web;
+    if (!web || web->candidates.count > MOST_ARMS)
         return false;
-    repeat_access(
-        pass, access,
-        &(Alternatives){choice, selector_of(web), web->candidates.count, web->are_always_valid, web, make_candidate});
+    web->at = place_of(web, choice);
+    Words numbers = {0};
+    bool samples_all = true;
+    for (uint32_t i = 0; i < web->candidates.count; i++) {
+        const Inst *candidate = web->candidates.items[i];
+        if (!(web->sets.items[web->at] & bit_of(i)))
+            continue;
+        /* It is loaded from a variable that could not be promoted. */
+        if (!is_fixed(candidate) && !derives_resource(pass->module, candidate))
+            return false;
+        vec_push(pass->scratch, numbers, i);
+        samples_all &= is_always_valid(pass->module, candidate, 0);
+    }
+    if (!numbers.count || !pass_step(pass))
+        return false;
+    repeat_access(pass, access,
+                  &(Alternatives){choice, numbers.count > 1 ? selector_of(web) : NULL, numbers.count, numbers.items,
+                                  samples_all, web, make_candidate});
     return true;
 }
 
