@@ -20,6 +20,8 @@ static bool is_local(const Inst *pointer)
 static void check_memory_access(const Module *module, const Inst *inst)
 {
     const Inst *root = pointer_root(arg(inst, 0));
+    if (!root->type || !is_pointer_type(root->type))
+        return; /* the validator will say so */
     if (inst->op == SpvOpStore && is_local(root) && holds_resource(module, arg(inst, 1)->type))
         reject(module, inst, "illegal-resource",
                "this variable holds a resource, which Vulkan does not allow, and it cannot be replaced by the resource "

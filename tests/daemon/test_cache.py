@@ -56,7 +56,8 @@ class Memory(ScratchTest):
     def test_every_option_is_in_the_key(self):
         client = self.start_daemon().connect()
         values = {"pipeline": ["", "Os"], "debugInfo": ["lines", "strip"], "targetEnv": ["vulkan1.1", "vulkan1.2"],
-                  "sourcePrefixMap": [["a=b", "a=c"], ["a=c", "a=b"]], "warnings": [{"all": "off"}, {"all": "on"}]}
+                  "sourcePrefixMap": [["a=b", "a=c"], ["a=c", "a=b"]], "warnings": [{"all": "off"}, {"all": "on"}],
+                  "liveLocations": ["0", "1"], "liveBuiltIns": ["PointSize", "ClipDistance"]}
         by_type = {"boolean": [True], "integer": [100, 101], "object": [{"1": 2}, {"1": 3}, {"2": 2}]}
         methods = client.ask(request("rpc.discover"))["result"]["methods"]
         options = [param for param in methods[0]["params"] if "x-flag" in param]

@@ -44,6 +44,8 @@ class Options(LintOptions, total=False):
     preserve_bindings: bool
     preserve_interface: bool
     preserve_spec_constants: bool
+    live_locations: str
+    live_built_ins: str
     strict_float: bool
     remarks: bool
     max_id_bound: int

@@ -200,7 +200,8 @@ class Session:
             call.refusals += 1
             pause = delay_after(error, call.refusals)
             patience = self._patience_left()
-            is_worth_retrying = self.retries > 0 and (patience is None or patience > pause)
+            wanted = max(pause, error.data.get("retryAfterMs", 0) / 1000)
+            is_worth_retrying = self.retries > 0 and (patience is None or patience > wanted)
         else:
             call.failures += 1
             pause = delay_after(error, call.failures)
