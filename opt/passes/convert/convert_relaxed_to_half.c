@@ -150,8 +150,8 @@ static bool should_narrow(const Narrower *narrower, const Inst *inst)
                 return false;
             any_is_half |= number_get(&narrower->is_wide, operand) != 0;
             all_are_half &= number_get(&narrower->is_wide, operand) != 0;
-        } else if (operand && component_type(operand->type)->op != SpvOpTypeInt &&
-                   component_type(operand->type)->op != SpvOpTypeBool) {
+        } else if (operand && (!operand->type || (component_type(operand->type)->op != SpvOpTypeInt &&
+                                                  component_type(operand->type)->op != SpvOpTypeBool))) {
             return false;
         }
     }
