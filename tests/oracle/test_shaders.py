@@ -86,6 +86,10 @@ class Shaders(unittest.TestCase):
                     judged.add((options, output))
                     runs = DEFAULT_RUNS if flags in thorough else RUNS_OF_OTHER_PASSES
                     findings, unjudged = judge(module, runs, options, output)
+                    if "--legalize-hlsl" in flags and any("volatile load" in finding for finding in findings):
+                        # It adds the Volatile that Vulkan demands, so the original must have that too.
+                        original = spvopt.optimize(module, "--passes=spread-volatile-semantics")
+                        findings, unjudged = judge(original, runs, options, output)
                     if findings or (unjudged and not excuse):
                         self.fail("\n".join(unjudged + findings))
                     # GLSL is invalid only as glslang builds it with debug info.

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import re
 import shlex
 import tempfile
@@ -50,7 +51,8 @@ class Shader:
     @property
     def suits_any_pipeline(self) -> bool:
         """Whether checks may run other flags on it than its own `run:` lines."""
-        return not self.is_rejected and not self.values("unlegalized")
+        cannot_be_legal = (("run", "--legalize-hlsl"), ("status", "1")) in itertools.pairwise(self.directives)
+        return not self.is_rejected and not self.values("unlegalized") and not cannot_be_legal
 
     def build(self, debug_info: bool | None = None) -> bytes:
         """The module that the header describes. For GLSL, `debug_info` overrides the header's choice."""
