@@ -1,7 +1,7 @@
 # Each folder may use those before it.
 add_layer(telemetry telemetry spvopt_protocol)
 add_layer(config config spvopt_telemetry)
-add_layer(cache cache spvopt_config hiredis::hiredis)
+add_layer(cache cache spvopt_config spvopt_redis)
 add_layer(worker worker spvopt_cache spvopt_sandbox)
 add_layer(jobs jobs spvopt_worker)
 add_layer(publish publish spvopt_cache)

@@ -2,7 +2,7 @@
 
 #include "base/os/process.h"
 #include "base/os/service.h"
-#include "server/cache/redis_url.h"
+#include "protocol/redis/redis_url.h"
 #include "server/net/listener.h"
 #include "server/net/peer.h"
 #include "server/rpc/methods.h"

@@ -7,7 +7,7 @@
 #ifndef SERVER_CACHE_CACHE_ENTRY_H
 #define SERVER_CACHE_CACHE_ENTRY_H
 
-#include "server/cache/digest.h"
+#include "base/digest.h"
 
 typedef struct CacheEntry {
     Digest key;

@@ -3,7 +3,7 @@
 #define SERVER_CACHE_REDIS_THREAD_H
 
 #include "base/linked_list.h"
-#include "server/cache/redis_connection.h"
+#include "protocol/redis/redis_connection.h"
 #include "server/cache/shared_answer.h"
 
 #include <uv.h>

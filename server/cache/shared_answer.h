@@ -2,8 +2,8 @@
 #ifndef SERVER_CACHE_SHARED_ANSWER_H
 #define SERVER_CACHE_SHARED_ANSWER_H
 
+#include "base/digest.h"
 #include "protocol/rpc.h"
-#include "server/cache/digest.h"
 
 enum {
     ROOM_AFTER_ANSWER = 32, /* for what ends a reply, which would otherwise move it */

@@ -2,8 +2,8 @@
 #ifndef SERVER_NET_SECRETS_H
 #define SERVER_NET_SECRETS_H
 
+#include "base/digest.h"
 #include "protocol/tls.h"
-#include "server/cache/digest.h"
 #include "server/config/config.h"
 
 /* All zeroes is none. */

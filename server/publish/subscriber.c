@@ -1,7 +1,7 @@
 #include "server/publish/subscriber.h"
 
 #include "base/allocate.h"
-#include "server/publish/name_pattern.h"
+#include "base/name_pattern.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #include "server/rpc/methods.h"
 
 #include "base/allocate.h"
-#include "server/publish/name_pattern.h"
+#include "base/name_pattern.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,9 +1,9 @@
 /* What the daemon says about itself. */
 #include "server/rpc/methods.h"
 
+#include "base/name_pattern.h"
 #include "protocol/json_writer.h"
 #include "protocol/symbolize_params.h"
-#include "server/publish/name_pattern.h"
 #include "server/publish/subscriber.h"
 #include "server/telemetry/metrics.h"
 

@@ -6,8 +6,8 @@
 #ifndef SERVER_WORKER_WORKER_H
 #define SERVER_WORKER_WORKER_H
 
+#include "base/digest.h"
 #include "base/problem.h"
-#include "server/cache/digest.h"
 
 #include <stddef.h>
 

@@ -1,4 +1,4 @@
-#include "server/publish/name_pattern.h"
+#include "base/name_pattern.h"
 
 #include "base/allocate.h"
 

@@ -1,4 +1,4 @@
-#include "server/cache/redis_connection.h"
+#include "protocol/redis/redis_connection.h"
 
 #include "base/io/descriptors.h"
 #include "base/os/service.h"

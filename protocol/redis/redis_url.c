@@ -1,4 +1,4 @@
-#include "server/cache/redis_url.h"
+#include "protocol/redis/redis_url.h"
 
 #include "base/allocate.h"
 

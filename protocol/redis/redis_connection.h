@@ -1,9 +1,9 @@
 /* A blocking connection to Redis, on which no step takes more than its time or its memory, whatever the peer does. */
-#ifndef SERVER_CACHE_REDIS_CONNECTION_H
-#define SERVER_CACHE_REDIS_CONNECTION_H
+#ifndef PROTOCOL_REDIS_REDIS_CONNECTION_H
+#define PROTOCOL_REDIS_REDIS_CONNECTION_H
 
-#include "server/cache/digest.h"
-#include "server/cache/redis_url.h"
+#include "base/digest.h"
+#include "protocol/redis/redis_url.h"
 
 #include <hiredis/hiredis.h>
 

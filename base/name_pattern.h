@@ -1,7 +1,7 @@
-/* Patterns over published names: `*` matches any run of bytes without a '/', `**` any run at all, and every other
- * byte itself. All ways to match are followed at once, a bit for each, so no pattern makes matching backtrack. */
-#ifndef SERVER_PUBLISH_NAME_PATTERN_H
-#define SERVER_PUBLISH_NAME_PATTERN_H
+/* Patterns over paths and published names: `*` matches any run of bytes without a '/', `**` any run at all, and every
+ * other byte itself. All ways to match are followed at once, a bit for each, so no pattern makes matching backtrack. */
+#ifndef BASE_NAME_PATTERN_H
+#define BASE_NAME_PATTERN_H
 
 #include <stdbool.h>
 #include <stddef.h>

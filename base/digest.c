@@ -1,4 +1,4 @@
-#include "server/cache/digest.h"
+#include "base/digest.h"
 
 #include "base/allocate.h"
 

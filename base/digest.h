@@ -1,6 +1,6 @@
 /* SHA-256 digests, and an index that finds things by theirs. */
-#ifndef SERVER_CACHE_DIGEST_H
-#define SERVER_CACHE_DIGEST_H
+#ifndef BASE_DIGEST_H
+#define BASE_DIGEST_H
 
 #include "base/buffer.h"
 #include "base/linked_list.h"

@@ -1,6 +1,6 @@
 /* Where Redis is: redis://[[USER]:PASSWORD@]HOST[:PORT][/DATABASE], the same with valkey://, or unix:PATH. */
-#ifndef SERVER_CACHE_REDIS_URL_H
-#define SERVER_CACHE_REDIS_URL_H
+#ifndef PROTOCOL_REDIS_REDIS_URL_H
+#define PROTOCOL_REDIS_REDIS_URL_H
 
 #include "base/problem.h"
 
