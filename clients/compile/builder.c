@@ -4,7 +4,6 @@
 #include "base/io/files.h"
 #include "base/io/tree.h"
 #include "base/os/process.h"
-#include "clients/compile/compilation.h"
 #include "clients/compile/lexer.h"
 #include "clients/output/messages.h"
 #include "protocol/answer/operations.h"
@@ -24,7 +23,6 @@ struct Build {
     Builder *builder;
     BuildRequest request; /* its `done` is NULL once cancelled, and then its sources are gone */
     uint64_t serial;
-    char *folder;
     char *pipeline;
     char *prefix_map;
     Publication *publication; /* or NULL */
@@ -47,9 +45,7 @@ static void free_build(Build *build)
 {
     if (build->publication)
         publication_release(build->publication);
-    buffer_free(&build->compiled.module);
-    diagnostics_free(&build->compiled.diagnostics);
-    free(build->folder);
+    compiler_result_free(&build->compiled);
     free(build->pipeline);
     free(build->prefix_map);
     free(build);
@@ -66,7 +62,7 @@ static void resolve_place(const Build *build, Annotation *place, MemoryRegion *m
 {
     if (!place->file)
         return;
-    char *path = compiled_source_path(place->file, build->request.sources, build->folder);
+    char *path = compiled_source_path(place->file, build->request.sources, &build->compiled);
     const SourceFile *file = sources_find(build->request.sources, path);
     if (file || path_exists(path))
         place->file = region_copy_text(memory, path);
@@ -186,6 +182,8 @@ static void on_compiled(void *context, CompilerResult compiled)
     Build *build = context;
     build->compilation = NULL;
     build->compiled = compiled;
+    build->prefix_map = compiled_prefix_map(&compiled, build->request.options.source_prefix_map);
+    build->request.options.source_prefix_map = build->prefix_map;
     if (compiled.is_unlegalized) {
         const char *steps = build->request.options.pipeline;
         build->pipeline = format_string("legalize-hlsl%s%s", steps && *steps ? "," : "", steps ? steps : "");
@@ -200,14 +198,8 @@ static void on_compiled(void *context, CompilerResult compiled)
 static void compile(Build *build)
 {
     Builder *builder = build->builder;
-    build->folder = format_string("%s/%llu", builder->scratch, (unsigned long long)build->serial);
-    /* Compilers record their command line, and the same sources should give the same bytes. */
-    const char *rules = build->request.options.source_prefix_map;
-    build->prefix_map = format_string("%s%s%s/" COMPILED_MODULE_NAME "=" COMPILED_MODULE_NAME, rules ? rules : "",
-                                      rules ? "\n" : "", build->folder);
-    build->request.options.source_prefix_map = build->prefix_map;
-    build->compilation = compilation_start(builder->loop, &builder->settings->compiler, build->request.sources,
-                                           build->folder, on_compiled, build);
+    CompileRequest request = {.compiler = &builder->settings->compiler, .sources = build->request.sources};
+    build->compilation = compilation_start(builder->compilers, &request, on_compiled, build);
 }
 
 Build *build_start(Builder *builder, const BuildRequest *request)
@@ -241,7 +233,7 @@ void build_cancel(Build *build)
 
 char *built_source_path(const BuildResult *built, const char *name)
 {
-    return compiled_source_path(name, built->build->request.sources, built->build->folder);
+    return compiled_source_path(name, built->build->request.sources, &built->build->compiled);
 }
 
 static void on_up(void *context)
@@ -322,6 +314,7 @@ bool builder_begin(Builder *builder, const char *client_name, size_t parallelism
     catch_signals(builder);
     builder->parallelism = parallelism;
     size_thread_pool(parallelism);
+    builder->compilers = compiler_pool_open(builder->loop, builder->scratch, parallelism);
     const BuildSettings *settings = builder->settings;
     RpcClientSettings client = {&settings->endpoint,
                                 client_name,
@@ -337,6 +330,8 @@ bool builder_begin(Builder *builder, const char *client_name, size_t parallelism
 
 void builder_close(Builder *builder)
 {
+    compiler_pool_close(builder->compilers);
+    builder->compilers = NULL;
     if (builder->client)
         rpc_client_close(builder->client);
     builder->client = builder->publisher.client = NULL;

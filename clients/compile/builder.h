@@ -4,6 +4,7 @@
 #define CLIENTS_COMPILE_BUILDER_H
 
 #include "clients/compile/build_settings.h"
+#include "clients/compile/compilation.h"
 #include "clients/compile/publisher.h"
 #include "clients/compile/sources.h"
 
@@ -23,6 +24,7 @@ typedef struct Builder {
 
     size_t parallelism; /* how many builds the caller runs at once */
     char *scratch;
+    CompilerPool *compilers;
     uint64_t build_count;
     RpcClient *client;    /* NULL without a daemon */
     RpcCode daemon_fault; /* RPC_OK unless it is known to be out of reach */

@@ -6,6 +6,7 @@
 #include "base/io/tree.h"
 #include "base/os/process.h"
 #include "base/utf8.h"
+#include "clients/compile/command.h"
 
 #include <signal.h>
 #include <stdlib.h>
@@ -17,6 +18,12 @@ enum {
 };
 
 #define MIRROR_NAME "unsaved"
+
+struct CompilerPool {
+    uv_loop_t *loop;
+    char *scratch;
+    uint64_t run_count;
+};
 
 struct Compilation {
     uv_process_t process;
@@ -40,8 +47,7 @@ static void on_ended(uv_handle_t *ending)
     if (compilation->done) {
         compilation->done(compilation->context, compilation->compiled);
     } else {
-        buffer_free(&compilation->compiled.module);
-        diagnostics_free(&compilation->compiled.diagnostics);
+        compiler_result_free(&compilation->compiled);
     }
     remove_tree(compilation->folder);
     free(compilation->folder);
@@ -160,9 +166,9 @@ static void spawn(Compilation *compilation, char **words, uv_file log)
     uv_close((uv_handle_t *)&compilation->process, on_process_closed);
 }
 
-static bool prepare_and_spawn(Compilation *compilation, const Compiler *compiler, const Sources *sources,
-                              Problem *problem)
+static bool prepare_and_spawn(Compilation *compilation, const CompileRequest *request, Problem *problem)
 {
+    const Sources *sources = request->sources;
     char *mirror = is_any_unsaved(sources) ? path_join(compilation->folder, MIRROR_NAME) : copy_string("");
     int status = *mirror ? write_mirror(sources, mirror) : 0;
     status = status < 0 ? status : make_parent_folders(compilation->log);
@@ -170,8 +176,8 @@ static bool prepare_and_spawn(Compilation *compilation, const Compiler *compiler
                       ? status
                       : file_open(compilation->log, UV_FS_O_WRONLY | UV_FS_O_CREAT | UV_FS_O_APPEND, PRIVATE_FILE_MODE);
     StringList words = {0};
-    CompilerFiles files = {sources->files[0].path, compilation->output, mirror, buffer_span(&sources->files[0].text)};
-    bool is_ready = log >= 0 && compiler_command(compiler, files, &words, problem);
+    CompilerFiles files = {compilation->output, mirror};
+    bool is_ready = log >= 0 && compiler_command(request, files, &words, problem);
     compilation->compiled.is_unlegalized = is_ready && command_skips_legalization(&words);
     if (is_ready)
         spawn(compilation, words.strings, log);
@@ -184,20 +190,54 @@ static bool prepare_and_spawn(Compilation *compilation, const Compiler *compiler
     return is_ready;
 }
 
-Compilation *compilation_start(uv_loop_t *loop, const Compiler *compiler, const Sources *sources, const char *folder,
-                               CompilationDone *done, void *context)
+CompilerPool *compiler_pool_open(uv_loop_t *loop, const char *scratch, size_t size)
 {
+    (void)size;
+    CompilerPool *pool = allocate(sizeof *pool);
+    *pool = (CompilerPool){.loop = loop, .scratch = copy_string(scratch)};
+    return pool;
+}
+
+void compiler_pool_close(CompilerPool *pool)
+{
+    free(pool->scratch);
+    free(pool);
+}
+
+void compiler_result_free(CompilerResult *compiled)
+{
+    buffer_free(&compiled->module);
+    diagnostics_free(&compiled->diagnostics);
+    free(compiled->folder);
+    compiled->folder = NULL;
+}
+
+char *compiled_prefix_map(const CompilerResult *compiled, const char *rules)
+{
+    if (!compiled->folder)
+        return rules ? copy_string(rules) : NULL;
+    return format_string("%s%s%s/" COMPILED_MODULE_NAME "=" COMPILED_MODULE_NAME, rules ? rules : "", rules ? "\n" : "",
+                         compiled->folder);
+}
+
+Compilation *compilation_start(CompilerPool *pool, const CompileRequest *request, CompilationDone *done, void *context)
+{
+    char *folder = format_string("%s/%llu", pool->scratch, (unsigned long long)++pool->run_count);
     Compilation *compilation = allocate(sizeof *compilation);
-    *compilation = (Compilation){.timeout_ms = compiler->timeout_ms,
-                                 .folder = copy_string(folder),
+    *compilation = (Compilation){.timeout_ms = request->compiler->timeout_ms,
+                                 .folder = folder,
+                                 .compiled.folder = copy_string(folder),
                                  .output = path_join(folder, COMPILED_MODULE_NAME),
                                  .log = path_join(folder, "log"),
                                  .done = done,
                                  .context = context};
-    uv_timer_init(loop, &compilation->ending);
+    uv_timer_init(pool->loop, &compilation->ending);
     compilation->ending.data = compilation;
     Problem problem;
-    if (!prepare_and_spawn(compilation, compiler, sources, &problem)) {
+    if (request->step == STEP_PREPROCESS) {
+        compilation->compiled.cannot_preprocess = true;
+        uv_close((uv_handle_t *)&compilation->ending, on_ended);
+    } else if (!prepare_and_spawn(compilation, request, &problem)) {
         diagnostics_add_error(&compilation->compiled.diagnostics, "compiler-failed", "%s", problem.text);
         uv_close((uv_handle_t *)&compilation->ending, on_ended);
     }
@@ -223,13 +263,13 @@ static bool is_garbled_from(const char *name, const char *path)
     return !*name && !*path;
 }
 
-char *compiled_source_path(const char *name, const Sources *sources, const char *folder)
+char *compiled_source_path(const char *name, const Sources *sources, const CompilerResult *compiled)
 {
     /* After a #line without a name, glslang gives the number of a string. */
     if (!name[strspn(name, "0123456789")])
         return copy_string(sources->files[0].canonical);
-    char *mirror = path_join(folder, MIRROR_NAME);
-    name += path_within(name, mirror) ? strlen(mirror) : 0;
+    char *mirror = compiled->folder ? path_join(compiled->folder, MIRROR_NAME) : NULL;
+    name += mirror && path_within(name, mirror) ? strlen(mirror) : 0;
     free(mirror);
     for (size_t i = 0; i < sources->count; i++) {
         if (sources->files[i].exists && is_garbled_from(name, sources->files[i].path))

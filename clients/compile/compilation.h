@@ -1,7 +1,8 @@
-/* One run of the user's compiler, on a libuv loop. */
+/* Compiles shaders with the user's compilers, on a libuv loop. */
 #ifndef CLIENTS_COMPILE_COMPILATION_H
 #define CLIENTS_COMPILE_COMPILATION_H
 
+#include "clients/compile/compile_options.h"
 #include "clients/compile/compiler.h"
 #include "clients/compile/sources.h"
 #include "protocol/answer/diagnostics.h"
@@ -11,30 +12,55 @@
 
 #define COMPILED_MODULE_NAME "module.spv"
 
+typedef struct CompilerPool CompilerPool;
 typedef struct Compilation Compilation;
 
-/* The receiver takes over `module` and `diagnostics`. */
+/* The pool makes and removes numbered folders in `scratch`, a canonical path. The caller runs at most `size`
+ * compilations at once. */
+CompilerPool *compiler_pool_open(uv_loop_t *loop, const char *scratch, size_t size);
+
+/* Call it once all compilations are done or cancelled, even from a callback. The loop must then run to its end. */
+void compiler_pool_close(CompilerPool *pool);
+
+typedef enum CompileStep {
+    STEP_COMPILE,
+    STEP_PREPROCESS,
+} CompileStep;
+
+/* It is copied, but all that it points at must last until the compilation is done or cancelled. */
+typedef struct CompileRequest {
+    const Compiler *compiler;
+    const Sources *sources; /* collected with the include folders of `compiler`, and then those of `options` */
+    CompileStep step;
+    CompileOptions options;
+} CompileRequest;
+
+/* The receiver takes it over. */
 typedef struct CompilerResult {
     bool succeeded;
-    Buffer module;
-    DiagnosticList diagnostics; /* holds an error if it did not succeed */
+    bool cannot_preprocess;     /* not without starting a process, which costs as much as compiling */
+    Buffer module;              /* or the preprocessed text */
+    DiagnosticList diagnostics; /* holds an error if it did not succeed, unless it cannot preprocess */
     double milliseconds;
     bool is_unlegalized;
+    char *folder; /* where the program wrote its files, or NULL if none was run */
 } CompilerResult;
+
+void compiler_result_free(CompilerResult *compiled);
 
 typedef void CompilationDone(void *context, CompilerResult compiled);
 
-/* Works in `folder`, which it makes and removes. If a source is unsaved, the compiler is given copies of all of them,
- * each at its own path below that folder. `done` is called later, unless the compilation is cancelled. */
-Compilation *compilation_start(uv_loop_t *loop, const Compiler *compiler, const Sources *sources, const char *folder,
-                               CompilationDone *done, void *context);
-
-/* Ends the compiler, and whatever it started. */
+/* `done` is called later, unless the compilation is cancelled. */
+Compilation *compilation_start(CompilerPool *pool, const CompileRequest *request, CompilationDone *done, void *context);
 void compilation_cancel(Compilation *compilation);
+
+/* Compilers record their command line, and the same sources should give the same bytes. This adds a rule to that end to
+ * the optimizer's `source_prefix_map`. `rules` and the result may be NULL. The caller frees it. */
+char *compiled_prefix_map(const CompilerResult *compiled, const char *rules);
 
 /* The canonical path of a file that the compiler or its module names, with a copy's standing for its source's. The
  * caller frees it. */
-char *compiled_source_path(const char *name, const Sources *sources, const char *folder);
+char *compiled_source_path(const char *name, const Sources *sources, const CompilerResult *compiled);
 
 /* Says whether there was an error among them. File names are as printed. */
 bool read_compiler_output(Span output, DiagnosticList *list);

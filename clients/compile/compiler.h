@@ -1,12 +1,22 @@
-/* Which files are shaders, and the command that compiles one. It is a list of words, and no shell sees it. */
+/* The compiler that the user's flags chose, and which files are shaders to it. */
 #ifndef CLIENTS_COMPILE_COMPILER_H
 #define CLIENTS_COMPILE_COMPILER_H
 
 #include "protocol/optimize_params.h"
 
+typedef enum CompilerKind {
+    COMPILER_BY_LANGUAGE,
+    COMPILER_GLSLANG,
+    COMPILER_GLSLC,
+    COMPILER_DXC,
+    COMPILER_SLANG,
+    COMPILER_TEMPLATE,
+} CompilerKind;
+
 /* All zeroes is the default: each language's usual compiler. */
 typedef struct Compiler {
-    StringList words;           /* the template */
+    CompilerKind kind;
+    StringList words;           /* of a template */
     StringList include_folders; /* canonical; those of the template are among them */
     StringList defines;         /* NAME or NAME=VALUE */
     StringList suffixes;        /* if there are any, they alone say which files are shaders */
@@ -18,20 +28,13 @@ typedef struct Compiler {
 bool compiler_choose(Compiler *compiler, const char *text, Problem *problem);
 void compiler_free(Compiler *compiler);
 
+/* Never COMPILER_BY_LANGUAGE. */
+CompilerKind compiler_kind(const Compiler *compiler, const char *language);
+
 /* Whether the file is compiled on its own, rather than only included. If `text` is absent and needed, it is read. */
 bool compiler_takes(const Compiler *compiler, const char *path, Span text);
 
-typedef struct CompilerFiles {
-    const char *input;
-    const char *output;
-    const char *mirror; /* "", or a folder that stands for the root and holds copies of all the sources */
-    Span text;          /* of the input */
-} CompilerFiles;
-
-/* Fills `words`, which end with NULL. The caller frees them whether or not this succeeds. */
-bool compiler_command(const Compiler *compiler, CompilerFiles files, StringList *words, Problem *problem);
-
-/* For the words of a command that was filled in. */
-bool command_skips_legalization(const StringList *words);
+/* Whether HLSL or Slang marks an entry point with [shader(...)]. */
+bool has_shader_attribute(Span text);
 
 #endif

@@ -83,3 +83,15 @@ Span find_word(Span line, Span word)
     }
     return (Span){0};
 }
+
+bool has_tokens(Span text, const char *first, const char *second)
+{
+    Lexer lexer = {.rest = text};
+    Span previous = {0};
+    for (Span token = next_token(&lexer).text; token.size > 0; token = next_token(&lexer).text) {
+        if (span_equals(previous, first) && span_equals(token, second))
+            return true;
+        previous = token;
+    }
+    return false;
+}

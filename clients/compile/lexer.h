@@ -22,6 +22,9 @@ typedef struct Lexer {
 
 Token next_token(Lexer *lexer);
 
+/* Whether `first` is anywhere followed by `second`. */
+bool has_tokens(Span text, const char *first, const char *second);
+
 bool is_word_byte(char byte);
 
 /* The first place where `word` stands in `line` and is not part of a longer word. Absent if there is none. */

@@ -54,6 +54,7 @@ static bool try_path(Collector *collector, char *path)
     key = key ? key : copy_string(path);
     size_t index = string_list_find(&collector->keys, key);
     if (index < collector->keys.count || index == MOST_FILES) {
+        sources->may_be_incomplete |= index == MOST_FILES;
         free(key);
         free(path);
         return index == MOST_FILES || sources->files[index].exists;
@@ -109,8 +110,10 @@ static void follow_include(Collector *collector, Lexer lexer)
 {
     Span opening = next_token(&lexer).text;
     bool is_quoted = span_starts_with(opening, "\"");
-    if (!is_quoted && !span_equals(opening, "<"))
+    if (!is_quoted && !span_equals(opening, "<")) {
+        collector->sources->may_be_incomplete = true;
         return;
+    }
     Span rest = {opening.data + 1, opening.size - 1 + lexer.rest.size};
     Span line = text_take_line(&rest);
     const char *end = memchr(line.data, is_quoted ? '"' : '>', line.size);

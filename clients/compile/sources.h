@@ -30,6 +30,7 @@ typedef struct SourceFile {
 typedef struct Sources {
     SourceFile *files; /* the shader comes first */
     size_t count;
+    bool may_be_incomplete; /* the compiler may read a file that is not here, such as one that a macro names */
 } Sources;
 
 /* An editor's buffers. `find` gives an absent span for a file that is not open. */

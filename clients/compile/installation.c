@@ -1,0 +1,114 @@
+#include "clients/compile/installation.h"
+
+#include "base/allocate.h"
+#include "base/io/descriptors.h"
+#include "base/io/paths.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#ifdef _WIN32
+#define LIST_SEPARATOR ";"
+#define PROGRAM_SUFFIX ".exe"
+#else
+#define LIST_SEPARATOR ":"
+#define PROGRAM_SUFFIX ""
+#endif
+
+enum {
+    ANYONE_MAY_RUN = 0111,
+};
+
+/* By how the names start, without "lib". */
+static const struct {
+    const char *program;
+    const char *libraries[3];
+} families[] = {
+    {"glslang", {"glslang", "SPIRV."}},
+    {"glslc", {"shaderc", "glslang", "SPIRV."}},
+    {"dxc", {"dxcompiler"}},
+    {"slangc", {"slang-compiler", "slang-gl", "slang."}},
+};
+
+static void add_folders_of_variable(const char *name, StringList *folders)
+{
+    for (const char *rest = getenv(name); rest && *rest; rest += *rest != '\0') {
+        size_t length = strcspn(rest, LIST_SEPARATOR);
+        string_list_add(folders, length > 0 ? copy_span((Span){rest, length}) : copy_string("."));
+        rest += length;
+    }
+}
+
+static char *resolve_program(const char *folder, const char *name)
+{
+    char *path = format_string("%s%s%s%s", folder, *folder ? "/" : "", name,
+                               path_ends_with(name, PROGRAM_SUFFIX) ? "" : PROGRAM_SUFFIX);
+    bool can_run = (*PROGRAM_SUFFIX || (path_mode(path) & ANYONE_MAY_RUN)) && !path_is_folder(path);
+    char *resolved = can_run ? path_resolved(path) : NULL;
+    free(path);
+    return resolved;
+}
+
+char *find_program(const char *name)
+{
+    if (path_last_part(name) != name)
+        return resolve_program("", name);
+    StringList folders = {0};
+    add_folders_of_variable("PATH", &folders);
+    char *found = NULL;
+    for (size_t i = 0; !found && i < folders.count; i++)
+        found = resolve_program(folders.strings[i], name);
+    string_list_free(&folders);
+    return found;
+}
+
+static bool is_library_of(const char *program, const char *name)
+{
+    if (!strstr(name, ".so") && !path_ends_with(name, ".dll") && !path_ends_with(name, ".dylib"))
+        return false;
+    name += has_prefix(name, "lib") ? strlen("lib") : 0;
+    for (size_t i = 0; i < COUNT_OF(families); i++) {
+        for (size_t j = 0; has_prefix(program, families[i].program) && j < COUNT_OF(families[i].libraries); j++) {
+            if (families[i].libraries[j] && has_prefix(name, families[i].libraries[j]))
+                return true;
+        }
+    }
+    return false;
+}
+
+/* Debian keeps libraries one level down, in a folder such as x86_64-linux-gnu, which is added to `folders`. */
+static void scan_folder(const char *program, const char *folder, StringList *folders, StringList *libraries)
+{
+    uv_fs_t request;
+    uv_dirent_t entry;
+    bool is_open = uv_fs_scandir(NULL, &request, folder, 0, NULL) >= 0;
+    while (is_open && uv_fs_scandir_next(&request, &entry) == 0) {
+        if (libraries->count == 0 && path_ends_with(folder, "/lib") && strstr(entry.name, "-linux-"))
+            string_list_add(folders, path_join(folder, entry.name));
+        if (!is_library_of(program, entry.name))
+            continue;
+        char *path = path_join(folder, entry.name);
+        char *resolved = path_resolved(path);
+        if (resolved && string_list_find(libraries, resolved) == libraries->count)
+            string_list_add(libraries, resolved);
+        else
+            free(resolved);
+        free(path);
+    }
+    uv_fs_req_cleanup(&request);
+}
+
+StringList find_compiler_libraries(const char *program)
+{
+    StringList folders = {0};
+    add_folders_of_variable("LD_LIBRARY_PATH", &folders);
+    char *home = path_folder(program);
+    string_list_add(&folders, path_join(home, *PROGRAM_SUFFIX ? "." : "../lib"));
+    string_list_add(&folders, path_join(home, "../lib64"));
+    string_list_add(&folders, home);
+    StringList libraries = {0};
+    for (size_t i = 0; libraries.count == 0 && i < folders.count; i++)
+        scan_folder(path_last_part(program), folders.strings[i], &folders, &libraries);
+    string_list_free(&folders);
+    return libraries;
+}
