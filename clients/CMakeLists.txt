@@ -3,6 +3,7 @@ add_layer(link link spvopt_protocol)
 add_layer(flags flags spvopt_link)
 add_layer(output output spvopt_protocol)
 add_layer(compile compile spvopt_flags spvopt_output)
+add_layer(manifest manifest spvopt_compile)
 
 # The commands.
 add_layer(symbols symbols spvopt_flags spvopt_output)

@@ -24,6 +24,11 @@ uint64_t path_own_mode(const char *path)
     return fs_finish(&request, uv_fs_lstat(NULL, &request, path, NULL)) == 0 ? request.statbuf.st_mode : 0;
 }
 
+bool path_is_absolute(const char *path)
+{
+    return path[0] == '/';
+}
+
 bool path_is_stdin(const char *path)
 {
     return strcmp(path, "-") == 0;

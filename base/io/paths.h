@@ -11,6 +11,7 @@
 uint64_t path_mode(const char *path);
 uint64_t path_own_mode(const char *path);
 
+bool path_is_absolute(const char *path);
 bool path_is_stdin(const char *path);
 bool path_is_stdout(const char *path);
 bool path_is_folder(const char *path);

@@ -31,6 +31,33 @@ void diagnostics_add(DiagnosticList *list, OwnedDiagnostic diagnostic)
     list->items[list->count++] = diagnostic;
 }
 
+static Annotation copy_annotation(MemoryRegion *memory, Annotation annotation)
+{
+    const char **texts[] = {&annotation.message, &annotation.function, &annotation.file, &annotation.source_line,
+                            &annotation.instruction};
+    for (size_t i = 0; i < COUNT_OF(texts); i++)
+        *texts[i] = region_copy_text(memory, *texts[i]);
+    return annotation;
+}
+
+static Annotations copy_annotations(MemoryRegion *memory, Annotations annotations)
+{
+    Annotations copy = {annotations.count > 0 ? region_allocate(memory, annotations.count, sizeof(Annotation)) : NULL,
+                        0};
+    for (; copy.items && copy.count < annotations.count; copy.count++)
+        copy.items[copy.count] = copy_annotation(memory, annotations.items[copy.count]);
+    return copy;
+}
+
+void diagnostics_add_copy(DiagnosticList *list, const OwnedDiagnostic *diagnostic)
+{
+    MemoryRegion *memory = &list->memory;
+    diagnostics_add(list, (OwnedDiagnostic){diagnostic->severity, region_copy_text(memory, diagnostic->code),
+                                            copy_annotation(memory, diagnostic->headline),
+                                            copy_annotations(memory, diagnostic->inlined_at),
+                                            copy_annotations(memory, diagnostic->notes)});
+}
+
 void diagnostics_add_error(DiagnosticList *list, const char *code, const char *format, ...)
 {
     Buffer message = {0};

@@ -33,6 +33,9 @@ Annotation diagnostics_annotation(DiagnosticList *list, Span message);
 
 void diagnostics_add(DiagnosticList *list, OwnedDiagnostic diagnostic);
 
+/* Adds a copy that owes nothing to the original. */
+void diagnostics_add_copy(DiagnosticList *list, const OwnedDiagnostic *diagnostic);
+
 /* `code` must be static. */
 void diagnostics_add_error(DiagnosticList *list, const char *code, const char *format, ...) PRINTF_LIKE(3);
 
