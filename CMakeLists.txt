@@ -36,13 +36,10 @@ include_directories("${PROJECT_SOURCE_DIR}")
 
 include(packaging/dependencies.cmake)
 
-# The sources in the folders that are named, and below them, less those for other systems.
+# The sources in the folders that are named, and below them.
 function(list_sources variable)
   list(TRANSFORM ARGN APPEND "/*.c")
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${ARGN})
-  if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
-    list(FILTER sources EXCLUDE REGEX "_linux\\.c$")
-  endif()
   set(${variable} ${sources} PARENT_SCOPE)
 endfunction()
 

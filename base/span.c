@@ -2,7 +2,6 @@
 
 #include <stdint.h>
 #include <string.h>
-#include <strings.h>
 
 Span span_of(const char *text)
 {
@@ -32,9 +31,26 @@ bool span_equals(Span span, const char *text)
     return span.size == strlen(text) && span_starts_with(span, text);
 }
 
-bool span_equals_in_any_case(Span span, const char *lower_case)
+/* tolower() would follow the locale of a program that uses the library. */
+static int to_lower_case(char c)
 {
-    return span.size == strlen(lower_case) && (span.size == 0 || strncasecmp(span.data, lower_case, span.size) == 0);
+    return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c;
+}
+
+bool spans_equal_in_any_case(Span a, Span b)
+{
+    if (a.size != b.size)
+        return false;
+    for (size_t i = 0; i < a.size; i++) {
+        if (to_lower_case(a.data[i]) != to_lower_case(b.data[i]))
+            return false;
+    }
+    return true;
+}
+
+bool span_equals_in_any_case(Span span, const char *text)
+{
+    return spans_equal_in_any_case(span, span_of(text));
 }
 
 bool span_starts_with(Span span, const char *prefix)

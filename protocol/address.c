@@ -11,13 +11,13 @@ static const struct {
     const char *prefix;
     uint16_t usual_port; /* or 0 if there is none */
 } schemes[] = {
-    [SCHEME_UNIX] = {"unix:", 0},    [SCHEME_TCP] = {"tcp://", 0},       [SCHEME_TLS] = {"tls://", 0},
-    [SCHEME_HTTP] = {"http://", 80}, [SCHEME_HTTPS] = {"https://", 443},
+    [SCHEME_LOCAL] = {os_local_scheme, 0}, [SCHEME_TCP] = {"tcp://", 0},       [SCHEME_TLS] = {"tls://", 0},
+    [SCHEME_HTTP] = {"http://", 80},       [SCHEME_HTTPS] = {"https://", 443},
 };
 
 bool address_is_network(const Address *address)
 {
-    return address->scheme != SCHEME_UNIX;
+    return address->scheme != SCHEME_LOCAL;
 }
 
 bool address_uses_tls(const Address *address)
@@ -34,12 +34,8 @@ static bool read_path(Address *address, const char *path, Problem *problem)
 {
     if (!*path)
         return refuse(problem, "the address '%s' has no path", address->text);
-    /* libuv would cut the path short without a word, and use a different file. */
-    if (strlen(path) > os_max_socket_path())
-        return refuse(problem, "the socket path is too long: it has %zu bytes, and the system allows %zu (%s)",
-                      strlen(path), os_max_socket_path(), path);
     address->path = path;
-    return true;
+    return os_check_socket_path(path, problem);
 }
 
 static size_t host_name_length(const char *text)
@@ -107,10 +103,10 @@ bool address_parse(const char *text, Address *address, Problem *problem)
             continue;
         *address = (Address){.text = text, .scheme = (Scheme)i};
         const char *rest = text + strlen(schemes[i].prefix);
-        return i == SCHEME_UNIX ? read_path(address, rest, problem) : read_host_and_port(address, rest, problem);
+        return i == SCHEME_LOCAL ? read_path(address, rest, problem) : read_host_and_port(address, rest, problem);
     }
-    return refuse(problem, "the address '%s' is not unix:PATH, or tcp://, tls://, http:// or https:// with HOST:PORT",
-                  text);
+    return refuse(problem, "the address '%s' is not %s, or tcp://, tls://, http:// or https:// with HOST:PORT", text,
+                  os_local_address_form);
 }
 
 void address_print_authority(Buffer *out, const Address *address)

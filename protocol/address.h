@@ -1,4 +1,4 @@
-/* Where a daemon listens: unix:PATH, or tcp://, tls://, http:// or https:// with HOST:PORT. */
+/* Where a daemon listens: unix:PATH or on Windows pipe:NAME, or tcp://, tls://, http:// or https:// with HOST:PORT. */
 #ifndef PROTOCOL_ADDRESS_H
 #define PROTOCOL_ADDRESS_H
 
@@ -12,7 +12,7 @@ enum {
 };
 
 typedef enum Scheme {
-    SCHEME_UNIX,
+    SCHEME_LOCAL,
     SCHEME_TCP,
     SCHEME_TLS,
     SCHEME_HTTP,
@@ -23,7 +23,7 @@ typedef enum Scheme {
 typedef struct Address {
     const char *text;
     Scheme scheme;
-    const char *path;               /* of a Unix socket; otherwise NULL */
+    const char *path;               /* of a socket, or a pipe's name; otherwise NULL */
     char host[MAX_HOST_LENGTH + 1]; /* a name or a numeric address, without IPv6's brackets */
     uint16_t port;                  /* 0 asks a listener for a free one */
 } Address;

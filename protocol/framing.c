@@ -5,7 +5,6 @@
 #include <ctype.h>
 #include <stdint.h>
 #include <string.h>
-#include <strings.h>
 
 enum {
     READ_SIZE = 64 * 1024,
@@ -50,7 +49,8 @@ static FrameStatus broken(FrameReader *reader, const char *fault)
 /* Whether the two agree, in either case, for as long as both last. */
 static bool agrees_with(Span text, const char *prefix)
 {
-    return strncasecmp(text.data, prefix, text.size < strlen(prefix) ? text.size : strlen(prefix)) == 0;
+    size_t size = text.size < strlen(prefix) ? text.size : strlen(prefix);
+    return spans_equal_in_any_case((Span){text.data, size}, (Span){prefix, size});
 }
 
 static bool could_become(const FrameReader *reader, const char *prefix)

@@ -18,24 +18,66 @@ enum {
 };
 
 // clang-format off
-#define OPENSSL_FUNCTIONS(X) \
-    X(BIO_ctrl_pending) X(BIO_free) X(BIO_new) X(BIO_read_ex) X(BIO_s_mem) X(BIO_write_ex) \
-    X(ERR_clear_error) X(ERR_get_error) X(ERR_reason_error_string) \
-    X(SSL_CTX_check_private_key) X(SSL_CTX_ctrl) X(SSL_CTX_free) X(SSL_CTX_load_verify_file) X(SSL_CTX_new) \
-    X(SSL_CTX_set_cipher_list) X(SSL_CTX_set_default_passwd_cb) X(SSL_CTX_set_default_passwd_cb_userdata) \
-    X(SSL_CTX_set_default_verify_paths) X(SSL_CTX_set_num_tickets) X(SSL_CTX_set_options) X(SSL_CTX_set_verify) \
-    X(SSL_CTX_use_PrivateKey_file) X(SSL_CTX_use_certificate_chain_file) \
-    X(SSL_ctrl) X(SSL_free) X(SSL_get0_param) X(SSL_get_error) X(SSL_get_verify_result) X(SSL_is_init_finished) \
-    X(SSL_new) X(SSL_read_ex) X(SSL_set1_host) X(SSL_set_accept_state) X(SSL_set_bio) X(SSL_set_connect_state) \
-    X(SSL_shutdown) X(SSL_write_ex) X(TLS_method) X(X509_VERIFY_PARAM_set1_ip_asc) X(X509_verify_cert_error_string)
+#define CRYPTO_FUNCTIONS(X) \
+    X(size_t, BIO_ctrl_pending, BIO *) \
+    X(int, BIO_free, BIO *) \
+    X(BIO *, BIO_new, const BIO_METHOD *) \
+    X(int, BIO_read_ex, BIO *, void *, size_t, size_t *) \
+    X(const BIO_METHOD *, BIO_s_mem, void) \
+    X(int, BIO_write_ex, BIO *, const void *, size_t, size_t *) \
+    X(void, ERR_clear_error, void) \
+    X(unsigned long, ERR_get_error, void) \
+    X(const char *, ERR_reason_error_string, unsigned long) \
+    X(int, X509_VERIFY_PARAM_set1_ip_asc, X509_VERIFY_PARAM *, const char *) \
+    X(const char *, X509_verify_cert_error_string, long)
+
+#define SSL_FUNCTIONS(X) \
+    X(int, SSL_CTX_check_private_key, const SSL_CTX *) \
+    X(long, SSL_CTX_ctrl, SSL_CTX *, int, long, void *) \
+    X(void, SSL_CTX_free, SSL_CTX *) \
+    X(int, SSL_CTX_load_verify_file, SSL_CTX *, const char *) \
+    X(int, SSL_CTX_load_verify_store, SSL_CTX *, const char *) \
+    X(SSL_CTX *, SSL_CTX_new, const SSL_METHOD *) \
+    X(int, SSL_CTX_set_cipher_list, SSL_CTX *, const char *) \
+    X(void, SSL_CTX_set_default_passwd_cb, SSL_CTX *, pem_password_cb *) \
+    X(void, SSL_CTX_set_default_passwd_cb_userdata, SSL_CTX *, void *) \
+    X(int, SSL_CTX_set_default_verify_paths, SSL_CTX *) \
+    X(int, SSL_CTX_set_num_tickets, SSL_CTX *, size_t) \
+    X(uint64_t, SSL_CTX_set_options, SSL_CTX *, uint64_t) \
+    X(void, SSL_CTX_set_verify, SSL_CTX *, int, SSL_verify_cb) \
+    X(int, SSL_CTX_use_PrivateKey_file, SSL_CTX *, const char *, int) \
+    X(int, SSL_CTX_use_certificate_chain_file, SSL_CTX *, const char *) \
+    X(long, SSL_ctrl, SSL *, int, long, void *) \
+    X(void, SSL_free, SSL *) \
+    X(X509_VERIFY_PARAM *, SSL_get0_param, SSL *) \
+    X(int, SSL_get_error, const SSL *, int) \
+    X(long, SSL_get_verify_result, const SSL *) \
+    X(int, SSL_is_init_finished, const SSL *) \
+    X(SSL *, SSL_new, SSL_CTX *) \
+    X(int, SSL_read_ex, SSL *, void *, size_t, size_t *) \
+    X(int, SSL_set1_host, SSL *, const char *) \
+    X(void, SSL_set_accept_state, SSL *) \
+    X(void, SSL_set_bio, SSL *, BIO *, BIO *) \
+    X(void, SSL_set_connect_state, SSL *) \
+    X(int, SSL_shutdown, SSL *) \
+    X(int, SSL_write_ex, SSL *, const void *, size_t, size_t *) \
+    X(const SSL_METHOD *, TLS_method, void)
+
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types
+#define CHECK_TYPE(Result, name, ...) \
+    _Static_assert(_Generic(&name, Result (*)(__VA_ARGS__): 1, default: 0), "OpenSSL has another type for " #name);
+#define DECLARE(Result, name, ...) Result (*name)(__VA_ARGS__);
+// NOLINTEND(bugprone-macro-parentheses)
 // clang-format on
 
-/* Written once. Each pointer has the type that OpenSSL's headers declare. */
+CRYPTO_FUNCTIONS(CHECK_TYPE)
+SSL_FUNCTIONS(CHECK_TYPE)
+
+/* Written once. */
 static struct {
-#define DECLARE(name) __typeof__(name) *(name);
-    OPENSSL_FUNCTIONS(DECLARE)
-#undef DECLARE
-    uv_lib_t library;
+    CRYPTO_FUNCTIONS(DECLARE)
+    SSL_FUNCTIONS(DECLARE)
+    uv_lib_t library; /* the one that was tried last. Neither is ever closed */
     bool is_loaded;
 } openssl;
 
@@ -50,9 +92,11 @@ struct Tls {
 
 static void load_openssl(void)
 {
-    bool is_loaded = os_load_library("ssl", OPENSSL_SHLIB_VERSION, &openssl.library);
-#define LOAD(name) is_loaded = is_loaded && uv_dlsym(&openssl.library, #name, (void **)&openssl.name) == 0;
-    OPENSSL_FUNCTIONS(LOAD)
+#define LOAD(Result, name, ...) is_loaded = is_loaded && uv_dlsym(&openssl.library, #name, (void **)&openssl.name) == 0;
+    bool is_loaded = os_load_library("crypto", OPENSSL_SHLIB_VERSION, &openssl.library);
+    CRYPTO_FUNCTIONS(LOAD)
+    is_loaded = is_loaded && os_load_library("ssl", OPENSSL_SHLIB_VERSION, &openssl.library);
+    SSL_FUNCTIONS(LOAD)
 #undef LOAD
     openssl.is_loaded = is_loaded;
 }
@@ -62,7 +106,7 @@ static const char *take_error(void)
 {
     unsigned long error = openssl.ERR_get_error();
     openssl.ERR_clear_error();
-    const char *reason = ERR_SYSTEM_ERROR(error) ? uv_strerror(uv_translate_sys_error(ERR_GET_REASON(error)))
+    const char *reason = ERR_SYSTEM_ERROR(error) ? uv_strerror(os_status_of_errno(ERR_GET_REASON(error)))
                                                  : openssl.ERR_reason_error_string(error);
     return reason ? reason : "unknown error";
 }
@@ -132,14 +176,20 @@ TlsContext *tls_server_context(const char *certificate_path, const char *key_pat
     return NULL;
 }
 
+static bool trust_system_authorities(SSL_CTX *context)
+{
+    const char *store = os_certificate_store();
+    return openssl.SSL_CTX_set_default_verify_paths(context) &&
+           (!store || openssl.SSL_CTX_load_verify_store(context, store));
+}
+
 TlsContext *tls_client_context(const char *ca_file, Problem *problem)
 {
     SSL_CTX *context = create_context(problem);
     if (!context)
         return NULL;
     openssl.SSL_CTX_set_verify(context, SSL_VERIFY_PEER, NULL);
-    if (ca_file ? openssl.SSL_CTX_load_verify_file(context, ca_file)
-                : openssl.SSL_CTX_set_default_verify_paths(context))
+    if (ca_file ? openssl.SSL_CTX_load_verify_file(context, ca_file) : trust_system_authorities(context))
         return context;
     refuse(problem, "cannot read the certificate authorities in %s: %s", ca_file ? ca_file : "the system's store",
            take_error());

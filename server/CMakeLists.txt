@@ -6,7 +6,7 @@ add_layer(worker worker spvopt_cache spvopt_sandbox)
 add_layer(jobs jobs spvopt_worker)
 add_layer(publish publish spvopt_cache)
 add_layer(rpc rpc spvopt_jobs spvopt_publish)
-add_layer(net net spvopt_rpc crypto::crypto)
+add_layer(net net spvopt_rpc)
 
 embed_files(spvopt_rpc rpc/openrpc.json)
 

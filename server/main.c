@@ -54,7 +54,7 @@ static const Command serve = {
     .usage = "[--listen ADDRESS]... [--stdio] [options]",
     .description =
         "Optimizes SPIR-V for clients that speak JSON-RPC 2.0. With neither --listen nor --stdio, it listens on\n"
-        "spvopt.sock in the user's runtime folder.",
+        "spvopt.sock in the user's runtime folder, or on Windows on the user's own pipe.",
     .flags = flags,
     .size = sizeof(Config),
     .check = config_finish,
@@ -67,8 +67,7 @@ static const Program spvoptd = {"spvoptd", (const Command *const[]){&serve, NULL
 
 int main(int argc, char **argv)
 {
-    os_fill_standard_streams();
-    os_survive_failed_writes();
+    argv = os_begin_program(argv);
     cJSON_InitHooks(&(cJSON_Hooks){allocate, free}); /* so that a tree never silently lacks a member */
 
     CommandLine line;

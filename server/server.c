@@ -1,6 +1,7 @@
 #include "server/server.h"
 
 #include "base/os/process.h"
+#include "base/os/sandbox.h"
 #include "base/os/service.h"
 #include "protocol/redis/redis_url.h"
 #include "server/net/listener.h"
@@ -8,13 +9,12 @@
 #include "server/rpc/methods.h"
 #include "server/telemetry/log.h"
 
-#include <signal.h>
 #include <stdlib.h>
 
 typedef struct Server {
     const Config *config;
     uv_loop_t loop;
-    uv_signal_t signals[3];
+    uv_signal_t signals[STOP_SIGNAL_COUNT];
     uv_timer_t drain_deadline;
     uv_timer_t idle_deadline;
     Counters counters;
@@ -99,22 +99,22 @@ static void reload_secrets(Server *server)
         log_event(LOG_ERROR, "reload-failed", NULL, "keeping the old tokens and certificate: %s", problem.text);
 }
 
-static bool means_reload(const Server *server, int signal_number)
+static bool means_reload(const Server *server, const StopSignal *stop_signal)
 {
-    return signal_number == SIGHUP && !server->config->stdio;
+    return stop_signal->kind == SIGNAL_HANG_UP && !server->config->stdio;
 }
 
 static void on_signal(uv_signal_t *handle, int signal_number)
 {
+    (void)signal_number;
     Server *server = handle->data;
-    if (means_reload(server, signal_number))
+    const StopSignal *stop_signal = &os_stop_signals[handle - server->signals];
+    if (means_reload(server, stop_signal))
         reload_secrets(server);
-    else if (signal_number == SIGHUP)
-        drain(server, "SIGHUP");
-    else if (server->counters.draining && signal_number == SIGINT)
+    else if (server->counters.draining && stop_signal->kind == SIGNAL_INTERRUPT)
         stop(server, true);
     else
-        drain(server, signal_number == SIGINT ? "SIGINT" : "SIGTERM");
+        drain(server, stop_signal->name);
 }
 
 static void init_deadline(Server *server, uv_timer_t *timer)
@@ -127,14 +127,13 @@ static void init_deadline(Server *server, uv_timer_t *timer)
 /* These handles are unreferenced: the loop ends when the last listener, peer and worker has gone. */
 static void watch_for_stop(Server *server)
 {
-    static const int signal_numbers[COUNT_OF(server->signals)] = {SIGTERM, SIGINT, SIGHUP};
-    for (size_t i = 0; i < COUNT_OF(signal_numbers); i++) {
+    for (size_t i = 0; i < STOP_SIGNAL_COUNT; i++) {
         uv_signal_t *handle = &server->signals[i];
         uv_signal_init(&server->loop, handle);
         handle->data = server;
         /* Under nohup too, a token that was revoked must stop working. */
-        if (means_reload(server, signal_numbers[i]) || !os_ignores_signal(signal_numbers[i]))
-            uv_signal_start(handle, on_signal, signal_numbers[i]);
+        if (means_reload(server, &os_stop_signals[i]) || !os_ignores_signal(os_stop_signals[i].number))
+            uv_signal_start(handle, on_signal, os_stop_signals[i].number);
         uv_unref((uv_handle_t *)handle);
     }
     init_deadline(server, &server->drain_deadline);
@@ -191,6 +190,8 @@ static bool start(Server *server, Problem *problem)
     if (!jobs_start(&server->jobs, &server->loop, config, &server->counters, problem) ||
         (config->stdio && !peer_open_stdio(&server->peers, &stream_protocol, problem)))
         return false;
+    if (sandbox_shortfall())
+        log_event(LOG_WARNING, "no-sandbox", NULL, "the workers run without a sandbox: %s", sandbox_shortfall());
     announce_readiness(config);
     uv_update_time(&server->loop);
     start_idle_time(server);

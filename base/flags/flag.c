@@ -6,7 +6,6 @@
 
 #include <stdint.h>
 #include <string.h>
-#include <strings.h>
 
 // NOLINTBEGIN(misc-no-recursion): only as deep as the tables include each other
 void flag_list_add(FlagList *list, const Flag *row)
@@ -58,7 +57,7 @@ static bool find_choice(const char *choices, const char *text, unsigned *index)
     Span rest = span_of(choices);
     for (*index = 0; rest.size > 0; ++*index) {
         Span choice = span_take_until(&rest, '|');
-        if (strlen(text) == choice.size && strncasecmp(text, choice.data, choice.size) == 0)
+        if (span_equals_in_any_case(choice, text))
             return true;
     }
     return false;

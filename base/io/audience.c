@@ -4,14 +4,17 @@
 #include "base/io/files.h"
 #include "base/os/process.h"
 
-#include <sys/stat.h>
-
 enum {
-    PERMISSION_BITS = S_IRWXU | S_IRWXG | S_IRWXO,
+    OWNER_BITS = 0700,
+    GROUP_BITS = 0070,
+    PERMISSION_BITS = 0777,
+    GROUP_READS = 0040,
+    OTHERS_READ = 0004,
+    PRIVATE_MODE = 0600,
     USUAL_MODE = 0666,
 };
 
-static int new_file_mode = S_IRUSR | S_IWUSR;
+static int new_file_mode = PRIVATE_MODE;
 
 void audience_begin(void)
 {
@@ -25,9 +28,9 @@ Audience audience_of(const char *path)
         return (Audience){.readers = READERS_OWNER};
     if (!S_ISREG(status.st_mode))
         return (Audience){.readers = READERS_EVERYONE};
-    if (!(status.st_mode & S_IRGRP))
+    if (!(status.st_mode & GROUP_READS))
         return (Audience){.readers = READERS_OWNER, .owner = status.st_uid};
-    if (status.st_mode & S_IROTH)
+    if (status.st_mode & OTHERS_READ)
         return (Audience){.readers = READERS_EVERYONE};
     return (Audience){READERS_GROUP, status.st_gid, status.st_uid};
 }
@@ -50,9 +53,9 @@ void audience_admit(Audience audience, uv_file file, uint64_t old_mode)
     if (audience.readers == READERS_GROUP) {
         int status =
             fs_finish(&request, uv_fs_fchown(NULL, &request, file, (uv_uid_t)-1, (uv_gid_t)audience.group, NULL));
-        mode &= status == 0 ? S_IRWXU | S_IRWXG : S_IRWXU;
+        mode &= status == 0 ? OWNER_BITS | GROUP_BITS : OWNER_BITS;
     } else if (audience.readers == READERS_OWNER) {
-        mode &= S_IRWXU;
+        mode &= OWNER_BITS;
     }
     fs_finish(&request, uv_fs_fchmod(NULL, &request, file, mode, NULL));
     /* Only root can do this, and only root could have read the input and now shut its owner out. */

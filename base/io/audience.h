@@ -1,4 +1,5 @@
-/* Who may read a file. What the command writes holds its input's code or source, so it has no wider audience. */
+/* Who may read a file. What the command writes holds its input's code or source, so it has no wider audience.
+ * Windows shows no modes, so there a new file takes its folder's access list, as any program's does. */
 #ifndef BASE_IO_AUDIENCE_H
 #define BASE_IO_AUDIENCE_H
 

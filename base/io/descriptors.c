@@ -5,7 +5,7 @@ enum {
     RETRY_DELAY_MS = 1,
 };
 
-static uv_buf_t transfer(char *data, size_t size)
+uv_buf_t io_piece(char *data, size_t size)
 {
     return uv_buf_init(data, size < LARGEST_TRANSFER ? (unsigned)size : LARGEST_TRANSFER);
 }
@@ -20,7 +20,7 @@ static bool should_retry(int status)
 
 ssize_t file_read_some(uv_file file, char *room, size_t size)
 {
-    uv_buf_t piece = transfer(room, size);
+    uv_buf_t piece = io_piece(room, size);
     int count = 0;
     do {
         uv_fs_t request;
@@ -43,9 +43,7 @@ int file_read_exactly(uv_file file, char *room, size_t size)
 int file_write_all(uv_file file, Span bytes)
 {
     while (bytes.size > 0) {
-        uv_fs_t request;
-        uv_buf_t piece = transfer((char *)bytes.data, bytes.size);
-        int count = fs_finish(&request, uv_fs_write(NULL, &request, file, &piece, 1, -1, NULL));
+        int count = os_write_some(file, io_piece((char *)bytes.data, bytes.size));
         if (count >= 0)
             bytes = span_after(bytes, (size_t)count);
         else if (!should_retry(count))
@@ -56,8 +54,7 @@ int file_write_all(uv_file file, Span bytes)
 
 uv_file file_open(const char *path, int flags, int mode)
 {
-    uv_fs_t request;
-    return fs_finish(&request, uv_fs_open(NULL, &request, path, flags, mode, NULL));
+    return os_open(path, flags, mode);
 }
 
 int file_close(uv_file file, int status)

@@ -3,8 +3,7 @@
 #define BASE_IO_DESCRIPTORS_H
 
 #include "base/buffer.h"
-
-#include <uv.h>
+#include "base/os/file_system.h"
 
 enum {
     STANDARD_INPUT,
@@ -12,12 +11,8 @@ enum {
     STANDARD_ERROR,
 };
 
-/* Takes the status of a synchronous call, and releases its request. */
-static inline int fs_finish(uv_fs_t *request, int status)
-{
-    uv_fs_req_cleanup(request);
-    return status;
-}
+/* As much of `size` as one read or write can take. */
+uv_buf_t io_piece(char *data, size_t size);
 
 uv_file file_open(const char *path, int flags, int mode);
 

@@ -2,11 +2,11 @@
 
 #include "base/allocate.h"
 #include "base/io/files.h"
+#include "base/os/file_system.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 enum {
     LONGEST_CHAIN_OF_LINKS = 40,
@@ -29,13 +29,10 @@ static char *in_canonical_folder(FolderMemo *memo, const char *path)
 /* NULL if it is no link. */
 static char *link_target(const char *path)
 {
-    uv_fs_t request;
-    char *target = NULL;
-    if (uv_fs_readlink(NULL, &request, path, NULL) == 0) {
-        const char *text = request.ptr;
-        target = format_string("%.*s%s", *text == '/' ? 0 : (int)(path_last_part(path) - path), path, text);
-    }
-    uv_fs_req_cleanup(&request);
+    char *text = os_read_link(path);
+    int folder_length = text && os_root_length(text) == 0 ? (int)(path_last_part(path) - path) : 0;
+    char *target = text ? format_string("%.*s%s", folder_length, path, text) : NULL;
+    free(text);
     return target;
 }
 
@@ -66,7 +63,7 @@ char *file_identity(FolderMemo *memo, const char *path)
         exists = file_status(resolved, &status) == 0;
     }
     if (!exists || status.st_nlink != 1)
-        return resolved;
+        return resolved ? os_fold_path(resolved) : NULL;
     free(resolved);
     return format_string("%" PRIu64 ":%" PRIu64, status.st_dev, status.st_ino);
 }

@@ -1,7 +1,8 @@
 #include "base/io/file_stamp.h"
 
+#include "base/os/file_system.h"
+
 #include <stdlib.h>
-#include <uv.h>
 
 static const int64_t microsecond = 1000;
 static const int64_t second = 1000000000;
@@ -16,12 +17,10 @@ FileStamp file_stamp(const char *path)
 {
     uv_timeval64_t now = {0};
     uv_gettimeofday(&now);
-    uv_fs_t request;
-    int status = uv_fs_stat(NULL, &request, path, NULL);
-    uv_fs_req_cleanup(&request);
-    if (status < 0)
+    uv_stat_t status;
+    if (os_stat(path, &status) < 0)
         return (FileStamp){0};
-    const uv_stat_t *file = &request.statbuf;
+    const uv_stat_t *file = &status;
     int64_t changed = file->st_ctim.tv_sec * second + file->st_ctim.tv_nsec;
     int64_t age = now.tv_sec * second + now.tv_usec * microsecond - changed;
     return (FileStamp){file->st_dev, file->st_ino, file->st_size, changed, llabs(age) <= tick_of(file->st_ctim)};

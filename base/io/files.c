@@ -7,7 +7,6 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 enum {
     READ_SIZE = 64 * 1024,
@@ -19,9 +18,10 @@ enum {
 
 int file_status(const char *path, uv_stat_t *status)
 {
+    if (!path_is_stdin(path))
+        return os_stat(path, status);
     uv_fs_t request;
-    int result = fs_finish(&request, path_is_stdin(path) ? uv_fs_fstat(NULL, &request, STANDARD_INPUT, NULL)
-                                                         : uv_fs_stat(NULL, &request, path, NULL));
+    int result = fs_finish(&request, uv_fs_fstat(NULL, &request, STANDARD_INPUT, NULL));
     if (result == 0)
         *status = request.statbuf;
     return result;
@@ -29,9 +29,8 @@ int file_status(const char *path, uv_stat_t *status)
 
 uint64_t file_size(const char *path)
 {
-    uv_fs_t request;
-    bool is_known = !path_is_stdin(path) && fs_finish(&request, uv_fs_stat(NULL, &request, path, NULL)) == 0;
-    return is_known ? request.statbuf.st_size : 0;
+    uv_stat_t status;
+    return !path_is_stdin(path) && os_stat(path, &status) == 0 ? status.st_size : 0;
 }
 
 static int read_to_end(uv_file file, size_t limit, Buffer *contents)
@@ -42,7 +41,7 @@ static int read_to_end(uv_file file, size_t limit, Buffer *contents)
         return status;
     if (request.statbuf.st_size > limit)
         return UV_EFBIG;
-    buffer_reserve(contents, request.statbuf.st_size + 1); /* the extra byte lets the last read find the end */
+    buffer_reserve(contents, (size_t)request.statbuf.st_size + 1); /* the extra byte lets the last read find the end */
 
     while (contents->size <= limit) {
         char *room = buffer_reserve(contents, contents->size < contents->capacity ? 1 : READ_SIZE);
@@ -86,7 +85,6 @@ static uv_file create_temporary(const char *path, int mode, char **temporary)
 /* `old_mode` is 0 if the file is new. */
 static int replace_file(const char *path, uint64_t old_mode, Span contents, Audience audience)
 {
-    uv_fs_t request;
     char *temporary = NULL;
     interruption_hold();
     /* Whoever opens a file keeps it open, so one whose readers are limited must start as private. */
@@ -94,13 +92,15 @@ static int replace_file(const char *path, uint64_t old_mode, Span contents, Audi
     uv_file file = create_temporary(path, is_ordinary ? NEW_FILE_MODE : PRIVATE_FILE_MODE, &temporary);
     int status = file;
     if (file >= 0) {
+        if (old_mode != 0)
+            os_copy_access_list(path, temporary);
         if (!is_ordinary)
             audience_admit(audience, file, old_mode);
         status = file_close(file, file_write_all(file, contents));
         if (status == 0)
-            status = fs_finish(&request, uv_fs_rename(NULL, &request, temporary, path, NULL));
+            status = os_replace_file(temporary, path);
         if (status < 0)
-            fs_finish(&request, uv_fs_unlink(NULL, &request, temporary, NULL));
+            os_remove_file(temporary);
     }
     interruption_release();
     free(temporary);
@@ -141,13 +141,12 @@ int make_parent_folders(const char *path)
 {
     char *folder = copy_string(path);
     int status = 0;
-    for (char *slash = strchr(folder + 1, '/'); slash && status == 0; slash = strchr(slash + 1, '/')) {
-        *slash = '\0';
-        uv_fs_t request;
-        status = fs_finish(&request, uv_fs_mkdir(NULL, &request, folder, NEW_FOLDER_MODE, NULL));
+    for (char *end = folder + os_root_length(folder); status == 0 && (end = strpbrk(end, os_separators)); end++) {
+        *end = '\0';
+        status = os_make_folder(folder, NEW_FOLDER_MODE);
         if (status < 0 && path_is_folder(folder))
             status = 0;
-        *slash = '/';
+        *end = '/';
     }
     free(folder);
     return status;

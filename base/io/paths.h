@@ -1,7 +1,10 @@
-/* Paths, and what is at them. The caller frees each path that is returned as `char *`. */
+/* Paths, and what is at them. The caller frees each path that is returned as `char *`.
+ *
+ * All of these take paths as the system writes them. Those that they make absolute have '/' on every system. */
 #ifndef BASE_IO_PATHS_H
 #define BASE_IO_PATHS_H
 
+#include "base/os/path_syntax.h"
 #include "base/string_list.h"
 
 #include <stdbool.h>
@@ -17,6 +20,9 @@ bool path_is_stdout(const char *path);
 bool path_is_folder(const char *path);
 bool path_is_real_folder(const char *path); /* and not a link to one */
 bool path_exists(const char *path);
+
+/* By their text alone, in which Windows ignores case and the kind of slash. */
+bool paths_equal(const char *a, const char *b);
 bool path_ends_with(const char *path, const char *suffix);
 
 /* Whether it is a device or a pipe, such as /dev/null: something to write into rather than to replace. */
@@ -25,6 +31,9 @@ bool path_is_special(const char *path);
 const char *path_last_part(const char *path);
 
 char *path_join(const char *folder, const char *name);
+
+/* Makes every separator a '/', in place, as a name that is published or stored must have it. Returns `path`. */
+char *path_to_slashes(char *path);
 
 /* The same text for all paths that name one file, whether or not it exists yet. */
 char *path_canonical(const char *path);

@@ -61,7 +61,7 @@ static void run_reader(void *context)
 }
 
 /* Moves the next bytes of the parts to `chunk`, and says how many. */
-static size_t gather(Span rest[static MAX_WRITE_PARTS], char chunk[static CHUNK_BYTES])
+static size_t gather(Span rest[MAX_WRITE_PARTS], char chunk[CHUNK_BYTES])
 {
     size_t size = 0;
     for (size_t i = 0; i < MAX_WRITE_PARTS; i++) {

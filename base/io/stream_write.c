@@ -1,6 +1,7 @@
 #include "base/io/stream_write.h"
 
 #include <assert.h>
+#include <limits.h>
 #include <stdlib.h>
 
 typedef struct Write {
@@ -48,9 +49,9 @@ int stream_write(uv_stream_t *stream, Buffer *parts, size_t count, WriteDone *do
     int status = 0;
     uv_buf_t pieces[MAX_WRITE_PARTS] = {0};
     for (size_t i = 0; i < count; i++) {
-        if (parts[i].failed)
+        if (parts[i].failed || parts[i].size > UINT_MAX)
             status = UV_ENOMEM;
-        pieces[i] = (uv_buf_t){.base = parts[i].data, .len = parts[i].size};
+        pieces[i] = uv_buf_init(parts[i].data, (unsigned)parts[i].size);
         pending->parts[i] = buffer_take(&parts[i]);
     }
     if (status == 0)

@@ -3,6 +3,7 @@
 #define BASE_IO_STREAM_WRITE_H
 
 #include "base/buffer.h"
+#include "base/io/descriptors.h"
 
 #include <uv.h>
 

@@ -13,7 +13,7 @@ void visit_tree(const char *root, const TreeVisitor *visitor)
     if (visitor->enter_folder && !visitor->enter_folder(visitor->context, root))
         return;
     uv_fs_t request;
-    int status = uv_fs_scandir(NULL, &request, root, 0, NULL);
+    int status = os_list_folder(&request, root);
     for (uv_dirent_t entry; status >= 0 && uv_fs_scandir_next(&request, &entry) == 0;) {
         if (entry.name[0] == '.' && !visitor->visits_hidden)
             continue;
@@ -42,7 +42,7 @@ static bool is_searched(void *context, const char *folder)
 {
     const FileSearch *search = context;
     char *canonical = search->skipped && folder != search->root ? path_canonical(folder) : NULL;
-    bool is_skipped = canonical && strcmp(canonical, search->skipped) == 0;
+    bool is_skipped = canonical && paths_equal(canonical, search->skipped);
     free(canonical);
     return search->is_readable && !is_skipped;
 }
@@ -81,16 +81,14 @@ bool find_files(const char *root, const char *skipped, bool (*is_wanted)(const c
 static void remove_file(void *context, const char *path)
 {
     (void)context;
-    uv_fs_t request;
-    fs_finish(&request, uv_fs_unlink(NULL, &request, path, NULL));
+    os_remove_file(path);
 }
 
 static void remove_folder(void *context, const char *path, int status)
 {
     (void)context;
     (void)status;
-    uv_fs_t request;
-    fs_finish(&request, uv_fs_rmdir(NULL, &request, path, NULL));
+    os_remove_folder(path);
 }
 
 void remove_tree(const char *path)

@@ -4,11 +4,10 @@
 #define BASE_OS_HOST_STATE_H
 
 #include <fenv.h>
-#include <locale.h>
 
 typedef struct HostState {
     fenv_t floats;
-    locale_t locale; /* 0 if it was left as it was */
+    void *locale; /* NULL if it was left as it was */
 } HostState;
 
 HostState host_state_set_aside(void);

@@ -2,7 +2,8 @@
 #ifndef BASE_OS_INTERRUPTION_H
 #define BASE_OS_INTERRUPTION_H
 
-/* Call it once, before there are threads. The process still ends by the signal, and an ignored one stays ignored. */
+/* Call it once, before there are threads or calls to libuv. The process still ends by the signal, and an ignored one
+ * stays ignored. */
 void interruption_begin(void);
 
 /* Any thread may put these around a short piece of work. Once a signal has come, neither returns. */

@@ -7,12 +7,11 @@
 typedef struct DaemonLaunch {
     const char *program; /* a name to look for beside this program, and then on the PATH */
     const char *flags[2];
-    const char *socket_path; /* where it is to listen */
-    const char *lock_path;   /* on which processes that race take turns, so that only the first starts one */
-    const char *log_path;    /* for its stderr, which a failure quotes */
+    const char *socket_path; /* where it is to listen: that of an address from os_user_address() */
 } DaemonLaunch;
 
-/* Returns once something listens on the socket. */
+/* Returns once something listens on the socket. Processes that race take turns on a lock file, so that only the first
+ * starts a daemon. Its stderr goes to a log file, which a failure quotes. */
 bool os_launch_daemon(const DaemonLaunch *launch, Problem *problem);
 
 #endif

@@ -1,4 +1,5 @@
-/* Local sockets, where libuv's will not do. */
+/* The client's side of local sockets, where libuv's will not do. On Windows they are named pipes, and a socket's `path`
+ * is the pipe's name. */
 #ifndef BASE_OS_SOCKETS_H
 #define BASE_OS_SOCKETS_H
 
@@ -6,23 +7,29 @@
 
 #include <uv.h>
 
-size_t os_max_socket_path(void);
+/* How the address of one starts, "unix:" or "pipe:", and how messages show a whole one. */
+extern const char os_local_scheme[];
+extern const char os_local_address_form[];
 
-/* The user's private folder for sockets, which is made if need be. The caller frees the path, which is absolute. NULL
- * on failure. */
-char *os_runtime_folder(Problem *problem);
+/* Whether the system can have a socket at `path`, which is not empty. */
+bool os_check_socket_path(const char *path, Problem *problem);
 
-typedef enum SocketState {
-    SOCKET_NONE,       /* nothing can be seen at the path */
-    SOCKET_OTHER_FILE, /* something that is not a socket */
-    SOCKET_STALE,      /* nobody listens */
-    SOCKET_LIVE,       /* somebody listens, or may */
-} SocketState;
+/* The address that is the user's own for `name`. The caller frees it. NULL on failure. */
+char *os_user_address(const char *name, Problem *problem);
 
-SocketState os_probe_socket(const char *path);
+/* Whether somebody listens at the path, or may. */
+bool os_socket_is_live(const char *path);
 
 /* Connects `pipe`, waiting for a turn if the listener's backlog is full, where libuv would fail. Returns a libuv
- * status. */
+ * status, which os_connect_failure() puts into words. */
 int os_connect(uv_pipe_t *pipe, const char *path);
+const char *os_connect_failure(int status);
+
+/* Reads from a blocking socket that another library opened. Returns the count, or a libuv status, which is UV_EAGAIN
+ * once the socket's time limit has passed. */
+int os_receive(uv_os_sock_t socket, char *room, unsigned size);
+
+/* Keeps such a socket from child processes. */
+void os_close_on_exec(uv_os_sock_t socket);
 
 #endif

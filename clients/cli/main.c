@@ -82,8 +82,7 @@ static int run_command(char **words)
 
 int main(int argc, char **argv)
 {
-    os_fill_standard_streams();
-    os_survive_failed_writes();
+    argv = os_begin_program(argv);
     audience_begin();
     interruption_begin();
     if (is_bazel_worker(argv))

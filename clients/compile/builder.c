@@ -275,7 +275,7 @@ static bool make_scratch_folder(Builder *builder, Problem *problem)
 static void size_thread_pool(size_t parallelism)
 {
     char *size = format_string("%zu", parallelism + SPARE_THREADS);
-    uv_os_setenv("UV_THREADPOOL_SIZE", size);
+    os_set_variable("UV_THREADPOOL_SIZE", size);
     free(size);
 }
 
@@ -289,12 +289,11 @@ static void on_signal(uv_signal_t *handle, int number)
 /* A signal that is ignored stays so. */
 static void catch_signals(Builder *builder)
 {
-    static const int numbers[COUNT_OF(builder->signals)] = {SIGINT, SIGTERM, SIGHUP};
-    for (size_t i = 0; i < COUNT_OF(numbers); i++) {
+    for (size_t i = 0; i < COUNT_OF(builder->signals); i++) {
         uv_signal_init(builder->loop, &builder->signals[i]);
         builder->signals[i].data = builder;
-        if (!os_ignores_signal(numbers[i]))
-            uv_signal_start(&builder->signals[i], on_signal, numbers[i]);
+        if (!os_ignores_signal(os_stop_signals[i].number))
+            uv_signal_start(&builder->signals[i], on_signal, os_stop_signals[i].number);
     }
 }
 

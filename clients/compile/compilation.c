@@ -147,12 +147,11 @@ static void spawn(Compilation *compilation, char **words, uv_file log)
     uv_process_options_t options = {.exit_cb = on_compiler_exit,
                                     .file = words[0],
                                     .args = words,
-                                    .flags = UV_PROCESS_DETACHED | UV_PROCESS_WINDOWS_HIDE,
                                     .stdio_count = COUNT_OF(streams),
                                     .stdio = streams};
     compilation->program = copy_string(words[0]);
     compilation->started = uv_hrtime();
-    int status = uv_spawn(compilation->ending.loop, &compilation->process, &options);
+    int status = os_spawn_process_tree(compilation->ending.loop, &compilation->process, options);
     compilation->process.data = compilation;
     compilation->is_running = status == 0;
     if (status == 0) {

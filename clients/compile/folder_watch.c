@@ -27,10 +27,11 @@ static void release_number(FolderWatch *watch, int number)
     folder_events_remove(watch->events, number);
 }
 
+/* NULL is above every folder. */
 static void forget_below(FolderWatch *watch, const char *path)
 {
     for_each_listed(WatchedFolder, folder, &watch->folders, link) {
-        if (!path_within(folder->path, path))
+        if (path && !path_within(folder->path, path))
             continue;
         linked_list_remove(&folder->link);
         if (watch->events)
@@ -86,7 +87,7 @@ static int start(FolderWatch *watch, const char *path, bool with_entries)
 /* From the top down, so that no move falls between two watches. One that cannot be read is done without. */
 static void watch_folders_above(FolderWatch *watch, const char *path)
 {
-    for (const char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+    for (const char *slash = strchr(path + os_root_length(path), '/'); slash; slash = strchr(slash + 1, '/')) {
         char *above = copy_span((Span){path, (size_t)(slash - path)});
         if (!find_by_path(watch, above))
             start(watch, above, false);
@@ -124,7 +125,7 @@ static bool watch_nearest(FolderWatch *watch, const char *folder)
 {
     char *path = copy_string(folder);
     int status = 0;
-    while ((status = watch_entries(watch, path)) == UV_ENOENT && strlen(path) > 1) {
+    while ((status = watch_entries(watch, path)) == UV_ENOENT && *path_last_part(path)) {
         char *above = path_folder(path);
         free(path);
         path = above;
@@ -192,5 +193,5 @@ void folder_watch_close(FolderWatch *watch)
     if (watch->events)
         folder_events_close(watch->events);
     watch->events = NULL;
-    forget_below(watch, "/");
+    forget_below(watch, NULL);
 }

@@ -3,17 +3,10 @@
 #include "base/allocate.h"
 #include "base/io/descriptors.h"
 #include "base/io/paths.h"
+#include "base/os/process.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-#ifdef _WIN32
-#define LIST_SEPARATOR ";"
-#define PROGRAM_SUFFIX ".exe"
-#else
-#define LIST_SEPARATOR ":"
-#define PROGRAM_SUFFIX ""
-#endif
 
 enum {
     ANYONE_MAY_RUN = 0111,
@@ -32,8 +25,8 @@ static const struct {
 
 static void add_folders_of_variable(const char *name, StringList *folders)
 {
-    for (const char *rest = getenv(name); rest && *rest; rest += *rest != '\0') {
-        size_t length = strcspn(rest, LIST_SEPARATOR);
+    for (const char *rest = os_variable(name); rest && *rest; rest += *rest != '\0') {
+        size_t length = strcspn(rest, os_list_separator);
         string_list_add(folders, length > 0 ? copy_span((Span){rest, length}) : copy_string("."));
         rest += length;
     }
@@ -42,8 +35,8 @@ static void add_folders_of_variable(const char *name, StringList *folders)
 static char *resolve_program(const char *folder, const char *name)
 {
     char *path = format_string("%s%s%s%s", folder, *folder ? "/" : "", name,
-                               path_ends_with(name, PROGRAM_SUFFIX) ? "" : PROGRAM_SUFFIX);
-    bool can_run = (*PROGRAM_SUFFIX || (path_mode(path) & ANYONE_MAY_RUN)) && !path_is_folder(path);
+                               path_ends_with(name, os_program_suffix) ? "" : os_program_suffix);
+    bool can_run = (*os_program_suffix || (path_mode(path) & ANYONE_MAY_RUN)) && !path_is_folder(path);
     char *resolved = can_run ? path_resolved(path) : NULL;
     free(path);
     return resolved;
@@ -81,7 +74,7 @@ static void scan_folder(const char *program, const char *folder, StringList *fol
 {
     uv_fs_t request;
     uv_dirent_t entry;
-    bool is_open = uv_fs_scandir(NULL, &request, folder, 0, NULL) >= 0;
+    bool is_open = os_list_folder(&request, folder) >= 0;
     while (is_open && uv_fs_scandir_next(&request, &entry) == 0) {
         if (libraries->count == 0 && path_ends_with(folder, "/lib") && strstr(entry.name, "-linux-"))
             string_list_add(folders, path_join(folder, entry.name));
@@ -103,7 +96,7 @@ StringList find_compiler_libraries(const char *program)
     StringList folders = {0};
     add_folders_of_variable("LD_LIBRARY_PATH", &folders);
     char *home = path_folder(program);
-    string_list_add(&folders, path_join(home, *PROGRAM_SUFFIX ? "." : "../lib"));
+    string_list_add(&folders, path_join(home, *os_program_suffix ? "." : "../lib"));
     string_list_add(&folders, path_join(home, "../lib64"));
     string_list_add(&folders, home);
     StringList libraries = {0};

@@ -93,7 +93,7 @@ static bool try_include_folders(Collector *collector, const char *name)
 
 static bool look_for(Collector *collector, const char *name, bool is_quoted)
 {
-    if (name[0] == '/')
+    if (os_root_length(name) > 0)
         return try_path(collector, copy_string(name));
     if (is_quoted)
         return try_beside_includers(collector, name) || try_include_folders(collector, name);

@@ -229,7 +229,7 @@ spvopt_client *spvopt_client_create(const char *address, const char *token, cons
         free(client);
         return NULL;
     }
-    const char *server = address ? address : getenv("SPVOPT_SERVER");
+    const char *server = address ? address : os_variable("SPVOPT_SERVER");
     EndpointSettings settings = {server && *server ? address : "auto", token, tls_ca, spvopt_build_id()};
     client->status = SPVOPT_BAD_ARGUMENT;
     if (endpoint_make(&client->endpoint, &settings, &client->trouble)) {

@@ -98,7 +98,7 @@ static void on_room_needed(uv_handle_t *stream, size_t suggested, uv_buf_t *room
     ClientSocket *socket = stream->data;
     size_t size = 0;
     char *base = socket->events->room(socket->owner, &size);
-    *room = (uv_buf_t){.base = base, .len = socket->tls && suggested < size ? suggested : size};
+    *room = io_piece(base, socket->tls && suggested < size ? suggested : size);
 }
 
 static void on_read(uv_stream_t *stream, ssize_t count, const uv_buf_t *room)

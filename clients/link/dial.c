@@ -153,7 +153,7 @@ static void connect_locally(Dial *dial)
         }
         status = os_connect(pipe, address->path);
     }
-    conclude(dial, status < 0 ? uv_strerror(status) : NULL);
+    conclude(dial, status < 0 ? os_connect_failure(status) : NULL);
 }
 
 static void on_start(uv_timer_t *timer)

@@ -1,6 +1,7 @@
 #include "clients/link/endpoint.h"
 
 #include "base/allocate.h"
+#include "base/os/process.h"
 #include "base/utf8.h"
 #include "clients/link/auto_daemon.h"
 
@@ -9,7 +10,7 @@
 
 static const char *given_or_variable(const char *given, const char *variable)
 {
-    const char *value = given ? given : getenv(variable);
+    const char *value = given ? given : os_variable(variable);
     return value && *value ? value : NULL;
 }
 

@@ -121,7 +121,7 @@ static SourceSpan source_span_of(const FindingConversion *conversion, const Anno
 {
     const char *path = place->file ? place->file : "";
     const SourceFile *file = sources_find(conversion->sources, path);
-    if (!file && (path[0] != '/' || !path_exists(path)))
+    if (!file && (!os_is_absolute(path) || !path_exists(path)))
         return whole_line(&conversion->sources->files[0], 1);
     uint32_t line = place->line;
     if (file && line > file->line_count) /* the end of the file */

@@ -1,7 +1,6 @@
 #include "protocol/redis/redis_connection.h"
 
-#include "base/io/descriptors.h"
-#include "base/os/service.h"
+#include "base/os/sockets.h"
 
 #define KEY_FORMAT "spvopt:%s"
 
@@ -88,9 +87,7 @@ bool redis_connection_send(RedisConnection *connection, Problem *problem)
 static int feed_reader(RedisConnection *connection)
 {
     char room[READ_BYTES];
-    uv_fs_t request;
-    uv_buf_t piece = uv_buf_init(room, sizeof room);
-    int count = fs_finish(&request, uv_fs_read(NULL, &request, connection->context->fd, &piece, 1, -1, NULL));
+    int count = os_receive(connection->context->fd, room, sizeof room);
     if (count > 0)
         redisReaderFeed(connection->reader, room, (size_t)count);
     return count == 0 ? UV_ECONNRESET : count == UV_EINTR ? 0 : count;

@@ -2,6 +2,7 @@
 
 #include "base/allocate.h"
 #include "base/flags/command_line.h"
+#include "base/io/paths.h"
 #include "base/io/text_lines.h"
 #include "base/os/cpu_quota.h"
 #include "base/os/sockets.h"
@@ -53,10 +54,11 @@ static char *resolve_value(const Flag *setting, Span value, const char *file)
 {
     if (setting->read == flag_switch && value.size == 0)
         return copy_string("true");
-    const char *slash = strrchr(file, '/');
-    bool is_relative = strcmp(setting->value, "FILE") == 0 && value.size > 0 && value.data[0] != '/';
-    int folder_length = is_relative && slash ? (int)(slash - file) + 1 : 0;
-    return format_string("%.*s%.*s", folder_length, file, (int)value.size, value.data);
+    char *text = copy_span(value);
+    bool is_relative = strcmp(setting->value, "FILE") == 0 && value.size > 0 && os_root_length(text) == 0;
+    char *resolved = format_string("%.*s%s", is_relative ? (int)(path_last_part(file) - file) : 0, file, text);
+    free(text);
+    return resolved;
 }
 
 static const Flag *find_setting(Span name, Problem *problem)
@@ -112,11 +114,10 @@ static bool config_file_read(const char *path, CommandLine *flags, Problem *prob
 
 static bool add_default_address(Config *config, StringList *strings, Problem *problem)
 {
-    char *folder = os_runtime_folder(problem);
-    if (!folder)
+    char *text = os_user_address("spvopt", problem);
+    if (!text)
         return false;
-    const char *text = string_list_add(strings, format_string("unix:%s/spvopt.sock", folder));
-    free(folder);
+    string_list_add(strings, text);
     config->addresses = allocate(sizeof(Address));
     config->address_count = 1;
     return address_parse(text, config->addresses, problem);

@@ -1,10 +1,6 @@
 #include "server/net/listener.h"
 
 #include "base/allocate.h"
-#include "base/io/descriptors.h"
-#include "base/io/paths.h"
-#include "base/os/service.h"
-#include "base/os/sockets.h"
 #include "server/net/peer.h"
 #include "server/telemetry/log.h"
 
@@ -23,8 +19,8 @@ typedef struct Listener {
     ListNode in_listeners;
     Peers *peers;
     const Address *address;
-    TransportHandle socket;
-    SocketFile file;
+    LocalListener *local; /* or NULL if it listens on `tcp` */
+    uv_tcp_t tcp;
 } Listener;
 
 void listeners_fit_descriptor_limit(Config *config, size_t limit)
@@ -61,15 +57,21 @@ static bool find_place(Peers *peers)
     return false;
 }
 
-static void on_connection(uv_stream_t *socket, int status)
+static void on_connection(void *context, int status)
 {
-    const Listener *listener = socket->data;
+    Listener *listener = context;
     Peers *peers = listener->peers;
     const WireProtocol *protocol = address_uses_http(listener->address) ? &http_protocol : &stream_protocol;
+    Acceptor acceptor = {peers->loop, listener->local, &listener->tcp};
     if (status == 0)
-        status = peer_accept(peers, socket, listener->address, protocol, !find_place(peers));
+        status = peer_accept(peers, acceptor, listener->address, protocol, !find_place(peers));
     if (status < 0)
         refusals_note(&peers->counters->refusals, REFUSAL_IO, "a new client", uv_strerror(status), uv_now(peers->loop));
+}
+
+static void on_tcp_connection(uv_stream_t *tcp, int status)
+{
+    on_connection(tcp->data, status);
 }
 
 static Listener *add_listener(Listeners *listeners, const Address *address)
@@ -77,61 +79,32 @@ static Listener *add_listener(Listeners *listeners, const Address *address)
     Listener *listener = allocate(sizeof *listener);
     *listener = (Listener){.peers = listeners->peers, .address = address};
     linked_list_append(&listeners->list, &listener->in_listeners, listener);
-    if (address_is_network(address))
-        uv_tcp_init(listeners->peers->loop, &listener->socket.tcp);
-    else
-        uv_pipe_init(listeners->peers->loop, &listener->socket.pipe, 0);
-    listener->socket.handle.data = listener;
     return listener;
 }
 
-static void on_closed(uv_handle_t *socket)
+static void on_closed(uv_handle_t *tcp)
 {
-    free(socket->data);
+    free(tcp->data);
 }
 
 static void remove_listener(Listener *listener)
 {
     linked_list_remove(&listener->in_listeners);
-    os_remove_socket(listener->address->path, &listener->file);
-    uv_close(&listener->socket.handle, on_closed);
+    if (listener->local)
+        local_listener_close(listener->local);
+    if (address_is_network(listener->address))
+        uv_close((uv_handle_t *)&listener->tcp, on_closed);
+    else
+        free(listener);
 }
 
-/* A daemon that was killed leaves its socket behind. That, and nothing else, may be removed. */
-static bool clear_path(const Address *address, Problem *problem)
-{
-    SocketState state = os_probe_socket(address->path);
-    if (state == SOCKET_LIVE)
-        return refuse(problem, "cannot listen on %s: it is already in use by another daemon", address->text);
-    if (state == SOCKET_OTHER_FILE)
-        return refuse(problem, "cannot listen on %s: a file that is not a socket is there", address->text);
-    if (state == SOCKET_NONE)
-        return true;
-    uv_fs_t request;
-    int status = fs_finish(&request, uv_fs_unlink(NULL, &request, address->path, NULL));
-    return status == 0 || refuse(problem, "cannot remove the stale socket %s: %s", address->path, uv_strerror(status));
-}
-
-static bool listen_on_path(Listeners *listeners, const Address *address, Problem *problem)
+static bool open_local(Listeners *listeners, const Address *address, Problem *problem)
 {
     Listener *listener = add_listener(listeners, address);
-    int status = os_bind_private(&listener->socket.pipe, address->path, &listener->file);
-    if (status == 0)
-        status = uv_listen(&listener->socket.stream, BACKLOG, on_connection);
-    if (status == UV_ENOENT)
-        return refuse(problem, "cannot listen on %s: its folder does not exist", address->text);
-    return status == 0 || refuse(problem, "cannot listen on %s: %s", address->text, uv_strerror(status));
-}
-
-/* Without the lock, two daemons could both find a socket stale, and the second would remove the first one's new one. */
-static bool open_unix(Listeners *listeners, const Address *address, Problem *problem)
-{
-    char *folder = format_string("%.*s.", (int)(path_last_part(address->path) - address->path), address->path);
-    uv_file lock = os_lock_folder(folder);
-    bool opened = clear_path(address, problem) && listen_on_path(listeners, address, problem);
-    os_unlock_folder(lock);
-    free(folder);
-    return opened;
+    Problem cause;
+    listener->local =
+        local_listener_open(listeners->peers->loop, address->path, BACKLOG, on_connection, listener, &cause);
+    return listener->local || refuse(problem, "cannot listen on %s: %s", address->text, cause.text);
 }
 
 static bool is_loopback(const struct sockaddr *host)
@@ -189,13 +162,14 @@ static int listen_on_host(Listeners *listeners, Address *address, const struct a
     *port_of(&bound) = htons(address->port);
 
     Listener *listener = add_listener(listeners, address);
-    TransportHandle *socket = &listener->socket;
-    int status =
-        uv_tcp_bind(&socket->tcp, (struct sockaddr *)&bound, host->ai_family == AF_INET6 ? UV_TCP_IPV6ONLY : 0);
+    uv_tcp_t *tcp = &listener->tcp;
+    uv_tcp_init(listeners->peers->loop, tcp);
+    tcp->data = listener;
+    int status = uv_tcp_bind(tcp, (struct sockaddr *)&bound, host->ai_family == AF_INET6 ? UV_TCP_IPV6ONLY : 0);
     if (status == 0)
-        status = uv_listen(&socket->stream, BACKLOG, on_connection);
+        status = uv_listen((uv_stream_t *)tcp, BACKLOG, on_tcp_connection);
     if (status == 0)
-        status = uv_tcp_getsockname(&socket->tcp, (struct sockaddr *)&bound, &size);
+        status = uv_tcp_getsockname(tcp, (struct sockaddr *)&bound, &size);
     if (status == 0)
         address->port = ntohs(*port_of(&bound));
     else
@@ -232,7 +206,7 @@ static bool open_network(Listeners *listeners, Address *address, Problem *proble
 bool listener_open(Listeners *listeners, Address *address, Problem *problem)
 {
     return address_is_network(address) ? open_network(listeners, address, problem)
-                                       : open_unix(listeners, address, problem);
+                                       : open_local(listeners, address, problem);
 }
 
 void listeners_close(Listeners *listeners, bool spares_http)

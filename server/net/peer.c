@@ -347,11 +347,10 @@ static Peer *create_peer(Peers *peers, const WireProtocol *protocol, bool is_loc
     return peer;
 }
 
-int peer_accept(Peers *peers, uv_stream_t *listener, const Address *address, const WireProtocol *protocol,
-                bool is_surplus)
+int peer_accept(Peers *peers, Acceptor acceptor, const Address *address, const WireProtocol *protocol, bool is_surplus)
 {
     Peer *peer = create_peer(peers, protocol, !address_is_network(address), is_surplus);
-    int status = transport_accept(&peer->transport, listener, address_uses_tls(address) ? peers->secrets.tls : NULL);
+    int status = transport_accept(&peer->transport, acceptor, address_uses_tls(address) ? peers->secrets.tls : NULL);
     const char *name = peer->transport.peer_name;
     if (status < 0)
         drop(peer);

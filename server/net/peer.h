@@ -81,8 +81,7 @@ struct Peer {
 };
 
 /* `address` is the listener's. Returns a libuv status. */
-int peer_accept(Peers *peers, uv_stream_t *listener, const Address *address, const WireProtocol *protocol,
-                bool is_surplus);
+int peer_accept(Peers *peers, Acceptor acceptor, const Address *address, const WireProtocol *protocol, bool is_surplus);
 bool peer_open_stdio(Peers *peers, const WireProtocol *protocol, Problem *problem);
 
 /* Has each peer close once it is owed nothing. */

@@ -2,9 +2,9 @@
 
 #include "base/allocate.h"
 #include "base/io/text_lines.h"
+#include "base/os/crypto.h"
 #include "server/telemetry/log.h"
 
-#include <openssl/crypto.h>
 #include <stdlib.h>
 
 enum {
@@ -47,7 +47,7 @@ static bool load_tokens(Secrets *secrets, const char *path, Problem *problem)
         good = token.size == 0 || add_token(secrets, token, path, line, problem);
     }
     if (contents.data)
-        OPENSSL_cleanse(contents.data, contents.size);
+        os_wipe(contents.data, contents.size);
     buffer_free(&contents);
     return good && (secrets->token_count > 0 || refuse(problem, "the token file %s is empty", path));
 }
@@ -57,7 +57,7 @@ bool secrets_have_token(const Secrets *secrets, Span shown)
     Digest shown_hash = digest_of(shown);
     bool found = false;
     for (size_t i = 0; i < secrets->token_count; i++)
-        found |= CRYPTO_memcmp(&shown_hash, &secrets->token_hashes[i], sizeof shown_hash) == 0;
+        found |= os_secrets_equal(&shown_hash, &secrets->token_hashes[i], sizeof shown_hash);
     return found;
 }
 

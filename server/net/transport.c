@@ -1,6 +1,5 @@
 #include "server/net/transport.h"
 
-#include "base/io/descriptors.h"
 #include "base/io/stream_write.h"
 #include "base/os/service.h"
 
@@ -29,15 +28,16 @@ static void name_network_peer(Transport *transport)
                        ntohs(((struct sockaddr_in6 *)&peer)->sin6_port));
 }
 
-int transport_accept(Transport *transport, uv_stream_t *listener, TlsContext *identity)
+int transport_accept(Transport *transport, Acceptor acceptor, TlsContext *identity)
 {
-    if (listener->type == UV_TCP)
-        uv_tcp_init(listener->loop, &transport->socket.tcp);
+    if (!acceptor.local)
+        uv_tcp_init(acceptor.loop, &transport->socket.tcp);
     else
-        uv_pipe_init(listener->loop, &transport->socket.pipe, 0);
+        uv_pipe_init(acceptor.loop, &transport->socket.pipe, 0);
     transport->socket.handle.data = transport;
     (void)snprintf(transport->peer_name, sizeof transport->peer_name, "a local client");
-    int status = uv_accept(listener, &transport->socket.stream);
+    int status = acceptor.local ? local_listener_accept(acceptor.local, &transport->socket.pipe)
+                                : uv_accept((uv_stream_t *)acceptor.tcp, &transport->socket.stream);
     if (status < 0 || !transport_is_network(transport))
         return status;
 
@@ -56,10 +56,7 @@ bool transport_is_network(const Transport *transport)
 
 bool transport_peer_has_gone(const Transport *transport)
 {
-    if (transport->stdio)
-        return os_has_hung_up(uv_get_osfhandle(STANDARD_OUTPUT));
-    uv_os_fd_t file;
-    return uv_fileno(&transport->socket.handle, &file) == 0 && os_has_hung_up(file);
+    return transport->stdio ? os_stdout_has_hung_up() : os_has_hung_up(&transport->socket.stream);
 }
 
 size_t transport_unwritten_bytes(const Transport *transport)
@@ -131,7 +128,7 @@ static void on_room_needed(uv_handle_t *handle, size_t suggested, uv_buf_t *room
     static char encrypted[32 * 1024]; /* is handed to OpenSSL before the next read */
     size_t size = sizeof encrypted;
     char *base = transport->tls ? encrypted : transport->events->room(transport->owner, &size);
-    *room = (uv_buf_t){.base = base, .len = size};
+    *room = io_piece(base, size);
 }
 
 static void on_stream_read(uv_stream_t *stream, ssize_t count, const uv_buf_t *room)

@@ -4,6 +4,7 @@
 #define SERVER_NET_TRANSPORT_H
 
 #include "base/io/standard_streams.h"
+#include "base/os/local_listener.h"
 #include "protocol/tls.h"
 
 #include <uv.h>
@@ -39,8 +40,15 @@ typedef struct Transport {
     uint64_t handled_bytes; /* read, or given to libuv to write */
 } Transport;
 
+/* Where a client is waiting: at `local`, or if that is NULL at `tcp`. */
+typedef struct Acceptor {
+    uv_loop_t *loop;
+    LocalListener *local;
+    uv_tcp_t *tcp;
+} Acceptor;
+
 /* Both return a libuv status. Call transport_close whether or not they succeed. `identity` is NULL for plain text. */
-int transport_accept(Transport *transport, uv_stream_t *listener, TlsContext *identity);
+int transport_accept(Transport *transport, Acceptor acceptor, TlsContext *identity);
 int transport_open_stdio(Transport *transport, uv_loop_t *loop);
 
 bool transport_is_network(const Transport *transport);

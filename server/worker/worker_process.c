@@ -68,11 +68,11 @@ static void on_room_needed(uv_handle_t *handle, size_t suggested, uv_buf_t *room
     (void)suggested;
     WorkerProcess *worker = handle->data;
     if (has_header(worker)) {
-        room->len = worker->header.size - worker->answer.size;
-        room->base = room->len < SIZE_MAX / 2 ? buffer_reserve(&worker->answer, room->len + ROOM_AFTER_ANSWER) : NULL;
+        size_t rest = worker->header.size - worker->answer.size;
+        *room = io_piece(rest < SIZE_MAX / 2 ? buffer_reserve(&worker->answer, rest + ROOM_AFTER_ANSWER) : NULL, rest);
     } else {
-        room->len = sizeof worker->header - worker->header_bytes_read;
-        room->base = (char *)&worker->header + worker->header_bytes_read;
+        size_t read = worker->header_bytes_read;
+        *room = io_piece((char *)&worker->header + read, sizeof worker->header - read);
     }
 }
 
@@ -126,6 +126,7 @@ static int spawn(WorkerProcess *worker, uv_loop_t *loop)
         .exit_cb = on_process_exit,
         .file = executable,
         .args = arguments,
+        .flags = UV_PROCESS_WINDOWS_HIDE,
         .stdio_count = COUNT_OF(streams),
         .stdio = streams,
     };

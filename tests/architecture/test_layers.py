@@ -93,7 +93,7 @@ class Layers(unittest.TestCase):
                               [method["name"] for method in described])
 
     def test_what_depends_on_the_system_is_in_one_folder(self):
-        self.assertEqual([(name, found[0]) for name, text in SOURCES.items() if folder_of(name) != "base/os"
+        self.assertEqual([(name, found[0]) for name, text in SOURCES.items() if not name.startswith("base/os/")
                           for found in SYSTEM_SPECIFIC.finditer(text)], [])
 
     def test_answers_know_nothing_of_json_or_libuv(self):

@@ -77,8 +77,8 @@ static void become_daemon(char *const *argv, const int streams[3])
 static int spawn(char *const *argv, int log)
 {
     int nothing = open("/dev/null", O_RDONLY | O_CLOEXEC);
-    int output[2] = {-1, -1};
-    pid_t child = nothing >= 0 && pipe2(output, O_CLOEXEC) == 0 ? fork() : -1;
+    uv_file output[2] = {-1, -1};
+    pid_t child = nothing >= 0 && uv_pipe(output, 0, 0) == 0 ? fork() : -1;
     if (child == 0)
         become_daemon(argv, (int[]){nothing, output[1], log});
     while (child > 0 && waitpid(child, NULL, 0) < 0 && errno == EINTR)
@@ -93,10 +93,17 @@ static bool await_socket(const char *path, int lifeline)
     for (int waited = 0; waited < START_MS; waited += PROBE_INTERVAL_MS) {
         if (poll(&(struct pollfd){.fd = lifeline, .events = POLLIN}, 1, PROBE_INTERVAL_MS) > 0)
             return false;
-        if (os_probe_socket(path) == SOCKET_LIVE)
+        if (os_socket_is_live(path))
             return true;
     }
     return false;
+}
+
+/* The socket's path with another ending. */
+static void name_file(const DaemonLaunch *launch, const char *ending, char path[static PATH_MAX])
+{
+    const char *socket = launch->socket_path;
+    (void)snprintf(path, PATH_MAX, "%.*s%s", (int)(strrchr(socket, '.') - socket), socket, ending);
 }
 
 static bool start(const DaemonLaunch *launch, Problem *problem)
@@ -104,7 +111,9 @@ static bool start(const DaemonLaunch *launch, Problem *problem)
     char program[PATH_MAX];
     if (!find_program(launch->program, program))
         return refuse(problem, "there is no %s beside this program or on the PATH", launch->program);
-    int log = open(launch->log_path, O_RDWR | O_CREAT | O_TRUNC | O_APPEND | O_CLOEXEC, S_IRUSR | S_IWUSR);
+    char log_path[PATH_MAX];
+    name_file(launch, ".log", log_path);
+    int log = open(log_path, O_RDWR | O_CREAT | O_TRUNC | O_APPEND | O_CLOEXEC, S_IRUSR | S_IWUSR);
     char *argv[] = {program, (char *)launch->flags[0], (char *)launch->flags[1], NULL};
     int lifeline = log < 0 ? -1 : spawn(argv, log);
     bool listens = lifeline >= 0 && await_socket(launch->socket_path, lifeline);
@@ -123,13 +132,15 @@ static bool start(const DaemonLaunch *launch, Problem *problem)
 
 bool os_launch_daemon(const DaemonLaunch *launch, Problem *problem)
 {
-    int lock = open(launch->lock_path, O_RDWR | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR);
+    char lock_path[PATH_MAX];
+    name_file(launch, ".lock", lock_path);
+    int lock = open(lock_path, O_RDWR | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR);
     int status = lock;
     while (lock >= 0 && (status = flock(lock, LOCK_EX)) < 0 && errno == EINTR)
         continue;
-    bool listens = status < 0 ? refuse(problem, "cannot lock %s: %s", launch->lock_path,
-                                       uv_strerror(uv_translate_sys_error(errno)))
-                              : os_probe_socket(launch->socket_path) == SOCKET_LIVE || start(launch, problem);
+    bool listens = status < 0
+                       ? refuse(problem, "cannot lock %s: %s", lock_path, uv_strerror(uv_translate_sys_error(errno)))
+                       : os_socket_is_live(launch->socket_path) || start(launch, problem);
     close(lock);
     return listens;
 }

@@ -1,6 +1,5 @@
 #include "base/os/interruption.h"
 
-#include "base/allocate.h"
 #include "base/os/process.h"
 
 #include <signal.h>
@@ -37,12 +36,11 @@ static void on_signal(int number)
 
 void interruption_begin(void)
 {
-    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
     struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_RESTART};
     sigemptyset(&action.sa_mask);
-    for (size_t i = 0; i < COUNT_OF(numbers); i++) {
-        if (!os_ignores_signal(numbers[i]))
-            sigaction(numbers[i], &action, NULL);
+    for (size_t i = 0; i < STOP_SIGNAL_COUNT; i++) {
+        if (!os_ignores_signal(os_stop_signals[i].number))
+            sigaction(os_stop_signals[i].number, &action, NULL);
     }
 }
 

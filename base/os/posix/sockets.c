@@ -1,5 +1,7 @@
 #include "base/os/sockets.h"
 
+#include "base/allocate.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -11,9 +13,16 @@
 #include <sys/un.h>
 #include <unistd.h>
 
-size_t os_max_socket_path(void)
+const char os_local_scheme[] = "unix:";
+const char os_local_address_form[] = "unix:PATH";
+
+/* A longer path would be cut short without a word, and name a different file. */
+bool os_check_socket_path(const char *path, Problem *problem)
 {
-    return sizeof(struct sockaddr_un){0}.sun_path - 1;
+    size_t longest = sizeof(struct sockaddr_un){0}.sun_path - 1;
+    return strlen(path) <= longest ||
+           refuse(problem, "the socket path is too long: it has %zu bytes, and the system allows %zu (%s)",
+                  strlen(path), longest, path);
 }
 
 /* A relative path would mean another folder to the daemon, which runs in the root. */
@@ -40,17 +49,17 @@ static bool make_private_folder(const char *folder, Problem *problem)
     return true;
 }
 
-char *os_runtime_folder(Problem *problem)
+char *os_user_address(const char *name, Problem *problem)
 {
     const char *runtime = getenv("XDG_RUNTIME_DIR");
     bool has_runtime = runtime && runtime[0] == '/';
     char temporary[PATH_MAX];
     if (!has_runtime && !(name_temporary_folder(temporary, problem) && make_private_folder(temporary, problem)))
         return NULL;
-    char *folder = strdup(has_runtime ? runtime : temporary);
-    if (!folder)
+    char *address = try_format_string("%s%s/%s.sock", os_local_scheme, has_runtime ? runtime : temporary, name);
+    if (!address)
         refuse_for_lack_of_memory(problem);
-    return folder;
+    return address;
 }
 
 /* Returns a descriptor, or a libuv error. */
@@ -69,17 +78,15 @@ static int connect_to(const char *path, int file_flags)
     return error;
 }
 
-SocketState os_probe_socket(const char *path)
+bool os_socket_is_live(const char *path)
 {
     struct stat status;
-    if (lstat(path, &status) != 0)
-        return SOCKET_NONE;
-    if (!S_ISSOCK(status.st_mode))
-        return SOCKET_OTHER_FILE;
+    if (lstat(path, &status) != 0 || !S_ISSOCK(status.st_mode))
+        return false;
     int file = connect_to(path, O_NONBLOCK);
     if (file >= 0)
         close(file);
-    return file == UV_ECONNREFUSED ? SOCKET_STALE : SOCKET_LIVE;
+    return file != UV_ECONNREFUSED;
 }
 
 int os_connect(uv_pipe_t *pipe, const char *path)
@@ -91,4 +98,20 @@ int os_connect(uv_pipe_t *pipe, const char *path)
     if (status < 0)
         close(file);
     return status;
+}
+
+const char *os_connect_failure(int status)
+{
+    return uv_strerror(status);
+}
+
+int os_receive(uv_os_sock_t socket, char *room, unsigned size)
+{
+    ssize_t count = recv(socket, room, size, 0);
+    return count < 0 ? uv_translate_sys_error(errno) : (int)count;
+}
+
+void os_close_on_exec(uv_os_sock_t socket)
+{
+    (void)fcntl(socket, F_SETFD, FD_CLOEXEC);
 }

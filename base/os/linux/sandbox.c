@@ -1,6 +1,6 @@
-#include "base/os/sandbox_linux.h"
+#include "base/os/sandbox.h"
 
-#include "base/macros.h"
+#include "base/os/linux/seccomp_rules.h"
 
 #include <errno.h>
 #include <linux/mman.h>
@@ -8,7 +8,14 @@
 #include <sched.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <unistd.h>
+
+#ifdef __SANITIZE_ADDRESS__
+static const bool is_sanitized = true;
+#else
+static const bool is_sanitized = false;
+#endif
 
 int sandbox_allow_worker_calls(scmp_filter_ctx filter)
 {
@@ -76,8 +83,13 @@ static void never_preempt(void)
         (void)sched_setscheduler(0, SCHED_BATCH, &(struct sched_param){0});
 }
 
-bool sandbox_confine(Problem *problem)
+bool sandbox_enter(size_t heap_bytes, Problem *problem)
 {
+    if (is_sanitized)
+        return true;
+    struct rlimit heap;
+    if (getrlimit(RLIMIT_DATA, &heap) == 0 && heap_bytes < heap.rlim_cur)
+        (void)setrlimit(RLIMIT_DATA, &(struct rlimit){heap_bytes, heap_bytes});
     volunteer_for_oom_killer();
     never_preempt();
     /* An error and not death, since a C library may try something new that it can do without. */
@@ -89,4 +101,9 @@ bool sandbox_confine(Problem *problem)
         status = seccomp_load(filter);
     seccomp_release(filter);
     return status == 0 || refuse(problem, "the system refused a seccomp filter: %s", strerror(-status));
+}
+
+const char *sandbox_shortfall(void)
+{
+    return NULL;
 }

@@ -1,5 +1,10 @@
 #include "base/os/host_state.h"
 
+#include <locale.h>
+#ifdef __APPLE__
+#include <xlocale.h>
+#endif
+
 HostState host_state_set_aside(void)
 {
     locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);

@@ -3,6 +3,9 @@
 #include <locale.h>
 #include <sys/ioctl.h>
 #include <wchar.h>
+#ifdef __APPLE__
+#include <xlocale.h>
+#endif
 
 enum {
     USUAL_TERMINAL_WIDTH = 80,
