@@ -30,6 +30,9 @@ void debug_locate(const DebugInfo *info, LocationId location, Diagnostic *diagno
 /* The OpName of `inst`, or NULL. For messages only: no decision may rest on it. */
 const char *debug_name(const DebugInfo *info, const Inst *inst);
 
+/* The OpMemberName of each member of a struct, or NULL where it has none. */
+const char **debug_member_names(const DebugInfo *info, const Inst *type, Arena *arena);
+
 /* Positions. Records sit before an instruction of a block's body, and never before a phi or variable. */
 
 /* Moves the records before `from` to the front of those before `to`, which is about to take its place. */

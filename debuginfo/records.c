@@ -133,6 +133,14 @@ const char *debug_name(const DebugInfo *info, const Inst *inst)
     return map_get(&info->names, inst);
 }
 
+const char **debug_member_names(const DebugInfo *info, const Inst *type, Arena *arena)
+{
+    const char **texts = NEW_ARRAY(arena, const char *, type->count);
+    for (const MemberName *name = map_get(&info->member_names, type); name; name = name->next)
+        texts[name->member] = name->text;
+    return texts;
+}
+
 void debug_copy_name(DebugInfo *info, const Inst *from, const Inst *to)
 {
     void *name = map_get(&info->names, from);

@@ -6,8 +6,10 @@
 #include "opt/legality.h"
 #include "opt/lints/lints.h"
 #include "opt/optimizer.h"
+#include "opt/reflection/reflect.h"
 #include "opt/reports/remarks.h"
 #include "opt/reports/symbolize.h"
+#include "opt/spec_names.h"
 #include "opt/target_env.h"
 #include "opt/transforms/spec_defaults.h"
 #include "spirv/binary/reader.h"
@@ -193,6 +195,8 @@ static void finish_optimizing(Optimizer *optimizer, Pipeline pipeline)
 {
     const Options *options = optimizer->options;
     Runner *runner = &optimizer->runner;
+    optimizer->legalizes = pipeline.legalizes;
+    runner->options = resolve_spec_names(optimizer->module, optimizer->debug, options);
     runner_finish(runner, pipeline);
     optimizer->result.stats.passes = runner->stats.items;
     optimizer->result.stats.pass_count = runner->stats.count;
@@ -372,6 +376,18 @@ bool optimizer_code_hash(Optimizer *optimizer, char hash[HASH_TEXT_SIZE])
     if (setjmp(optimizer->job.on_failure))
         return false;
     memcpy(hash, code_hash(optimizer), HASH_TEXT_SIZE);
+    return true;
+}
+
+bool optimizer_reflect(Optimizer *optimizer, bool finds_uses, const Reflection **reflection)
+{
+    *reflection = NULL;
+    if (!optimizer->result.module.data || !optimizer->debug)
+        return true;
+    if (setjmp(optimizer->job.on_failure))
+        return false;
+    ReflectOptions options = {.was_legalized = optimizer->legalizes, .finds_uses = finds_uses};
+    *reflection = reflect_module(optimizer->module, optimizer->scanned, optimizer->debug, options);
     return true;
 }
 

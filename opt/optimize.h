@@ -4,6 +4,7 @@
 
 #include "opt/context/options.h"
 #include "opt/context/result.h"
+#include "opt/reflection/reflection.h"
 
 /* Holds the memory of one job at a time, and reuses it for the next. Each thread needs its own. */
 typedef struct Optimizer Optimizer;
@@ -57,6 +58,11 @@ TwinSummary optimizer_summarize_twin(Span twin);
 /* The hash of the last job's stripped code. It is apart from the result because it costs a second write. Returns
  * false if the job failed, or if memory ran out. */
 bool optimizer_code_hash(Optimizer *optimizer, char hash[HASH_TEXT_SIZE]);
+
+/* The interface of the last job's module, which lasts as its result does. It is NULL if the job gave no module, or did
+ * not take it apart. Without `finds_uses` no code is read, and only the layout hash is of use. Returns false if memory
+ * ran out. */
+bool optimizer_reflect(Optimizer *optimizer, bool finds_uses, const Reflection **reflection);
 
 /* Whether the last job's module is free of all that legalization is there to mend. One that the job did not take apart
  * counts as legal. */

@@ -38,6 +38,7 @@ struct Optimizer {
     Runner runner;
     Fallback fallback;
     bool has_passes;
+    bool legalizes;
     Span code;                      /* what the code hash is of, if that has been written */
     char code_hash[HASH_TEXT_SIZE]; /* empty until it is asked for */
     Diagnostic failure;             /* a copy, since describing a failure can fail in turn */

@@ -1,5 +1,7 @@
 #include "protocol/answer_json.h"
 
+#include "protocol/reflection_json.h"
+
 #include <limits.h>
 
 static const char *text_or(Span value, const char *otherwise, MemoryRegion *memory)
@@ -105,6 +107,10 @@ static bool read_result_member(Span key, Span value, Answer *result)
         result->code_hash = json_text(value, &result->memory);
     else if (json_string_equals(key, "debugHash"))
         result->debug_hash = json_text(value, &result->memory);
+    else if (json_string_equals(key, "layoutHash"))
+        result->layout_hash = json_text(value, &result->memory);
+    else if (json_string_equals(key, "reflection"))
+        result->reflection = reflection_read(value, &result->memory);
     else if (json_string_equals(key, "stats"))
         result->stats = read_stats(value, &result->memory);
     else if (json_string_equals(key, "cached"))

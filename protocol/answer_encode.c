@@ -1,5 +1,7 @@
 #include "protocol/answer_json.h"
 
+#include "protocol/reflection_json.h"
+
 #include <string.h>
 
 static void write_annotation_members(Buffer *out, const Annotation *annotation)
@@ -128,6 +130,9 @@ void json_write_result_members(Buffer *out, const Answer *result)
     }
     json_write_text(out, "codeHash", result->code_hash);
     json_write_text(out, "debugHash", result->debug_hash);
+    json_write_text(out, "layoutHash", result->layout_hash);
+    if (result->reflection)
+        json_write_reflection(out, "reflection", result->reflection);
     if (result->kind != RESULT_SYMBOLS)
         json_write_diagnostics(out, &result->diagnostics);
     if (result->stats.before.bytes > 0)

@@ -42,9 +42,7 @@ static void emit_member_names(const DebugInfo *info, Writer *writer, const Inst 
 {
     Arena *scratch = info->module->scratch;
     ArenaMark mark = arena_mark(scratch);
-    const char **texts = NEW_ARRAY(scratch, const char *, type->count);
-    for (const MemberName *name = map_get(&info->member_names, type); name; name = name->next)
-        texts[name->member] = name->text;
+    const char **texts = debug_member_names(info, type, scratch);
     for (uint32_t member = 0; member < type->count; member++) {
         if (texts[member])
             writer_emit_text(writer, SECTION_NAMES, SpvOpMemberName, (uint32_t[]){id, member}, 2, texts[member]);

@@ -35,7 +35,7 @@ typedef struct Limit {
 typedef struct Options {
     const char *pipeline;          /* presets and passes, such as "inline{budget=8},adce"; NULL or "" runs no pass */
     const char *target_env;        /* one of spirv-opt's names, or NULL */
-    const char *spec_constants;    /* "ID=VALUE,...": the spec constants to fix, or NULL */
+    const char *spec_constants;    /* "ID=VALUE,...": the spec constants to fix, by id or name; or NULL */
     const char *spec_defaults;     /* likewise, new defaults for spec constants that stay open */
     const char *source_prefix_map; /* "OLD=NEW", one to a line, or NULL */
     const char *warnings;          /* "CODE=LEVEL,...", or NULL */
@@ -50,7 +50,8 @@ typedef struct Options {
     bool preserve_interface;
     bool preserve_spec_constants;
     bool keep_names;
-    bool remarks; /* say what was done, and what was missed and why */
+    bool reflection; /* the answer also describes the interface */
+    bool remarks;    /* say what was done, and what was missed and why */
     bool warnings_as_errors;
     bool skip_validation;
     bool validate_after_all;

@@ -128,7 +128,16 @@ static Inst *derive(Pass *pass, const Inst *old, Inst *heir, const char *suffix)
 Inst *edit_derive_variable(Pass *pass, const Inst *old, Inst *pointee, const char *suffix)
 {
     Inst *type = type_pointer(pass->module, storage_class(old), pointee);
-    return derive(pass, old, edit_add_variable(pass, NULL, type, NULL), suffix);
+    Inst *heir = derive(pass, old, edit_add_variable(pass, NULL, type, NULL), suffix);
+    vec_push(pass->module->arena, pass->module->successions, (Succession){old, heir, WHOLE_VARIABLE});
+    return heir;
+}
+
+void edit_absorb_variable(Pass *pass, Inst *variable)
+{
+    vec_push(pass->module->arena, pass->module->successions, (Succession){variable, NULL, WHOLE_VARIABLE});
+    edit_replace_in_interfaces(pass, variable, (Insts){0});
+    edit_erase_variable(pass, variable);
 }
 
 void edit_set_initializer(Pass *pass, Inst *variable, Inst *initializer)

@@ -41,6 +41,9 @@ void edit_make_volatile(Pass *pass, Inst *variable);
  * Its name is that of `old` and then `suffix`. A debugger does not take it for the source's variable. */
 Inst *edit_derive_variable(Pass *pass, const Inst *old, Inst *pointee, const char *suffix);
 
+/* Erases a global variable whose job another now does. Unlike one that is merely unused, it leaves the reflection. */
+void edit_absorb_variable(Pass *pass, Inst *variable);
+
 /* Of a new variable. */
 void edit_set_initializer(Pass *pass, Inst *variable, Inst *initializer);
 

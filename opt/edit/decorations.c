@@ -27,6 +27,8 @@ void edit_hand_over_identity(Pass *pass, const Inst *old, Inst *heir)
 {
     heir->decorations = old->decorations;
     debug_copy_name(pass->debug, old, heir);
+    if (old->flags & INST_GLOBAL)
+        vec_push(pass->module->arena, pass->module->successions, (Succession){old, heir, WHOLE_VARIABLE});
 }
 
 static void prepend(Inst *inst, Inst *decoration)

@@ -254,6 +254,8 @@ void edit_assign_part(Pass *pass, Inst *whole, uint32_t index, Inst *part)
 {
     part->flags |= whole->flags & INST_STALE;
     debug_note_part(pass->debug, whole, index, part);
+    if (whole->flags & INST_GLOBAL)
+        vec_push(pass->module->arena, pass->module->successions, (Succession){whole, part, index});
 }
 
 void edit_erase_split_store(Pass *pass, Inst *store, Inst *const *parts)

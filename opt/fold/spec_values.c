@@ -14,6 +14,7 @@ static const char HEX_DIGITS[] = "0123456789abcdefABCDEF";
 enum {
     LONGEST_VALUE = 1000,
     LONGEST_EXPONENT = 5,
+    LONGEST_QUOTE = 80,
 };
 
 /* The number `digits` times ten to the power of `exponent`. */
@@ -90,18 +91,34 @@ static bool classify(const char *text, SpecValueKind *kind)
     return strlen(text) <= LONGEST_VALUE && read_decimal(text, &decimal);
 }
 
+static bool starts_name(char first)
+{
+    return first == '_' || (first >= 'a' && first <= 'z') || (first >= 'A' && first <= 'Z');
+}
+
+bool spec_values_have_names(const char *text)
+{
+    while (text && !starts_name(*text)) {
+        text = strchr(text, ',');
+        text = text ? text + 1 : NULL;
+    }
+    return text != NULL;
+}
+
 static SpecValue parse_item(Job *job, const char *item)
 {
-    size_t id_length = strspn(item, DECIMAL_DIGITS);
+    bool is_name = starts_name(*item);
+    size_t id_length = is_name ? strcspn(item, "= ") : strspn(item, DECIMAL_DIGITS);
     uint64_t id = 0;
-    if (!id_length || item[id_length] != '=' || !read_digits(item, id_length, 10, &id) || id > UINT32_MAX)
+    if (!id_length || item[id_length] != '=' ||
+        (!is_name && (!read_digits(item, id_length, 10, &id) || id > UINT32_MAX)))
         job_fail(job, FAILURE_OPTIONS, "bad-spec-value", NO_WORD_OFFSET,
-                 "'%.80s' is not ID=VALUE, with the number of a spec constant as ID", item);
+                 "'%.80s' is not ID=VALUE, with the number or name of a spec constant as ID", item);
     SpecValue value = {.id = (uint32_t)id, .text = item + id_length + 1};
     if (!classify(value.text, &value.kind))
         job_fail(job, FAILURE_OPTIONS, "bad-spec-value", NO_WORD_OFFSET,
-                 "the value '%.80s' of spec constant %u is not true, false, a decimal number or 0x and its bits",
-                 value.text, value.id);
+                 "the value '%.80s' of spec constant %.*s is not true, false, a decimal number or 0x and its bits",
+                 value.text, (int)(id_length < LONGEST_QUOTE ? id_length : LONGEST_QUOTE), item);
     return value;
 }
 

@@ -20,9 +20,12 @@ typedef struct SpecValue {
 /* In order of id. Where the text repeats an id, the last value counts. */
 typedef VEC(SpecValue) SpecValues;
 
-/* Both fail with FAILURE_OPTIONS on bad syntax, and take NULL for no values. The result is in the job's arena. */
+/* Both fail with FAILURE_OPTIONS on bad syntax, and take NULL for no values. The result is in the job's arena.
+ * Checking takes a name in place of an id, but opt/spec_names.h must have replaced it before parsing. */
 void spec_values_check(Job *job, const char *text);
 SpecValues spec_values_parse(Job *job, const char *text);
+
+bool spec_values_have_names(const char *text);
 
 SpecValue *spec_values_find(SpecValues values, uint32_t id);
 

@@ -46,7 +46,7 @@ static Inst *extracted_part(Module *module, Args in)
 }
 
 /* A feature that is switched off decides `feature && other`, however open the other one is. */
-static Inst *fold_partly(Module *module, uint32_t op, Args in)
+Inst *spec_fold_partly(Module *module, uint32_t op, Args in)
 {
     uint64_t bits;
     if (op == SpvOpCompositeExtract)
@@ -64,7 +64,7 @@ static Inst *fold_operation(Resolver *resolver, const Inst *spec)
 {
     Args in = operands_from(resolver, spec, 1);
     Inst *value = fold_constant(resolver->pass, &resolver->rules, literal(spec, 0), spec->type, in, spec);
-    return value ? value : fold_partly(resolver->pass->module, literal(spec, 0), in);
+    return value ? value : spec_fold_partly(resolver->pass->module, literal(spec, 0), in);
 }
 
 static Inst *fold_composite(Resolver *resolver, const Inst *spec)
@@ -162,8 +162,7 @@ void resolve_spec_constants(Pass *pass, SpecChooser choose, void *context)
     Resolver resolver = {.pass = pass, .rules = float_rules(pass)};
     for_each_global(global, pass->module) {
         Inst *value = NULL;
-        if (global->op == SpvOpSpecConstant || global->op == SpvOpSpecConstantTrue ||
-            global->op == SpvOpSpecConstantFalse)
+        if (is_scalar_spec_constant(global))
             value = choose(pass, global, context);
         else if (global->op == SpvOpSpecConstantOp)
             value = fold_operation(&resolver, global);

@@ -14,4 +14,12 @@ void resolve_spec_constants(Pass *pass, SpecChooser choose, void *context);
 /* The default of a boolean, integer or float spec constant, as a plain constant. */
 Inst *spec_default(Module *module, const Inst *spec);
 
+static inline bool is_scalar_spec_constant(const Inst *inst)
+{
+    return inst->op == SpvOpSpecConstant || inst->op == SpvOpSpecConstantTrue || inst->op == SpvOpSpecConstantFalse;
+}
+
+/* The operand, or part of one, that an operation comes to although others are still open; or NULL. */
+Inst *spec_fold_partly(Module *module, uint32_t op, Args in);
+
 #endif

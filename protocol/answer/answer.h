@@ -4,6 +4,7 @@
 #define PROTOCOL_ANSWER_ANSWER_H
 
 #include "opt/context/result.h"
+#include "opt/reflection/reflection.h"
 #include "protocol/answer/diagnostics.h"
 
 typedef enum RpcCode {
@@ -68,6 +69,8 @@ typedef struct Answer {
     Span debug_module;
     const char *code_hash;
     const char *debug_hash;
+    const char *layout_hash; /* a module that could not be taken apart has neither this nor a reflection */
+    const Reflection *reflection;
     Stats stats;
     const OwnedSymbol *symbols;
     size_t symbol_count;

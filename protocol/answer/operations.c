@@ -1,5 +1,7 @@
 #include "protocol/answer/operations.h"
 
+#include "protocol/answer/reflection_copy.h"
+
 #include <string.h>
 
 static const RpcCode outcome_codes[] = {
@@ -86,6 +88,16 @@ static void add_code_hash(Answer *answer, Optimizer *optimizer)
         answer->memory.failed = true;
 }
 
+static void add_layout(Answer *answer, Optimizer *optimizer, bool with_reflection)
+{
+    const Reflection *reflection = NULL;
+    answer->memory.failed |= !optimizer_reflect(optimizer, with_reflection, &reflection);
+    if (reflection)
+        answer->layout_hash = region_copy_text(&answer->memory, reflection->layout_hash);
+    if (reflection && with_reflection)
+        answer->reflection = reflection_copy(&answer->memory, reflection);
+}
+
 Answer result_to_answer(Optimizer *optimizer, const Result *result, const Options *options, Extras extras)
 {
     if (result->outcome != OUTCOME_DONE)
@@ -98,6 +110,8 @@ Answer result_to_answer(Optimizer *optimizer, const Result *result, const Option
     answer.debug_module = region_copy(&answer.memory, result->debug_module);
     if (result->module.data && (extras & WITH_CODE_HASH || options->debug_info == DEBUG_INFO_SPLIT))
         add_code_hash(&answer, optimizer);
+    if (extras & WITH_LAYOUT_HASH || options->reflection)
+        add_layout(&answer, optimizer, options->reflection);
     if (result->debug_module.data && extras & WITH_DEBUG_HASH) {
         char hash[HASH_TEXT_SIZE];
         sha256_hex(result->debug_module, hash);

@@ -11,8 +11,9 @@ typedef enum Extras {
     WITHOUT_EXTRAS = 0,
     WITH_CODE_HASH = 1, /* costs writing the module a second time; splitting needs the hash, and brings it anyway */
     WITH_DEBUG_HASH = 2,
-    WITH_HASHES = WITH_CODE_HASH | WITH_DEBUG_HASH,
-    WITH_RAW_TEXT = 4, /* diagnostics keep the module's bytes, and are not made UTF-8 as a daemon's are */
+    WITH_LAYOUT_HASH = 4, /* the option `reflection` brings it anyway */
+    WITH_HASHES = WITH_CODE_HASH | WITH_DEBUG_HASH | WITH_LAYOUT_HASH,
+    WITH_RAW_TEXT = 8, /* diagnostics keep the module's bytes, and are not made UTF-8 as a daemon's are */
 } Extras;
 
 /* Only optimizing gives modules or hashes. */

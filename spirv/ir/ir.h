@@ -139,6 +139,15 @@ struct Function {
     bool analyzed; /* whether the results of cfg_analyze() still hold */
 };
 
+#define WHOLE_VARIABLE UINT32_MAX
+
+/* A global variable that a pass made to take the place of another, or of one part of it. Reflection follows these. */
+typedef struct Succession {
+    const Inst *old;
+    Inst *heir; /* NULL if the old one was absorbed by another's heir */
+    uint32_t part;
+} Succession;
+
 typedef struct Module {
     Job *job;
     Arena *arena;
@@ -162,6 +171,7 @@ typedef struct Module {
     InstList globals; /* variables, spec constants, non-semantic instructions and decorated constants */
     VEC(Function *) functions;
     Insts trailers; /* the non-semantic instructions between and after functions */
+    VEC(Succession) successions;
 
     Insts insts;     /* everything that was ever made, by id; id 0 is unused */
     uint32_t erased; /* how many of those were instructions that are gone */

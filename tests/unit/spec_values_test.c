@@ -43,7 +43,8 @@ START_TEST(a_value_is_read_by_its_type)
 END_TEST
 
 static const char *const malformed[] = {
-    "7", "7=", "=1", "x=1", "-1=1", "4294967296=1", "7=1,", "7=1,5", "7=0x", "7=0xg", "7=1e", "7=.", "7=1 ", "7=nan",
+    "7",     "7=",   "=1",    "x =1", "x=y", "-1=1", "4294967296=1", "7=1,",
+    "7=1,5", "7=0x", "7=0xg", "7=1e", "7=.", "7=1 ", "7=nan",
 };
 
 START_TEST(bad_syntax_is_an_options_error)

@@ -140,8 +140,7 @@ static void erase_if_unused(Pass *pass, Inst *sampler)
         if (use->user->op != SpvOpEntryPoint)
             return;
     }
-    edit_replace_in_interfaces(pass, sampler, (Insts){0});
-    edit_erase_variable(pass, sampler);
+    edit_absorb_variable(pass, sampler);
 }
 
 static void run(Pass *pass)

@@ -3,14 +3,13 @@
  * use, and happens only on request.
  *
  * Left whole: a variable that is indexed dynamically, or used other than through access chains and extracts. */
+#include "opt/analysis/interface.h"
 #include "opt/analysis/pointers.h"
 #include "opt/edit/edit.h"
 
 enum {
     SETTING_ARRAYS,
     SETTING_STRUCTS,
-    MOST_PARTS = 1 << 16,
-    DEEPEST_TYPE = 16,
 };
 
 typedef struct Splitter {
@@ -18,38 +17,16 @@ typedef struct Splitter {
     Insts pending;
 } Splitter;
 
-/* A struct with a layout is one buffer, not a group of resources. */
-static bool is_group(const Inst *type)
-{
-    if (type->op != SpvOpTypeStruct)
-        return type->op == SpvOpTypeArray && part_count(type);
-    return type->count && !find_decoration(type, SpvDecorationBlock) &&
-           !find_decoration(type, SpvDecorationBufferBlock) && !find_member_decoration(type, 0, SpvDecorationOffset);
-}
-
-/* Saturates above MOST_PARTS. */
-static uint64_t binding_count(const Inst *type, uint32_t depth) // NOLINT(misc-no-recursion): DEEPEST_TYPE bounds it
-{
-    if (!is_group(type))
-        return 1;
-    uint64_t count = depth == DEEPEST_TYPE ? MOST_PARTS + 1 : 0;
-    if (type->op == SpvOpTypeArray && !count)
-        count = part_count(type) * binding_count(arg(type, 0), depth + 1);
-    for (uint32_t i = 0; type->op == SpvOpTypeStruct && i < type->count && count <= MOST_PARTS; i++)
-        count += binding_count(arg(type, i), depth + 1);
-    return count <= MOST_PARTS ? count : MOST_PARTS + 1;
-}
-
 static bool is_wanted(const Pass *pass, const Inst *variable)
 {
     const Inst *type = variable->op == SpvOpVariable ? pointee_type(variable) : NULL;
-    if (!type || !is_group(type) || !find_decoration(variable, SpvDecorationBinding) ||
-        !find_decoration(variable, SpvDecorationDescriptorSet) || binding_count(type, 0) > MOST_PARTS)
+    if (!type || !is_resource_group(type) || !find_decoration(variable, SpvDecorationBinding) ||
+        !find_decoration(variable, SpvDecorationDescriptorSet) || resource_binding_count(type) > MOST_RESOURCE_PARTS)
         return false;
     const Inst *element = type;
     while (element->op == SpvOpTypeArray)
         element = arg(element, 0);
-    return pass->settings[is_group(element) ? SETTING_STRUCTS : SETTING_ARRAYS];
+    return pass->settings[is_resource_group(element) ? SETTING_STRUCTS : SETTING_ARRAYS];
 }
 
 static bool can_split(const Inst *variable)
@@ -105,7 +82,7 @@ static Insts make_parts(Splitter *splitter, Inst *variable, Inst **parts)
     for (uint32_t i = 0; i < part_count(type); i++) {
         if (used[i] || splitter->pass->options->preserve_bindings)
             vec_push(splitter->pass->scratch, made, parts[i] = make_part(splitter, variable, i, binding));
-        binding += (uint32_t)binding_count(part_type(type, i), 0);
+        binding += (uint32_t)resource_binding_count(part_type(type, i));
     }
     return made;
 }

@@ -2,35 +2,13 @@
  * and the elements in the same order.
  *
  * Left alone: a variable with an inner length that is a spec constant, or with a use that stops short of an element. */
+#include "opt/analysis/interface.h"
 #include "opt/edit/edit.h"
 
-enum {
-    MOST_DIMENSIONS = 16,
-};
-
-typedef struct Grid {
-    uint32_t dimensions;
-    uint32_t lengths[MOST_DIMENSIONS]; /* the first is 0 for a runtime array */
-    uint32_t total;                    /* likewise */
-    Inst *element;
-} Grid;
-
-static bool measure(const Inst *variable, Grid *grid)
+static bool measure(const Inst *variable, ResourceGrid *grid)
 {
     Inst *type = variable->op == SpvOpVariable && variable->count == 1 ? pointee_type(variable) : NULL;
-    if (!type || !find_decoration(variable, SpvDecorationBinding))
-        return false;
-    *grid = (Grid){.dimensions = type->op == SpvOpTypeRuntimeArray};
-    uint64_t total = 1;
-    for (type = grid->dimensions ? arg(type, 0) : type; type->op == SpvOpTypeArray; type = arg(type, 0)) {
-        total *= part_count(type);
-        if (!total || total > INT32_MAX || grid->dimensions == MOST_DIMENSIONS)
-            return false;
-        grid->lengths[grid->dimensions++] = part_count(type);
-    }
-    grid->total = grid->lengths[0] ? (uint32_t)total : 0;
-    grid->element = type;
-    return grid->dimensions > 1;
+    return type && find_decoration(variable, SpvDecorationBinding) && measure_resource_grid(type, grid);
 }
 
 static bool is_plain_index(const Inst *index)
@@ -39,7 +17,7 @@ static bool is_plain_index(const Inst *index)
     return constant_index(index, &number) || (index->type->op == SpvOpTypeInt && scalar_width(index->type) == 32);
 }
 
-static bool only_elements_are_used(const Inst *variable, const Grid *grid)
+static bool only_elements_are_used(const Inst *variable, const ResourceGrid *grid)
 {
     for_each_use(use, variable) {
         const Inst *user = use->user;
@@ -72,7 +50,7 @@ static Inst *combine(Pass *pass, Inst *chain, uint32_t op, Inst *left, Inst *rig
     return result;
 }
 
-static void flatten_chain(Pass *pass, Inst *chain, const Grid *grid, Inst *flat)
+static void flatten_chain(Pass *pass, Inst *chain, const ResourceGrid *grid, Inst *flat)
 {
     Inst *index = arg(chain, 1);
     for (uint32_t i = 1; i < grid->dimensions; i++) {
@@ -87,7 +65,7 @@ static void flatten_chain(Pass *pass, Inst *chain, const Grid *grid, Inst *flat)
     edit_rewrite(pass, chain, chain->op, ARGS_OF(args));
 }
 
-static void flatten(Pass *pass, Inst *variable, const Grid *grid)
+static void flatten(Pass *pass, Inst *variable, const ResourceGrid *grid)
 {
     Module *module = pass->module;
     Inst *array = type_new_array(module, grid->element, grid->total);
@@ -102,7 +80,7 @@ static void flatten(Pass *pass, Inst *variable, const Grid *grid)
 static void flatten_resource_arrays(Pass *pass)
 {
     for_each_global(global, pass->module) {
-        Grid grid;
+        ResourceGrid grid;
         if (measure(global, &grid) && only_elements_are_used(global, &grid) && pass_step(pass))
             flatten(pass, global, &grid);
     }
