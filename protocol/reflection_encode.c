@@ -22,7 +22,7 @@ static void write_given(Buffer *out, const char *name, uint32_t number)
 }
 
 /* Three arrays: the values or spec ids, which of the two each is, and the defaults if any is open. */
-static void write_extents(Buffer *out, const char *const names[3], const Extent *extents, uint32_t count,
+static void write_extents(Buffer *out, const char *const names[3], const ReflectedSize *extents, uint32_t count,
                           bool flag_when_open)
 {
     bool has_open = false;
@@ -53,7 +53,7 @@ static void write_type(Buffer *out, const TypeUse *use)
     uint32_t count = use->dimension_count;
     if (!count)
         return;
-    Extent lengths[MOST_INLINE_DIMENSIONS];
+    ReflectedSize lengths[MOST_INLINE_DIMENSIONS];
     for (uint32_t i = 0; i < count; i++)
         lengths[i] = use->dimensions[count - 1 - i].length;
     write_extents(out, (const char *const[]){"array", "array_size_is_literal", "array_default"}, lengths, count, false);

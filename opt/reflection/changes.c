@@ -123,7 +123,7 @@ static Phrase subject_of(const Candidate *candidate)
     return *item->name ? quoted(item->name) : phrase("member %u", candidate->index);
 }
 
-static Phrase extent_phrase(Extent extent)
+static Phrase extent_phrase(ReflectedSize extent)
 {
     if (!extent.is_open)
         return extent.value ? phrase("%u", extent.value) : (Phrase){""};
@@ -335,7 +335,7 @@ static void compare_lists(Comparison *comparison, ReflectedItems old_items, Refl
 
 static Phrase workgroup_phrase(const ReflectedEntryPoint *entry)
 {
-    const Extent *size = entry->workgroup_size;
+    const ReflectedSize *size = entry->workgroup_size;
     return entry->has_workgroup_size ? phrase("(%s, %s, %s)", extent_phrase(size[0]).text, extent_phrase(size[1]).text,
                                               extent_phrase(size[2]).text)
                                      : phrase("none");

@@ -65,11 +65,11 @@ void evaluate_spec_constants(Reflector *reflector)
     }
 }
 
-Extent extent_of(const Reflector *reflector, Inst *constant)
+ReflectedSize extent_of(const Reflector *reflector, Inst *constant)
 {
     Evaluated known = evaluated(reflector, constant);
     const Inst *id = find_decoration(known.simplest, SpvDecorationSpecId);
-    Extent extent = {.spec_id = id ? decoration_value(id) : NOT_GIVEN, .is_open = !is_constant(known.simplest)};
+    ReflectedSize extent = {.spec_id = id ? decoration_value(id) : NOT_GIVEN, .is_open = !is_constant(known.simplest)};
     uint64_t bits = 0;
     if (known.value && constant_bits(known.value, &bits))
         extent.value = bits < UINT32_MAX ? (uint32_t)bits : UINT32_MAX;
@@ -169,7 +169,7 @@ const ReflectedEntryPoint *reflect_entry_points(Reflector *reflector)
         for (uint32_t i = 0; next->has_workgroup_size && i < 3; i++) {
             const Operand *side = is_overridden ? &constant->operands[i] : &mode->operands[2 + i];
             next->workgroup_size[i] =
-                side->def ? extent_of(reflector, side->def) : (Extent){side->literal, NOT_GIVEN, false};
+                side->def ? extent_of(reflector, side->def) : (ReflectedSize){side->literal, NOT_GIVEN, false};
         }
         next++;
     }

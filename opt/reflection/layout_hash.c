@@ -71,7 +71,7 @@ static void add_set(Hasher *hasher, uint32_t first)
     hasher->set.count = first;
 }
 
-static void add_extent(Hasher *hasher, Extent extent)
+static void add_extent(Hasher *hasher, ReflectedSize extent)
 {
     add_number(hasher, extent.value);
     add_number(hasher, extent.is_open);

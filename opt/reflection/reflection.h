@@ -62,14 +62,14 @@ typedef enum Qualifier {
 } Qualifier;
 
 /* The length of an array, or one side of a workgroup. */
-typedef struct Extent {
+typedef struct ReflectedSize {
     uint32_t value;   /* with spec constants at their defaults; 0 for a runtime array */
     uint32_t spec_id; /* if it is open: the spec constant that it equals, or NOT_GIVEN if it is computed from some */
     bool is_open;
-} Extent;
+} ReflectedSize;
 
 typedef struct Dimension {
-    Extent length;
+    ReflectedSize length;
     uint32_t stride; /* or NOT_GIVEN */
 } Dimension;
 
@@ -133,7 +133,7 @@ typedef struct ReflectedEntryPoint {
     const char *name;
     const char *stage; /* such as "frag" */
     bool has_workgroup_size;
-    Extent workgroup_size[3];
+    ReflectedSize workgroup_size[3];
 } ReflectedEntryPoint;
 
 typedef struct Reflection {

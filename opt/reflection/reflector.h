@@ -36,7 +36,7 @@ typedef struct Reflector {
 
 /* constants.c. The first must run before the others. */
 void evaluate_spec_constants(Reflector *reflector);
-Extent extent_of(const Reflector *reflector, Inst *constant);
+ReflectedSize extent_of(const Reflector *reflector, Inst *constant);
 DefaultValue default_value_of(const Inst *spec);
 const ReflectedEntryPoint *reflect_entry_points(Reflector *reflector);
 

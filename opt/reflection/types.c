@@ -109,7 +109,7 @@ static Dimension dimension_of(Reflector *reflector, const Inst *array)
         known->stride = stride ? decoration_value(stride) : NOT_GIVEN;
         known->has_stride = true;
     }
-    Extent open_ended = {0, NOT_GIVEN, false};
+    ReflectedSize open_ended = {0, NOT_GIVEN, false};
     return (Dimension){array->op == SpvOpTypeArray ? extent_of(reflector, arg(array, 1)) : open_ended, known->stride};
 }
 
