@@ -22,6 +22,14 @@ bool digests_equal(const Digest *a, const Digest *b)
     return memcmp(a->hex, b->hex, DIGEST_LENGTH) == 0;
 }
 
+bool is_hash(Span text)
+{
+    size_t length = 0;
+    while (length < text.size && text.data[length] && strchr("0123456789abcdef", text.data[length]))
+        length++;
+    return length == DIGEST_LENGTH && length == text.size;
+}
+
 static LinkedList *bucket_of(const DigestIndex *index, const Digest *key)
 {
     size_t number = 0;

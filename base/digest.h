@@ -17,6 +17,9 @@ typedef struct Digest {
 Digest digest_of(Span bytes);
 bool digests_equal(const Digest *a, const Digest *b);
 
+/* Whether the text is a digest's. One that becomes part of a path had better be. */
+bool is_hash(Span text);
+
 /* Sits inside the item. */
 typedef struct IndexEntry {
     ListNode node; /* first, so that it leads to the entry */

@@ -16,6 +16,9 @@ enum {
     PRIVATE_FILE_MODE = 0600,
 };
 
+#define TEMPORARY_PREFIX ".spvopt-"
+#define TEMPORARY_SUFFIX ".tmp"
+
 int file_status(const char *path, uv_stat_t *status)
 {
     if (!path_is_stdin(path))
@@ -74,12 +77,24 @@ static uv_file create_temporary(const char *path, int mode, char **temporary)
     static atomic_uint serial;
     int folder_length = (int)(path_last_part(path) - path);
     for (;;) {
-        *temporary = format_string("%.*s.spvopt-%d-%u.tmp", folder_length, path, uv_os_getpid(), serial++);
+        *temporary = format_string("%.*s" TEMPORARY_PREFIX "%d-%u" TEMPORARY_SUFFIX, folder_length, path,
+                                   uv_os_getpid(), serial++);
         uv_file file = file_open(*temporary, UV_FS_O_WRONLY | UV_FS_O_CREAT | UV_FS_O_EXCL, mode);
         if (file != UV_EEXIST)
             return file;
         free(*temporary);
     }
+}
+
+bool is_abandoned_temporary(const char *path)
+{
+    Span name = span_of(path_last_part(path));
+    if (!span_starts_with(name, TEMPORARY_PREFIX) || !path_ends_with(path, TEMPORARY_SUFFIX))
+        return false;
+    name = span_after(name, strlen(TEMPORARY_PREFIX));
+    size_t process = 0;
+    return span_to_size(span_take_until(&name, '-'), &process) && process > 0 && process <= INT32_MAX &&
+           uv_kill((int)process, 0) == UV_ESRCH;
 }
 
 /* `old_mode` is 0 if the file is new. */

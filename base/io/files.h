@@ -28,4 +28,7 @@ int write_file_for(const char *path, Span contents, Audience audience);
 int write_file_and_folders(const char *path, Span contents, Audience audience);
 int make_parent_folders(const char *path);
 
+/* Whether it is a temporary file of these functions', whose process was killed. */
+bool is_abandoned_temporary(const char *path);
+
 #endif

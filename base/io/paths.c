@@ -257,3 +257,20 @@ const char *path_within(const char *path, const char *folder)
     }
     return path + strspn(path, os_separators);
 }
+
+char *path_relative(const char *folder, const char *path)
+{
+    char *above = copy_string(folder);
+    char *way = copy_string("");
+    while (!path_within(path, above) && *path_last_part(above)) {
+        char *longer = format_string("%s../", way);
+        free(way);
+        way = longer;
+        above = follow_part(above, span_of(".."));
+    }
+    const char *rest = path_within(path, above);
+    char *between = rest ? format_string("%s%s", way, rest) : copy_string(path);
+    free(way);
+    free(above);
+    return between;
+}

@@ -14,7 +14,6 @@
 uint64_t path_mode(const char *path);
 uint64_t path_own_mode(const char *path);
 
-bool path_is_absolute(const char *path);
 bool path_is_stdin(const char *path);
 bool path_is_stdout(const char *path);
 bool path_is_folder(const char *path);
@@ -59,6 +58,9 @@ char *path_entry(const char *path);
 
 /* Takes dots at their word, whatever links there are. NULL if they climb above the root. */
 char *path_without_dots(const char *path);
+
+/* A relative path from one canonical folder to a canonical path; or that path itself, if it has another root. */
+char *path_relative(const char *folder, const char *path);
 
 /* What follows `folder` in `path`, or "" for the folder itself. NULL if `path` is elsewhere. */
 const char *path_within(const char *path, const char *folder);

@@ -38,14 +38,19 @@ static bool add_suffixes(const GivenFlag *given)
     return true;
 }
 
-const Flag build_flags[] = {
+const Flag compiler_flags[] = {
     {.heading = "Compiling"},
-    {"--compiler", "TEMPLATE", read_compiler, FIELD(compiler), .once = true,
+    {"--compiler", "TEMPLATE", read_compiler, .once = true,
      .help = "glslang, glslc, dxc, slang, or a command with {input} and {output} (default: by language)"},
-    {"--compile-timeout", "SECONDS", flag_timeout, FIELD(compiler.timeout_ms), .initial = "10",
+    {"--compile-timeout", "SECONDS", flag_timeout, offsetof(Compiler, timeout_ms), .initial = "10",
      .help = "Stop a compiler that takes longer, and fail that build"},
-    {"-I", "DIR", add_folder, FIELD(compiler.include_folders), .help = "Look for includes here too"},
-    {"-D", "MACRO", add_define, FIELD(compiler.defines), .help = "Define NAME or NAME=VALUE"},
+    {"-I", "DIR", add_folder, offsetof(Compiler, include_folders), .help = "Look for includes here too"},
+    {"-D", "MACRO", add_define, offsetof(Compiler, defines), .help = "Define NAME or NAME=VALUE"},
+    {0},
+};
+
+const Flag build_flags[] = {
+    {.include = compiler_flags, .offset = FIELD(compiler)},
     {"--shaders", "SUFFIX,...", add_suffixes, FIELD(compiler.suffixes),
      .help = "Which files are shaders (default: *.spv, and those that name a stage, as x.frag)"},
     {.include = connect_flags, .offset = FIELD(connect)},

@@ -14,6 +14,7 @@ typedef struct BuildSettings {
     Endpoint endpoint; /* from `connect` */
 } BuildSettings;
 
+extern const Flag compiler_flags[]; /* for a Compiler */
 extern const Flag build_flags[];
 
 /* Fills in the defaults, and checks the whole. */

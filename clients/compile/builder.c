@@ -4,7 +4,7 @@
 #include "base/io/files.h"
 #include "base/io/tree.h"
 #include "base/os/process.h"
-#include "clients/compile/lexer.h"
+#include "clients/compile/places.h"
 #include "clients/output/messages.h"
 #include "protocol/answer/operations.h"
 
@@ -14,7 +14,6 @@
 
 enum {
     LONGEST_SCRATCH_PATH = 4096,
-    LONGEST_QUOTED_LINE = 1000,
     PATIENCE_MS = 5000, /* with a daemon that answers nothing */
     SPARE_THREADS = 4,  /* for looking up the daemon's name, and for cancelled work that had already begun */
 };
@@ -51,43 +50,6 @@ static void free_build(Build *build)
     free(build);
 }
 
-/* glslang gives no column, but starts with the token at fault, in quotes. */
-static Span quoted_token(const char *message)
-{
-    const char *end = message && message[0] == '\'' ? strstr(message + 1, "' :") : NULL;
-    return end ? (Span){message + 1, (size_t)(end - message) - 1} : (Span){0};
-}
-
-static void resolve_place(const Build *build, Annotation *place, MemoryRegion *memory)
-{
-    if (!place->file)
-        return;
-    char *path = compiled_source_path(place->file, build->request.sources, &build->compiled);
-    const SourceFile *file = sources_find(build->request.sources, path);
-    if (file || path_exists(path))
-        place->file = region_copy_text(memory, path);
-    free(path);
-
-    Span line = source_line(file, place->line);
-    Span token = find_word(line, quoted_token(place->message));
-    if (token.data && !place->column)
-        place->column = (uint32_t)(token.data - line.data) + 1;
-    if (line.data && line.size <= LONGEST_QUOTED_LINE)
-        place->source_line = region_copy_as_utf8(memory, line);
-}
-
-static void resolve_places(const Build *build, DiagnosticList *list)
-{
-    for (size_t i = 0; i < list->count; i++) {
-        OwnedDiagnostic *diagnostic = &list->items[i];
-        resolve_place(build, &diagnostic->headline, &list->memory);
-        for (size_t j = 0; j < diagnostic->notes.count; j++)
-            resolve_place(build, &diagnostic->notes.items[j], &list->memory);
-        for (size_t j = 0; j < diagnostic->inlined_at.count; j++)
-            resolve_place(build, &diagnostic->inlined_at.items[j], &list->memory);
-    }
-}
-
 /* Takes over `answer`. */
 static void finish(Build *build, Answer answer)
 {
@@ -99,7 +61,7 @@ static void finish(Build *build, Answer answer)
         answer_take_diagnostics(&answer, &build->compiled.diagnostics);
     diagnostics_merge(&answer.diagnostics, &build->compiled.diagnostics);
     if (is_wanted && !is_module(build->request.sources))
-        resolve_places(build, &answer.diagnostics);
+        resolve_places(&answer.diagnostics, build->request.sources, &build->compiled);
     if (answer.diagnostics.memory.failed)
         out_of_memory();
 

@@ -74,10 +74,8 @@ size_t faults_add(Faults *faults, const Variant *variant, const DiagnosticList *
             continue;
         fault->latest = variant;
         fault->variant_count++;
-        if (!fault->first || variant < fault->first) {
+        if (!fault->first || variant < fault->first)
             fault->first = variant;
-            fault->position = i;
-        }
         add_to_set(&fault->shaders, variant->shader);
         for (size_t j = 0; j < variant->shader->axis_count; j++)
             add_to_set(&fault->values, variant->values[j]);
@@ -93,21 +91,6 @@ size_t faults_count(const Faults *faults)
 const Fault *fault_at(const Faults *faults, size_t index)
 {
     return pointer_at(&faults->faults, index);
-}
-
-static int compare_faults(const void *left, const void *right)
-{
-    const Fault *a = *(const Fault *const *)left;
-    const Fault *b = *(const Fault *const *)right;
-    if (a->first != b->first)
-        return a->first < b->first ? -1 : 1;
-    return (a->position > b->position) - (a->position < b->position);
-}
-
-void faults_sort(Faults *faults)
-{
-    if (faults_count(faults) > 1)
-        qsort(faults->faults.data, faults_count(faults), sizeof(Fault *), compare_faults);
 }
 
 static bool set_has_value(const Buffer *set, const Assignment *wanted)

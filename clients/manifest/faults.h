@@ -10,7 +10,6 @@ typedef struct Fault {
     IndexEntry entry;
     size_t number;         /* of its diagnostic in the list */
     const Variant *first;  /* of those that have it, in the manifest's order */
-    size_t position;       /* among that variant's diagnostics */
     const Variant *latest; /* to be added */
     size_t variant_count;
     Buffer shaders; /* two sets of pointers */
@@ -29,9 +28,6 @@ size_t faults_add(Faults *faults, const Variant *variant, const DiagnosticList *
 
 size_t faults_count(const Faults *faults);
 const Fault *fault_at(const Faults *faults, size_t index);
-
-/* Puts the faults, but not the list, in the manifest's order. They were added in the order in which builds ended. */
-void faults_sort(Faults *faults);
 
 /* "fails in 12 of 48 variants, all with NORMAL_MAP=1", or NULL for a shader's only variant. The caller frees it. */
 char *describe_fault(const Faults *faults, const Fault *fault);

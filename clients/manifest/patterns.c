@@ -26,7 +26,7 @@ typedef struct SourceSearch {
 
 char *manifest_path(const Manifest *manifest, const char *path)
 {
-    if (path_is_absolute(path))
+    if (os_is_absolute(path))
         return copy_string(path);
     return strcmp(path, ".") == 0 ? copy_string(manifest->folder) : path_join(manifest->folder, path);
 }

@@ -94,13 +94,7 @@ static bool read_flag_file(const GivenFlag *given)
 }
 
 static const Flag run_flags[] = {
-    {.heading = "Diagnostics"},
-    {"--diagnostics-format", "text|json|sarif", flag_choice, FIELD(log.format),
-     .help = "Text goes to stderr, and the others to stdout"},
-    {"--diagnostics-output", "FILE", flag_text, FIELD(log.path), .once = true,
-     .help = "Write diagnostics to this file instead"},
-    {"--color", "auto|always|never", flag_choice, FIELD(log.color),
-     .help = "The default is colour on a terminal, unless $NO_COLOR is set"},
+    {.include = log_flags, .offset = FIELD(log)},
     {"--list-warnings", .show = print_warnings, .help = "Show each code whose level can be set, with its default"},
 
     {.heading = "Running"},

@@ -6,6 +6,17 @@
 #include "clients/output/messages.h"
 #include "protocol/answer_json.h"
 
+const Flag log_flags[] = {
+    {.heading = "Diagnostics"},
+    {"--diagnostics-format", "text|json|sarif", flag_choice, offsetof(LogSettings, format),
+     .help = "Text goes to stderr, and the others to stdout"},
+    {"--diagnostics-output", "FILE", flag_text, offsetof(LogSettings, path), .once = true,
+     .help = "Write diagnostics to this file instead"},
+    {"--color", "auto|always|never", flag_choice, offsetof(LogSettings, color),
+     .help = "The default is colour on a terminal, unless $NO_COLOR is set"},
+    {0},
+};
+
 const char *log_destination(const LogSettings *settings)
 {
     return settings->path || settings->format == FORMAT_TEXT ? settings->path : "-";

@@ -2,6 +2,7 @@
 #ifndef CLIENTS_OUTPUT_DIAGNOSTIC_LOG_H
 #define CLIENTS_OUTPUT_DIAGNOSTIC_LOG_H
 
+#include "base/flags/flag.h"
 #include "base/io/audience.h"
 #include "base/problem.h"
 #include "clients/output/sarif.h"
@@ -18,6 +19,8 @@ typedef struct LogSettings {
     ColorChoice color;
     const char *path; /* NULL for the format's own stream */
 } LogSettings;
+
+extern const Flag log_flags[];
 
 /* The file, "-" for stdout, or NULL for stderr. */
 const char *log_destination(const LogSettings *settings);

@@ -91,6 +91,19 @@ void diagnostics_merge(DiagnosticList *list, DiagnosticList *other)
     diagnostics_free(other);
 }
 
+void diagnostics_visit_places(DiagnosticList *list,
+                              void (*visit)(void *context, Annotation *place, MemoryRegion *memory), void *context)
+{
+    for (size_t i = 0; i < list->count; i++) {
+        OwnedDiagnostic *diagnostic = &list->items[i];
+        visit(context, &diagnostic->headline, &list->memory);
+        for (size_t j = 0; j < diagnostic->notes.count; j++)
+            visit(context, &diagnostic->notes.items[j], &list->memory);
+        for (size_t j = 0; j < diagnostic->inlined_at.count; j++)
+            visit(context, &diagnostic->inlined_at.items[j], &list->memory);
+    }
+}
+
 const OwnedDiagnostic *diagnostics_first_error(const DiagnosticList *list)
 {
     for (size_t i = 0; i < list->count; i++) {

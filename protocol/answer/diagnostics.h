@@ -44,6 +44,10 @@ void diagnostics_add_note(DiagnosticList *list, OwnedDiagnostic *diagnostic, Ann
 /* Moves all of `other` to the end of `list`. */
 void diagnostics_merge(DiagnosticList *list, DiagnosticList *other);
 
+/* Shows `visit` each headline, note and caller. What it makes them point to must be in `memory`. */
+void diagnostics_visit_places(DiagnosticList *list,
+                              void (*visit)(void *context, Annotation *place, MemoryRegion *memory), void *context);
+
 /* NULL if there is none. */
 const OwnedDiagnostic *diagnostics_first_error(const DiagnosticList *list);
 
