@@ -14,7 +14,8 @@ add_layer(watch watch spvopt_compile spvopt_symbols)
 add_layer(lsp lsp spvopt_compile)
 add_layer(bazel bazel spvopt_output)
 
-embed_files(spvopt_report report/page.css report/page.js)
+embed_files(spvopt_report report/page.css report/page.js report/elements.js report/model.js report/overview.js
+    report/source.js report/variables.js)
 
 list_sources(sources cli)
 add_executable(spvopt ${sources})

@@ -47,21 +47,29 @@ static Site *copy_site(const DebugCloner *cloner, Site *site)
     return site && cloner->call ? site_for(cloner->info, site->scope, copy_call(cloner, site->call)) : site;
 }
 
-static LocationId copy_location(const DebugCloner *cloner, LocationId id)
+static LocationId inline_location(const DebugCloner *cloner, LocationId id, LocationId origin)
 {
     DebugInfo *info = cloner->info;
-    if (!cloner->inlining)
-        return id;
-    if (!id)
-        return debug_without_line(info, cloner->call_location);
     if (location_of(info, id)->copy_stamp != cloner->stamp) {
         Location location = *location_of(info, id);
-        location.site = copy_site(cloner, location.site);
+        location.site = location.site || location.source ? copy_site(cloner, location.site)
+                                                         : location_of(info, cloner->call_location)->site;
+        location.origin = origin;
         LocationId copy = location_add(info, location);
         info->locations.items[id].copy_stamp = cloner->stamp;
         info->locations.items[id].copy = copy;
     }
     return location_of(info, id)->copy;
+}
+
+static LocationId copy_location(const DebugCloner *cloner, LocationId id)
+{
+    if (!cloner->inlining)
+        return id;
+    if (!id)
+        return debug_without_line(cloner->info, cloner->call_location);
+    LocationId origin = location_of(cloner->info, id)->origin;
+    return inline_location(cloner, id, origin ? inline_location(cloner, origin, 0) : 0);
 }
 
 // NOLINTBEGIN(misc-no-recursion): DEEPEST_GHOST bounds it

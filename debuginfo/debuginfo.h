@@ -44,8 +44,11 @@ void debug_slide_uncertain(Inst *from, Inst *to);
 /* The scope of `location` without its line, for an instruction that no longer belongs to one line. */
 LocationId debug_without_line(DebugInfo *info, LocationId location);
 
-/* The location of one instruction that does the work of two. */
-LocationId debug_merge_locations(DebugInfo *info, LocationId kept, LocationId other);
+/* For an instruction that moves up to `position`. It loses its line, unless that is the line there. */
+LocationId debug_hoist_location(DebugInfo *info, LocationId location, LocationId position);
+
+/* What a location was before either of those two took its line. This is for reports, and is never written. */
+LocationId debug_origin(const DebugInfo *info, LocationId location);
 
 /* Memory. */
 

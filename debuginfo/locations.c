@@ -1,6 +1,16 @@
 /* Locations, and the scopes and inlined calls that they are in. */
 #include "debuginfo/model.h"
 
+Source *scope_source(const Scope *scope)
+{
+    for (uint32_t i = 0; i < scope->node->count; i++) {
+        const DebugNode *source = node_operand(scope->node, i);
+        if (source && source->op == DEBUG_SOURCE)
+            return source->source;
+    }
+    return NULL;
+}
+
 static Site *find_site(const DebugInfo *info, const Scope *scope, const InlinedCall *call, uint32_t *hash)
 {
     *hash = hash_mix(hash_mix(0, scope->node->index), call ? call->index + 1 : 0);
@@ -40,24 +50,35 @@ InlinedCall *call_new(DebugInfo *info, uint32_t line, Site *caller)
 
 LocationId location_add(DebugInfo *info, Location location)
 {
-    if (!location.source && !location.site)
+    if (!location.source && !location.site && !location.origin)
         return 0;
     location.copy_stamp = 0;
     vec_push(info->arena, info->locations, location);
     return info->locations.count - 1;
 }
 
+LocationId debug_origin(const DebugInfo *info, LocationId location)
+{
+    LocationId origin = location_of(info, location)->origin;
+    return origin ? origin : location;
+}
+
 LocationId debug_without_line(DebugInfo *info, LocationId location)
 {
     const Location *old = location_of(info, location);
-    return old->source ? location_add(info, (Location){.site = old->site}) : location;
+    if (!old->source && !old->is_hoisted)
+        return location;
+    return location_add(info, (Location){.site = old->site, .origin = debug_origin(info, location)});
 }
 
-LocationId debug_merge_locations(DebugInfo *info, LocationId kept, LocationId other)
+LocationId debug_hoist_location(DebugInfo *info, LocationId location, LocationId position)
 {
-    const Location *a = location_of(info, kept);
-    const Location *b = location_of(info, other);
-    return a->site == b->site && a->source == b->source && a->line == b->line ? kept : debug_without_line(info, kept);
+    const Location *from = location_of(info, location);
+    const Location *to = location_of(info, position);
+    if (to->source && to->site == from->site && to->source == from->source && to->line == from->line)
+        return position;
+    LocationId origin = from->source ? location : from->origin;
+    return location_add(info, (Location){.site = to->site, .origin = origin, .is_hoisted = true});
 }
 
 void debug_locate(const DebugInfo *info, LocationId location, Diagnostic *diagnostic)

@@ -220,6 +220,8 @@ typedef struct Location {
     Site *site;
     uint32_t copy_stamp;
     LocationId copy;
+    LocationId origin; /* where there is no line: the location with one that the code came from, or 0 */
+    bool is_hoisted;
 } Location;
 
 typedef struct IndexPath {
@@ -336,6 +338,9 @@ static inline Shape *shape_part(const Shape *shape, uint32_t index)
 {
     return shape->element ? shape->element : shape->members[index];
 }
+
+/* The file that a scope is in, or NULL. */
+Source *scope_source(const Scope *scope);
 
 Site *site_for(DebugInfo *info, Scope *scope, InlinedCall *call);
 InlinedCall *call_new(DebugInfo *info, uint32_t line, Site *caller);

@@ -1,5 +1,6 @@
 #include "protocol/answer_json.h"
 
+#include "protocol/costs_json.h"
 #include "protocol/reflection_json.h"
 
 #include <limits.h>
@@ -73,7 +74,8 @@ static Stats read_stats(Span object, MemoryRegion *memory)
     Span array = json_member(object, "passes");
     Stats stats = {.before = read_module_stats(json_member(object, "before")),
                    .after = read_module_stats(json_member(object, "after")),
-                   .pass_count = json_length(array)};
+                   .pass_count = json_length(array),
+                   .costs = json_read_costs(json_member(object, "costs"), memory)};
     PassStats *passes = region_allocate(memory, stats.pass_count, sizeof *passes);
     JsonCursor elements = json_enter(array);
     Span pass;

@@ -1,5 +1,6 @@
 #include "protocol/answer_json.h"
 
+#include "protocol/costs_json.h"
 #include "protocol/reflection_json.h"
 
 #include <string.h>
@@ -80,6 +81,8 @@ static void write_stats(Buffer *out, const Stats *stats)
         json_close_object(out);
     }
     json_close_array(out);
+    if (stats->costs.call_count > 0)
+        json_write_costs(out, "costs", &stats->costs);
     json_close_object(out);
 }
 

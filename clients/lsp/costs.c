@@ -1,26 +1,24 @@
 #include "clients/lsp/costs.h"
 
 #include "base/allocate.h"
-#include "opt/reports/census.h"
 
 #include <stdlib.h>
 
-typedef struct Counting {
-    const Sources *sources;
-    const BuildResult *built;
-    Costs costs;
-} Counting;
-
-static void count_lines(Counting *counting, const CensusFile *counted)
+static void count_lines(ShaderCosts *costs, const Sources *sources, const BuildResult *built)
 {
-    char *path = built_source_path(counting->built, counted->name);
-    const SourceFile *file = sources_find(counting->sources, path);
-    free(path);
-    for (uint32_t i = 0; file && i < counted->counts.count; i++) {
-        LineCount count = counted->counts.items[i];
-        if (count.line <= file->line_count)
-            counting->costs.files[file - counting->sources->files].lines[count.line] += count.instructions;
+    const Costs *counted = &built->answer->stats.costs;
+    const SourceFile **files = allocate(counted->file_count * sizeof(SourceFile *));
+    for (uint32_t i = 0; i < counted->file_count; i++) {
+        char *path = built_source_path(built, counted->files[i]);
+        files[i] = sources_find(sources, path);
+        free(path);
     }
+    for (const LineCost *cost = counted->lines; cost < counted->lines + counted->line_count; cost++) {
+        const SourceFile *file = files[cost->place.file];
+        if (file && cost->place.line <= file->line_count)
+            costs->files[file - sources->files].lines[cost->place.line] += cost->instructions;
+    }
+    free(files);
 }
 
 static void find_functions(FileCosts *costs, const SourceFile *file)
@@ -35,7 +33,7 @@ static void find_functions(FileCosts *costs, const SourceFile *file)
     }
 }
 
-static bool is_overloaded(const Costs *costs, const FunctionCost *function)
+static bool is_overloaded(const ShaderCosts *costs, const FunctionCost *function)
 {
     Span name = function->source.name.text;
     for (const FileCosts *file = costs->files; file < costs->files + costs->count; file++) {
@@ -48,12 +46,12 @@ static bool is_overloaded(const Costs *costs, const FunctionCost *function)
     return false;
 }
 
-/* Calls also hold the instructions that have no line. They go by name, so an overload keeps the sum of its lines. */
-static void count_calls(const Costs *costs, FunctionCost *function, const Census *census, const uint32_t *totals)
+/* Calls go by name, so an overload keeps the sum of its lines. */
+static void count_calls(const ShaderCosts *costs, FunctionCost *function, const Costs *module, const uint32_t *totals)
 {
     FunctionCost counted = {.source = function->source};
-    for (uint32_t i = 0; i < census->calls.count; i++) {
-        const CensusCall *call = &census->calls.items[i];
+    for (uint32_t i = 0; i < module->call_count; i++) {
+        const CallCost *call = &module->calls[i];
         if (call->function && span_equals(function->source.name.text, call->function)) {
             counted.own += call->instructions;
             counted.with_inlined += totals[i];
@@ -64,48 +62,39 @@ static void count_calls(const Costs *costs, FunctionCost *function, const Census
         *function = counted;
 }
 
-static void read_census(void *context, const Census *census)
+ShaderCosts count_costs(const Sources *sources, const BuildResult *built)
 {
-    Counting *counting = context;
-    const Sources *sources = counting->sources;
-    Costs *costs = &counting->costs;
-    if (census->files.count == 0)
-        return;
-    *costs = (Costs){allocate(sources->count * sizeof *costs->files), sources->count};
+    const Costs *module = &built->answer->stats.costs;
+    if (module->line_count == 0)
+        return (ShaderCosts){0};
+    ShaderCosts costs = {allocate(sources->count * sizeof *costs.files), sources->count};
     for (size_t i = 0; i < sources->count; i++)
-        costs->files[i].lines = allocate((sources->files[i].line_count + 1) * sizeof(uint32_t));
-    for (uint32_t i = 0; i < census->files.count; i++)
-        count_lines(counting, &census->files.items[i]);
+        costs.files[i].lines = allocate((sources->files[i].line_count + 1) * sizeof(uint32_t));
+    count_lines(&costs, sources, built);
     for (size_t i = 0; i < sources->count; i++)
-        find_functions(&costs->files[i], &sources->files[i]);
+        find_functions(&costs.files[i], &sources->files[i]);
 
-    uint32_t *totals = allocate((census->calls.count + 1) * sizeof *totals);
-    for (uint32_t i = census->calls.count; i-- > 0;) {
-        const CensusCall *call = &census->calls.items[i];
+    uint32_t *totals = allocate((module->call_count + 1) * sizeof *totals);
+    for (uint32_t i = module->call_count; i-- > 0;) {
+        const CallCost *call = &module->calls[i];
         totals[i] += call->instructions;
         if (call->caller != NO_CALLER)
             totals[call->caller] += totals[i];
     }
-    for (FileCosts *file = costs->files; file < costs->files + costs->count; file++) {
+    for (FileCosts *file = costs.files; file < costs.files + costs.count; file++) {
         for (size_t i = 0; i < file->function_count; i++)
-            count_calls(costs, &file->functions[i], census, totals);
+            count_calls(&costs, &file->functions[i], module, totals);
     }
     free(totals);
+    return costs;
 }
 
-Costs count_costs(const Sources *sources, const BuildResult *built)
-{
-    Counting counting = {.sources = sources, .built = built};
-    take_census(built->answer->module, read_census, &counting);
-    return counting.costs;
-}
-
-void costs_free(Costs *costs)
+void costs_free(ShaderCosts *costs)
 {
     for (size_t i = 0; i < costs->count; i++) {
         free(costs->files[i].lines);
         free(costs->files[i].functions);
     }
     free(costs->files);
-    *costs = (Costs){0};
+    *costs = (ShaderCosts){0};
 }

@@ -1,5 +1,5 @@
-/* The instructions that each line and function of a shader's sources come to in the optimized module. They are counted
- * here, from the module's debug info, so it makes no difference where it was optimized. */
+/* The instructions that each line and function of a shader's sources come to, from the costs that a build with remarks
+ * gives. */
 #ifndef CLIENTS_LSP_COSTS_H
 #define CLIENTS_LSP_COSTS_H
 
@@ -28,13 +28,13 @@ typedef struct FileCosts {
 } FileCosts;
 
 /* All zeroes is unknown. */
-typedef struct Costs {
+typedef struct ShaderCosts {
     FileCosts *files; /* in the order of the sources, whose text they point into */
     size_t count;
-} Costs;
+} ShaderCosts;
 
 /* Unknown if the module has no lines. */
-Costs count_costs(const Sources *sources, const BuildResult *built);
-void costs_free(Costs *costs);
+ShaderCosts count_costs(const Sources *sources, const BuildResult *built);
+void costs_free(ShaderCosts *costs);
 
 #endif

@@ -55,7 +55,7 @@ typedef struct Shader {
     PendingBuild analysis;    /* of the editor's text, with all its debug info */
     PendingBuild publication; /* of the saved text, with the user's options */
     Findings findings;        /* the last analysis's */
-    Costs costs;
+    ShaderCosts costs;
 } Shader;
 
 static inline bool is_settled(const Shader *shader)

@@ -8,14 +8,15 @@
 #include "opt/reports/census.h"
 #include "protocol/answer/operations.h"
 #include "protocol/answer_json.h"
+#include "protocol/costs_json.h"
 #include "spirv/grammar/grammar.h"
 
 #include <string.h>
 #include <uv.h>
 
 typedef enum Side {
-    SIDE_INPUT,  /* brings the source text */
-    SIDE_OUTPUT, /* brings the variables */
+    SIDE_INPUT,  /* brings the source text, and its own costs */
+    SIDE_OUTPUT, /* brings the variables. Its costs come with the answer, which knows where hoisted code came from */
 } Side;
 
 static const unsigned char page_style[] = {
@@ -23,6 +24,12 @@ static const unsigned char page_style[] = {
 };
 
 static const unsigned char page_script[] = {
+#include "embedded/elements.js.inc"
+#include "embedded/model.js.inc"
+#include "embedded/overview.js.inc"
+#include "embedded/source.js.inc"
+#include "embedded/variables.js.inc"
+/* This one runs the others. */
 #include "embedded/page.js.inc"
 };
 
@@ -32,34 +39,14 @@ typedef struct Conversion {
     Side side;
 } Conversion;
 
-static void write_source_file(Buffer *out, const CensusFile *file, Side side)
+static void write_source_file(Buffer *out, const CensusFile *file)
 {
     json_open_object(out, NULL);
     json_write_text(out, "name", file->name);
     json_open_array(out, "text");
-    for (uint32_t i = 0; side == SIDE_INPUT && i < file->text.count; i++)
+    for (uint32_t i = 0; i < file->text.count; i++)
         json_write_text_or_null(out, NULL, file->text.items[i]);
     json_close_array(out);
-    json_open_array(out, "counts");
-    for (uint32_t i = 0; i < file->counts.count; i++) {
-        json_open_array(out, NULL);
-        json_write_count(out, NULL, file->counts.items[i].line);
-        json_write_count(out, NULL, file->counts.items[i].instructions);
-        json_close_array(out);
-    }
-    json_close_array(out);
-    json_close_object(out);
-}
-
-static void write_call(Buffer *out, const CensusCall *call)
-{
-    json_open_object(out, NULL);
-    if (call->caller != NO_CALLER)
-        json_write_count(out, "caller", call->caller);
-    json_write_text(out, "function", call->function);
-    json_write_text(out, "file", call->file);
-    json_write_count(out, "line", call->line);
-    json_write_count(out, "instructions", call->instructions);
     json_close_object(out);
 }
 
@@ -70,6 +57,7 @@ static void write_variable(Buffer *out, const CensusVariable *variable)
     json_write_text(out, "function", variable->function);
     json_write_text(out, "file", variable->file);
     json_write_count(out, "line", variable->line);
+    json_write_bool(out, "isGlobal", variable->is_global);
     json_write_bool(out, "hasValue", variable->has_value);
     Buffer digits = {0};
     for (uint32_t i = 0; i < variable->lines.count; i++)
@@ -78,24 +66,30 @@ static void write_variable(Buffer *out, const CensusVariable *variable)
     json_close_object(out);
 }
 
+static void write_source(Buffer *out, const Census *census)
+{
+    json_open_array(out, "files");
+    for (uint32_t i = 0; i < census->files.count; i++)
+        write_source_file(out, &census->files.items[i]);
+    json_close_array(out);
+    json_write_costs(out, "costs", &census->costs);
+}
+
+static void write_variables(Buffer *out, const Census *census)
+{
+    json_open_array(out, "variables");
+    for (uint32_t i = 0; i < census->variables.count; i++)
+        write_variable(out, &census->variables.items[i]);
+    json_close_array(out);
+    json_write_bool(out, "variablesAreCut", census->variables_are_cut);
+}
+
 static void convert(void *context, const Census *census)
 {
     const Conversion *conversion = context;
     Buffer *out = conversion->out;
     json_open_object(out, conversion->name);
-    json_open_array(out, "files");
-    for (uint32_t i = 0; i < census->files.count; i++)
-        write_source_file(out, &census->files.items[i], conversion->side);
-    json_close_array(out);
-    json_open_array(out, "calls");
-    for (uint32_t i = 0; i < census->calls.count; i++)
-        write_call(out, &census->calls.items[i]);
-    json_close_array(out);
-    json_open_array(out, "variables");
-    for (uint32_t i = 0; conversion->side == SIDE_OUTPUT && i < census->variables.count; i++)
-        write_variable(out, &census->variables.items[i]);
-    json_close_array(out);
-    json_write_bool(out, "variablesAreCut", census->variables_are_cut);
+    (conversion->side == SIDE_INPUT ? write_source : write_variables)(out, census);
     json_open_object(out, "opcodes");
     for (uint32_t op = 0; op < OPCODE_LIMIT; op++) {
         if (census->opcodes[op])
@@ -127,7 +121,7 @@ static void append_json_for_script(Buffer *out, const Buffer *json)
     buffer_append(out, rest);
 }
 
-/* The page is its data as JSON, inside page.css and page.js.
+/* The page is its data as JSON, inside page.css and the scripts.
  * Nothing from the module is ever markup: it reaches the page as JSON, and the script makes text nodes of it. */
 static void report_render(Buffer *out, const Buffer *data)
 {
@@ -140,7 +134,7 @@ static void report_render(Buffer *out, const Buffer *data)
     buffer_append_text(out, "</style>\n<body>\n<noscript>This report needs JavaScript.</noscript>\n"
                             "<script id=\"data\" type=\"application/json\">");
     append_json_for_script(out, data);
-    buffer_append_text(out, "</script>\n<script>\n");
+    buffer_append_text(out, "</script>\n<script>\n\"use strict\";\n");
     buffer_append(out, (Span){(const char *)page_script, sizeof page_script});
     buffer_append_text(out, "</script>\n</body>\n</html>\n");
 }

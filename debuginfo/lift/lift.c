@@ -111,8 +111,8 @@ static void lift_core_line(CodeLifter *code, const InputItem *item)
     Inst *file = item_size(code->lifter->input, item) == 4 ? lifter_inst(code->lifter, words[1]) : NULL;
     Location line = {0};
     if (file && file->op == SpvOpString && words[2])
-        line =
-            (Location){lifter_source_for_file(code->lifter, file), words[2], words[2], words[3], words[3], NULL, 0, 0};
+        line = (Location){
+            lifter_source_for_file(code->lifter, file), words[2], words[2], words[3], words[3], .site = NULL};
     set_line(code, item, line);
 }
 

@@ -2,6 +2,7 @@
 #include "debuginfo/query/census.h"
 
 #include "debuginfo/model.h"
+#include "debuginfo/query/costs.h"
 #include "debuginfo/query/frames.h"
 #include "debuginfo/query/source_names.h"
 
@@ -27,21 +28,18 @@ typedef struct Counter {
     Arena *arena;
     Describer describer;
     Census census;
-    IdNumbers file_places; /* by the OpString that names the file; like all places here, one more than an index */
-    Table line_places;
-    uint32_t *call_places; /* by InlinedCall.index */
-    VEC(const Site *) chain;
-    Watch *watches; /* by DebugNode.index */
+    IdNumbers listed_files; /* by the OpString that names the file */
+    Watch *watches;         /* by DebugNode.index */
     Table entry_places;
     VEC(Entry) entries; /* the last for each part of each variable */
     uint32_t steps;
 } Counter;
 
-static uint32_t file_index(Counter *counter, Source *source)
+static void list_file(Counter *counter, Source *source)
 {
-    uint32_t place = number_get(&counter->file_places, source->file);
-    if (place)
-        return place - 1;
+    if (!source || number_get(&counter->listed_files, source->file))
+        return;
+    number_set(counter->arena, &counter->listed_files, source->file, 1);
     CensusFile file = {.name = source->file->text};
     for (uint32_t line = 1;; line++) {
         LocationId location = location_add(counter->info, (Location){.source = source, .line = line});
@@ -51,73 +49,29 @@ static uint32_t file_index(Counter *counter, Source *source)
         vec_push(counter->arena, file.text, text);
     }
     vec_push(counter->arena, counter->census.files, file);
-    number_set(counter->arena, &counter->file_places, source->file, counter->census.files.count);
-    return counter->census.files.count - 1;
 }
 
-static LineCount *line_count(Counter *counter, Source *source, uint32_t line)
+static void list_variable(Counter *counter, const DebugNode *node)
 {
-    uint32_t index = file_index(counter, source);
-    CensusFile *file = &counter->census.files.items[index];
-    Probe probe = table_probe(hash_mix(hash_mix(0, index), line));
-    /* A place that belongs to another file can only match by being right for this one too. */
-    for (uint32_t place; (place = table_next(&counter->line_places, &probe));) {
-        if (place <= file->counts.count && file->counts.items[place - 1].line == line)
-            return &file->counts.items[place - 1];
+    const Scope *function = node->variable->scope->function;
+    const DebugNode *declared_in = node_operand(node, OPERAND_SOURCE);
+    const Source *source = declared_in && declared_in->op == DEBUG_SOURCE ? declared_in->source : NULL;
+    uint32_t line = node_number(node, OPERAND_LINE);
+    uint32_t head = function->node->op == DEBUG_FUNCTION ? node_number(function->node, OPERAND_LINE) : 0;
+    /* A global that became local is declared outside each function that shows it. */
+    bool is_global = node_number(node, OPERAND_LOCAL_FLAGS) & FLAG_ARTIFICIAL && head &&
+                     (source != scope_source(function) || line < head);
+    if (is_global) {
+        source = scope_source(function);
+        line = head;
     }
-    vec_push(counter->arena, file->counts, (LineCount){line, 0});
-    table_add(counter->arena, &counter->line_places, probe.hash, file->counts.count);
-    return &vec_last(file->counts);
-}
-
-static const char *function_name(const Counter *counter, const Scope *scope)
-{
-    const DebugNode *function = scope->function->node;
-    return function->op == DEBUG_FUNCTION ? debug_unmangle(counter->info->arena, node_text(function, OPERAND_NAME))
-                                          : NULL;
-}
-
-static const char *function_file(const Scope *scope)
-{
-    const DebugNode *source = node_operand(scope->function->node, OPERAND_SOURCE);
-    return source && source->op == DEBUG_SOURCE ? node_text(source, 0) : NULL;
-}
-
-/* Adds the calls that lead to `site`, outermost first, and returns the index of the innermost. */
-static uint32_t call_index(Counter *counter, const Site *site, uint32_t root)
-{
-    if (!site)
-        return root;
-    for (; site->call && !counter->call_places[site->call->index]; site = site->call->caller)
-        vec_push(counter->arena, counter->chain, site);
-    uint32_t index = site->call ? counter->call_places[site->call->index] - 1 : root;
-    while (counter->chain.count) {
-        site = vec_pop(counter->chain);
-        if (debug_names_wrapper(function_name(counter, site->call->caller->scope)))
-            continue;
-        CensusCall call = {index, function_name(counter, site->scope), function_file(site->call->caller->scope),
-                           site->call->line, 0};
-        index = counter->census.calls.count;
-        vec_push(counter->arena, counter->census.calls, call);
-        counter->call_places[site->call->index] = index + 1;
-    }
-    return index;
-}
-
-static void list_variables(Counter *counter)
-{
-    for_each(DebugNode, node, counter->info->nodes) {
-        if (node->op != DEBUG_LOCAL_VARIABLE || !node->variable || !node->variable->scope)
-            continue;
-        const DebugNode *declared_in = node_operand(node, OPERAND_SOURCE);
-        const Source *source = declared_in && declared_in->op == DEBUG_SOURCE ? declared_in->source : NULL;
-        vec_push(counter->arena, counter->census.variables,
-                 (CensusVariable){.name = node_text(node, OPERAND_NAME),
-                                  .function = function_name(counter, node->variable->scope),
-                                  .file = source ? source->file->text : NULL,
-                                  .line = node_number(node, OPERAND_LINE)});
-        counter->watches[node->index] = (Watch){counter->census.variables.count, source, 0};
-    }
+    vec_push(counter->arena, counter->census.variables,
+             (CensusVariable){.name = node_text(node, OPERAND_NAME),
+                              .function = debug_function_name(counter->arena, function),
+                              .file = source ? source->file->text : NULL,
+                              .line = line,
+                              .is_global = is_global});
+    counter->watches[node->index] = (Watch){counter->census.variables.count, source, 0};
 }
 
 static uint32_t leaves_at(const Counter *counter, const Variable *variable, IndexPath path)
@@ -198,62 +152,54 @@ static void mark_variables(Counter *counter, const Location *location)
     }
 }
 
-static void count(Counter *counter, uint32_t op, Location location, uint32_t root)
+static void count_list(Counter *counter, InstList list)
 {
-    counter->census.opcodes[op]++;
-    uint32_t call = call_index(counter, location.site, root);
-    counter->census.calls.items[call].instructions++;
-    if (location.source && location.line)
-        line_count(counter, location.source, location.line)->instructions++;
+    for_each_in_list(inst, list)
+        counter->census.opcodes[inst->op]++;
 }
 
-/* No line can stand before a label or a phi, so these take after the code that they lead to. */
-static void count_block(Counter *counter, const Block *block, uint32_t root)
+static void count_block(Counter *counter, const Block *block)
 {
-    const DebugInfo *info = counter->info;
-    Location first = *location_of(info, block->body.first->location);
-    count(counter, SpvOpLabel, first, root);
-    for_each_phi(phi, block)
-        count(counter, phi->op, first, root);
+    counter->census.opcodes[SpvOpLabel]++;
+    count_list(counter, block->phis);
+    count_list(counter, block->body);
+    if (block->merge_inst)
+        counter->census.opcodes[block->merge_inst->op]++;
     Location last = {0};
     for_each_inst(inst, block) {
-        Location location = *location_of(info, inst->location);
+        Location location = *location_of(counter->info, inst->location);
+        list_file(counter, location.source);
         for_each_record(record, inst)
             read_record(counter, record);
         if (location.source && (inst->records || location.site != last.site || !same_line(&location, &last)))
             mark_variables(counter, &location);
-        count(counter, inst->op, location, root);
         last = location;
     }
-    if (block->merge_inst)
-        count(counter, block->merge_inst->op, last, root);
 }
 
 static void count_function(Counter *counter, const Function *function)
 {
-    uint32_t root = counter->census.calls.count;
-    const char *name = describe_name(&counter->describer, &function->def);
-    vec_push(counter->arena, counter->census.calls, (CensusCall){.caller = NO_CALLER, .function = name});
-    count(counter, SpvOpFunction, (Location){0}, root);
-    count(counter, SpvOpFunctionEnd, (Location){0}, root);
-    for_each_in_list(parameter, function->parameters)
-        count(counter, parameter->op, (Location){0}, root);
-    for_each_variable(variable, function)
-        count(counter, variable->op, (Location){0}, root);
+    counter->census.opcodes[SpvOpFunction]++;
+    counter->census.opcodes[SpvOpFunctionEnd]++;
+    count_list(counter, function->parameters);
+    count_list(counter, function->variables);
     for_each_block(block, function)
-        count_block(counter, block, root);
+        count_block(counter, block);
 }
 
 Census debug_census(DebugInfo *info)
 {
     Arena *arena = info->arena;
-    Counter counter = {.info = info,
-                       .arena = arena,
-                       .describer = {.info = info},
-                       .census.opcodes = NEW_ARRAY(arena, uint32_t, OPCODE_LIMIT),
-                       .call_places = NEW_ARRAY(arena, uint32_t, info->call_count),
-                       .watches = NEW_ARRAY(arena, Watch, info->nodes.count)};
-    list_variables(&counter);
+    Counter counter = {
+        .info = info,
+        .arena = arena,
+        .describer = {.info = info},
+        .census = {.costs = debug_costs(info, (Misses){0}), .opcodes = NEW_ARRAY(arena, uint32_t, OPCODE_LIMIT)},
+        .watches = NEW_ARRAY(arena, Watch, info->nodes.count)};
+    for_each(DebugNode, node, info->nodes) {
+        if (node->op == DEBUG_LOCAL_VARIABLE && node->variable && node->variable->scope)
+            list_variable(&counter, node);
+    }
     for_each_function(function, info->module)
         count_function(&counter, function);
     return counter.census;

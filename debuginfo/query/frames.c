@@ -48,21 +48,21 @@ Frames debug_present_frames(Arena *arena, Frame *frames, uint32_t count, const c
     return (Frames){frames, count};
 }
 
-static const char *scope_file(const Scope *scope)
+static const char *declared_name(const Scope *scope)
 {
-    for (uint32_t i = 0; i < scope->node->count; i++) {
-        const DebugNode *source = node_operand(scope->node, i);
-        if (source && source->op == DEBUG_SOURCE)
-            return node_text(source, 0);
-    }
-    return NULL;
+    const DebugNode *function = scope->function->node;
+    return function->op == DEBUG_FUNCTION ? node_text(function, OPERAND_NAME) : NULL;
+}
+
+const char *debug_function_name(Arena *arena, const Scope *scope)
+{
+    return debug_unmangle(arena, declared_name(scope));
 }
 
 static Frame frame_in(const Scope *scope, uint32_t line)
 {
-    const DebugNode *function = scope->function->node;
-    const char *name = function->op == DEBUG_FUNCTION ? node_text(function, OPERAND_NAME) : NULL;
-    return (Frame){name, scope_file(scope), line, 0};
+    const Source *source = scope_source(scope);
+    return (Frame){declared_name(scope), source ? source->file->text : NULL, line, 0};
 }
 
 Frames debug_frames(const DebugInfo *info, const Inst *function, const Inst *inst)

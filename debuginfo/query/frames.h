@@ -9,6 +9,7 @@
 struct Arena;
 struct DebugInfo;
 struct Inst;
+struct Scope;
 
 /* `function` is the OpFunction that holds `inst`. If `inst` is NULL, the one frame is of the function as a whole. */
 Frames debug_frames(const struct DebugInfo *info, const struct Inst *function, const struct Inst *inst);
@@ -23,5 +24,8 @@ bool debug_is_wrapper_call(const struct DebugInfo *info, const struct Inst *inst
 
 /* A function's name as the source spells it. NULL gives NULL. */
 const char *debug_unmangle(struct Arena *arena, const char *name);
+
+/* The same for the function that a scope is in. */
+const char *debug_function_name(struct Arena *arena, const struct Scope *scope);
 
 #endif

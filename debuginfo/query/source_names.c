@@ -2,6 +2,7 @@
 
 #include "debuginfo/model.h"
 #include "debuginfo/query/frames.h"
+#include "spirv/ir/types.h"
 #include "spirv/job/text.h"
 
 #include <string.h>
@@ -18,8 +19,11 @@ typedef struct SourceText {
 
 static void note_variable(Describer *describer, const DebugRecord *record)
 {
-    const Inst *holder = record->pointer ? record->pointer : record->value;
-    if (record->variable && holder && !record->path.depth && !map_get(&describer->variable_names, holder))
+    Inst *holder = record->pointer ? record->pointer : record->value;
+    if (!record->variable || !holder || record->path.depth)
+        return;
+    holder = current_value(holder);
+    if (!map_get(&describer->variable_names, holder))
         map_set(describer->info->arena, &describer->variable_names, holder,
                 (void *)node_text(record->variable->node, OPERAND_NAME));
 }
@@ -92,6 +96,33 @@ const char *describe(Describer *describer, const Inst *inst)
         return opcode_name(inst->op);
     return arena_format(arena, "%s %%%u", opcode_name(inst->op),
                         input->words[inst->word_offset + (traits & TRAIT_HAS_TYPE ? 2 : 1)]);
+}
+
+static const char *member_name(const DebugInfo *info, const Inst *type, uint32_t member)
+{
+    const MemberName *name = map_get(&info->member_names, type);
+    while (name && name->member != member)
+        name = name->next;
+    return name && *name->text ? name->text : NULL;
+}
+
+const char *describe_members(Describer *describer, const Inst *chain)
+{
+    const char *path = NULL;
+    const char *subscript = "";
+    const Inst *type = pointee_type(arg(chain, 0));
+    for (uint32_t i = 1; type && i < chain->count && i < DEEPEST_PATH; i++) {
+        uint32_t index = 0;
+        if (type->op == SpvOpTypeStruct) {
+            const char *name = constant_index(arg(chain, i), &index) ? member_name(describer->info, type, index) : NULL;
+            if (!name)
+                break;
+            path = path ? arena_format(describer->info->arena, "%s%s.%.*s", path, subscript, LONGEST_NAME, name) : name;
+        }
+        subscript = type->op == SpvOpTypeStruct ? "" : "[]";
+        type = part_type(type, index);
+    }
+    return path;
 }
 
 LocationId describe_location(Describer *describer, const Inst *inst)

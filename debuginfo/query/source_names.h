@@ -20,6 +20,9 @@ const char *describe_name(Describer *describer, const Inst *inst);
 /* That name in backquotes, or else the opcode and the id in the input, as in "OpVariable %12". */
 const char *describe(Describer *describer, const Inst *inst);
 
+/* The members that an access chain selects, as in "lights[].count". NULL if it selects none that has a name. */
+const char *describe_members(Describer *describer, const Inst *chain);
+
 /* Where `inst` stands in the source. For a global variable, that is its declaration, which takes a search. */
 LocationId describe_location(Describer *describer, const Inst *inst);
 

@@ -3,6 +3,7 @@
 #define OPT_CONTEXT_RESULT_H
 
 #include "base/sha256.h"
+#include "spirv/job/costs.h"
 #include "spirv/job/diagnostic.h"
 
 #include <stdbool.h>
@@ -36,6 +37,7 @@ typedef struct Stats {
     ModuleStats after;
     const PassStats *passes; /* in the order in which they ran */
     size_t pass_count;
+    Costs costs; /* of the output; counted only with remarks */
 } Stats;
 
 /* An instruction of a shipped module, in one of the ways that drivers and validation layers name it. */

@@ -98,6 +98,13 @@ static void clone_edges(Cloner *cloner, const Block *block, Block *copy, Block *
                    continue_target == block->continue_target ? NULL : continue_target);
 }
 
+/* Only remarks read this location. It is the loop's own line, whatever has since been merged into the header. */
+static void place_loop(Cloner *cloner, const Block *block)
+{
+    if (is_loop_header(block))
+        debug_move_to_call(cloner->debug, block->merge_inst);
+}
+
 void edit_clone_blocks(Cloner *cloner, Blocks blocks, Function *function)
 {
     for_each(Block, block, blocks) {
@@ -110,6 +117,7 @@ void edit_clone_blocks(Cloner *cloner, Blocks blocks, Function *function)
         clone_edges(cloner, block, cloner_block(cloner, block), blocks.items[0]);
         for_each_inst(inst, block)
             debug_clone(cloner->debug, inst, cloner_value(cloner, inst));
+        place_loop(cloner, cloner_block(cloner, block));
     }
 }
 
@@ -136,6 +144,7 @@ void edit_move_body(Cloner *cloner, Function *callee, Function *caller)
             inst->flags &= (uint16_t)~INST_SETTLED;
             debug_move_to_call(cloner->debug, inst);
         }
+        place_loop(cloner, block);
     }
     callee->variables = (InstList){0};
     callee->blocks = (Blocks){0};

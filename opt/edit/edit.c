@@ -121,7 +121,7 @@ void edit_hoist(Pass *pass, Inst *inst, Inst *position)
     debug_slide(inst, inst->next);
     ir_detach(pass->module, inst);
     edit_drop_no_wrap(pass, inst);
-    inst->location = debug_merge_locations(pass->debug, position->location, inst->location);
+    inst->location = debug_hoist_location(pass->debug, inst->location, position->location);
     place_before(position, inst);
 }
 

@@ -291,8 +291,12 @@ static bool try_unroll(Unroller *unroller, const Loop *loop)
     uint32_t size = loop_size(loop, most_copied);
     Forecast forecast = {0};
     if (!ends_within(unroller, loop, most_copied / size, is_hinted ? UINT32_MAX : size, &forecast)) {
-        const char *too_large = is_hinted || !forecast.trips ? "the copies would pass the size limit"
-                                                             : "the code would grow, and no Unroll hint applies";
+        const char *too_large =
+            is_hinted ? "the copies would pass the size limit" : "the code would grow, and no Unroll hint applies";
+        if (!forecast.trips) {
+            remark_too_large_to_unroll(pass, loop, "the copies would pass the size limit");
+            return false;
+        }
         return leave_rolled(pass, loop, forecast.is_undecided ? NULL : too_large);
     }
     Insts results = find_results(pass->scratch, loop);

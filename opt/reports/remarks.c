@@ -1,8 +1,12 @@
 #include "opt/reports/remarks.h"
 
+#include "debuginfo/query/costs.h"
 #include "debuginfo/query/declarations.h"
 #include "debuginfo/query/frames.h"
+#include "debuginfo/query/nearest_line.h"
 #include "debuginfo/query/source_names.h"
+#include "opt/analysis/loops.h"
+#include "opt/analysis/pointers.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -11,6 +15,7 @@
 enum {
     /* A chain costs its length for each remark in it, so one that inlining has made longer is cut. */
     MOST_CALLERS = 32,
+    MOST_COPIES_FOLLOWED = 16,
 };
 
 typedef struct Remark {
@@ -32,6 +37,8 @@ struct Remarks {
     Declarations globals;
     IdMap declarations;
     VEC(Diagnostic) found;
+    Misses weights;
+    IdNumbers function_sizes;
 };
 
 Remarks *remarks_begin(Module *module, struct DebugInfo *debug)
@@ -44,12 +51,12 @@ Remarks *remarks_begin(Module *module, struct DebugInfo *debug)
     return remarks;
 }
 
-static Remark remark_on(const Inst *subject, const char *code, const char *message)
+static Remark remark_on(const Remarks *remarks, const Inst *subject, const char *code, const char *message)
 {
     if (!subject || !subject->block)
         return (Remark){code, message, subject, NULL, 0};
-    const Inst *located = subject->op == SpvOpLoopMerge ? terminator(subject->block) : subject;
-    return (Remark){code, message, subject, &subject->block->function->def, located->location};
+    return (Remark){code, message, subject, &subject->block->function->def,
+                    debug_nearest_line(remarks->describer.info, subject)};
 }
 
 void remark_done(Pass *pass, const Inst *subject, const char *code, const char *format, ...)
@@ -59,7 +66,7 @@ void remark_done(Pass *pass, const Inst *subject, const char *code, const char *
         return;
     va_list arguments;
     va_start(arguments, format);
-    Remark remark = remark_on(subject, code, arena_vformat(remarks->arena, format, arguments));
+    Remark remark = remark_on(remarks, subject, code, arena_vformat(remarks->arena, format, arguments));
     va_end(arguments);
     vec_push(remarks->arena, remarks->done, remark);
 }
@@ -83,7 +90,7 @@ void remark_missed(Pass *pass, const Inst *subject, const char *code, const char
         return;
     va_list arguments;
     va_start(arguments, format);
-    Remark remark = remark_on(subject, code, arena_vformat(remarks->arena, format, arguments));
+    Remark remark = remark_on(remarks, subject, code, arena_vformat(remarks->arena, format, arguments));
     va_end(arguments);
     vec_push(remarks->arena, remarks->misses, remark);
     number_set(remarks->arena, &remarks->last_miss, subject, remarks->misses.count);
@@ -99,11 +106,18 @@ const char *remark_name(Pass *pass, const Inst *inst)
     return pass->remarks ? describe(&pass->remarks->describer, inst) : "";
 }
 
+const char *remark_members(Pass *pass, const Inst *pointer)
+{
+    bool is_direct = pointer->op == SpvOpAccessChain && is_variable(arg(pointer, 0));
+    const char *members = pass->remarks && is_direct ? describe_members(&pass->remarks->describer, pointer) : NULL;
+    return members ? arena_format(pass->remarks->arena, " (`%.200s`)", members) : "";
+}
+
 const char *remark_line(Pass *pass, const Inst *inst)
 {
     Diagnostic place = {0};
     if (pass->remarks)
-        debug_locate(pass->debug, inst->location, &place);
+        debug_locate(pass->debug, debug_nearest_line(pass->debug, inst), &place);
     return place.line ? arena_format(pass->remarks->arena, " at line %u", place.line) : "";
 }
 
@@ -115,18 +129,28 @@ static uint32_t list_length(InstList list)
     return length;
 }
 
+static uint32_t block_length(const Block *block)
+{
+    uint32_t length = 1 + list_length(block->phis) + list_length(block->body);
+    /* The writer adds a stub, of a label and a terminator, for a target that cannot be reached. */
+    if (block->merge_inst)
+        length += 1 + 2 * !block->merge + 2 * (is_loop_header(block) && !block->continue_target);
+    return length;
+}
+
+static uint32_t function_length(const Function *function)
+{
+    uint32_t length = 2 + list_length(function->parameters) + list_length(function->variables);
+    for_each_block(block, function)
+        length += block_length(block);
+    return length;
+}
+
 uint32_t count_instructions(const Module *module)
 {
     uint32_t count = 0;
-    for_each_function(function, module) {
-        count += 2 + list_length(function->parameters) + list_length(function->variables);
-        for_each_block(block, function) {
-            count += 1 + list_length(block->phis) + list_length(block->body);
-            /* The writer adds a stub, of a label and a terminator, for a target that cannot be reached. */
-            if (block->merge_inst)
-                count += 1 + 2 * !block->merge + 2 * (is_loop_header(block) && !block->continue_target);
-        }
-    }
+    for_each_function(function, module)
+        count += function_length(function);
     return count;
 }
 
@@ -155,23 +179,66 @@ static void report_done(Remarks *remarks, Remark remark)
     report(remarks, remark);
 }
 
+static const Inst *first_user(const Inst *variable)
+{
+    const Inst *first = NULL;
+    for_each_use(use, variable) {
+        if (use->user->block && (!first || use->user->word_offset < first->word_offset))
+            first = use->user;
+    }
+    return first;
+}
+
+static bool selects_part(const Inst *value)
+{
+    return value->op == SpvOpCompositeExtract || is_access_chain(value);
+}
+
+/* A compiler copies a value to a temporary to index it or to pass it on. Only the value can have a name. */
+static const char *describe_temporary(Remarks *remarks, const Inst *user)
+{
+    bool is_part = false;
+    const Inst *value = user && user->op == SpvOpStore ? arg(user, 1) : NULL;
+    for (uint32_t steps = 0; value && !is_constant(value) && steps < MOST_COPIES_FOLLOWED; steps++) {
+        const char *name = describe_name(&remarks->describer, value);
+        if (name)
+            return arena_format(remarks->arena, "a copy of %s`%.100s`", is_part ? "part of " : "", name);
+        is_part |= selects_part(value);
+        bool copies = value->op == SpvOpLoad || value->op == SpvOpCopyObject || value->op == SpvOpCopyLogical;
+        value = copies || selects_part(value) ? arg(value, 0) : NULL;
+    }
+    return "a temporary";
+}
+
 static Remark name_variable(Remarks *remarks, Remark remark)
 {
-    const Inst *whole = debug_whole_variable(remarks->describer.info, remark.subject);
+    DebugInfo *debug = remarks->describer.info;
+    const Inst *whole = debug_whole_variable(debug, remark.subject);
     const Declaration *declaration = map_get(&remarks->declarations, whole);
-    const char *name = declaration && declaration->name ? arena_format(remarks->arena, "`%.100s`", declaration->name)
-                                                        : describe(&remarks->describer, whole);
-    remark.message =
-        arena_format(remarks->arena, "%s%s %s", whole == remark.subject ? "" : "part of ", name, remark.message);
-    /* The compiler's own temporaries are declared nowhere. */
+    const char *name = declaration && declaration->name ? declaration->name : describe_name(&remarks->describer, whole);
+    const Inst *user = first_user(remark.subject);
     if (declaration)
         remark.location = declaration->location;
-    else if (remark.subject->uses)
-        remark.location = remark.subject->uses->user->location;
+    else if (user)
+        remark.location = debug_nearest_line(debug, user);
+
+    Diagnostic place = {0};
+    debug_locate(debug, remark.location, &place);
+    const char *part = whole == remark.subject ? "" : "part of ";
+    if (name) {
+        remark.message = arena_format(remarks->arena, "%s`%.100s` %s", part, name, remark.message);
+    } else if (place.line) {
+        remark.message = arena_format(remarks->arena, "%s %s", describe_temporary(remarks, user), remark.message);
+        remark.subject = NULL; /* so the temporaries of one expression make one remark */
+    } else {
+        remark.message =
+            arena_format(remarks->arena, "%s%s %s", part, describe(&remarks->describer, whole), remark.message);
+    }
     return remark;
 }
 
-static void report_if_missed(Remarks *remarks, const Inst *inst)
+/* `instructions` is the size of what the optimization would have changed. */
+static void report_if_missed(Remarks *remarks, const Inst *inst, uint32_t instructions)
 {
     Probe probe;
     uint32_t place = number_get(&remarks->last_miss, inst);
@@ -180,20 +247,42 @@ static void report_if_missed(Remarks *remarks, const Inst *inst)
     if (!place)
         return;
     const Remark *miss = &remarks->misses.items[place - 1];
-    Remark remark = remark_on(inst, miss->code, miss->message);
-    report(remarks, is_variable(inst) ? name_variable(remarks, remark) : remark);
+    Remark remark = remark_on(remarks, inst, miss->code, miss->message);
+    if (is_variable(inst))
+        remark = name_variable(remarks, remark);
+    report(remarks, remark);
+    vec_push(remarks->arena, remarks->weights, (Miss){remark.location, instructions});
 }
 
-static void report_surviving_misses(Remarks *remarks, const Function *function)
+static uint32_t callee_length(Remarks *remarks, const Inst *call)
 {
-    for_each_variable(variable, function)
-        report_if_missed(remarks, variable);
+    Inst *callee = arg(call, 0);
+    if (!number_get(&remarks->function_sizes, callee))
+        number_set(remarks->arena, &remarks->function_sizes, callee, function_length(as_function(callee)));
+    return number_get(&remarks->function_sizes, callee);
+}
+
+static void report_surviving_misses(Remarks *remarks, Function *function)
+{
+    if (!function->blocks.count)
+        return;
+    Uses uses = {0};
+    for_each_variable(variable, function) {
+        uses.count = 0;
+        collect_pointer_uses(remarks->arena, variable, &uses);
+        report_if_missed(remarks, variable, uses.count);
+    }
+    Loops loops = find_loops(remarks->arena, function);
+    for_each(Loop, loop, loops) {
+        uint32_t length = 0;
+        for_each(Block, block, loop->blocks)
+            length += block_length(block);
+        report_if_missed(remarks, loop->header->merge_inst, length);
+    }
     for_each_block(block, function) {
-        if (is_loop_header(block) && block->continue_target)
-            report_if_missed(remarks, block->merge_inst);
         for_each_inst(inst, block) {
             if (inst->op == SpvOpFunctionCall)
-                report_if_missed(remarks, inst);
+                report_if_missed(remarks, inst, callee_length(remarks, inst));
         }
     }
 }
@@ -259,13 +348,15 @@ static void report_statistics(const Remarks *remarks, const Stats *stats)
     remark->note_count = notes.count;
 }
 
-void remarks_finish(Remarks *remarks, const Stats *stats)
+void remarks_finish(Remarks *remarks, Stats *stats)
 {
+    remarks->describer.knows_variables = false; /* the code has stopped changing */
     remarks->declarations = debug_declarations(remarks->describer.info, remarks->globals);
     for (uint32_t i = 0; i < remarks->done.count; i++)
         report_done(remarks, remarks->done.items[i]);
     for_each_function(function, remarks->module)
         report_surviving_misses(remarks, function);
+    stats->costs = debug_costs(remarks->describer.info, remarks->weights);
     report_variables(remarks, FATE_OPTIMIZED_AWAY, "optimized-away", "optimized away");
     report_variables(remarks, FATE_ABRIDGED, "debug-info-abridged",
                      "is shown only where it is assigned or used, to keep debug info in proportion to the code");

@@ -26,6 +26,9 @@ void remark_missed(Pass *pass, const Inst *subject, const char *code, const char
 const char *remark_name(Pass *pass, const Inst *inst); /* of a function or global: "`shade`", or "OpFunction %12" */
 const char *remark_line(Pass *pass, const Inst *inst); /* " at line 41", or empty if it has none */
 
+/* " (`view.width`)", for the members that `pointer` selects in its variable, or empty if they have no names. */
+const char *remark_members(Pass *pass, const Inst *pointer);
+
 /* The rest is for whoever runs the passes. */
 
 Remarks *remarks_begin(Module *module, struct DebugInfo *debug);
@@ -33,7 +36,8 @@ Remarks *remarks_begin(Module *module, struct DebugInfo *debug);
 /* The instructions inside functions, as the writer would count them. */
 uint32_t count_instructions(const Module *module);
 
-/* Adds the remarks to the job's diagnostics, each once, in source order. Call it after writing the module. */
-void remarks_finish(Remarks *remarks, const Stats *stats);
+/* Adds the remarks to the job's diagnostics, each once, in source order, and the costs to `stats`. Call it after
+ * writing the module. */
+void remarks_finish(Remarks *remarks, Stats *stats);
 
 #endif

@@ -55,6 +55,27 @@ static void copy_diagnostic(DiagnosticList *list, const Diagnostic *given, Extra
     diagnostics_add(list, copy);
 }
 
+static void *copy_array(MemoryRegion *memory, const void *items, size_t count, size_t size)
+{
+    void *copy = count > 0 ? region_allocate(memory, count, size) : NULL;
+    return copy ? memcpy(copy, items, count * size) : NULL;
+}
+
+static Costs copy_costs(MemoryRegion *memory, Costs costs, Extras extras)
+{
+    const char **files = copy_array(memory, costs.files, costs.file_count, sizeof *files);
+    for (uint32_t i = 0; files && i < costs.file_count; i++)
+        files[i] = copy_text(memory, files[i], extras);
+    CallCost *calls = copy_array(memory, costs.calls, costs.call_count, sizeof *calls);
+    for (uint32_t i = 0; calls && i < costs.call_count; i++)
+        calls[i].function = copy_text(memory, calls[i].function, extras);
+    costs.files = files;
+    costs.lines = copy_array(memory, costs.lines, costs.line_count, sizeof *costs.lines);
+    costs.calls = calls;
+    costs.misses = copy_array(memory, costs.misses, costs.miss_count, sizeof *costs.misses);
+    return costs;
+}
+
 static Answer with_diagnostics(Answer answer, const Result *result, Extras extras)
 {
     for (size_t i = 0; i < result->diagnostic_count; i++)
@@ -106,6 +127,7 @@ Answer result_to_answer(Optimizer *optimizer, const Result *result, const Option
         .kind = RESULT_MODULE, .build_id = optimizer_build_id(), .cache_use = CACHE_MISSED, .stats = result->stats};
     Span passes = {(const char *)result->stats.passes, result->stats.pass_count * sizeof(PassStats)};
     answer.stats.passes = (const void *)region_copy(&answer.memory, passes).data; /* their names are static */
+    answer.stats.costs = copy_costs(&answer.memory, result->stats.costs, extras);
     answer.module = region_copy(&answer.memory, result->module);
     answer.debug_module = region_copy(&answer.memory, result->debug_module);
     if (result->module.data && (extras & WITH_CODE_HASH || options->debug_info == DEBUG_INFO_SPLIT))
