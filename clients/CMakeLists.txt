@@ -2,7 +2,8 @@
 add_layer(link link spvopt_protocol)
 add_layer(flags flags spvopt_link)
 add_layer(output output spvopt_protocol)
-add_layer(compile compile spvopt_flags spvopt_output)
+add_layer(warm warm spvopt_io)
+add_layer(compile compile spvopt_flags spvopt_output spvopt_warm)
 add_layer(manifest manifest spvopt_compile)
 
 # The commands.

@@ -6,6 +6,7 @@
 #include "clients/bazel/persistent_worker.h"
 #include "clients/flags/flag_file.h"
 #include "clients/output/messages.h"
+#include "clients/warm/helper_main.h"
 #include "opt/optimize.h"
 
 #include <stdio.h>
@@ -84,6 +85,8 @@ static int run_command(char **words)
 int main(int argc, char **argv)
 {
     argv = os_begin_program(argv);
+    if (is_compiler_helper(argv))
+        compiler_helper_main(argv);
     audience_begin();
     interruption_begin();
     if (is_bazel_worker(argv))

@@ -1,75 +1,110 @@
 #include "clients/compile/compilation.h"
 
 #include "base/allocate.h"
-#include "base/io/descriptors.h"
 #include "base/io/files.h"
 #include "base/io/tree.h"
 #include "base/os/process.h"
-#include "base/utf8.h"
 #include "clients/compile/command.h"
+#include "clients/compile/program_run.h"
+#include "clients/warm/helpers.h"
 
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum {
     LONGEST_QUOTED_OUTPUT = 600,
-    PRIVATE_FILE_MODE = 0600,
 };
 
-#define MIRROR_NAME "unsaved"
+/* The compilers whose libraries a helper can load. */
+static const struct {
+    uint64_t start_up_ms; /* 0 for the others */
+    bool reads_files;     /* rather than the texts in the job */
+    bool preprocesses;
+} warm_compilers[COMPILER_TEMPLATE + 1] = {
+    [COMPILER_GLSLANG] = {.start_up_ms = 250, .reads_files = true, .preprocesses = true},
+    [COMPILER_DXC] = {.start_up_ms = 50, .preprocesses = true},
+    /* Defines reach imported modules too, so Slang's preprocessed text would not tell two variants apart. */
+    [COMPILER_SLANG] = {.start_up_ms = 300, .reads_files = true},
+};
 
 struct CompilerPool {
     uv_loop_t *loop;
     char *scratch;
-    uint64_t run_count;
+    size_t size;
+    uint64_t folder_count;
+    Helpers *helpers[COUNT_OF(warm_compilers)]; /* NULL until they are needed */
 };
 
 struct Compilation {
-    uv_process_t process;
-    uv_timer_t ending; /* keeps the time limit; closing it reports from the loop even if no process was started */
-    bool is_running;
+    CompilerPool *pool; /* it and the request may be gone once this is cancelled */
+    CompileRequest request;
+    const char *language;
+    uv_timer_t ending; /* keeps the time limit; closing it reports from the loop even if nothing was started */
+    Helper *helper;    /* while one has the job */
+    ProgramRun *run;   /* while the program runs */
     bool is_overdue;
-    size_t timeout_ms;
-    char *folder;
-    char *output;
-    char *log; /* a file, since a pipe would stay open in whatever a wrapper script leaves behind */
-    char *program;
+    char *folder; /* or NULL */
     uint64_t started;
     CompilerResult compiled;
     CompilationDone *done; /* NULL once cancelled */
     void *context;
 };
 
+CompilerPool *compiler_pool_open(uv_loop_t *loop, const char *scratch, size_t size)
+{
+    CompilerPool *pool = allocate(sizeof *pool);
+    *pool = (CompilerPool){.loop = loop, .scratch = copy_string(scratch), .size = size};
+    return pool;
+}
+
+void compiler_pool_close(CompilerPool *pool)
+{
+    for (size_t i = 0; i < COUNT_OF(pool->helpers); i++) {
+        if (pool->helpers[i])
+            helpers_close(pool->helpers[i]);
+    }
+    free(pool->scratch);
+    free(pool);
+}
+
+static const char *program_of(const Compilation *compilation)
+{
+    return compiler_program(compilation->request.compiler, compilation->language);
+}
+
 static void on_ended(uv_handle_t *ending)
 {
     Compilation *compilation = ending->data;
-    if (compilation->done) {
+    compilation->compiled.folder = compilation->folder ? copy_string(compilation->folder) : NULL;
+    if (compilation->done)
         compilation->done(compilation->context, compilation->compiled);
-    } else {
+    else
         compiler_result_free(&compilation->compiled);
-    }
-    remove_tree(compilation->folder);
+    if (compilation->folder)
+        remove_tree(compilation->folder);
     free(compilation->folder);
-    free(compilation->output);
-    free(compilation->log);
-    free(compilation->program);
     free(compilation);
 }
 
-static void on_process_closed(uv_handle_t *process)
+static void end(Compilation *compilation)
 {
-    Compilation *compilation = process->data;
+    compilation->compiled.milliseconds = (double)(uv_hrtime() - compilation->started) / 1e6;
     uv_close((uv_handle_t *)&compilation->ending, on_ended);
 }
 
-static void explain_failure(Compilation *compilation, int64_t status, int signal_number, Span log)
+static void fail(Compilation *compilation, const Problem *problem)
 {
-    char *how = signal_number ? format_string("was ended by %s", os_signal_name(signal_number))
-                : status      ? format_string("failed with status %d", (int)status)
-                              : copy_string("wrote no module");
-    log = span_trim(log);
-    diagnostics_add_error(&compilation->compiled.diagnostics, "compiler-failed", "%s %s%s%.*s", compilation->program,
+    diagnostics_add_error(&compilation->compiled.diagnostics, "compiler-failed", "%s", problem->text);
+    end(compilation);
+}
+
+static void explain_failure(Compilation *compilation, const ProgramExit *ended)
+{
+    char *how = ended->signal_number ? format_string("was ended by %s", os_signal_name(ended->signal_number))
+                : ended->status      ? format_string("failed with status %d", (int)ended->status)
+                                     : copy_string("wrote no module");
+    Span log = span_trim(ended->log);
+    diagnostics_add_error(&compilation->compiled.diagnostics, "compiler-failed", "%s %s%s%.*s", program_of(compilation),
                           how, log.size > 0 ? ": " : "",
                           log.size < LONGEST_QUOTED_OUTPUT ? (int)log.size : LONGEST_QUOTED_OUTPUT,
                           log.size ? log.data : "");
@@ -81,39 +116,27 @@ static void explain_timeout(Compilation *compilation)
     diagnostics_add_error(&compilation->compiled.diagnostics, "compiler-failed",
                           "%s was stopped after %g s. Do its includes form a cycle? If it only needs longer, "
                           "raise --compile-timeout",
-                          compilation->program, (double)compilation->timeout_ms / 1e3);
-}
-
-static void kill_compiler(Compilation *compilation)
-{
-    if (compilation->is_running)
-        os_kill_process_tree(&compilation->process);
+                          program_of(compilation), (double)compilation->request.compiler->timeout_ms / 1e3);
 }
 
 static void on_overdue(uv_timer_t *ending)
 {
     Compilation *compilation = ending->data;
     compilation->is_overdue = true;
-    kill_compiler(compilation);
+    if (compilation->run) {
+        program_run_kill(compilation->run);
+        return;
+    }
+    helper_kill(compilation->helper);
+    compilation->helper = NULL;
+    explain_timeout(compilation);
+    end(compilation);
 }
 
-static void on_compiler_exit(uv_process_t *process, int64_t status, int signal_number)
+static void start_time_limit(Compilation *compilation)
 {
-    Compilation *compilation = process->data;
-    CompilerResult *compiled = &compilation->compiled;
-    compilation->is_running = false;
-    compiled->milliseconds = (double)(uv_hrtime() - compilation->started) / 1e6;
-    Buffer log = {0};
-    read_file(compilation->log, &log);
-    bool has_error = read_compiler_output(buffer_span(&log), &compiled->diagnostics);
-    compiled->succeeded = status == 0 && signal_number == 0 && read_file(compilation->output, &compiled->module) == 0 &&
-                          compiled->module.size > 0;
-    if (compilation->is_overdue && signal_number == SIGKILL)
-        explain_timeout(compilation);
-    else if (!compiled->succeeded && (!has_error || signal_number))
-        explain_failure(compilation, status, signal_number, buffer_span(&log));
-    buffer_free(&log);
-    uv_close((uv_handle_t *)process, on_process_closed);
+    uv_update_time(compilation->ending.loop);
+    uv_timer_start(&compilation->ending, on_overdue, compilation->request.compiler->timeout_ms, 0);
 }
 
 static bool is_any_unsaved(const Sources *sources)
@@ -140,139 +163,167 @@ static int write_mirror(const Sources *sources, const char *mirror)
     return status;
 }
 
-static void spawn(Compilation *compilation, char **words, uv_file log)
+static const char *own_folder(Compilation *compilation)
 {
-    uv_stdio_container_t streams[] = {
-        {.flags = UV_IGNORE}, {.flags = UV_INHERIT_FD, .data.fd = log}, {.flags = UV_INHERIT_FD, .data.fd = log}};
-    uv_process_options_t options = {.exit_cb = on_compiler_exit,
-                                    .file = words[0],
-                                    .args = words,
-                                    .stdio_count = COUNT_OF(streams),
-                                    .stdio = streams};
-    compilation->program = copy_string(words[0]);
-    compilation->started = uv_hrtime();
-    int status = os_spawn_process_tree(compilation->ending.loop, &compilation->process, options);
-    compilation->process.data = compilation;
-    compilation->is_running = status == 0;
-    if (status == 0) {
-        uv_update_time(compilation->ending.loop);
-        uv_timer_start(&compilation->ending, on_overdue, compilation->timeout_ms, 0);
+    CompilerPool *pool = compilation->pool;
+    if (!compilation->folder)
+        compilation->folder = format_string("%s/%llu", pool->scratch, (unsigned long long)++pool->folder_count);
+    return compilation->folder;
+}
+
+/* A compiler that reads files is given copies of all the sources if one is unsaved, each at its own path below the
+ * mirror. */
+static bool write_command(Compilation *compilation, bool reads_files, const char *output, StringList *words,
+                          Problem *problem)
+{
+    const Sources *sources = compilation->request.sources;
+    char *mirror =
+        reads_files && is_any_unsaved(sources) ? path_join(own_folder(compilation), MIRROR_NAME) : copy_string("");
+    int status = *mirror ? write_mirror(sources, mirror) : 0;
+    bool is_written = status < 0
+                          ? refuse(problem, "cannot write in %s: %s", compilation->folder, uv_strerror(status))
+                          : compiler_command(&compilation->request, (CompilerFiles){output, mirror}, words, problem);
+    compilation->compiled.is_unlegalized = is_written && command_skips_legalization(words);
+    free(mirror);
+    return is_written;
+}
+
+static void read_program_result(Compilation *compilation, const ProgramExit *ended)
+{
+    CompilerResult *compiled = &compilation->compiled;
+    char *output = path_join(compilation->folder, COMPILED_MODULE_NAME);
+    bool has_error = read_compiler_output(ended->log, &compiled->diagnostics);
+    bool is_clean = ended->status == 0 && ended->signal_number == 0;
+    compiled->succeeded = is_clean && read_file(output, &compiled->module) == 0 && compiled->module.size > 0;
+    if (compilation->is_overdue && !is_clean)
+        explain_timeout(compilation);
+    else if (!compiled->succeeded && (!has_error || ended->signal_number))
+        explain_failure(compilation, ended);
+    free(output);
+}
+
+static void on_program_ended(void *context, const ProgramExit *ended)
+{
+    Compilation *compilation = context;
+    compilation->run = NULL;
+    if (ended->problem) {
+        fail(compilation, ended->problem);
         return;
     }
-    diagnostics_add_error(&compilation->compiled.diagnostics, "compiler-failed",
-                          "cannot run %s: %s; install it, or name another compiler with --compiler", words[0],
-                          uv_strerror(status));
-    uv_close((uv_handle_t *)&compilation->process, on_process_closed);
+    if (compilation->done)
+        read_program_result(compilation, ended);
+    end(compilation);
 }
 
-static bool prepare_and_spawn(Compilation *compilation, const CompileRequest *request, Problem *problem)
+static void run_program(Compilation *compilation)
 {
-    const Sources *sources = request->sources;
-    char *mirror = is_any_unsaved(sources) ? path_join(compilation->folder, MIRROR_NAME) : copy_string("");
-    int status = *mirror ? write_mirror(sources, mirror) : 0;
-    status = status < 0 ? status : make_parent_folders(compilation->log);
-    uv_file log = status < 0
-                      ? status
-                      : file_open(compilation->log, UV_FS_O_WRONLY | UV_FS_O_CREAT | UV_FS_O_APPEND, PRIVATE_FILE_MODE);
+    if (compilation->request.step == STEP_PREPROCESS) {
+        compilation->compiled.cannot_preprocess = true;
+        end(compilation);
+        return;
+    }
+    char *output = path_join(own_folder(compilation), COMPILED_MODULE_NAME);
     StringList words = {0};
-    CompilerFiles files = {compilation->output, mirror};
-    bool is_ready = log >= 0 && compiler_command(request, files, &words, problem);
-    compilation->compiled.is_unlegalized = is_ready && command_skips_legalization(&words);
-    if (is_ready)
-        spawn(compilation, words.strings, log);
-    if (log >= 0)
-        file_close(log, 0);
-    else
-        refuse(problem, "cannot write in %s: %s", compilation->folder, uv_strerror(log));
+    Problem problem;
+    if (write_command(compilation, true, output, &words, &problem)) {
+        compilation->run = program_run_start(compilation->ending.loop, words.strings, compilation->folder,
+                                             on_program_ended, compilation);
+        start_time_limit(compilation);
+    } else {
+        fail(compilation, &problem);
+    }
     string_list_free(&words);
-    free(mirror);
-    return is_ready;
+    free(output);
 }
 
-CompilerPool *compiler_pool_open(uv_loop_t *loop, const char *scratch, size_t size)
+/* Whatever a helper cannot explain is left to the program, which may well manage, and otherwise tells how it ended. */
+static void on_replied(void *context, const JobReply *reply)
 {
-    (void)size;
-    CompilerPool *pool = allocate(sizeof *pool);
-    *pool = (CompilerPool){.loop = loop, .scratch = copy_string(scratch)};
-    return pool;
+    Compilation *compilation = context;
+    CompilerResult *compiled = &compilation->compiled;
+    compilation->helper = NULL;
+    compiled->succeeded = reply->outcome == JOB_SUCCEEDED;
+    bool has_error = reply->outcome != JOB_DECLINED && read_compiler_output(reply->log, &compiled->diagnostics);
+    if (!compiled->succeeded && !has_error) {
+        diagnostics_free(&compiled->diagnostics);
+        run_program(compilation);
+        return;
+    }
+    buffer_append(&compiled->module, reply->output);
+    if (compiled->module.failed)
+        out_of_memory();
+    end(compilation);
 }
 
-void compiler_pool_close(CompilerPool *pool)
+static void send_job(Compilation *compilation, const StringList *words)
 {
-    free(pool->scratch);
-    free(pool);
+    const Sources *sources = compilation->request.sources;
+    Job job = {.only_preprocesses = compilation->request.step == STEP_PREPROCESS,
+               .arguments = (const char **)words->strings + 1,
+               .argument_count = words->count - 2,
+               .files = allocate(sources->count * sizeof *job.files)};
+    for (const SourceFile *file = sources->files; file < sources->files + sources->count; file++) {
+        if (file->exists)
+            job.files[job.file_count++] =
+                (JobFile){span_of(file->path), span_of(file->canonical), buffer_span(&file->text)};
+    }
+    helper_run(compilation->helper, &job, on_replied, compilation);
+    start_time_limit(compilation);
+    free(job.files);
 }
 
-void compiler_result_free(CompilerResult *compiled)
+static Helper *find_helper(const Compilation *compilation, CompilerKind kind)
 {
-    buffer_free(&compiled->module);
-    diagnostics_free(&compiled->diagnostics);
-    free(compiled->folder);
-    compiled->folder = NULL;
+    CompilerPool *pool = compilation->pool;
+    const CompileRequest *request = &compilation->request;
+    if (!warm_compilers[kind].start_up_ms || !request->sources->files[0].exists ||
+        (request->step == STEP_PREPROCESS && !warm_compilers[kind].preprocesses))
+        return NULL;
+    if (!pool->helpers[kind])
+        pool->helpers[kind] =
+            helpers_open(pool->loop, program_of(compilation), warm_compilers[kind].start_up_ms, pool->size);
+    return helpers_find_free(pool->helpers[kind]);
 }
 
-char *compiled_prefix_map(const CompilerResult *compiled, const char *rules)
+static void begin(Compilation *compilation)
 {
-    if (!compiled->folder)
-        return rules ? copy_string(rules) : NULL;
-    return format_string("%s%s%s/" COMPILED_MODULE_NAME "=" COMPILED_MODULE_NAME, rules ? rules : "", rules ? "\n" : "",
-                         compiled->folder);
+    CompilerKind kind = compiler_kind(compilation->request.compiler, compilation->language);
+    Helper *helper = find_helper(compilation, kind);
+    StringList words = {0};
+    Problem problem;
+    if (!helper) {
+        run_program(compilation);
+    } else if (write_command(compilation, warm_compilers[kind].reads_files, COMPILED_MODULE_NAME, &words, &problem)) {
+        compilation->helper = helper;
+        send_job(compilation, &words);
+    } else {
+        fail(compilation, &problem);
+    }
+    string_list_free(&words);
 }
 
 Compilation *compilation_start(CompilerPool *pool, const CompileRequest *request, CompilationDone *done, void *context)
 {
-    char *folder = format_string("%s/%llu", pool->scratch, (unsigned long long)++pool->run_count);
     Compilation *compilation = allocate(sizeof *compilation);
-    *compilation = (Compilation){.timeout_ms = request->compiler->timeout_ms,
-                                 .folder = folder,
-                                 .compiled.folder = copy_string(folder),
-                                 .output = path_join(folder, COMPILED_MODULE_NAME),
-                                 .log = path_join(folder, "log"),
+    *compilation = (Compilation){.pool = pool,
+                                 .request = *request,
+                                 .language = language_of(request->options.language, request->sources->files[0].path),
+                                 .started = uv_hrtime(),
                                  .done = done,
                                  .context = context};
     uv_timer_init(pool->loop, &compilation->ending);
     compilation->ending.data = compilation;
-    Problem problem;
-    if (request->step == STEP_PREPROCESS) {
-        compilation->compiled.cannot_preprocess = true;
-        uv_close((uv_handle_t *)&compilation->ending, on_ended);
-    } else if (!prepare_and_spawn(compilation, request, &problem)) {
-        diagnostics_add_error(&compilation->compiled.diagnostics, "compiler-failed", "%s", problem.text);
-        uv_close((uv_handle_t *)&compilation->ending, on_ended);
-    }
+    begin(compilation);
     return compilation;
 }
 
 void compilation_cancel(Compilation *compilation)
 {
     compilation->done = NULL;
-    kill_compiler(compilation);
-}
-
-/* In a module, glslang 12 turns up to three bytes after one that is not ASCII into 0xFF. A diagnostic has U+FFFD for
- * each byte that is spoilt. */
-static bool is_garbled_from(const char *name, const char *path)
-{
-    for (; *name && *path; path++) {
-        bool is_replaced = has_prefix(name, UTF8_REPLACEMENT_CHARACTER);
-        if (!is_replaced && *name != *path && *name != '\xFF')
-            return false;
-        name += is_replaced ? strlen(UTF8_REPLACEMENT_CHARACTER) : 1;
+    if (compilation->run) {
+        program_run_kill(compilation->run);
+    } else if (compilation->helper) {
+        helper_cancel(compilation->helper);
+        end(compilation);
     }
-    return !*name && !*path;
-}
-
-char *compiled_source_path(const char *name, const Sources *sources, const CompilerResult *compiled)
-{
-    /* After a #line without a name, glslang gives the number of a string. */
-    if (!name[strspn(name, "0123456789")])
-        return copy_string(sources->files[0].canonical);
-    char *mirror = compiled->folder ? path_join(compiled->folder, MIRROR_NAME) : NULL;
-    name += mirror && path_within(name, mirror) ? strlen(mirror) : 0;
-    free(mirror);
-    for (size_t i = 0; i < sources->count; i++) {
-        if (sources->files[i].exists && is_garbled_from(name, sources->files[i].path))
-            return copy_string(sources->files[i].canonical);
-    }
-    return path_canonical(name);
 }

@@ -1,4 +1,5 @@
-/* Compiles shaders with the user's compilers, on a libuv loop. */
+/* Compiles shaders with the user's compilers, on a libuv loop: in a warm helper where that gives the same result, and
+ * otherwise by running the program. */
 #ifndef CLIENTS_COMPILE_COMPILATION_H
 #define CLIENTS_COMPILE_COMPILATION_H
 
@@ -11,6 +12,7 @@
 #include <uv.h>
 
 #define COMPILED_MODULE_NAME "module.spv"
+#define MIRROR_NAME "unsaved" /* the folder with copies of the sources, for a compiler that reads them from files */
 
 typedef struct CompilerPool CompilerPool;
 typedef struct Compilation Compilation;
@@ -43,7 +45,7 @@ typedef struct CompilerResult {
     DiagnosticList diagnostics; /* holds an error if it did not succeed, unless it cannot preprocess */
     double milliseconds;
     bool is_unlegalized;
-    char *folder; /* where the program wrote its files, or NULL if none was run */
+    char *folder; /* where the compiler's files were, or NULL if it needed none */
 } CompilerResult;
 
 void compiler_result_free(CompilerResult *compiled);
@@ -52,6 +54,9 @@ typedef void CompilationDone(void *context, CompilerResult compiled);
 
 /* `done` is called later, unless the compilation is cancelled. */
 Compilation *compilation_start(CompilerPool *pool, const CompileRequest *request, CompilationDone *done, void *context);
+
+/* A helper that has begun the work gets a moment to finish, so it stays warm. A program is ended at once, with whatever
+ * it started. */
 void compilation_cancel(Compilation *compilation);
 
 /* Compilers record their command line, and the same sources should give the same bytes. This adds a rule to that end to

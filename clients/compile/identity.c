@@ -4,7 +4,7 @@
 #include "base/io/file_stamp.h"
 #include "base/io/files.h"
 #include "clients/compile/command.h"
-#include "clients/compile/installation.h"
+#include "clients/warm/installation.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -62,13 +62,12 @@ static bool add_file_hash(const char *path, const char *memo_folder, Buffer *has
     return status == 0 || refuse(problem, "cannot read %s: %s", path, uv_strerror(status));
 }
 
-static bool add_program(const char *program, const char *memo_folder, Buffer *hashes, Problem *problem)
+static bool add_installation(const Installation *installation, const char *memo_folder, Buffer *hashes,
+                             Problem *problem)
 {
-    bool is_read = add_file_hash(program, memo_folder, hashes, problem);
-    StringList libraries = find_compiler_libraries(program);
-    for (size_t i = 0; is_read && i < libraries.count; i++)
-        is_read = add_file_hash(libraries.strings[i], memo_folder, hashes, problem);
-    string_list_free(&libraries);
+    bool is_read = add_file_hash(installation->program, memo_folder, hashes, problem);
+    for (size_t i = 0; is_read && i < installation->libraries.count; i++)
+        is_read = add_file_hash(installation->libraries.strings[i], memo_folder, hashes, problem);
     return is_read;
 }
 
@@ -89,18 +88,19 @@ bool compiler_identity(const Compiler *compiler, const char *language, const cha
                        char identity[HASH_TEXT_SIZE], Problem *problem)
 {
     const char *name = compiler_program(compiler, language);
-    char *program = find_program(name);
-    if (!program)
+    Installation installation = {0};
+    installation_update(&installation, name);
+    if (!installation.program)
         return refuse(problem, "cannot find %s; install it, or name another compiler with --compiler", name);
     CompilerKind kind = compiler_kind(compiler, language);
     Buffer hashes = {0};
     buffer_append_text(&hashes, kind == COMPILER_TEMPLATE ? "" : compiler_arguments(kind));
-    bool is_read = add_program(program, memo_folder, &hashes, problem) &&
+    bool is_read = add_installation(&installation, memo_folder, &hashes, problem) &&
                    add_template(&compiler->words, memo_folder, &hashes, problem);
     if (hashes.failed)
         out_of_memory();
     sha256_hex(buffer_span(&hashes), identity);
     buffer_free(&hashes);
-    free(program);
+    installation_free(&installation);
     return is_read;
 }

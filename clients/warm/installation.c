@@ -1,4 +1,4 @@
-#include "clients/compile/installation.h"
+#include "clients/warm/installation.h"
 
 #include "base/allocate.h"
 #include "base/io/descriptors.h"
@@ -42,7 +42,7 @@ static char *resolve_program(const char *folder, const char *name)
     return resolved;
 }
 
-char *find_program(const char *name)
+static char *find_program(const char *name)
 {
     if (path_last_part(name) != name)
         return resolve_program("", name);
@@ -55,14 +55,19 @@ char *find_program(const char *name)
     return found;
 }
 
+const char *library_stem(const char *path)
+{
+    const char *name = path_last_part(path);
+    return has_prefix(name, "lib") ? name + strlen("lib") : name;
+}
+
 static bool is_library_of(const char *program, const char *name)
 {
     if (!strstr(name, ".so") && !path_ends_with(name, ".dll") && !path_ends_with(name, ".dylib"))
         return false;
-    name += has_prefix(name, "lib") ? strlen("lib") : 0;
     for (size_t i = 0; i < COUNT_OF(families); i++) {
         for (size_t j = 0; has_prefix(program, families[i].program) && j < COUNT_OF(families[i].libraries); j++) {
-            if (families[i].libraries[j] && has_prefix(name, families[i].libraries[j]))
+            if (families[i].libraries[j] && has_prefix(library_stem(name), families[i].libraries[j]))
                 return true;
         }
     }
@@ -91,7 +96,8 @@ static void scan_folder(const char *program, const char *folder, StringList *fol
     uv_fs_req_cleanup(&request);
 }
 
-StringList find_compiler_libraries(const char *program)
+/* They come from the first folder that has any. */
+static StringList find_libraries(const char *program)
 {
     StringList folders = {0};
     add_folders_of_variable("LD_LIBRARY_PATH", &folders);
@@ -104,4 +110,45 @@ StringList find_compiler_libraries(const char *program)
         scan_folder(path_last_part(program), folders.strings[i], &folders, &libraries);
     string_list_free(&folders);
     return libraries;
+}
+
+static const char *file_of(const Installation *installation, size_t index)
+{
+    return index < installation->libraries.count ? installation->libraries.strings[index] : installation->program;
+}
+
+static bool is_unchanged(const Installation *installation, const char *program)
+{
+    if (!program || !installation->program)
+        return program == installation->program;
+    for (size_t i = 0; i <= installation->libraries.count; i++) {
+        if (file_may_have_changed(file_of(installation, i), &installation->stamps[i]))
+            return false;
+    }
+    return strcmp(program, installation->program) == 0;
+}
+
+bool installation_update(Installation *installation, const char *name)
+{
+    char *program = find_program(name);
+    if (is_unchanged(installation, program)) {
+        free(program);
+        return false;
+    }
+    installation_free(installation);
+    if (!program)
+        return true;
+    *installation = (Installation){.program = program, .libraries = find_libraries(program)};
+    installation->stamps = allocate((installation->libraries.count + 1) * sizeof *installation->stamps);
+    for (size_t i = 0; i <= installation->libraries.count; i++)
+        installation->stamps[i] = file_stamp(file_of(installation, i));
+    return true;
+}
+
+void installation_free(Installation *installation)
+{
+    free(installation->program);
+    string_list_free(&installation->libraries);
+    free(installation->stamps);
+    *installation = (Installation){0};
 }

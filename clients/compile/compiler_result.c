@@ -1,0 +1,53 @@
+/* Undoes what the way of compiling leaves in a result. */
+#include "clients/compile/compilation.h"
+
+#include "base/allocate.h"
+#include "base/io/paths.h"
+#include "base/utf8.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+void compiler_result_free(CompilerResult *compiled)
+{
+    buffer_free(&compiled->module);
+    diagnostics_free(&compiled->diagnostics);
+    free(compiled->folder);
+    compiled->folder = NULL;
+}
+
+char *compiled_prefix_map(const CompilerResult *compiled, const char *rules)
+{
+    if (!compiled->folder)
+        return rules ? copy_string(rules) : NULL;
+    return format_string("%s%s%s/" COMPILED_MODULE_NAME "=" COMPILED_MODULE_NAME, rules ? rules : "", rules ? "\n" : "",
+                         compiled->folder);
+}
+
+/* In a module, glslang 12 turns up to three bytes after one that is not ASCII into 0xFF. A diagnostic has U+FFFD for
+ * each byte that is spoilt. */
+static bool is_garbled_from(const char *name, const char *path)
+{
+    for (; *name && *path; path++) {
+        bool is_replaced = has_prefix(name, UTF8_REPLACEMENT_CHARACTER);
+        if (!is_replaced && *name != *path && *name != '\xFF')
+            return false;
+        name += is_replaced ? strlen(UTF8_REPLACEMENT_CHARACTER) : 1;
+    }
+    return !*name && !*path;
+}
+
+char *compiled_source_path(const char *name, const Sources *sources, const CompilerResult *compiled)
+{
+    /* After a #line without a name, glslang gives the number of a string. */
+    if (!name[strspn(name, "0123456789")])
+        return copy_string(sources->files[0].canonical);
+    char *mirror = compiled->folder ? path_join(compiled->folder, MIRROR_NAME) : NULL;
+    name += mirror && path_within(name, mirror) ? strlen(mirror) : 0;
+    free(mirror);
+    for (size_t i = 0; i < sources->count; i++) {
+        if (sources->files[i].exists && is_garbled_from(name, sources->files[i].path))
+            return copy_string(sources->files[i].canonical);
+    }
+    return path_canonical(name);
+}
