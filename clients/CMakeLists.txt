@@ -10,6 +10,7 @@ add_layer(manifest manifest spvopt_compile)
 add_layer(symbols symbols spvopt_flags spvopt_output)
 add_layer(optimize optimize spvopt_symbols)
 add_layer(report report spvopt_optimize)
+add_layer(reflect reflect spvopt_flags spvopt_output)
 add_layer(build build spvopt_manifest spvopt_symbols spvopt_redis)
 add_layer(watch watch spvopt_compile spvopt_symbols)
 add_layer(lsp lsp spvopt_compile)
@@ -20,4 +21,4 @@ embed_files(spvopt_report report/page.css report/page.js report/elements.js repo
 
 list_sources(sources cli)
 add_executable(spvopt ${sources})
-target_link_libraries(spvopt PRIVATE spvopt_build spvopt_report spvopt_watch spvopt_lsp spvopt_bazel)
+target_link_libraries(spvopt PRIVATE spvopt_build spvopt_report spvopt_reflect spvopt_watch spvopt_lsp spvopt_bazel)

@@ -1,6 +1,7 @@
 #include "opt/warnings.h"
 
 #include "base/spelling.h"
+#include "opt/lints/silence.h"
 
 #include <assert.h>
 #include <string.h>
@@ -134,7 +135,8 @@ size_t warning_levels_apply(const WarningLevels *levels, Diagnostic *diagnostics
         Diagnostic diagnostic = diagnostics[i];
         size_t index = find_code(span_of(diagnostic.code));
         WarningLevel level = index < CODE_COUNT ? levels->of_code[index] : LEVEL_ON;
-        if (level == LEVEL_OFF && diagnostic.severity != SEVERITY_ERROR)
+        if ((level == LEVEL_OFF && diagnostic.severity != SEVERITY_ERROR) ||
+            is_silenced(diagnostic.severity, diagnostic.code, diagnostic.source_line))
             continue;
         if (level == LEVEL_WARNING && diagnostic.severity == SEVERITY_REMARK)
             diagnostic.severity = SEVERITY_WARNING;

@@ -28,7 +28,8 @@ WarningLevels warning_levels_parse(Job *job, const Options *options);
 /* Leaves out the lints that are off, so that they cost nothing. */
 LintOptions warning_levels_for_lints(const WarningLevels *levels);
 
-/* Removes the diagnostics that are off, and raises those that were made errors. Returns how many remain. */
+/* Removes the diagnostics that are off or that a comment silences, and raises those that were made errors. Returns how
+ * many remain. */
 size_t warning_levels_apply(const WarningLevels *levels, Diagnostic *diagnostics, size_t count);
 
 #endif

@@ -62,6 +62,7 @@ static void finish(Build *build, Answer answer)
     diagnostics_merge(&answer.diagnostics, &build->compiled.diagnostics);
     if (is_wanted && !is_module(build->request.sources))
         resolve_places(&answer.diagnostics, build->request.sources, &build->compiled);
+    diagnostics_drop_silenced(&answer.diagnostics);
     if (answer.diagnostics.memory.failed)
         out_of_memory();
 

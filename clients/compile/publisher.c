@@ -19,9 +19,10 @@ struct Publication {
     size_t holders;
     RpcCall call;
     Record *sending;   /* in that call, or NULL if there is none */
-    bool is_forgotten; /* and is here only until it is neither held nor being sent */
+    bool is_forgotten; /* and is here only until the daemon has been told */
     Record good;
-    Record failure; /* counts only if it is the later of the two */
+    Record failure;  /* counts only if it is the later of the two */
+    Record deletion; /* counts only while it is forgotten */
 };
 
 static void free_publication(Publication *publication)
@@ -29,13 +30,15 @@ static void free_publication(Publication *publication)
     linked_list_remove(&publication->link);
     buffer_free(&publication->good.params);
     buffer_free(&publication->failure.params);
+    buffer_free(&publication->deletion.params);
     free(publication->name);
     free(publication);
 }
 
 static void free_if_unused(Publication *publication)
 {
-    if (publication->is_forgotten && publication->holders == 0 && !publication->sending)
+    if (publication->is_forgotten && !publication->deletion.is_unsent && publication->holders == 0 &&
+        !publication->sending)
         free_publication(publication);
 }
 
@@ -59,24 +62,31 @@ static void print_record(void *context, Buffer *out)
     publication->sending->is_unsent = false;
 }
 
+static void send_record(Publication *publication, Record *record, const char *method)
+{
+    publication->sending = record;
+    publication->call = (RpcCall){method, print_record, on_answered, publication, .retries.limit = SIZE_MAX};
+    rpc_client_call(publication->publisher->client, &publication->call);
+}
+
 /* One record at a time, so that retries cannot put a failure before the module that it follows. */
 static void send_unsent(Publication *publication)
 {
     RpcClient *client = publication->publisher->client;
     Record *good = &publication->good;
     Record *failure = &publication->failure;
-    if (publication->holders > 0 || publication->is_forgotten || publication->sending || !client ||
-        !rpc_client_is_up(client))
+    if (publication->holders > 0 || publication->sending || !client || !rpc_client_is_up(client))
         return;
-    if (good->is_unsent && good->params.size > 0)
-        publication->sending = good;
-    else if (failure->is_unsent && failure->serial > good->serial)
-        publication->sending = failure;
-    else
-        return;
-    publication->call = (RpcCall){publication->sending == good ? "optimize" : "publishFailure", print_record,
-                                  on_answered, publication, .retries.limit = SIZE_MAX};
-    rpc_client_call(client, &publication->call);
+    if (publication->is_forgotten) {
+        buffer_free(&good->params);
+        buffer_free(&failure->params);
+        if (publication->deletion.is_unsent)
+            send_record(publication, &publication->deletion, "unpublish");
+    } else if (good->is_unsent && good->params.size > 0) {
+        send_record(publication, good, "optimize");
+    } else if (failure->is_unsent && failure->params.size > 0 && failure->serial > good->serial) {
+        send_record(publication, failure, "publishFailure");
+    }
 }
 
 static void stop_sending(Publication *publication)
@@ -91,14 +101,25 @@ void publisher_free(Publisher *publisher)
         free_publication(publication);
 }
 
+/* Leaves the object open. */
+static void print_name(Buffer *params, const Publication *publication)
+{
+    json_open_object(params, NULL);
+    json_write_text(params, "name", publication->name);
+    json_write_text(params, "channel", publication->publisher->channel);
+}
+
 void publisher_forget(Publisher *publisher, const char *name)
 {
     Publication *publication = linked_list_find(&publisher->publications, offsetof(Publication, name), name);
-    if (publication) {
-        publication->is_forgotten = true;
-        stop_sending(publication);
-        free_if_unused(publication);
-    }
+    if (!publication || publication->is_forgotten)
+        return;
+    buffer_clear(&publication->deletion.params);
+    print_name(&publication->deletion.params, publication);
+    json_close_object(&publication->deletion.params);
+    publication->is_forgotten = publication->deletion.is_unsent = true;
+    stop_sending(publication);
+    send_unsent(publication);
 }
 
 void publisher_lose_daemon(Publisher *publisher)
@@ -161,9 +182,7 @@ void publication_succeeded(Publication *publication, uint64_t serial, Buffer *pa
 void publication_failed(Publication *publication, uint64_t serial, const DiagnosticList *diagnostics, bool is_sent)
 {
     Buffer params = {0};
-    json_open_object(&params, NULL);
-    json_write_text(&params, "name", publication->name);
-    json_write_text(&params, "channel", publication->publisher->channel);
+    print_name(&params, publication);
     json_write_diagnostics(&params, diagnostics);
     json_close_object(&params);
     replace_record(&publication->failure, serial, &params, is_sent);

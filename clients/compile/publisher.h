@@ -19,7 +19,7 @@ typedef struct Publisher {
 /* Once the client is closed. */
 void publisher_free(Publisher *publisher);
 
-/* For a shader that is gone. Nothing of it is sent again, though the daemon keeps what it has. */
+/* For a shader that is gone. The daemon is told, and tells its subscribers. */
 void publisher_forget(Publisher *publisher, const char *name);
 
 /* For the client's `down` and `up`. */

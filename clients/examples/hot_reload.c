@@ -1,5 +1,6 @@
 /* The engine's side of hot reload. It subscribes to two shaders, swaps its pipeline when either changes, and draws a
- * frame into a PPM file. All that concerns spvopt is in this file.
+ * frame into a PPM file. A shader that asks for more than the renderer has is refused. All that concerns spvopt is in
+ * this file.
  *
  *   hot_reload FRAME.ppm [ADDRESS [CHANNEL]]
  */
@@ -17,6 +18,7 @@ enum {
 };
 
 static const char *const shader_names[STAGE_COUNT] = {[STAGE_VERTEX] = "screen.vert", [STAGE_FRAGMENT] = "screen.frag"};
+static const char *const stage_names[STAGE_COUNT] = {[STAGE_VERTEX] = "vert", [STAGE_FRAGMENT] = "frag"};
 
 static volatile sig_atomic_t should_stop;
 
@@ -43,10 +45,68 @@ static void report_connection(spvopt_client *client, char last[MESSAGE_SIZE])
     memcpy(last, message, sizeof message);
 }
 
+/* Members are found by name, so they may move. */
+static bool add_push_constants(const spvopt_variable *block, ShaderNeeds *needs)
+{
+    if (block->block_size > MOST_PUSHED_BYTES)
+        return false;
+    needs->pushed_bytes = (block->block_size + 3) / 4 * 4;
+    const spvopt_variable *member = NULL;
+    for (size_t i = 0; (member = spvopt_variable_member(block, i)); i++) {
+        if (member->is_pointer)
+            return false;
+        if (strcmp(member->name, "tint") == 0 && strcmp(member->type, "vec4") == 0 && member->dimension_count == 0)
+            needs->tint_offsets |= 1U << member->offset / 4;
+    }
+    return true;
+}
+
+/* Says whether the renderer can supply the variable. An unused one counts too, since the next edit may use it. */
+static bool add_need(Stage stage, const spvopt_variable *variable, ShaderNeeds *needs)
+{
+    switch (variable->kind) {
+    case SPVOPT_RESOURCE:
+        if (strcmp(variable->type, "sampler2D") != 0 || variable->dimension_count > 0 || variable->set != 0 ||
+            variable->binding >= MOST_TEXTURES)
+            return false;
+        needs->textures |= 1U << variable->binding;
+        return true;
+    case SPVOPT_PUSH_CONSTANTS:
+        return add_push_constants(variable, needs);
+    case SPVOPT_INPUT:
+        return stage != STAGE_VERTEX;
+    default:
+        return variable->kind == SPVOPT_OUTPUT || variable->kind == SPVOPT_SPEC_CONSTANT;
+    }
+}
+
+/* Every module is judged, and not only one whose layout changed: the one before it may have been refused. */
+static bool find_needs(Stage stage, const spvopt_result *update, ShaderNeeds *needs)
+{
+    const char *name = spvopt_result_name(update);
+    const spvopt_entry_point *entry = spvopt_result_entry_point(update, 0);
+    if (!entry || strcmp(entry->name, "main") != 0 || strcmp(entry->stage, stage_names[stage]) != 0) {
+        printf("%s is not known to have a main of its stage, so the pipeline stays\n", name);
+        return false;
+    }
+    const spvopt_variable *variable = NULL;
+    for (size_t i = 0; (variable = spvopt_result_variable(update, i)); i++) {
+        if (!add_need(stage, variable, needs)) {
+            printf("%s needs `%s`, which this engine lacks, so the pipeline stays\n", name, variable->name);
+            return false;
+        }
+    }
+    return true;
+}
+
 /* Says whether the pipeline must be made again. */
 static bool take_update(Renderer *renderer, const spvopt_result *update)
 {
     const char *name = spvopt_result_name(update);
+    if (spvopt_result_deleted(update)) {
+        printf("%s was deleted, so the pipeline stays\n", name);
+        return false;
+    }
     const spvopt_diagnostic *diagnostic = NULL;
     for (size_t i = 0; (diagnostic = spvopt_result_diagnostic(update, i)); i++)
         (void)fprintf(stderr, "%s:%u: %s\n", diagnostic->file ? diagnostic->file : name, diagnostic->line,
@@ -55,15 +115,18 @@ static bool take_update(Renderer *renderer, const spvopt_result *update)
     /* A build that failed can still bring a module: the last good one, for a subscriber that came late. */
     size_t size = 0;
     const uint32_t *code = spvopt_result_code(update, &size);
-    if (!code || !spvopt_result_code_changed(update)) {
+    if (!code || !(spvopt_result_code_changed(update) || spvopt_result_reflection_changed(update))) {
         bool has_failed = spvopt_result_status(update) != SPVOPT_OK;
         printf("%s %s, so the pipeline stays\n", name, has_failed ? "failed to build" : "has the same code");
         return false;
     }
-    for (Stage stage = 0; stage < STAGE_COUNT; stage++) {
-        if (strcmp(name, shader_names[stage]) == 0)
-            renderer_set_shader(renderer, stage, code, size);
-    }
+    if (*spvopt_result_layout_changes(update))
+        printf("%s: %s\n", name, spvopt_result_layout_changes(update));
+    Stage stage = strcmp(name, shader_names[STAGE_VERTEX]) == 0 ? STAGE_VERTEX : STAGE_FRAGMENT;
+    ShaderNeeds needs = {0};
+    if (!find_needs(stage, update, &needs))
+        return false;
+    renderer_set_shader(renderer, stage, code, size, needs);
     return true;
 }
 

@@ -13,6 +13,22 @@ enum {
     MOST_QUEUE_FAMILIES = 16,
 };
 
+/* A pipeline, and all that must match its layout. */
+typedef struct Pipeline {
+    ShaderNeeds needs; /* of both stages */
+    VkDescriptorSetLayout set_layout;
+    VkDescriptorPool pool;
+    VkDescriptorSet set;
+    VkPipelineLayout layout;
+    VkPipeline handle;
+} Pipeline;
+
+typedef struct Image {
+    VkImage handle;
+    VkDeviceMemory memory;
+    VkImageView view;
+} Image;
+
 struct Renderer {
     VkInstance instance;
     VkPhysicalDevice gpu;
@@ -21,21 +37,23 @@ struct Renderer {
     VkCommandPool pool;
     VkCommandBuffer commands;
 
-    VkImage image;
-    VkDeviceMemory image_memory;
-    VkImageView view;
+    Image texture;
+    VkSampler sampler;
+    Image target;
     VkRenderPass pass;
     VkFramebuffer framebuffer;
     VkBuffer readback;
     VkDeviceMemory readback_memory;
     void *pixels;
 
-    VkPipelineLayout layout;
     VkShaderModule shaders[STAGE_COUNT];
-    VkPipeline pipeline;
+    ShaderNeeds needs[STAGE_COUNT];
+    Pipeline pipeline;
 };
 
 static const VkRect2D whole_frame = {.extent = {FRAME_SIDE, FRAME_SIDE}};
+static const VkImageSubresourceRange whole_image = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1};
+static const VkShaderStageFlags both_stages = VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT;
 
 static void require(bool condition, const char *what)
 {
@@ -109,24 +127,71 @@ static VkDeviceMemory allocate_memory(const Renderer *renderer, VkMemoryRequirem
     return memory;
 }
 
-static void create_image(Renderer *renderer)
+static Image create_image(const Renderer *renderer, uint32_t side, VkImageUsageFlags usage)
 {
+    Image image;
     VkDevice device = renderer->device;
     VK(vkCreateImage(device,
                      INFO(VkImageCreateInfo, IMAGE_CREATE_INFO, .imageType = VK_IMAGE_TYPE_2D, .format = FORMAT,
-                          .extent = {FRAME_SIDE, FRAME_SIDE, 1}, .mipLevels = 1, .arrayLayers = 1,
-                          .samples = VK_SAMPLE_COUNT_1_BIT,
-                          .usage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT),
-                     NULL, &renderer->image));
+                          .extent = {side, side, 1}, .mipLevels = 1, .arrayLayers = 1, .samples = VK_SAMPLE_COUNT_1_BIT,
+                          .usage = usage),
+                     NULL, &image.handle));
     VkMemoryRequirements needs;
-    vkGetImageMemoryRequirements(device, renderer->image, &needs);
-    renderer->image_memory = allocate_memory(renderer, needs, 0);
-    VK(vkBindImageMemory(device, renderer->image, renderer->image_memory, 0));
+    vkGetImageMemoryRequirements(device, image.handle, &needs);
+    image.memory = allocate_memory(renderer, needs, 0);
+    VK(vkBindImageMemory(device, image.handle, image.memory, 0));
     VK(vkCreateImageView(device,
-                         INFO(VkImageViewCreateInfo, IMAGE_VIEW_CREATE_INFO, .image = renderer->image,
-                              .viewType = VK_IMAGE_VIEW_TYPE_2D, .format = FORMAT,
-                              .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1}),
-                         NULL, &renderer->view));
+                         INFO(VkImageViewCreateInfo, IMAGE_VIEW_CREATE_INFO, .image = image.handle,
+                              .viewType = VK_IMAGE_VIEW_TYPE_2D, .format = FORMAT, .subresourceRange = whole_image),
+                         NULL, &image.view));
+    return image;
+}
+
+static void destroy_image(VkDevice device, Image image)
+{
+    vkDestroyImageView(device, image.view, NULL);
+    vkDestroyImage(device, image.handle, NULL);
+    vkFreeMemory(device, image.memory, NULL);
+}
+
+static VkCommandBuffer begin_commands(const Renderer *renderer)
+{
+    VK(vkResetCommandPool(renderer->device, renderer->pool, 0));
+    VK(vkBeginCommandBuffer(renderer->commands, INFO(VkCommandBufferBeginInfo, COMMAND_BUFFER_BEGIN_INFO, .flags = 0)));
+    return renderer->commands;
+}
+
+static void run_commands(const Renderer *renderer)
+{
+    VK(vkEndCommandBuffer(renderer->commands));
+    VK(vkQueueSubmit(renderer->queue, 1,
+                     INFO(VkSubmitInfo, SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &renderer->commands),
+                     VK_NULL_HANDLE));
+    VK(vkQueueWaitIdle(renderer->queue));
+}
+
+static void change_layout(VkCommandBuffer commands, VkImage image, VkImageLayout from, VkImageLayout to)
+{
+    vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 0, NULL,
+                         0, NULL, 1,
+                         INFO(VkImageMemoryBarrier, IMAGE_MEMORY_BARRIER, .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
+                              .dstAccessMask = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT,
+                              .oldLayout = from, .newLayout = to, .image = image, .subresourceRange = whole_image));
+}
+
+/* An engine would look up each binding's name in its materials. */
+static void create_texture(Renderer *renderer)
+{
+    renderer->texture = create_image(renderer, 1, VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT);
+    VK(vkCreateSampler(renderer->device, INFO(VkSamplerCreateInfo, SAMPLER_CREATE_INFO, .flags = 0), NULL,
+                       &renderer->sampler));
+    VkImage image = renderer->texture.handle;
+    VkCommandBuffer commands = begin_commands(renderer);
+    change_layout(commands, image, VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL);
+    vkCmdClearColorImage(commands, image, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, &(VkClearColorValue){{0, 1, 0, 1}}, 1,
+                         &whole_image);
+    change_layout(commands, image, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL);
+    run_commands(renderer);
 }
 
 static void create_readback(Renderer *renderer)
@@ -165,12 +230,58 @@ static void create_pass(Renderer *renderer)
                           NULL, &renderer->pass));
     VK(vkCreateFramebuffer(renderer->device,
                            INFO(VkFramebufferCreateInfo, FRAMEBUFFER_CREATE_INFO, .renderPass = renderer->pass,
-                                .attachmentCount = 1, .pAttachments = &renderer->view, .width = FRAME_SIDE,
+                                .attachmentCount = 1, .pAttachments = &renderer->target.view, .width = FRAME_SIDE,
                                 .height = FRAME_SIDE, .layers = 1),
                            NULL, &renderer->framebuffer));
-    VK(vkCreatePipelineLayout(renderer->device,
-                              INFO(VkPipelineLayoutCreateInfo, PIPELINE_LAYOUT_CREATE_INFO, .flags = 0), NULL,
-                              &renderer->layout));
+}
+
+static void create_layout(const Renderer *renderer, Pipeline *pipeline)
+{
+    VkDevice device = renderer->device;
+    const VkDescriptorType type = VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
+    VkDescriptorSetLayoutBinding bindings[MOST_TEXTURES];
+    uint32_t count = 0;
+    for (uint32_t binding = 0; binding < MOST_TEXTURES; binding++) {
+        if (pipeline->needs.textures >> binding & 1)
+            bindings[count++] = (VkDescriptorSetLayoutBinding){binding, type, 1, both_stages, NULL};
+    }
+    VK(vkCreateDescriptorSetLayout(device,
+                                   INFO(VkDescriptorSetLayoutCreateInfo, DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
+                                        .bindingCount = count, .pBindings = bindings),
+                                   NULL, &pipeline->set_layout));
+    VkPushConstantRange pushed = {both_stages, 0, pipeline->needs.pushed_bytes};
+    VK(vkCreatePipelineLayout(device,
+                              INFO(VkPipelineLayoutCreateInfo, PIPELINE_LAYOUT_CREATE_INFO, .setLayoutCount = 1,
+                                   .pSetLayouts = &pipeline->set_layout, .pushConstantRangeCount = pushed.size > 0,
+                                   .pPushConstantRanges = &pushed),
+                              NULL, &pipeline->layout));
+
+    VkDescriptorPoolSize room = {type, MOST_TEXTURES};
+    VK(vkCreateDescriptorPool(device,
+                              INFO(VkDescriptorPoolCreateInfo, DESCRIPTOR_POOL_CREATE_INFO, .maxSets = 1,
+                                   .poolSizeCount = 1, .pPoolSizes = &room),
+                              NULL, &pipeline->pool));
+    VK(vkAllocateDescriptorSets(device,
+                                INFO(VkDescriptorSetAllocateInfo, DESCRIPTOR_SET_ALLOCATE_INFO,
+                                     .descriptorPool = pipeline->pool, .descriptorSetCount = 1,
+                                     .pSetLayouts = &pipeline->set_layout),
+                                &pipeline->set));
+    VkDescriptorImageInfo texture = {renderer->sampler, renderer->texture.view,
+                                     VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL};
+    for (uint32_t i = 0; i < count; i++)
+        vkUpdateDescriptorSets(device, 1,
+                               INFO(VkWriteDescriptorSet, WRITE_DESCRIPTOR_SET, .dstSet = pipeline->set,
+                                    .dstBinding = bindings[i].binding, .descriptorCount = 1, .descriptorType = type,
+                                    .pImageInfo = &texture),
+                               0, NULL);
+}
+
+static void destroy_pipeline(VkDevice device, Pipeline pipeline)
+{
+    vkDestroyPipeline(device, pipeline.handle, NULL);
+    vkDestroyPipelineLayout(device, pipeline.layout, NULL);
+    vkDestroyDescriptorPool(device, pipeline.pool, NULL);
+    vkDestroyDescriptorSetLayout(device, pipeline.set_layout, NULL);
 }
 
 Renderer *renderer_create(void)
@@ -178,7 +289,9 @@ Renderer *renderer_create(void)
     Renderer *renderer = calloc(1, sizeof *renderer);
     require(renderer != NULL, "calloc");
     open_device(renderer);
-    create_image(renderer);
+    create_texture(renderer);
+    renderer->target =
+        create_image(renderer, FRAME_SIDE, VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT);
     create_readback(renderer);
     create_pass(renderer);
     return renderer;
@@ -187,25 +300,25 @@ Renderer *renderer_create(void)
 void renderer_destroy(Renderer *renderer)
 {
     VkDevice device = renderer->device;
-    vkDestroyPipeline(device, renderer->pipeline, NULL);
+    destroy_pipeline(device, renderer->pipeline);
     for (Stage stage = 0; stage < STAGE_COUNT; stage++)
         vkDestroyShaderModule(device, renderer->shaders[stage], NULL);
-    vkDestroyPipelineLayout(device, renderer->layout, NULL);
     vkDestroyBuffer(device, renderer->readback, NULL);
     vkFreeMemory(device, renderer->readback_memory, NULL);
     vkDestroyFramebuffer(device, renderer->framebuffer, NULL);
     vkDestroyRenderPass(device, renderer->pass, NULL);
-    vkDestroyImageView(device, renderer->view, NULL);
-    vkDestroyImage(device, renderer->image, NULL);
-    vkFreeMemory(device, renderer->image_memory, NULL);
+    destroy_image(device, renderer->target);
+    vkDestroySampler(device, renderer->sampler, NULL);
+    destroy_image(device, renderer->texture);
     vkDestroyCommandPool(device, renderer->pool, NULL);
     vkDestroyDevice(device, NULL);
     vkDestroyInstance(renderer->instance, NULL);
     free(renderer);
 }
 
-void renderer_set_shader(Renderer *renderer, Stage stage, const uint32_t *code, size_t size)
+void renderer_set_shader(Renderer *renderer, Stage stage, const uint32_t *code, size_t size, ShaderNeeds needs)
 {
+    renderer->needs[stage] = needs;
     vkDestroyShaderModule(renderer->device, renderer->shaders[stage], NULL);
     VK(vkCreateShaderModule(renderer->device,
                             INFO(VkShaderModuleCreateInfo, SHADER_MODULE_CREATE_INFO, .codeSize = size, .pCode = code),
@@ -216,12 +329,19 @@ bool renderer_swap_pipeline(Renderer *renderer)
 {
     static const VkShaderStageFlagBits bits[] = {VK_SHADER_STAGE_VERTEX_BIT, VK_SHADER_STAGE_FRAGMENT_BIT};
     VkPipelineShaderStageCreateInfo stages[STAGE_COUNT];
+    Pipeline pipeline = {0};
     for (Stage stage = 0; stage < STAGE_COUNT; stage++) {
         if (!renderer->shaders[stage])
             return false;
         stages[stage] = *INFO(VkPipelineShaderStageCreateInfo, PIPELINE_SHADER_STAGE_CREATE_INFO, .stage = bits[stage],
                               .module = renderer->shaders[stage], .pName = "main");
+        ShaderNeeds needs = renderer->needs[stage];
+        pipeline.needs.textures |= needs.textures;
+        pipeline.needs.tint_offsets |= needs.tint_offsets;
+        if (needs.pushed_bytes > pipeline.needs.pushed_bytes)
+            pipeline.needs.pushed_bytes = needs.pushed_bytes;
     }
+    create_layout(renderer, &pipeline);
     VkViewport viewport = {.width = FRAME_SIDE, .height = FRAME_SIDE, .maxDepth = 1};
     VkPipelineColorBlendAttachmentState overwrite = {.colorWriteMask =
                                                          VK_COLOR_COMPONENT_R_BIT | VK_COLOR_COMPONENT_G_BIT |
@@ -243,46 +363,55 @@ bool renderer_swap_pipeline(Renderer *renderer)
                                   .rasterizationSamples = VK_SAMPLE_COUNT_1_BIT),
         .pColorBlendState = INFO(VkPipelineColorBlendStateCreateInfo, PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
                                  .attachmentCount = 1, .pAttachments = &overwrite),
-        .layout = renderer->layout,
+        .layout = pipeline.layout,
         .renderPass = renderer->pass,
     };
-    VkPipeline pipeline;
-    if (vkCreateGraphicsPipelines(renderer->device, VK_NULL_HANDLE, 1, &description, NULL, &pipeline) != VK_SUCCESS) {
+    if (vkCreateGraphicsPipelines(renderer->device, VK_NULL_HANDLE, 1, &description, NULL, &pipeline.handle) !=
+        VK_SUCCESS) {
+        destroy_pipeline(renderer->device, pipeline);
         (void)fputs("the driver refuses these shaders, so the pipeline stays\n", stderr);
         return false;
     }
     /* No frame is in flight here. An engine destroys the old pipeline once the last frame that uses it is done. */
-    vkDestroyPipeline(renderer->device, renderer->pipeline, NULL);
+    destroy_pipeline(renderer->device, renderer->pipeline);
     renderer->pipeline = pipeline;
     return true;
 }
 
+static void bind_pipeline(VkCommandBuffer commands, const Pipeline *pipeline)
+{
+    static const float tint[] = {1, 0.4F, 0, 1};
+    vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline->handle);
+    vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline->layout, 0, 1, &pipeline->set, 0, NULL);
+    float words[MOST_PUSHED_BYTES / sizeof(float)] = {0};
+    for (size_t i = 0; i * sizeof(float) + sizeof tint <= sizeof words; i++) {
+        if (pipeline->needs.tint_offsets >> i & 1)
+            memcpy(&words[i], tint, sizeof tint);
+    }
+    if (pipeline->needs.pushed_bytes > 0)
+        vkCmdPushConstants(commands, pipeline->layout, both_stages, 0, pipeline->needs.pushed_bytes, words);
+}
+
 const uint8_t *renderer_draw(Renderer *renderer)
 {
-    VkCommandBuffer commands = renderer->commands;
-    VK(vkResetCommandPool(renderer->device, renderer->pool, 0));
-    VK(vkBeginCommandBuffer(commands, INFO(VkCommandBufferBeginInfo, COMMAND_BUFFER_BEGIN_INFO, .flags = 0)));
+    VkCommandBuffer commands = begin_commands(renderer);
     vkCmdBeginRenderPass(commands,
                          INFO(VkRenderPassBeginInfo, RENDER_PASS_BEGIN_INFO, .renderPass = renderer->pass,
                               .framebuffer = renderer->framebuffer, .renderArea = whole_frame, .clearValueCount = 1,
                               .pClearValues = &(VkClearValue){{{0}}}),
                          VK_SUBPASS_CONTENTS_INLINE);
-    vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, renderer->pipeline);
+    bind_pipeline(commands, &renderer->pipeline);
     vkCmdDraw(commands, 3, 1, 0, 0);
     vkCmdEndRenderPass(commands);
 
     VkBufferImageCopy all = {.imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
                              .imageExtent = {FRAME_SIDE, FRAME_SIDE, 1}};
-    vkCmdCopyImageToBuffer(commands, renderer->image, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, renderer->readback, 1,
-                           &all);
+    vkCmdCopyImageToBuffer(commands, renderer->target.handle, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, renderer->readback,
+                           1, &all);
     vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_TRANSFER_BIT, VK_PIPELINE_STAGE_HOST_BIT, 0, 1,
                          INFO(VkMemoryBarrier, MEMORY_BARRIER, .srcAccessMask = VK_ACCESS_TRANSFER_WRITE_BIT,
                               .dstAccessMask = VK_ACCESS_HOST_READ_BIT),
                          0, NULL, 0, NULL);
-    VK(vkEndCommandBuffer(commands));
-    VK(vkQueueSubmit(renderer->queue, 1,
-                     INFO(VkSubmitInfo, SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &commands),
-                     VK_NULL_HANDLE));
-    VK(vkQueueWaitIdle(renderer->queue));
+    run_commands(renderer);
     return renderer->pixels;
 }

@@ -10,6 +10,8 @@
 enum {
     FRAME_SIDE = 256,
     PIXEL_BYTES = 4, /* red, green, blue and alpha */
+    MOST_TEXTURES = 16,
+    MOST_PUSHED_BYTES = 128, /* which every device has room for */
 };
 
 typedef enum Stage {
@@ -18,15 +20,23 @@ typedef enum Stage {
     STAGE_COUNT,
 } Stage;
 
+/* All that this renderer can give a shader. */
+typedef struct ShaderNeeds {
+    uint32_t textures; /* a bit for each binding of set 0 that is one sampler2D. Each shows plain green */
+    uint32_t pushed_bytes;
+    uint32_t tint_offsets; /* a bit for each word of the push constants at which a vec4 gets orange. The rest are 0 */
+} ShaderNeeds;
+
 typedef struct Renderer Renderer;
 
 Renderer *renderer_create(void);
 void renderer_destroy(Renderer *renderer);
 
-/* The shaders may use no descriptors, push constants or vertex inputs. */
-void renderer_set_shader(Renderer *renderer, Stage stage, const uint32_t *code, size_t size);
+/* `needs` must be all that the shader declares: a driver may crash on a layout that lacks something. */
+void renderer_set_shader(Renderer *renderer, Stage stage, const uint32_t *code, size_t size, ShaderNeeds needs);
 
-/* Returns false, and keeps the old pipeline, if a stage is missing or the driver refuses the new one. */
+/* Makes a pipeline, and the layout that its shaders need. Returns false, and keeps the old pipeline, if a stage is
+ * missing or the driver refuses the new one. */
 bool renderer_swap_pipeline(Renderer *renderer);
 
 /* The pixels, row by row from the top. They last until the next frame. */

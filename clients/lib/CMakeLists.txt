@@ -4,7 +4,7 @@
 #   spvopt_static   libspvopt.a          all of spvopt.h
 #   spvopt_shared   libspvopt.so         all of spvopt.h
 #   spvopt_local    libspvopt-local.so   all but spvopt_client_*, with no need of libuv, cJSON or llhttp
-add_library(spvopt_result_part OBJECT result.c)
+add_library(spvopt_result_part OBJECT result.c reflection_view.c)
 add_library(spvopt_local_part OBJECT in_process.c options.c result_api.c)
 target_link_libraries(spvopt_result_part PRIVATE spvopt_opt)
 target_link_libraries(spvopt_local_part PRIVATE spvopt_opt)

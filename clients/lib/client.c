@@ -87,8 +87,10 @@ static spvopt_result *result_of_change(Span params)
     if (!is_good)
         change.message = error ? error->headline.message : "the build failed";
     spvopt_result *result = result_create(is_good ? SPVOPT_OK : SPVOPT_REJECTED, change);
-    if (!result->is_shared)
+    if (!result->is_shared) {
         result->name = text;
+        result->is_deleted = span_equals(json_member(params, "deleted"), "true");
+    }
     return result;
 }
 

@@ -28,6 +28,7 @@ spvopt_result *result_create(spvopt_status status, Answer answer)
 {
     const DiagnosticList *list = &answer.diagnostics;
     spvopt_diagnostic *shown = region_allocate(&answer.memory, list->count, sizeof *shown);
+    ReflectionView view = view_of_reflection(&answer.memory, answer.reflection);
     spvopt_result *result = answer.memory.failed ? NULL : malloc(sizeof *result);
     if (!result) {
         answer_free(&answer);
@@ -42,7 +43,7 @@ spvopt_result *result_create(spvopt_status status, Answer answer)
                                        said->line,
                                        said->column};
     }
-    *result = (spvopt_result){.status = status, .answer = answer, .diagnostics = shown};
+    *result = (spvopt_result){.status = status, .answer = answer, .diagnostics = shown, .view = view};
     return result;
 }
 

@@ -3,16 +3,21 @@
 #ifndef CLIENTS_LIB_RESULT_H
 #define CLIENTS_LIB_RESULT_H
 
-#include "clients/lib/spvopt.h"
+#include "clients/lib/reflection_view.h"
 #include "protocol/answer/answer.h"
 
 struct spvopt_result {
     spvopt_status status;
     bool is_shared; /* it is the one that stands for a lack of memory, and is never freed */
     bool code_changed;
+    bool layout_changed;
+    bool reflection_changed;
+    bool is_deleted;
     Answer answer; /* owns the rest too */
     const char *name;
     const spvopt_diagnostic *diagnostics;
+    const char *layout_changes; /* or NULL */
+    ReflectionView view;
 };
 
 spvopt_status status_of_code(RpcCode code);

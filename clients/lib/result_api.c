@@ -47,6 +47,49 @@ bool spvopt_result_code_changed(const spvopt_result *result)
     return result->code_changed;
 }
 
+bool spvopt_result_deleted(const spvopt_result *result)
+{
+    return result->is_deleted;
+}
+
+const spvopt_entry_point *spvopt_result_entry_point(const spvopt_result *result, size_t index)
+{
+    const Reflection *reflection = result->answer.reflection;
+    return reflection && index < reflection->entry_point_count ? &result->view.entry_points[index] : NULL;
+}
+
+const spvopt_variable *spvopt_result_variable(const spvopt_result *result, size_t index)
+{
+    const Reflection *reflection = result->answer.reflection;
+    return reflection && index < reflection->items.count ? &result->view.variables[index].shown : NULL;
+}
+
+const spvopt_variable *spvopt_variable_member(const spvopt_variable *variable, size_t index)
+{
+    const VariableView *view = (const VariableView *)variable;
+    return index < view->member_count ? &view->members[index].shown : NULL;
+}
+
+const char *spvopt_result_layout_hash(const spvopt_result *result)
+{
+    return result->answer.layout_hash;
+}
+
+bool spvopt_result_layout_changed(const spvopt_result *result)
+{
+    return result->layout_changed;
+}
+
+bool spvopt_result_reflection_changed(const spvopt_result *result)
+{
+    return result->reflection_changed;
+}
+
+const char *spvopt_result_layout_changes(const spvopt_result *result)
+{
+    return result->layout_changes ? result->layout_changes : "";
+}
+
 void spvopt_result_destroy(spvopt_result *result)
 {
     result_free(result);

@@ -99,7 +99,101 @@ SPVOPT_API const spvopt_diagnostic *spvopt_result_diagnostic(const spvopt_result
 SPVOPT_API const char *spvopt_result_name(const spvopt_result *result);
 SPVOPT_API bool spvopt_result_code_changed(const spvopt_result *result);
 
+/* Whether it says that the shader of that name was deleted. It then has SPVOPT_REJECTED, and no module. */
+SPVOPT_API bool spvopt_result_deleted(const spvopt_result *result);
+
 SPVOPT_API void spvopt_result_destroy(spvopt_result *result);
+
+/* Reflection
+ *
+ * A result has one if the option "reflection" is "true", or if it comes from spvopt_client_poll() with a module. It
+ * lists all that the shader declares, used or not, and has the names even of a stripped module. */
+
+/* A number that does not apply. */
+#define SPVOPT_NONE UINT32_MAX
+
+/* Later versions may add kinds. */
+typedef enum spvopt_variable_kind {
+    SPVOPT_RESOURCE = 0,
+    SPVOPT_PUSH_CONSTANTS = 1,
+    SPVOPT_INPUT = 2,
+    SPVOPT_OUTPUT = 3,
+    SPVOPT_SPEC_CONSTANT = 4,
+    SPVOPT_SHADER_RECORD = 5,
+    SPVOPT_KERNEL_ARGUMENT = 6,
+    SPVOPT_MEMBER = 7,
+    SPVOPT_VARIABLE_KIND_MAX_ENUM = 0x7FFFFFFF
+} spvopt_variable_kind;
+
+typedef struct spvopt_size {
+    uint32_t value;   /* with spec constants at their defaults; 0 for a runtime array */
+    uint32_t spec_id; /* of the spec constant that it equals */
+    bool is_open;     /* spec constants can still change it */
+} spvopt_size;
+
+typedef struct spvopt_dimension {
+    spvopt_size length;
+    uint32_t stride;
+} spvopt_dimension;
+
+/* A variable, a spec constant, or a member of a struct. Later versions may add members at the end. */
+typedef struct spvopt_variable {
+    spvopt_variable_kind kind;
+    const char *name;                   /* "" if it has none */
+    const char *instance_name;          /* of a block's variable; else NULL */
+    const char *type;                   /* as GLSL spells it, such as "sampler2D", or the name of a struct */
+    const spvopt_dimension *dimensions; /* of an array, outermost first */
+    uint32_t dimension_count;
+
+    uint32_t set;
+    uint32_t binding;
+    uint32_t descriptor_type; /* a VkDescriptorType */
+    uint32_t input_attachment_index;
+    const char *format; /* of a storage image, such as "rgba8"; or NULL */
+
+    uint32_t location;
+    uint32_t component;
+    uint32_t index;               /* of a blend source, or of a kernel's argument */
+    const uint32_t *entry_points; /* in a module with several, those that an input, output or argument belongs to */
+    uint32_t entry_point_count;
+
+    uint32_t offset;
+    uint32_t matrix_stride;
+    uint32_t block_size; /* without the elements of a runtime array */
+
+    uint32_t spec_id;
+    double default_value; /* 0 unless it is finite */
+
+    bool is_pointer; /* to `type` */
+    bool is_row_major;
+    bool is_read_only;
+    bool is_write_only;
+    bool is_used; /* false for any member */
+} spvopt_variable;
+
+/* Later versions may add members at the end. */
+typedef struct spvopt_entry_point {
+    const char *name;
+    const char *stage; /* such as "frag" */
+    spvopt_size workgroup_size[3];
+} spvopt_entry_point;
+
+/* Each returns NULL past the last one. Members lead through pointers too, and so may lead in a circle. Pointers in an
+ * array or behind a pointer, arrays behind one, and dimensions past the fourth come as one member without a name. */
+SPVOPT_API const spvopt_entry_point *spvopt_result_entry_point(const spvopt_result *result, size_t index);
+SPVOPT_API const spvopt_variable *spvopt_result_variable(const spvopt_result *result, size_t index);
+SPVOPT_API const spvopt_variable *spvopt_variable_member(const spvopt_variable *variable, size_t index);
+
+/* A hex SHA-256 that changes when an engine must bind or fill something differently, or NULL. A daemon gives it
+ * without being asked. In this process it comes with the reflection. */
+SPVOPT_API const char *spvopt_result_layout_hash(const spvopt_result *result);
+
+/* For a result of spvopt_client_poll(), against the last module that was given for its name: whether the layout hash
+ * differs; whether that, a name, a use or a default does; and how, in words, or else "". The first module of a name has
+ * changed, and has no words. */
+SPVOPT_API bool spvopt_result_layout_changed(const spvopt_result *result);
+SPVOPT_API bool spvopt_result_reflection_changed(const spvopt_result *result);
+SPVOPT_API const char *spvopt_result_layout_changes(const spvopt_result *result);
 
 /* In this process
  *

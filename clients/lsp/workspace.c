@@ -206,6 +206,7 @@ static void begin_publication(Shader *shader)
     pending->is_waiting = false;
     sources_collect(&pending->sources, shader->path, &settings->compiler.include_folders, NULL);
     const char *name = published_name(&workspace->documents, shader->path);
+    deletions_follow(&workspace->deletions, name, shader->path);
     workspace->running++;
     pending->build = build_start(workspace->builder,
                                  &(BuildRequest){&pending->sources, settings->options, name, on_published, shader});
@@ -339,6 +340,7 @@ void workspace_begin(Workspace *workspace)
     uv_loop_t *loop = workspace->builder->loop;
     workspace->folders = (FolderWatch){loop, workspace, .changed = on_changed_on_disk, .lost_track = on_lost_track,
                                        .failed = on_watch_failed};
+    deletions_begin(&workspace->deletions, loop, &workspace->builder->publisher);
     uv_timer_init(loop, &workspace->timer);
     workspace->timer.data = workspace;
 }
@@ -348,6 +350,7 @@ void workspace_close(Workspace *workspace)
     for_each_listed(Shader, shader, &workspace->shaders, link)
         free_shader(shader);
     documents_free(&workspace->documents);
+    deletions_close(&workspace->deletions);
     folder_watch_close(&workspace->folders);
     uv_close((uv_handle_t *)&workspace->timer, NULL);
 }

@@ -5,6 +5,7 @@
 #define CLIENTS_LSP_WORKSPACE_H
 
 #include "clients/compile/folder_watch.h"
+#include "clients/lsp/deletions.h"
 #include "clients/lsp/documents.h"
 #include "clients/lsp/findings.h"
 #include "clients/lsp/stdio_channel.h"
@@ -21,6 +22,7 @@ typedef struct Workspace {
     Documents documents;
     LinkedList shaders;
     FolderWatch folders;
+    Deletions deletions;
     uv_timer_t timer;
     size_t running;
 } Workspace;

@@ -1,5 +1,7 @@
 #include "protocol/answer/diagnostics.h"
 
+#include "opt/lints/silence.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -111,6 +113,17 @@ const OwnedDiagnostic *diagnostics_first_error(const DiagnosticList *list)
             return &list->items[i];
     }
     return NULL;
+}
+
+void diagnostics_drop_silenced(DiagnosticList *list)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < list->count; i++) {
+        const OwnedDiagnostic *diagnostic = &list->items[i];
+        if (!is_silenced(diagnostic->severity, diagnostic->code, diagnostic->headline.source_line))
+            list->items[kept++] = *diagnostic;
+    }
+    list->count = kept;
 }
 
 void diagnostics_free(DiagnosticList *list)

@@ -51,6 +51,9 @@ void diagnostics_visit_places(DiagnosticList *list,
 /* NULL if there is none. */
 const OwnedDiagnostic *diagnostics_first_error(const DiagnosticList *list);
 
+/* For a list whose source lines were filled in afterwards, where the optimizer could not see their comments. */
+void diagnostics_drop_silenced(DiagnosticList *list);
+
 void diagnostics_free(DiagnosticList *list);
 
 #endif

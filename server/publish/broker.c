@@ -76,6 +76,7 @@ static void forget(Broker *broker, Topic *topic)
     broker->listings[topic->listing] = (Listing){0};
     linked_list_remove(&topic->in_forgettable);
     shared_answer_release(topic->good);
+    published_layout_release(topic->layout);
     buffer_free(&topic->diagnostics);
     free(topic->channel);
     free(topic->name);
@@ -141,6 +142,7 @@ static void set_outcome(Ticket ticket, bool ok, Buffer *diagnostics)
     Topic *topic = ticket.topic;
     topic->newest_arrival = ticket.arrival;
     topic->ok = ok;
+    topic->is_deleted = false;
     buffer_free(&topic->diagnostics);
     topic->diagnostics = buffer_take(diagnostics);
 }
@@ -152,6 +154,27 @@ void broker_publish_failure(Broker *broker, Ticket ticket, Buffer *diagnostics)
         announce(broker, ticket.topic);
     }
     buffer_free(diagnostics);
+    broker_return_ticket(broker, ticket);
+}
+
+/* The topic stays, so that a build which was under way cannot bring the module back. */
+void broker_publish_deletion(Broker *broker, Ticket ticket)
+{
+    Topic *topic = ticket.topic;
+    bool is_news = topic_is_published(topic);
+    Buffer diagnostics = {0};
+    buffer_append_text(&diagnostics,
+                       "[{\"severity\":\"error\",\"code\":\"deleted\",\"message\":\"the shader was deleted\"}]");
+    set_outcome(ticket, false, &diagnostics);
+    shared_answer_release(topic->good);
+    published_layout_release(topic->layout);
+    topic->good = NULL;
+    topic->layout = NULL;
+    topic->good_arrival = ticket.arrival;
+    topic->is_deleted = true;
+    recount(broker, topic);
+    if (is_news)
+        announce(broker, topic);
     broker_return_ticket(broker, ticket);
 }
 
@@ -186,6 +209,11 @@ static void publish_result(Broker *broker, Ticket ticket, SharedAnswer *answer)
         topic->good_arrival = ticket.arrival;
         topic->module = json_member(result, "module");
         topic->code_hash = json_member(result, "codeHash");
+        topic->layout_hash = json_member(result, "layoutHash");
+        topic->reflection = json_member(result, "reflection");
+        PublishedLayout *last = topic->layout;
+        topic->layout = published_layout_of(result, last, broker->counters);
+        published_layout_release(last);
         announce(broker, topic);
     }
     broker_return_ticket(broker, ticket);

@@ -4,6 +4,7 @@
 
 #include "base/linked_list.h"
 #include "server/cache/shared_answer.h"
+#include "server/publish/layout.h"
 #include "server/publish/name_filter.h"
 #include "server/telemetry/counters.h"
 
@@ -18,14 +19,18 @@ typedef struct Topic {
     LinkedList deliveries; /* one for each subscriber that it matches */
 
     uint64_t revision;
-    uint64_t newest_arrival; /* of the request that the next two come from; 0 until something is published */
+    uint64_t newest_arrival; /* of the request that the next three come from; 0 until something is published */
     bool ok;
+    bool is_deleted;
     Buffer diagnostics; /* JSON */
 
     uint64_t good_arrival;
     SharedAnswer *good; /* or NULL */
-    Span module;        /* these two are JSON strings inside it */
+    Span module;        /* these four are JSON inside it, and the last two may be absent */
     Span code_hash;
+    Span layout_hash;
+    Span reflection;
+    PublishedLayout *layout;
 } Topic;
 
 /* These lie side by side, so that a new pattern passes over the names that it cannot match without visiting them. */
@@ -49,6 +54,11 @@ typedef struct Broker {
     uint64_t highest_forgotten_revision; /* where new topics start, so that no name's revision ever falls */
 } Broker;
 
+static inline bool topic_is_published(const Topic *topic)
+{
+    return topic->newest_arrival > 0 && !topic->is_deleted;
+}
+
 /* Of a name or a pattern. */
 Digest broker_key(const char *channel, const char *text);
 
@@ -60,10 +70,11 @@ typedef struct Ticket {
 
 Ticket broker_take_ticket(Broker *broker, const char *channel, const char *name);
 
-/* Each ticket goes to one of these three. The answer is a result of `optimize`, or an error. `diagnostics` is a JSON
+/* Each ticket goes to one of these four. The answer is a result of `optimize`, or an error. `diagnostics` is a JSON
  * array on one line, and is emptied. */
 void broker_publish(Broker *broker, Ticket ticket, SharedAnswer *answer);
 void broker_publish_failure(Broker *broker, Ticket ticket, Buffer *diagnostics);
+void broker_publish_deletion(Broker *broker, Ticket ticket);
 void broker_return_ticket(Broker *broker, Ticket ticket);
 
 /* Forgets the oldest names until the rest fit. The newest always stays. */

@@ -24,9 +24,11 @@ typedef struct Delivery {
     ListNode in_topic;
     ListNode in_subscriber;
     ListNode in_due;
-    size_t matches;  /* of the subscriber's subscriptions */
-    Digest module;   /* the last one sent, or all zeroes */
-    Digest its_code; /* the digest of that one's codeHash */
+    size_t matches;          /* of the subscriber's subscriptions */
+    Digest module;           /* the last one sent, or all zeroes */
+    Digest its_code;         /* the digest of that one's codeHash */
+    PublishedLayout *layout; /* the last one sent, or NULL */
+    bool knows_name;         /* it was sent something since the name was last deleted */
 } Delivery;
 
 static bool pattern_covers(const Subscription *subscription, const Listing *listing)
@@ -62,7 +64,9 @@ static Delivery *find_delivery(const Subscriber *subscriber, const Topic *topic)
 
 static void mark_due(Delivery *delivery)
 {
-    if (delivery->topic->newest_arrival > 0 && !delivery->in_due.list)
+    if (!topic_is_published(delivery->topic) && !delivery->knows_name)
+        linked_list_remove(&delivery->in_due);
+    else if (!delivery->in_due.list)
         linked_list_append(&delivery->subscriber->due, &delivery->in_due, delivery);
 }
 
@@ -87,6 +91,7 @@ static void free_delivery(Delivery *delivery)
     linked_list_remove(&delivery->in_topic);
     linked_list_remove(&delivery->in_subscriber);
     linked_list_remove(&delivery->in_due);
+    published_layout_release(delivery->layout);
     free(delivery);
 }
 
@@ -136,7 +141,7 @@ bool subscriber_add(Subscriber *subscriber, const char *channel, const char *pat
     *matched = 0;
     size_t cursor = 0;
     for (Topic *topic; (topic = next_match(subscription, &cursor));) {
-        *matched += topic->newest_arrival > 0;
+        *matched += topic_is_published(topic);
         if (is_new)
             add_match(subscriber, topic);
     }
@@ -175,6 +180,20 @@ static void print_head(Buffer *out, const Topic *topic, bool code_changed)
     json_write_count(out, "revision", topic->revision);
     json_write_bool(out, "ok", topic->ok);
     json_write_bool(out, "codeChanged", code_changed);
+    if (topic->is_deleted)
+        json_write_bool(out, "deleted", true);
+}
+
+/* Returns whether the reflection is news. */
+static bool print_layout_changes(Buffer *out, const PublishedLayout *old, PublishedLayout *new)
+{
+    bool is_news = new && (!old || !digests_equal(&old->reflection, &new->reflection));
+    json_write_bool(out, "layoutChanged", is_news && (!old || !digests_equal(&old->hash, &new->hash)));
+    json_write_bool(out, "reflectionChanged", is_news);
+    Span changes = is_news && old ? published_layout_changes(old, new) : (Span){0};
+    if (changes.size > 0)
+        json_write_span(out, "layoutChanges", changes);
+    return is_news;
 }
 
 static void append_member(Buffer *out, const char *name, Span value)
@@ -192,14 +211,26 @@ static void deliver(Delivery *delivery)
     Buffer head = {0};
     Buffer body = {0};
     print_head(&head, topic, !digests_equal(&code, &delivery->its_code));
+    bool has_new_reflection = print_layout_changes(&head, delivery->layout, topic->layout);
     append_member(&head, "diagnostics", topic->diagnostics.failed ? span_of("[]") : buffer_span(&topic->diagnostics));
     if (topic->good) {
         append_member(&head, "codeHash", topic->code_hash);
-        if (!digests_equal(&topic->good->module_digest, &delivery->module))
+        bool has_new_module = !digests_equal(&topic->good->module_digest, &delivery->module);
+        if (topic->layout_hash.data)
+            append_member(&head, "layoutHash", topic->layout_hash);
+        if (topic->reflection.data && (has_new_module || has_new_reflection))
+            append_member(&head, "reflection", topic->reflection);
+        if (has_new_module)
             append_member(&body, "module", topic->module);
         delivery->module = topic->good->module_digest;
         delivery->its_code = code;
+    } else {
+        delivery->module = delivery->its_code = (Digest){0};
     }
+    PublishedLayout *last = delivery->layout;
+    delivery->layout = published_layout_retain(topic->layout);
+    published_layout_release(last);
+    delivery->knows_name = !topic->is_deleted;
     buffer_append_text(&body, "}}");
     delivery->subscriber->broker->counters->notifications++;
     sender->send(sender->owner, &head, &body);

@@ -29,6 +29,13 @@ static bool accepts_module(const Call *call, Span module, Answer *refusal)
     return false;
 }
 
+static void start_operation(Call *call, JobKind kind, const OptimizeParams *params)
+{
+    JobSpec spec = {kind, params->options, params->module};
+    spec.options.reflection |= params->handling.publish; /* subscribers need it, whatever the publisher wants */
+    request_start(call, &spec, &params->handling);
+}
+
 /* The loop reads the small parameters only. Decoding the module and parsing the pipeline are a worker's business. */
 static void handle_operation(Call *call, JobKind kind, Span json)
 {
@@ -42,7 +49,7 @@ static void handle_operation(Call *call, JobKind kind, Span json)
              (handling->publish && !accepts_names(handling->channel, handling->name, &refusal)))
         call_answer(call, refusal);
     else
-        request_start(call, &(JobSpec){kind, params.options, params.module}, handling);
+        start_operation(call, kind, &params);
     optimize_params_free(&params);
 }
 
@@ -85,6 +92,7 @@ static const Method methods[] = {
     {"subscribe", handle_subscribe, PARAMS("pattern", "channel"), .availability = ON_STREAMS},
     {"unsubscribe", handle_unsubscribe, PARAMS("pattern", "channel"), .availability = ON_STREAMS},
     {"publishFailure", handle_publish_failure, PARAMS("name", "diagnostics", "channel"), .availability = ANYWHERE},
+    {"unpublish", handle_unpublish, PARAMS("name", "channel"), .availability = ANYWHERE},
     {"initialize", handle_initialize, PARAMS("token", "client"), .availability = ANYWHERE},
     {"status", handle_status, NO_PARAMS, .availability = ANYWHERE},
     {"shutdown", handle_shutdown, NO_PARAMS, .availability = ON_LOCAL_STREAMS},

@@ -17,6 +17,7 @@ void handle_discover(Call *call, Span params);
 void handle_subscribe(Call *call, Span params);
 void handle_unsubscribe(Call *call, Span params);
 void handle_publish_failure(Call *call, Span params);
+void handle_unpublish(Call *call, Span params);
 
 /* Whether a channel, and a name or a pattern, are short enough. If not, `refusal` is the answer. */
 bool accepts_names(const char *channel, const char *name, Answer *refusal);

@@ -73,14 +73,17 @@ void handle_subscribe(Call *call, Span params)
     free_topic_name(&topic);
 }
 
+static void answer_if_removed(Call *call, bool is_removed)
+{
+    call_answer(call, (Answer){.json = span_of(is_removed ? "{\"removed\":true}" : "{\"removed\":false}")});
+}
+
 void handle_unsubscribe(Call *call, Span params)
 {
     Subscriber *subscriber = &call_connection(call)->subscriber;
     TopicName topic;
-    if (read_topic_name(call, params, "pattern", &topic)) {
-        bool is_removed = subscriber_remove(subscriber, topic.channel, topic.text);
-        call_answer(call, (Answer){.json = span_of(is_removed ? "{\"removed\":true}" : "{\"removed\":false}")});
-    }
+    if (read_topic_name(call, params, "pattern", &topic))
+        answer_if_removed(call, subscriber_remove(subscriber, topic.channel, topic.text));
     free_topic_name(&topic);
 }
 
@@ -145,5 +148,21 @@ void handle_publish_failure(Call *call, Span params)
     TopicName topic;
     if (read_topic_name(call, params, "name", &topic))
         publish_failure(call_service(call)->broker, call, &topic, json_member(params, "diagnostics"));
+    free_topic_name(&topic);
+}
+
+void handle_unpublish(Call *call, Span params)
+{
+    Broker *broker = call_service(call)->broker;
+    TopicName topic;
+    if (read_topic_name(call, params, "name", &topic)) {
+        Ticket ticket = broker_take_ticket(broker, topic.channel, topic.text);
+        bool is_removed = topic_is_published(ticket.topic);
+        if (is_removed || ticket.topic->open_tickets > 1)
+            broker_publish_deletion(broker, ticket);
+        else
+            broker_return_ticket(broker, ticket);
+        answer_if_removed(call, is_removed);
+    }
     free_topic_name(&topic);
 }

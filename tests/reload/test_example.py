@@ -9,6 +9,7 @@ from support.daemon import ScratchTest
 from support.live import Program, Watch, environment, save
 
 WHITE, RED, BLUE = b"\xff\xff\xff", b"\xff\0\0", b"\0\0\xff"
+GREEN, ORANGE, BLACK = b"\0\xff\0", b"\xff\x66\0", b"\0\0\0"
 
 
 class Example(ScratchTest):
@@ -18,9 +19,8 @@ class Example(ScratchTest):
         centre = 3 * (height // 2 * width + width // 2)
         return pixels[:3], pixels[centre:centre + 3]
 
-    def test_an_edit_changes_the_pixels(self):
+    def start(self):
         shaders = shutil.copytree(tools.ROOT / "clients/examples/shaders", self.folder / "shaders")
-        palette = (shaders / "palette.glsl").read_text()
         daemon = self.start_daemon()
         # The driver keeps memory until the process ends.
         env = environment(VK_ICD_FILENAMES=str(driver()), VK_DRIVER_FILES=str(driver()),
@@ -30,7 +30,11 @@ class Example(ScratchTest):
         Watch(self, self.folder, "shaders", f"--connect={daemon.address}")
         self.assertEqual(engine.read(), b"drew frame 1 into frame.ppm\n")
         self.assertEqual(self.corner_and_centre(), (WHITE, RED))
+        return shaders, engine
 
+    def test_an_edit_changes_the_pixels(self):
+        shaders, engine = self.start()
+        palette = (shaders / "palette.glsl").read_text()
         save(shaders / "palette.glsl", f"// Only a comment.\n{palette}")
         self.assertEqual(engine.read(), b"screen.frag has the same code, so the pipeline stays\n")
         save(shaders / "palette.glsl", palette.replace("vec3(1.0, 0.0, 0.0)", "BLUE"))
@@ -40,6 +44,37 @@ class Example(ScratchTest):
         save(shaders / "palette.glsl", palette.replace("vec3(1.0, 0.0, 0.0)", "vec3(0.0, 0.0, 1.0)"))
         self.assertEqual(engine.read(), b"drew frame 2 into frame.ppm\n")
         self.assertEqual(self.corner_and_centre(), (WHITE, BLUE))
+
+    def test_it_survives_changes_of_layout(self):
+        shaders, engine = self.start()
+        texture = "layout(binding = 1) uniform sampler2D ink;"
+        push = "layout(push_constant) uniform Push { %s } push;"
+        storage = "layout(binding = 2) buffer Inks { vec4 inks[]; };"
+        refusal = "screen.frag needs `Inks`, which this engine lacks, so the pipeline stays"
+        frames = iter(range(2, 100))
+        for declarations, colour, changes, expected in [
+            (texture, "texture(ink, uv)", "binding 0.1 added", GREEN),
+            (texture, "vec4(uv.x < 2, 0, 0, 1)", "binding 0.1 no longer used", RED),
+            (texture, "texture(ink, uv)", "binding 0.1 now used", GREEN),
+            (push % "vec4 tint;", "push.tint + uv.x * 1e-9", "binding 0.1 removed; push constants added", ORANGE),
+            (push % "vec4 fog, tint;", "push.tint + uv.x * 1e-9", "`fog` added at 0; `tint` moved from 0 to 16", ORANGE),
+            # Only the names differ, so the code and the layout hash are as they were.
+            (push % "vec4 tint, fog;", "push.fog + uv.x * 1e-9",
+             "`tint` moved from 16 to 0; `fog` moved from 0 to 16", BLACK),
+            (storage, "inks[int(uv.x)]", "push constants removed; binding 0.2 added", None),
+            (storage, "inks[int(uv.y)]", None, None),
+            (texture, "texture(ink, uv)", "binding 0.2 removed; binding 0.1 added", GREEN),
+        ]:
+            save(shaders / "screen.frag", f"#version 460\n{declarations}\nlayout(location = 0) in vec2 uv;\n"
+                 f"layout(location = 0) out vec4 colour;\nvoid main() {{ colour = {colour}; }}\n")
+            if changes:
+                self.assertEqual(engine.read().decode(), f"screen.frag: {changes}\n")
+            outcome = f"drew frame {next(frames)} into frame.ppm" if expected else refusal
+            self.assertEqual(engine.read().decode(), f"{outcome}\n")
+            self.assertEqual(self.corner_and_centre()[1], expected or BLACK)
+
+        (shaders / "screen.frag").unlink()
+        self.assertEqual(engine.read(), b"screen.frag was deleted, so the pipeline stays\n")
 
     def test_the_benchmark_runs(self):
         report = tools.run(sys.executable, tools.TESTS / "bench/reload.py", "--saves=1",

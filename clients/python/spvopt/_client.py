@@ -94,6 +94,10 @@ class Client:
         self.call("publishFailure",
                   without_none(name=name, diagnostics=list(map(write_diagnostic, diagnostics)), channel=channel))
 
+    def unpublish(self, name: str, *, channel: str | None = None) -> bool:
+        """Tells subscribers that the shader `name` was deleted. Returns whether it had been published."""
+        return bool(self.call("unpublish", without_none(name=name, channel=channel))["removed"])
+
     def subscribe(self, pattern: str = "**", *, channel: str | None = None) -> Subscription:
         """Follows the names that match: `*` stops at a slash, and `**` does not."""
         session = self._session

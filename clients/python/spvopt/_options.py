@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from typing_extensions import Unpack  # type checkers bring their own
 
 SpecValue = Union[bool, int, float, str]
+SpecValues = Union[Mapping[int, SpecValue], Mapping[str, SpecValue], Mapping[Union[int, str], SpecValue]]
 Level = Literal["off", "on", "warning", "error"]
 LARGEST_EXACT_NUMBER = 10**15 - 1
 
@@ -37,10 +38,11 @@ class Options(LintOptions, total=False):
     pipeline: str
     debug_info: Literal["keep", "lines", "strip", "split"]
     keep_names: bool
+    reflection: bool
     drop_shader_debug_info: bool
     source_prefix_map: list[str]
-    spec_constants: Mapping[int, SpecValue]
-    spec_defaults: Mapping[int, SpecValue]
+    spec_constants: SpecValues
+    spec_defaults: SpecValues
     preserve_bindings: bool
     preserve_interface: bool
     preserve_spec_constants: bool

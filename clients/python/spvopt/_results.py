@@ -87,12 +87,14 @@ class Result:
     stats: Mapping[str, Any] = field(repr=False)
     cached: bool
     build_id: str
+    layout_hash: str | None = None
+    reflection: Mapping[str, Any] | None = field(default=None, repr=False)
 
 
 def read_result(result: Json) -> Result:
     return Result(base64.b64decode(result["module"]), decode_module(result.get("debugModule")), result["codeHash"],
                   result.get("debugHash"), read_diagnostics(result), result["stats"], result["cached"],
-                  result["buildId"])
+                  result["buildId"], result.get("layoutHash"), result.get("reflection"))
 
 
 @dataclass(frozen=True)
@@ -108,7 +110,10 @@ class Verdict:
 
 @dataclass(frozen=True)
 class ModuleChange:
-    """`module` is the last good one, even if this build failed. It is None until there has been one."""
+    """`module` is the last good one, even if this build failed. It is None until there has been one.
+
+    `reflection` and `layout_hash` belong to that module. All three are None once the shader is `deleted`.
+    """
 
     name: str
     revision: int
@@ -117,3 +122,9 @@ class ModuleChange:
     code_hash: str | None
     code_changed: bool
     diagnostics: tuple[Diagnostic, ...]
+    layout_hash: str | None = None
+    layout_changed: bool = False
+    reflection: Mapping[str, Any] | None = field(default=None, repr=False)
+    reflection_changed: bool = False
+    layout_changes: str = ""
+    deleted: bool = False

@@ -10,6 +10,8 @@ from ._results import Json, ModuleChange, decode_module, read_diagnostics
 from ._retry import delay_after
 from ._session import Session
 
+NOTHING_YET = ModuleChange("", 0, False, None, None, False, ())
+
 
 class Subscription:
     """Made by Client.subscribe. It has a connection of its own, so another thread may use it."""
@@ -81,11 +83,17 @@ class Subscription:
 
     def _read_change(self, params: Json) -> ModuleChange:
         """The daemon leaves out a module that this connection has, and knows nothing of an earlier connection."""
-        last = self._latest.get(params["name"])
-        module, code_hash = decode_module(params.get("module")), params.get("codeHash")
-        if last and module is None:
-            module, code_hash = last.module, last.code_hash
-        change = ModuleChange(params["name"], params["revision"], params["ok"], module, code_hash,
-                              code_hash != (last.code_hash if last else None), read_diagnostics(params))
+        name, deleted = params["name"], params.get("deleted", False)
+        last = self._latest.get(name, NOTHING_YET) if not deleted else NOTHING_YET
+        module = decode_module(params.get("module"))
+        code_hash, layout_hash, reflection = params.get("codeHash"), params.get("layoutHash"), params.get("reflection")
+        if module is None:
+            module, code_hash, layout_hash = last.module, last.code_hash, last.layout_hash
+            reflection = reflection or last.reflection
+        # Without a layout hash, any change to the code may be one to the layout.
+        layout_changed = (layout_hash or code_hash) != (last.layout_hash or last.code_hash)
+        change = ModuleChange(name, params["revision"], params["ok"], module, code_hash, code_hash != last.code_hash,
+                              read_diagnostics(params), layout_hash, layout_changed, reflection,
+                              layout_changed or reflection != last.reflection, params.get("layoutChanges", ""), deleted)
         self._latest[change.name] = change
         return change

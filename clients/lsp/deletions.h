@@ -1,0 +1,20 @@
+/* Tells subscribers when the file behind a published name has gone. The folder watch cannot: it follows only what is
+ * open in the editor, and a shader may be deleted long after it was closed. */
+#ifndef CLIENTS_LSP_DELETIONS_H
+#define CLIENTS_LSP_DELETIONS_H
+
+#include "clients/compile/publisher.h"
+
+typedef struct Deletions {
+    Publisher *publisher;
+    uv_timer_t timer;
+    LinkedList files;
+} Deletions;
+
+void deletions_begin(Deletions *deletions, uv_loop_t *loop, Publisher *publisher);
+void deletions_close(Deletions *deletions);
+
+/* Call it whenever `name` is published from the file at `path`. */
+void deletions_follow(Deletions *deletions, const char *name, const char *path);
+
+#endif
