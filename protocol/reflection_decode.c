@@ -52,6 +52,7 @@ static TypeUse read_type(Decoder *decoder, Span object)
         use.name = NULL;
         use.index = (uint32_t)(number - 1);
     }
+    use.pointer_stride = use.is_pointer ? json_count(json_member(object, "array_stride"), 0) : 0;
     size_t count = json_length(json_member(object, "array"));
     decoder->is_faulty |= count > MOST_INLINE_DIMENSIONS;
     while (use.dimension_count < count && !decoder->is_faulty) {

@@ -50,6 +50,8 @@ static void write_type(Buffer *out, const TypeUse *use)
     json_write_text(out, "type", use->name ? use->name : key_of(use->index).text);
     if (use->is_pointer)
         json_write_bool(out, "physical_pointer", true);
+    if (use->pointer_stride)
+        json_write_count(out, "array_stride", use->pointer_stride);
     uint32_t count = use->dimension_count;
     if (!count)
         return;

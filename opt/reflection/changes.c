@@ -184,6 +184,9 @@ static void compare_types(Comparison *comparison, const char *subject, const Typ
     for (uint32_t i = 0; !differ && i < new->dimension_count; i++)
         differ = compare_phrases(comparison, "array_stride", subject, number_phrase(old->dimensions[i].stride),
                                  number_phrase(new->dimensions[i].stride), where);
+    if (!differ)
+        compare_phrases(comparison, "array_stride", subject, number_phrase(old->pointer_stride),
+                        number_phrase(new->pointer_stride), where);
     if (!old->name && !new->name)
         queue_types(comparison, (TypePair){old->index, new->index, inside});
 }

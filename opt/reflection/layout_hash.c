@@ -84,6 +84,7 @@ static void add_type(Hasher *hasher, const TypeUse *use)
     add_text(hasher,
              use->name ? use->name : (use->is_pointer ? hasher->earlier_types : hasher->types)[use->index].text);
     add_number(hasher, use->is_pointer);
+    add_number(hasher, use->pointer_stride);
     add_number(hasher, use->dimension_count);
     for (uint32_t i = 0; i < use->dimension_count; i++) {
         add_extent(hasher, use->dimensions[i].length);

@@ -82,6 +82,7 @@ typedef struct TypeUse {
     const char *name; /* of the base as GLSL spells it; NULL if the base is one of the reflection's types */
     uint32_t index;   /* of that one. Unless this is a pointer, it comes before any type that holds this use */
     bool is_pointer;
+    uint32_t pointer_stride; /* between the targets that it can be indexed to; 0 if it cannot */
     uint32_t dimension_count;
     Dimension dimensions[MOST_INLINE_DIMENSIONS]; /* outermost first */
 } TypeUse;

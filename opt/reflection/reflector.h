@@ -31,7 +31,7 @@ typedef struct Reflector {
     IdMap owners;
     IdNumbers reached;
     uint32_t parts_left;
-    bool blocks_share_types; /* in the source language, so that a buffer is known by its variable's name */
+    uint32_t language; /* of the source */
 } Reflector;
 
 /* constants.c. The first must run before the others. */

@@ -78,7 +78,7 @@ const char *glsl_type_name(Arena *arena, const Inst *type)
     case SpvOpTypeSampler:
         return "sampler";
     case SpvOpTypeAccelerationStructureKHR:
-        return "accelerationStructureEXT";
+        return "accelerationStructureNV"; /* as spirv-cross names it, for either extension */
     case SpvOpTypeVoid:
     case OP_TYPE_UNTYPED_POINTER:
         return "void";

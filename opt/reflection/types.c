@@ -6,7 +6,7 @@ enum {
     POINTER_BYTES = 8,
 };
 
-/* What is known of a struct or an array. */
+/* What is known of a struct, an array or a pointer. */
 typedef struct Described {
     Inst *element;
     bool has_facts;
@@ -101,16 +101,22 @@ StructFacts struct_facts(Reflector *reflector, Inst *type)
     return known->facts;
 }
 
-static Dimension dimension_of(Reflector *reflector, const Inst *array)
+static uint32_t stride_of(Reflector *reflector, const Inst *type)
 {
-    Described *known = known_of(reflector, array);
+    Described *known = known_of(reflector, type);
     if (!known->has_stride) {
-        const Inst *stride = find_decoration(array, SpvDecorationArrayStride);
+        const Inst *stride = find_decoration(type, SpvDecorationArrayStride);
         known->stride = stride ? decoration_value(stride) : NOT_GIVEN;
         known->has_stride = true;
     }
+    return known->stride;
+}
+
+static Dimension dimension_of(Reflector *reflector, const Inst *array)
+{
     ReflectedSize open_ended = {0, NOT_GIVEN, false};
-    return (Dimension){array->op == SpvOpTypeArray ? extent_of(reflector, arg(array, 1)) : open_ended, known->stride};
+    return (Dimension){array->op == SpvOpTypeArray ? extent_of(reflector, arg(array, 1)) : open_ended,
+                       stride_of(reflector, array)};
 }
 
 static bool needs_entry(const Inst *base)
@@ -137,6 +143,8 @@ static void set_base(Reflector *reflector, Inst *base, TypeUse *use)
 static void fill_use(Reflector *reflector, Inst *type, TypeUse *use)
 {
     *use = (TypeUse){.is_pointer = is_pointer_type(type)};
+    if (use->is_pointer && stride_of(reflector, type) != NOT_GIVEN)
+        use->pointer_stride = stride_of(reflector, type);
     if (type->op == SpvOpTypePointer) {
         vec_push(reflector->arena, reflector->pointers, (PendingPointer){use, part_of(type, 1)});
         return;
@@ -179,12 +187,15 @@ static ReflectedItems describe_members(Reflector *reflector, Inst *type)
 
     StructFacts facts = struct_facts(reflector, type);
     facts.qualifiers = type->count ? UINT32_MAX : 0;
-    uint64_t size = 0;
+    uint32_t last = 0;
     for (uint32_t i = 0; i < type->count; i++) {
-        uint64_t end = members[i].attributes[ATTRIBUTE_OFFSET] + member_size(reflector, &members[i], part_of(type, i));
-        size = end > size ? end : size;
+        last = members[i].attributes[ATTRIBUTE_OFFSET] >= members[last].attributes[ATTRIBUTE_OFFSET] ? i : last;
         facts.qualifiers &= members[i].qualifiers;
     }
+    /* In Direct3D's layout, the last member may lie in the padding of an array before it. */
+    uint64_t size = 0;
+    if (type->count)
+        size = members[last].attributes[ATTRIBUTE_OFFSET] + member_size(reflector, &members[last], part_of(type, last));
     facts.size = size < NOT_GIVEN ? (uint32_t)size : NOT_GIVEN;
     known_of(reflector, type)->facts = facts;
     return (ReflectedItems){members, type->count};

@@ -7,7 +7,6 @@
 #include <stdlib.h>
 
 enum {
-    SOURCE_LANGUAGE_SLANG = 11,
     IMAGE_DIMENSIONALITY = 1,
     IMAGE_SAMPLED = 5,
 };
@@ -98,8 +97,7 @@ static void survey(Reflector *reflector)
         if (item->op == SpvOpEntryPoint) {
             note_owners(reflector, item, entry_points++);
         } else if (item->op == SpvOpSource && item_size(input, item) > 1) {
-            uint32_t language = item_words(input, item)[1];
-            reflector->blocks_share_types |= language == SpvSourceLanguageHLSL || language == SOURCE_LANGUAGE_SLANG;
+            reflector->language = item_words(input, item)[1];
         }
     }
     for (uint32_t i = 0; i < reflector->module->successions.count; i++) {
@@ -204,13 +202,8 @@ static void list_variable(Reflector *reflector, Declared declared)
         item->entry_points = declared.entry_points->items;
         item->entry_point_count = declared.entry_points->count;
     }
-    if (!facts.is_block && !facts.is_buffer_block)
-        return;
-    const char *block_name = reflected_name(reflector, debug_name(reflector->debug, element));
-    bool goes_by_instance =
-        item->kind == ITEM_PUSH_CONSTANTS || (item->kind == ITEM_STORAGE_BUFFER && reflector->blocks_share_types);
-    item->instance_name = item->name;
-    item->name = *block_name && !(goes_by_instance && *item->name) ? block_name : item->name;
+    if (facts.is_block || facts.is_buffer_block)
+        item->instance_name = item->name;
 }
 
 static Declared declared_as(Inst *variable, const char *name, const Words *entry_points)
@@ -329,11 +322,35 @@ static Inst *flattened(Reflector *reflector, Inst *type)
     return measure_resource_grid(type, &grid) ? type_new_array(reflector->module, grid.element, grid.total) : type;
 }
 
-static void finish_item(Reflector *reflector, Listed *listed)
+/* Which of its two names a storage buffer goes by is spirv-cross's rule, so that engines find the same one. */
+static bool buffers_go_by_variable(Reflector *reflector)
+{
+    uint32_t language = reflector->language;
+    if (language == SpvSourceLanguageGLSL || language == SpvSourceLanguageESSL || language == SpvSourceLanguageHLSL)
+        return language == SpvSourceLanguageHLSL;
+    IdNumbers is_taken = {0};
+    for_each(ReflectedItem, item, reflector->items) {
+        const Inst *block = element_of(reflector, ((Listed *)item)->type);
+        if (item->kind != ITEM_STORAGE_BUFFER)
+            continue;
+        if (number_get(&is_taken, block))
+            return true;
+        number_set(reflector->arena, &is_taken, block, true);
+    }
+    return false;
+}
+
+static void finish_item(Reflector *reflector, Listed *listed, bool buffer_goes_by_variable)
 {
     ReflectedItem *item = &listed->item;
     reflect_type(reflector, listed->is_flattened ? flattened(reflector, listed->type) : listed->type, &item->type);
     Inst *element = element_of(reflector, listed->type);
+    const char *block_name =
+        item->instance_name ? reflected_name(reflector, debug_name(reflector->debug, element)) : "";
+    bool goes_by_variable =
+        item->kind == ITEM_PUSH_CONSTANTS || (item->kind == ITEM_STORAGE_BUFFER && buffer_goes_by_variable);
+    if (*block_name && !(goes_by_variable && *item->name))
+        item->name = block_name;
     if (item->instance_name && item->kind > ITEM_OUTPUT)
         item->block_size = struct_facts(reflector, element).size;
     if (item->kind == ITEM_STORAGE_BUFFER && element->op == SpvOpTypeStruct)
@@ -358,8 +375,9 @@ ReflectedItems reflect_items(Reflector *reflector)
     uint32_t count = reflector->items.count;
     if (count)
         qsort((void *)reflector->items.items, count, sizeof(ReflectedItem *), compare_listed);
+    bool by_variable = buffers_go_by_variable(reflector);
     for_each(ReflectedItem, item, reflector->items)
-        finish_item(reflector, (Listed *)item);
+        finish_item(reflector, (Listed *)item, by_variable);
     describe_pointer_targets(reflector);
     ReflectedItem *items = NEW_ARRAY(reflector->arena, ReflectedItem, count);
     for (uint32_t i = 0; i < count; i++)

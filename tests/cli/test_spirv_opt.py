@@ -157,7 +157,7 @@ class RealShader(FlagTest):
             self.assertEqual(module_of(client.ask(request)), expected)
         for params, cause in [({"specConstants": "1=2"}, "an object"), ({"specConstants": {"1": 10**15}}, "a string"),
                               ({"specConstants": {"1": "2,3=true"}}, "cannot hold"), ({"rewriteLimit": -1}, "whole"),
-                              ({"specConstants": {"1": None}}, "a boolean"), ({"specConstants": {"x": 1}}, "x=1"),
+                              ({"specConstants": {"1": None}}, "a boolean"), ({"specConstants": {"1x": 1}}, "1x=1"),
                               ({"sourcePrefixMap": "a=b"}, "array"), ({"sourcePrefixMap": ["a"]}, "OLD=NEW")]:
             with self.subTest(params=params):
                 self.assert_error(client.ask(optimize_request(module, **params)), -32602, cause)

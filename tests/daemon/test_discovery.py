@@ -87,7 +87,8 @@ class Document(ScratchTest):
                       {"$ref": "#/components/schemas/Diagnostics"})
         self.assertEqual(self.call("optimize", module=module, buildId="other")["code"], -32015)
         self.call("publishFailure", name="a", channel="c", diagnostics=[{"message": "no"}])
-        for _ in range(2):
+        self.call("unpublish", name="a", channel="c")
+        for _ in range(3):
             self.validate_params(subscriber.receive()["params"], self.document["x-notifications"][0])
         self.call("unsubscribe", pattern="**")
         self.call("$/cancelRequest", id=7)

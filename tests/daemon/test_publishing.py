@@ -50,7 +50,9 @@ class Changes(PublishingTest):
         engine = self.subscribe()
         first = self.editor.ask(save("sky"))["result"]
         self.assertEqual(changes(engine), [{"name": "sky", "revision": 1, "ok": True, "module": first["module"],
-                                            "codeHash": first["codeHash"], "codeChanged": True, "diagnostics": []}])
+                                            "codeHash": first["codeHash"], "codeChanged": True, "diagnostics": [],
+                                            "layoutHash": first["layoutHash"], "layoutChanged": True,
+                                            "reflection": first["reflection"], "reflectionChanged": True}])
         for revision, (message, expected) in enumerate([
             (save("sky"), (True, None, False)),
             (save("sky", source_bytes=8), (True, 1, False)),  # a comment
@@ -64,6 +66,46 @@ class Changes(PublishingTest):
             self.assertEqual((change["revision"], change["ok"], tag_in(change), change["codeChanged"]),
                              (revision, *expected))
             self.assertEqual([item["severity"] for item in change["diagnostics"]], [] if change["ok"] else ["error"])
+
+    def test_each_subscriber_hears_how_the_layout_differs_from_the_last_that_it_was_sent(self):
+        def layouts(engine):
+            return [(change["layoutChanged"], change.get("layoutChanges"), "reflection" in change)
+                    for change in changes(engine)]
+
+        self.start()
+        early = self.subscribe()
+        for message in [save("a", 1), save("a", 1, source_bytes=8), failure("a"), save("a", 2)]:
+            self.editor.ask(message)
+        self.assertEqual(layouts(early), [(True, None, True), (False, None, True), (False, None, False),
+                                          (True, "workgroup size changed from (1, 1, 1) to (2, 1, 1)", True)])
+        self.assertEqual(layouts(self.subscribe()), [(True, None, True)])
+
+    def test_a_deletion_reaches_those_who_knew_the_name(self):
+        def unpublish(name):
+            return self.editor.ask(request("unpublish", {"name": name}))["result"]["removed"]
+
+        self.start()
+        engine = self.subscribe()
+        self.editor.ask(save("a"))
+        held = self.editor.status()["published"]["bytes"]
+        self.assertEqual([unpublish("a"), unpublish("a"), unpublish("never")], [True, False, False])
+        _, deletion = changes(engine)
+        self.assertEqual((deletion["deleted"], deletion["ok"], tag_in(deletion), deletion["diagnostics"][0]["code"]),
+                         (True, False, None, "deleted"))
+        self.assertLess(self.editor.status()["published"]["bytes"], held)
+        late = self.daemon.connect()
+        self.assertEqual((late.ask(request("subscribe", {"pattern": "*"}))["result"], changes(late)),
+                         ({"matched": 0}, []))
+        self.editor.ask(save("a"))
+        for [change] in (changes(engine), changes(late)):
+            self.assertEqual((tag_in(change), change["codeChanged"], change["layoutChanged"], "deleted" in change),
+                             (1, True, True, False))
+
+    def test_a_build_under_way_does_not_bring_a_deleted_shader_back(self):
+        self.start()
+        engine = self.subscribe()
+        self.editor.ask([save("a"), request("unpublish", {"name": "a"}, "gone")])
+        self.assertEqual((changes(engine), changes(self.subscribe())), ([], []))
 
     def test_exact_names_and_patterns_overlap_and_end_one_by_one(self):
         self.start()
@@ -104,7 +146,8 @@ class Changes(PublishingTest):
         a, b = changes(self.subscribe())
         self.assertEqual((a["name"], a["ok"], tag_in(a), a["codeChanged"], a["diagnostics"]),
                          ("a", False, 2, True, [ERROR]))
-        self.assertEqual(b, {"name": "b", "revision": 1, "ok": False, "codeChanged": False, "diagnostics": [ERROR]})
+        self.assertEqual(b, {"name": "b", "revision": 1, "ok": False, "codeChanged": False, "diagnostics": [ERROR],
+                             "layoutChanged": False, "reflectionChanged": False})
 
     def test_patterns_and_channels(self):
         self.start()

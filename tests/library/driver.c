@@ -65,6 +65,40 @@ static void print_words(const char *label, const uint32_t *words, size_t size)
     puts("");
 }
 
+static void print_variable(const spvopt_variable *variable)
+{
+    printf("%d %s %s", variable->kind, variable->type, variable->name);
+    for (uint32_t i = 0; i < variable->dimension_count; i++)
+        printf("[%u]", variable->dimensions[i].length.value);
+    const uint32_t numbers[] = {variable->set,    variable->binding,    variable->descriptor_type, variable->location,
+                                variable->offset, variable->block_size, variable->spec_id};
+    for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++) {
+        if (numbers[i] != SPVOPT_NONE)
+            printf(" %u", numbers[i]);
+    }
+    printf("%s", variable->is_used ? " used" : "");
+}
+
+static void print_reflection(const spvopt_result *result)
+{
+    printf("layout\t%d %d %d %s\n", spvopt_result_deleted(result), spvopt_result_layout_changed(result),
+           spvopt_result_reflection_changed(result), spvopt_result_layout_changes(result));
+    printf("layout_hash\t%s\ninterface\t", shown(spvopt_result_layout_hash(result)));
+    const spvopt_entry_point *entry;
+    for (size_t i = 0; (entry = spvopt_result_entry_point(result, i)); i++)
+        printf("%s %s %u", entry->name, entry->stage, entry->workgroup_size[0].value);
+    const spvopt_variable *variable, *member;
+    for (size_t i = 0; (variable = spvopt_result_variable(result, i)); i++) {
+        printf("; ");
+        print_variable(variable);
+        for (size_t j = 0; (member = spvopt_variable_member(variable, j)); j++) {
+            printf(", ");
+            print_variable(member);
+        }
+    }
+    puts("");
+}
+
 static void print_result(spvopt_result *result)
 {
     if (!result)
@@ -81,6 +115,7 @@ static void print_result(spvopt_result *result)
     for (size_t i = 0; (found = spvopt_result_diagnostic(result, i)); i++)
         printf("diagnostic\t%d %s %s:%u:%u %s\n", found->severity, found->code, shown(found->file), found->line,
                found->column, found->message);
+    print_reflection(result);
     spvopt_result_destroy(result);
 }
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from support import samples, tools
 from support.daemon import TOKEN, ScratchTest, optimize_request, request, wait_until
-from support.shader import Shader
+from support.shader import Shader, compile_text
 
 OK, REJECTED, BAD_ARGUMENT, LIMIT_PASSED, INTERNAL_ERROR, UNAVAILABLE, DENIED = range(7)
 PATIENTLY = tools.HANG_SECONDS * 1000
@@ -25,6 +25,9 @@ class Reply:
     code: bytes = b""
     twin: bytes = b""
     diagnostics: list = field(default_factory=list)
+    layout: str = "0 0 0 "
+    interface: str = ""
+    layout_hash: str = field(default="-", compare=False)  # a daemon gives it unasked
 
 
 def uber_shader():
@@ -255,6 +258,52 @@ class ThroughDaemon(LibraryTest):
         self.assertEqual([self.next_change(), self.next_change()], [("a", OK, 3, True), ("b", REJECTED, 2, True)])
         self.assertEqual(self.replies("poll", 1), [])
 
+    def test_reflection_is_the_same_here_and_from_a_daemon(self):
+        self.load(compile_text("a.comp", """#version 460
+            layout(local_size_x = 8) in;
+            layout(constant_id = 3) const int COUNT = 2;
+            layout(set = 1, binding = 4) uniform sampler2D unread[COUNT];
+            layout(binding = 2) buffer Sums { float first; vec4 rest[]; };
+            void main() { first = COUNT; }"""))
+        self.assertEqual(self.call("optimize").interface, "")
+        self.set(reflection="true", debugInfo="strip", codeHash="true")
+        here = self.call("optimize")
+        self.assertEqual(here.interface.split("; "), [
+            "main comp 8", "0 sampler2D unread[2] 1 4 1", "0 Sums Sums 0 2 7 16 used, 7 float first 0, 7 vec4 rest[0] 16",
+            "4 int COUNT 3 used"])
+        self.tell("connect", self.start_daemon().address, None, None)
+        there = self.call("ask")
+        self.assertEqual((there, there.layout_hash, len(here.layout_hash)), (here, here.layout_hash, 64))
+
+    def test_a_layout_is_compared_with_the_last_one_that_was_polled(self):
+        def poll_after(*modules):
+            for module in modules:
+                self.publish(daemon, "a", module, debugInfo="strip")
+                self.call("ask")  # whose answer comes after the notification
+            reply = self.call("poll", PATIENTLY)
+            self.assertTrue(reply.code and reply.interface)
+            return reply.changed, reply.layout
+
+        def pushing(members, value):
+            return compile_text("a.frag", f"#version 460\nlayout(push_constant) uniform P {{ float {members}; }};\n"
+                                          f"layout(location = 0) out float o; void main() {{ o = {value}; }}")
+
+        daemon = self.start_daemon()
+        self.load(samples.module())
+        self.tell("connect", daemon.address, None, None)
+        self.call("subscribe", "**", None)
+        first, wider = pushing("a, b", "a"), pushing("a, b, c", "a")
+        self.assertEqual(poll_after(first), ("1", "0 1 1 "))
+        self.assertEqual(poll_after(first), ("0", "0 0 0 "))
+        self.assertEqual(poll_after(wider, first), ("0", "0 0 0 "))
+        self.assertEqual(poll_after(pushing("b, a", "b")), ("0", "0 0 1 `b` moved from 4 to 0; `a` moved from 0 to 4"))
+        self.assertEqual(poll_after(first, wider, samples.NOT_A_MODULE),
+                         ("1", "0 1 1 `a` moved from 4 to 0; `b` moved from 0 to 4; `c` added at 8"))
+        daemon.connect().ask(request("unpublish", {"name": "a"}))
+        deletion = self.call("poll", PATIENTLY)
+        self.assertEqual((deletion.status, deletion.code, deletion.layout), (REJECTED, b"", "1 0 0 "))
+        self.assertEqual(poll_after(wider), ("1", "0 1 1 "))
+
     def starving(self, *for_good):
         """Refuses the first allocation of one round, the second of the next, and so on until none is left to refuse."""
         for count in range(10_000):
@@ -267,7 +316,7 @@ class ThroughDaemon(LibraryTest):
     def test_refused_allocations_cost_at_most_the_call(self):
         daemon = self.start_network_daemon("http tls")
         self.load(uber_shader())
-        self.set(debugInfo="split", specConstants="99=1")
+        self.set(debugInfo="split", specConstants="99=1", reflection="true")
         expected = self.call("optimize")
         for address, authority in [(daemon.address, None), (daemon.address_of("http"), None),
                                    (daemon.address_of("tls"), "cert.pem")]:

@@ -254,6 +254,18 @@ class WithGlslang(LspTest):
                          [("a.frag", True), ("b.frag", True)])
         self.assertIn(" Tanh ", tools.disassemble(spvopt.strip(base64.b64decode(changes[0]["module"]))))
 
+        (self.root / "post/b.frag").unlink()  # which was never open
+        deletion = subscriber.until()
+        self.assertEqual((deletion["name"], deletion["deleted"]), ("b.frag", True))
+
+    def test_a_comment_silences_a_warning_though_the_module_has_no_text(self):
+        editor = Editor(self, f"--compiler={tools.tool('glslang')} -V -gV {{input}} -o {{output}}")
+        editor.open(self.shader, "#version 460\nlayout(location = 0) out vec2 colour;\nvoid main()\n{\n"
+                                 "    float a, b;\n    colour.x = a; // spvopt: ignore uninitialized-read\n"
+                                 "    colour.y = b;\n}\n")
+        warnings = [each for each in editor.diagnostics(self.shader) if each["severity"] == WARNING]
+        self.assertEqual([place(each)[0] for each in warnings], [6])
+
 
 class WithStandIn(LspTest):
     def setUp(self):

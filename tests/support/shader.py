@@ -86,6 +86,12 @@ def compile_source(tool: str, tool_identity: str, flags: list[str], file_name: s
         return (folder / "out.spv").read_bytes()
 
 
+def compile_text(file_name: str, text: str, *flags: str) -> bytes:
+    """GLSL or assembly for Vulkan 1.2, by the suffix of `file_name`."""
+    name, *usual = ("spirv-as",) if file_name.endswith(".spvasm") else ("glslang", "-V")
+    return compile_source(name, tools.identity(name), [*usual, "--target-env", "vulkan1.2", *flags], file_name, text)
+
+
 def find(*folders: str) -> list[Shader]:
     """The shaders under some folders of tests/. By default, every test shader."""
     paths = (path for folder in folders or ("cases", "passes", "shaders") for path in (tools.TESTS / folder).rglob("*"))
