@@ -24,6 +24,7 @@ target_link_libraries(variants PRIVATE spvopt_opt)
 
 find_package(Vulkan REQUIRED)
 add_instrument(run_compute lavapipe/run_compute.c)
+target_include_directories(run_compute PRIVATE ../clients/lib)
 target_link_libraries(run_compute PRIVATE Vulkan::Vulkan)
 
 add_executable(validate_files validate/validate_files.c)

@@ -1,8 +1,11 @@
 /* The engine's side of hot reload. It subscribes to two shaders, swaps its pipeline when either changes, and draws a
- * frame into a PPM file. A shader that asks for more than the renderer has is refused. All that concerns spvopt is in
- * this file.
+ * frame into a PPM file. A shader that asks for more than the renderer has is refused. All that concerns libspvopt is
+ * in this file.
  *
- *   hot_reload FRAME.ppm [ADDRESS [CHANNEL]]
+ *   hot_reload [--symbols=DIR] FRAME.ppm [ADDRESS [CHANNEL]]
+ *
+ * With --symbols it runs as a shipped game does: the driver gets stripped modules, and debuggers find their twins in
+ * DIR.
  */
 #include "renderer.h"
 
@@ -20,6 +23,7 @@ enum {
 static const char *const shader_names[STAGE_COUNT] = {[STAGE_VERTEX] = "screen.vert", [STAGE_FRAGMENT] = "screen.frag"};
 static const char *const stage_names[STAGE_COUNT] = {[STAGE_VERTEX] = "vert", [STAGE_FRAGMENT] = "frag"};
 
+static const char *symbols_folder; /* or NULL */
 static volatile sig_atomic_t should_stop;
 
 static void ask_to_stop(int signal_number)
@@ -99,6 +103,40 @@ static bool find_needs(Stage stage, const spvopt_result *update, ShaderNeeds *ne
     return true;
 }
 
+static bool save_twin(const spvopt_result *split, char path[FILENAME_MAX])
+{
+    size_t size = 0;
+    const uint32_t *twin = spvopt_result_debug_twin(split, &size);
+    if (!twin ||
+        snprintf(path, FILENAME_MAX, "%s/%s.dbg.spv", symbols_folder, spvopt_result_code_hash(split)) >= FILENAME_MAX)
+        return false;
+    FILE *file = fopen(path, "wb");
+    bool written = file && fwrite(twin, 1, size, file) == size;
+    if (file && fclose(file) == 0 && written)
+        return true;
+    perror(path);
+    return false;
+}
+
+/* A game's build does the splitting, which leaves it only the call that attaches the twin. */
+static bool set_stripped_shader(Renderer *renderer, Stage stage, const uint32_t *code, size_t size, ShaderNeeds needs)
+{
+    spvopt_options *options = spvopt_options_create();
+    bool has_options = options && spvopt_options_set(options, "pipeline", "") == SPVOPT_OK &&
+                       spvopt_options_set(options, "debugInfo", "split") == SPVOPT_OK;
+    spvopt_result *split = has_options ? spvopt_optimize(code, size, options) : NULL;
+    char path[FILENAME_MAX];
+    bool has_twin = split && save_twin(split, path);
+    if (has_twin) {
+        code = spvopt_result_code(split, &size);
+        renderer_set_shader(renderer, stage, code, size, needs);
+        renderer_attach_twin(renderer, stage, path);
+    }
+    spvopt_result_destroy(split);
+    spvopt_options_destroy(options);
+    return has_twin;
+}
+
 /* Says whether the pipeline must be made again. */
 static bool take_update(Renderer *renderer, const spvopt_result *update)
 {
@@ -126,7 +164,8 @@ static bool take_update(Renderer *renderer, const spvopt_result *update)
     ShaderNeeds needs = {0};
     if (!find_needs(stage, update, &needs))
         return false;
-    renderer_set_shader(renderer, stage, code, size, needs);
+    if (!symbols_folder || !set_stripped_shader(renderer, stage, code, size, needs))
+        renderer_set_shader(renderer, stage, code, size, needs);
     return true;
 }
 
@@ -168,8 +207,13 @@ static bool run(spvopt_client *client, Renderer *renderer, const char *path)
 
 int main(int argc, char **argv)
 {
+    static const char symbols_flag[] = "--symbols=";
+    if (argc > 1 && strncmp(argv[1], symbols_flag, strlen(symbols_flag)) == 0) {
+        symbols_folder = *++argv + strlen(symbols_flag);
+        argc--;
+    }
     if (argc < 2 || argc > 4 || argv[1][0] == '-') {
-        (void)fputs("usage: hot_reload FRAME.ppm [ADDRESS [CHANNEL]]\n", stderr);
+        (void)fputs("usage: hot_reload [--symbols=DIR] FRAME.ppm [ADDRESS [CHANNEL]]\n", stderr);
         return 2;
     }
     stop_on(SIGINT);

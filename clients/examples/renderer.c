@@ -1,5 +1,6 @@
 #include "renderer.h"
 
+#include <spvopt_vulkan.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -92,8 +93,10 @@ static VkResult create_device(Renderer *renderer, uint32_t family, bool takes_de
 static void open_device(Renderer *renderer)
 {
     const VkApplicationInfo *application = INFO(VkApplicationInfo, APPLICATION_INFO, .apiVersion = VK_API_VERSION_1_2);
-    VK(vkCreateInstance(INFO(VkInstanceCreateInfo, INSTANCE_CREATE_INFO, .pApplicationInfo = application), NULL,
-                        &renderer->instance));
+    const char *extension = VK_EXT_DEBUG_UTILS_EXTENSION_NAME; /* which the loader itself provides */
+    VK(vkCreateInstance(INFO(VkInstanceCreateInfo, INSTANCE_CREATE_INFO, .pApplicationInfo = application,
+                             .enabledExtensionCount = 1, .ppEnabledExtensionNames = &extension),
+                        NULL, &renderer->instance));
     uint32_t count = 1;
     VK(vkEnumeratePhysicalDevices(renderer->instance, &count, &renderer->gpu));
     require(count > 0, "finding a Vulkan device");
@@ -323,6 +326,12 @@ void renderer_set_shader(Renderer *renderer, Stage stage, const uint32_t *code, 
     VK(vkCreateShaderModule(renderer->device,
                             INFO(VkShaderModuleCreateInfo, SHADER_MODULE_CREATE_INFO, .codeSize = size, .pCode = code),
                             NULL, &renderer->shaders[stage]));
+}
+
+void renderer_attach_twin(Renderer *renderer, Stage stage, const char *path)
+{
+    require(spvopt_attach_twin(vkGetDeviceProcAddr, renderer->device, renderer->shaders[stage], path),
+            "attaching a twin");
 }
 
 bool renderer_swap_pipeline(Renderer *renderer)

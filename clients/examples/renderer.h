@@ -35,6 +35,9 @@ void renderer_destroy(Renderer *renderer);
 /* `needs` must be all that the shader declares: a driver may crash on a layout that lacks something. */
 void renderer_set_shader(Renderer *renderer, Stage stage, const uint32_t *code, size_t size, ShaderNeeds needs);
 
+/* Tells RenderDoc and the validation layer where the debug info of the stage's stripped shader is. */
+void renderer_attach_twin(Renderer *renderer, Stage stage, const char *path);
+
 /* Makes a pipeline, and the layout that its shaders need. Returns false, and keeps the old pipeline, if a stage is
  * missing or the driver refuses the new one. */
 bool renderer_swap_pipeline(Renderer *renderer);

@@ -52,8 +52,9 @@ function(add_spvopt_library target kind name)
     ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}" LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 endfunction()
 
-# A folder with the one header, so that a program sees none of the others.
+# A folder with the public headers, so that a program sees none of the others.
 configure_file(spvopt.h include/spvopt.h COPYONLY)
+configure_file(spvopt_vulkan.h include/spvopt_vulkan.h COPYONLY)
 set(optimizer spvopt_answer spvopt_opt spvopt_debuginfo spvopt_spirv spvopt_base)
 seal_object(spvopt_in_process spvopt_local_part TARGETS ${optimizer} ARCHIVES ${crypto_archive})
 add_spvopt_library(spvopt_local SHARED spvopt-local OBJECTS spvopt_in_process.o LIBRARIES ${local_libraries})

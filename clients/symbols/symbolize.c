@@ -1,5 +1,5 @@
-/* `spvopt symbolize`: finds the debug twins of a shipped module in a folder, and prints what each says of some places.
- */
+/* `spvopt symbolize`: prints the source of some places in a module, by its own debug info or by its twins in a folder.
+ * Given no module, it filters a log. */
 #include "base/allocate.h"
 #include "base/flags/command_line.h"
 #include "base/io/descriptors.h"
@@ -9,6 +9,8 @@
 #include "clients/output/diagnostic_text.h"
 #include "clients/output/exit_status.h"
 #include "clients/output/messages.h"
+#include "clients/symbols/candidates.h"
+#include "clients/symbols/log_filter.h"
 #include "clients/symbols/twins.h"
 #include "protocol/answer/operations.h"
 #include "protocol/answer_json.h"
@@ -24,8 +26,7 @@ enum {
 typedef struct SymbolizeArguments {
     const char *shipped; /* a path or a hash */
     const char *symbols;
-    Place *places;
-    size_t place_count;
+    const char *const *locations; /* ends with NULL */
     bool json;
 } SymbolizeArguments;
 
@@ -68,24 +69,38 @@ static bool parse_place(const char *text, Place *place)
     return false;
 }
 
+static bool parse_instruction(const char *text, Quote *quote)
+{
+    Span trimmed = span_trim(span_of(text));
+    return trimmed.size > 0 && quote_parse(trimmed, quote) == trimmed.size;
+}
+
+static bool check_log_arguments(const SymbolizeArguments *arguments, Problem *problem)
+{
+    if (!arguments->symbols || uv_guess_handle(STANDARD_INPUT) == UV_TTY)
+        return refuse(problem,
+                      "symbolize needs the shipped module or its codeHash, or --symbols=DIR and a log on stdin; "
+                      "see spvopt symbolize --help");
+    return !arguments->json || refuse(problem, "--json needs a module: a log passes through as text");
+}
+
 static bool symbolize_arguments_check(CommandLine *line, Problem *problem)
 {
     SymbolizeArguments *arguments = line->arguments;
     arguments->shipped = line->operands[0];
     if (!arguments->shipped)
-        return refuse(problem, "symbolize needs the shipped module or its codeHash; see spvopt symbolize --help");
-    arguments->places = allocate(line->operand_count * sizeof(Place));
-    for (const char **text = line->operands + 1; *text; text++) {
-        if (!parse_place(*text, &arguments->places[arguments->place_count++]))
-            return refuse(problem, "'%s' is not a location: write %%N or id:N, index:N, or offset:N", *text);
+        return check_log_arguments(arguments, problem);
+    arguments->locations = line->operands + 1;
+    Place place;
+    Quote quote;
+    for (const char *const *text = arguments->locations; *text; text++) {
+        if (!parse_place(*text, &place) && !parse_instruction(*text, &quote))
+            return refuse(problem,
+                          "'%s' is not a location: write %%N or id:N, index:N, offset:N, or an instruction such as "
+                          "'OpStore %%36 %%33'",
+                          *text);
     }
-    return arguments->symbols ||
-           refuse(problem, "symbolize needs --symbols=DIR, the folder that holds the debug twins");
-}
-
-static void symbolize_arguments_free(void *arguments)
-{
-    free(((SymbolizeArguments *)arguments)->places);
+    return true;
 }
 
 typedef struct TwinSearch {
@@ -93,6 +108,7 @@ typedef struct TwinSearch {
     Optimizer *optimizer;
     char code_hash[HASH_TEXT_SIZE]; /* or its start */
     SymbolQuery query;
+    Place *places; /* the query's */
     Buffer shipped;
     Buffer twin;
     size_t match_count;
@@ -123,9 +139,6 @@ static bool read_contents(TwinSearch *search, const char *path, Buffer *contents
 
 static bool identify_module(TwinSearch *search, const char *path)
 {
-    if (!read_contents(search, path, &search->shipped))
-        return false;
-    search->query.shipped = buffer_span(&search->shipped);
     const Result *result = optimizer_identify(search->optimizer, search->query.shipped);
     if (optimizer_code_hash(search->optimizer, search->code_hash))
         return true;
@@ -134,29 +147,58 @@ static bool identify_module(TwinSearch *search, const char *path)
     return false;
 }
 
-static bool identify(TwinSearch *search, const char *shipped)
+static bool read_hash(TwinSearch *search, const char *shipped)
 {
     size_t length = strlen(shipped);
-    bool is_hash = length >= SHORTEST_HASH && length < HASH_TEXT_SIZE &&
-                   strspn(shipped, "0123456789abcdefABCDEF") == length && !path_exists(shipped);
-    if (!is_hash)
-        return identify_module(search, shipped);
+    if (length < SHORTEST_HASH || length >= HASH_TEXT_SIZE || strspn(shipped, "0123456789abcdefABCDEF") != length ||
+        path_exists(shipped))
+        return false;
     for (size_t i = 0; i < length; i++)
         search->code_hash[i] = (char)tolower((unsigned char)shipped[i]);
     return true;
 }
 
-static void append_frame(Buffer *out, const char *role, const Annotation *frame)
+static void add_place(TwinSearch *search, Place place)
 {
-    Buffer line = {0};
-    buffer_printf(&line, "    %s %s", role, frame->function ? frame->function : "??");
-    if (frame->file)
-        buffer_printf(&line, " at %s", frame->file);
-    if (frame->file && frame->line)
-        buffer_printf(&line, ":%u", frame->line);
-    if (frame->file && frame->column)
-        buffer_printf(&line, ":%u", frame->column);
-    append_line(out, &line);
+    search->places = reallocate(search->places, (search->query.place_count + 1) * sizeof place);
+    search->places[search->query.place_count++] = place;
+    search->query.places = search->places;
+}
+
+static bool add_match(void *context, const QuoteMatch *match)
+{
+    add_place(context, (Place){PLACE_INSTRUCTION_INDEX, match->index});
+    return true;
+}
+
+/* An instruction's text stands for the index of each that it fits. */
+static void add_quoted_places(TwinSearch *search, const char *path, const char *text)
+{
+    Quote quote;
+    parse_instruction(text, &quote);
+    size_t first = search->query.place_count;
+    Span shipped = search->query.shipped;
+    find_quote(shipped.data ? shipped : buffer_span(&search->twin),
+               &(QuoteSearch){&quote, ANY_EXECUTION_MODEL, !shipped.data, add_match, search});
+    size_t count = search->query.place_count - first;
+    if (count > 1)
+        print_line("spvopt: warning: '%s' is ambiguous: it fits %zu instructions of %s", text, count, path);
+    if (count == 0) {
+        print_error("'%s' is in no function of %s", text, path);
+        raise_status(&search->status, STATUS_REJECTED);
+    }
+}
+
+static void list_places(TwinSearch *search, const char *path)
+{
+    search->query.place_count = 0;
+    for (const char *const *text = search->arguments->locations; *text; text++) {
+        Place place;
+        if (parse_place(*text, &place))
+            add_place(search, place);
+        else
+            add_quoted_places(search, path, *text);
+    }
 }
 
 static void append_symbol(Buffer *out, const OwnedSymbol *symbol)
@@ -164,8 +206,10 @@ static void append_symbol(Buffer *out, const OwnedSymbol *symbol)
     buffer_printf(out, "  %s %u: %s%s\n", place_kind_name(symbol->place.kind), symbol->place.number,
                   symbol->opcode ? symbol->opcode : "not in the module",
                   symbol->opcode && symbol->frames.count == 0 ? ", outside functions" : "");
-    for (size_t i = 0; i < symbol->frames.count; i++)
-        append_frame(out, i == 0 ? "in" : "inlined into", &symbol->frames.items[i]);
+    for (size_t i = 0; i < symbol->frames.count; i++) {
+        const Annotation *frame = &symbol->frames.items[i];
+        append_frame(out, i, (Frame){frame->function, frame->file, frame->line, frame->column});
+    }
 }
 
 static void print_match(TwinSearch *search, const char *path, const Answer *answer)
@@ -192,25 +236,35 @@ static void print_match(TwinSearch *search, const char *path, const Answer *answ
         raise_status(&search->status, STATUS_USAGE_OR_IO);
 }
 
-static void try_twin(TwinSearch *search, const char *path)
+static void try_module(TwinSearch *search, const char *path, Span module)
 {
-    if (twin_name_rules_out(path_last_part(path), search->code_hash) || !read_contents(search, path, &search->twin) ||
-        !twin_mentions(buffer_span(&search->twin), search->code_hash))
-        return;
-    Answer answer = symbolize_to_answer(search->optimizer, buffer_span(&search->twin), &search->query);
+    list_places(search, path);
+    Answer answer = symbolize_to_answer(search->optimizer, module, &search->query);
     if (answer.code != RPC_OK) {
         report_error(search, path, answer);
         return;
     }
-    if (has_prefix(answer.code_hash, search->code_hash)) {
+    if (search->query.is_unsplit || has_prefix(answer.code_hash, search->code_hash)) {
         search->match_count++;
         print_match(search, path, &answer);
     }
     answer_free(&answer);
 }
 
+static void try_twin(TwinSearch *search, const char *path)
+{
+    if (!twin_name_rules_out(path_last_part(path), search->code_hash) && read_contents(search, path, &search->twin) &&
+        twin_mentions(buffer_span(&search->twin), search->code_hash))
+        try_module(search, path, buffer_span(&search->twin));
+}
+
 static void try_twins(TwinSearch *search, const char *folder)
 {
+    if (!folder) {
+        print_error("symbolize needs --symbols=DIR, the folder that holds the debug twins");
+        raise_status(&search->status, STATUS_USAGE_OR_IO);
+        return;
+    }
     StringList names = {0};
     Problem problem;
     bool readable = find_files(folder, NULL, is_twin_name, &names, &problem);
@@ -229,16 +283,33 @@ static void try_twins(TwinSearch *search, const char *folder)
     }
 }
 
+static void search_for(TwinSearch *search, const char *shipped)
+{
+    if (read_hash(search, shipped)) {
+        try_twins(search, search->arguments->symbols);
+        return;
+    }
+    if (!read_contents(search, shipped, &search->shipped))
+        return;
+    search->query.shipped = buffer_span(&search->shipped);
+    search->query.is_unsplit = optimizer_summarize_twin(search->query.shipped).content >= TWIN_LINES;
+    if (search->query.is_unsplit)
+        try_module(search, shipped, search->query.shipped);
+    else if (identify_module(search, shipped))
+        try_twins(search, search->arguments->symbols);
+}
+
 static int symbolize(const CommandLine *line)
 {
     const SymbolizeArguments *arguments = line->arguments;
-    TwinSearch search = {.arguments = arguments,
-                         .optimizer = optimizer_create(0),
-                         .query = {.places = arguments->places, .place_count = arguments->place_count}};
-    if (!search.optimizer)
+    if (!arguments->shipped)
+        return (int)filter_log(arguments->symbols);
+    TwinSearch search = {.arguments = arguments, .optimizer = optimizer_create(0)};
+    if (search.optimizer)
+        search_for(&search, arguments->shipped);
+    else
         report_error(&search, arguments->shipped, answer_out_of_memory());
-    else if (identify(&search, arguments->shipped))
-        try_twins(&search, arguments->symbols);
+    free(search.places);
     optimizer_destroy(search.optimizer);
     buffer_free(&search.shipped);
     buffer_free(&search.twin);
@@ -248,14 +319,15 @@ static int symbolize(const CommandLine *line)
 const Command symbolize_command = {
     .name = "symbolize",
     .summary = "Find the source of instructions in a shipped module",
-    .usage = "SHIPPED|HASH --symbols=DIR [--json] LOCATION...",
-    .description =
-        "Finds the debug twins of a shipped module, or of its codeHash, and prints the source of each LOCATION:\n"
-        "%ID, index:INSTRUCTION or offset:WORD.",
+    .usage = "[--symbols=DIR] [--json] [MODULE|HASH LOCATION...]",
+    .description = "Prints the source of each LOCATION: %ID, index:INSTRUCTION, offset:WORD, or an instruction's text. "
+                   "It uses the\n"
+                   "module's own debug info, or else its twins in DIR. Given no module, it copies a log from stdin to "
+                   "stdout, and\n"
+                   "adds the source to the validation layer's messages.",
     .flags = symbolize_flags,
     .size = sizeof(SymbolizeArguments),
     .takes_operands = true,
     .check = symbolize_arguments_check,
     .run = symbolize,
-    .release = symbolize_arguments_free,
 };

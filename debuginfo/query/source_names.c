@@ -2,20 +2,14 @@
 
 #include "debuginfo/model.h"
 #include "debuginfo/query/frames.h"
+#include "debuginfo/query/source_text.h"
 #include "spirv/ir/types.h"
-#include "spirv/job/text.h"
 
 #include <string.h>
 
 enum {
     LONGEST_NAME = 100,
-    LONGEST_LINE = 1000,
 };
-
-typedef struct SourceText {
-    Text text;
-    Words line_starts;
-} SourceText;
 
 static void note_variable(Describer *describer, const DebugRecord *record)
 {
@@ -140,45 +134,20 @@ LocationId describe_location(Describer *describer, const Inst *inst)
     return 0;
 }
 
-static void append_text(Arena *arena, Text *text, const char *more)
-{
-    if (more)
-        text_append(arena, text, more, strlen(more));
-}
-
-static void append_core_source(const DebugInfo *info, const Source *source, Text *text)
+static void append_core_source(const DebugInfo *info, const Source *source, SourceText *text)
 {
     bool is_wanted = false;
     for (uint32_t i = 0; i < info->notes.count; i++) {
         const InputItem *item = info->notes.items[i];
         const uint32_t *words = item_words(info->input, item);
         if (item->op == SpvOpSource) {
-            is_wanted = !text->count && item_size(info->input, item) > SOURCE_TEXT_WORD &&
+            is_wanted = !text->text.count && item_size(info->input, item) > SOURCE_TEXT_WORD &&
                         input_find(info->input, words[SOURCE_FILE_WORD])->inst == source->file;
             if (is_wanted)
-                append_text(info->arena, text, (const char *)(words + SOURCE_TEXT_WORD));
+                source_text_append(info->arena, text, (const char *)(words + SOURCE_TEXT_WORD));
         } else if (item->op == SpvOpSourceContinued && is_wanted) {
-            append_text(info->arena, text, (const char *)(words + 1));
+            source_text_append(info->arena, text, (const char *)(words + 1));
         }
-    }
-}
-
-/* glslang may put comments before the source, and end them with `#line 1`. After any other #line directive a number no
- * longer says which line is meant, and no text is better than the wrong one. */
-static void index_lines(Arena *arena, SourceText *source)
-{
-    const char *text = source->text.items;
-    bool in_prologue = has_prefix(text, "// OpModuleProcessed");
-    for (const char *line = text; line;) {
-        vec_push(arena, source->line_starts, (uint32_t)(line - text));
-        if (*line == '#' && has_prefix(line, "#line")) {
-            source->line_starts.count = 0;
-            if (!in_prologue)
-                return;
-            in_prologue = false;
-        }
-        line = strchr(line, '\n');
-        line = line ? line + 1 : NULL;
     }
 }
 
@@ -190,23 +159,18 @@ static const SourceText *text_of(Describer *describer, const Source *source)
         return known;
     known = NEW(info->arena, SourceText);
     map_set(info->arena, &describer->source_texts, source->file, known);
-    append_text(info->arena, &known->text, source->node ? node_text(source->node, 1) : NULL);
+    source_text_append(info->arena, known, source->node ? node_text(source->node, 1) : NULL);
     for (const DebugNode *more = source->continuation; more; more = more->continuation)
-        append_text(info->arena, &known->text, node_text(more, 0));
+        source_text_append(info->arena, known, node_text(more, 0));
     if (!known->text.count)
-        append_core_source(info, source, &known->text);
-    if (known->text.count)
-        index_lines(info->arena, known);
+        append_core_source(info, source, known);
+    source_text_index(info->arena, known);
     return known;
 }
 
 const char *describe_source_line(Describer *describer, LocationId location)
 {
     const Location *where = location_of(describer->info, location);
-    const SourceText *source = where->source ? text_of(describer, where->source) : NULL;
-    if (!source || !where->line || where->line > source->line_starts.count)
-        return NULL;
-    const char *line = source->text.items + source->line_starts.items[where->line - 1];
-    size_t length = strcspn(line, "\r\n");
-    return length <= LONGEST_LINE ? memcpy(arena_alloc(describer->info->arena, length + 1), line, length) : NULL;
+    return where->source ? source_text_line(describer->info->arena, text_of(describer, where->source), where->line)
+                         : NULL;
 }

@@ -173,17 +173,35 @@ static void mark_debug_items(StoredModule *module, Input *input)
     }
 }
 
+static StoredModule *read_stored(Job *job, Span bytes, Input **input)
+{
+    *input = input_split(job, bytes);
+    uint32_t bound = (*input)->words[BOUND_WORD];
+    if (bound > ID_LIMIT)
+        job_fail(job, FAILURE_INVALID, "too-many-ids", BOUND_WORD, "the id bound is %u, and SPIR-V allows %d", bound,
+                 ID_LIMIT);
+    StoredModule *module = NEW(&job->arena, StoredModule);
+    module->input = *input;
+    find_results(module);
+    return module;
+}
+
 const StoredModule *stored_read(Job *job, Span bytes)
 {
-    Input *input = input_split(job, bytes);
-    if (input->words[BOUND_WORD] > ID_LIMIT)
-        job_fail(job, FAILURE_INVALID, "too-many-ids", BOUND_WORD, "the id bound is %u, and SPIR-V allows %d",
-                 input->words[BOUND_WORD], ID_LIMIT);
-    StoredModule *module = NEW(&job->arena, StoredModule);
-    module->input = input;
-    find_results(module);
+    Input *input = NULL;
+    StoredModule *module = read_stored(job, bytes, &input);
     module->first_debug_id = find_first_debug_id(module);
     mark_debug_items(module, input);
+    return module;
+}
+
+const StoredModule *stored_read_unsplit(Job *job, Span bytes)
+{
+    Input *input = NULL;
+    StoredModule *module = read_stored(job, bytes, &input);
+    module->first_debug_id = input->words[BOUND_WORD];
+    for (InputItem *item = input->items.items; item != input->items.items + input->items.count; item++)
+        item->is_debug = is_debug_opcode(item->op) || stored_debug_op(module, item) != NOT_A_DEBUG_OP;
     return module;
 }
 

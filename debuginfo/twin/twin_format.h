@@ -21,6 +21,10 @@ typedef struct StoredModule {
 
 const StoredModule *stored_read(Job *job, Span bytes);
 
+/* For a module of any compiler, whose ids tell nothing. Only names, lines and the debug sets count as debug info, so it
+ * can be asked for frames but cannot be stripped. */
+const StoredModule *stored_read_unsplit(Job *job, Span bytes);
+
 /* The words of the module that ships. */
 Words stored_strip(const StoredModule *module, bool keep_names);
 

@@ -2,6 +2,7 @@
 
 #include "debuginfo/model.h"
 #include "debuginfo/query/frames.h"
+#include "debuginfo/query/source_text.h"
 
 typedef struct Position {
     uint32_t function;      /* the id of the OpFunction, or 0 outside functions */
@@ -12,6 +13,7 @@ typedef struct Position {
 struct TwinPositions {
     const StoredModule *twin;
     VEC(Position) of_code;
+    uint32_t *code_indexes;         /* by item */
     const char **names;             /* by id */
     const InputItem **descriptions; /* by the id of an OpFunction, its DebugFunction */
 };
@@ -87,11 +89,13 @@ const TwinPositions *twin_positions(const StoredModule *twin)
     positions->twin = twin;
     positions->names = NEW_ARRAY(arena, const char *, twin->first_debug_id);
     positions->descriptions = NEW_ARRAY(arena, const InputItem *, twin->first_debug_id);
+    positions->code_indexes = NEW_ARRAY(arena, uint32_t, input->items.count);
     Position position = {0};
     Words waiting = {0};
     bool has_block = false;
     for (uint32_t i = 0; i < input->items.count; i++) {
         const InputItem *item = &input->items.items[i];
+        positions->code_indexes[i] = positions->of_code.count;
         if (item->is_debug) {
             note_declaration(positions, item);
             move(twin, &position, item);
@@ -110,6 +114,11 @@ const TwinPositions *twin_positions(const StoredModule *twin)
             position = (Position){0};
     }
     return positions;
+}
+
+uint32_t twin_code_index(const TwinPositions *positions, uint32_t item)
+{
+    return positions->code_indexes[item];
 }
 
 static bool is_block(uint32_t op)
@@ -165,4 +174,53 @@ Frames twin_frames(const TwinPositions *positions, uint32_t index)
          stored_debug_op(twin, call) == DEBUG_INLINED_AT && call < inner; inner = call, call = node_at(twin, call, 2))
         vec_push(arena, frames, frame_in(twin, node_at(twin, call, 1), number_at(twin, call, 0)));
     return debug_present_frames(arena, frames.items, frames.count, positions->names[position.function]);
+}
+
+static const char *text_in(const StoredModule *twin, const InputItem *item)
+{
+    if (item->op == SpvOpSource || item->op == SpvOpSourceContinued)
+        return stored_text(twin, item, item->op == SpvOpSource ? SOURCE_TEXT_WORD : 1);
+    return stored_string(twin, operand(twin, item, stored_debug_op(twin, item) == DEBUG_SOURCE ? 1 : 0));
+}
+
+/* A source's text goes on in the instructions after it, up to the next source. */
+static SourceText read_text(const StoredModule *twin, const InputItem *source)
+{
+    Arena *arena = &twin->input->job->arena;
+    const InputItem *end = twin->input->items.items + twin->input->first_function;
+    bool is_core = source->op == SpvOpSource;
+    SourceText text = {0};
+    source_text_append(arena, &text, text_in(twin, source));
+    for (const InputItem *item = source + 1; item < end; item++) {
+        uint32_t op = is_core ? item->op : stored_debug_op(twin, item);
+        if (op == (is_core ? SpvOpSource : DEBUG_SOURCE))
+            break;
+        if (op == (is_core ? SpvOpSourceContinued : DEBUG_SOURCE_CONTINUED))
+            source_text_append(arena, &text, text_in(twin, item));
+    }
+    source_text_index(arena, &text);
+    return text;
+}
+
+static const InputItem *source_of(const StoredModule *twin, const InputItem *line)
+{
+    if (line->op != SpvOpLine)
+        return stored_debug_op(twin, node_at(twin, line, 0)) == DEBUG_SOURCE ? node_at(twin, line, 0) : NULL;
+    for (uint32_t i = 0; i < twin->input->first_function; i++) {
+        const InputItem *item = &twin->input->items.items[i];
+        if (item->op == SpvOpSource && stored_word(twin, item, SOURCE_FILE_WORD) == stored_word(twin, line, 1))
+            return item;
+    }
+    return NULL;
+}
+
+const char *twin_source_line(const TwinPositions *positions, uint32_t index)
+{
+    const StoredModule *twin = positions->twin;
+    const InputItem *line = index < positions->of_code.count ? positions->of_code.items[index].line : NULL;
+    const InputItem *source = line ? source_of(twin, line) : NULL;
+    if (!source)
+        return NULL;
+    SourceText text = read_text(twin, source);
+    return source_text_line(&twin->input->job->arena, &text, at_line(twin, (Frame){0}, line).line);
 }

@@ -63,7 +63,8 @@ typedef struct SymbolQuery {
     const Place *places;
     size_t place_count;
     ShippedNames names;
-    Span shipped; /* the module itself, if it is at hand. Its own names then count, whatever the twin's are */
+    Span shipped;    /* the module itself, if it is at hand. Its own names then count, whatever the twin's are */
+    bool is_unsplit; /* in place of a twin there is a module with debug info, and the places are its own */
 } SymbolQuery;
 
 typedef struct Symbol {

@@ -2,8 +2,13 @@
 #ifndef OPT_REPORTS_SYMBOLIZE_H
 #define OPT_REPORTS_SYMBOLIZE_H
 
+#include "debuginfo/twin/twin_format.h"
 #include "opt/context/result.h"
-#include "spirv/job/job.h"
+
+/* The module that ships beside a twin. */
+Span shipped_bytes(const StoredModule *module, bool keep_names);
+
+TwinContent twin_content(const StoredModule *twin);
 
 /* Gives the hash of a shipped module's code. */
 void identify_shipped(Job *job, Span shipped, char code_hash[HASH_TEXT_SIZE]);

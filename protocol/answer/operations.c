@@ -173,7 +173,8 @@ Answer symbolize_to_answer(Optimizer *optimizer, Span twin, const SymbolQuery *q
                                    copy_frames(&answer.memory, result->symbols[i].frames, WITHOUT_EXTRAS)};
     }
     answer.symbols = symbols;
-    add_code_hash(&answer, optimizer);
+    if (!query->is_unsplit)
+        add_code_hash(&answer, optimizer);
     return answer_seal(answer);
 }
 

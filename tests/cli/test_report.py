@@ -140,7 +140,8 @@ class ReportTest(CommandTest):
             see({ratio: width('lines') / width('functions')});
             click('#functions a', 'mixed');
             const target = document.querySelector('.target');
-            see({body: target.id, bodyInView: isInView(target), headingInView: isInView(document.querySelector('.file-title'))});
+            see({body: target.id, bodyInView: isInView(target),
+                 headingInView: isInView(document.querySelector('.file-title'))});
             click('nav a', 'Overview');
             const filter = document.getElementById('filter');
             filter.value = 'MIX stir';
@@ -164,10 +165,10 @@ class ReportTest(CommandTest):
         self.assertIn("2 hoisted", page.cells(PADDING + 2, include)[3])
 
     def test_counts_keep_to_their_row_in_a_deep_call_tree(self):
-        chain = b"".join(b"int a_function_with_a_long_name_%d(int x) { return a_function_with_a_long_name_%d(x) * x; }\n"
-                         % (depth + 1, depth) for depth in range(36))
-        self.compile("-gVS", source=SOURCE.replace(b"twice(data", b"a_function_with_a_long_name_36(data").replace(
-            b"twice", b"a_function_with_a_long_name_0").replace(b"void main", chain + b"void main"))
+        names = [b"twice", *(b"a_function_with_a_long_name_%d" % depth for depth in range(36))]
+        chain = b"".join(b"int %s(int x) { return %s(x) * x; }\n" % pair for pair in zip(names[1:], names))
+        source = SOURCE.replace(b"twice(data", names[-1] + b"(data")
+        self.compile("-gVS", source=source.replace(b"void main", chain + b"void main"))
         page = self.render(then="""click('nav a', 'Call tree');
             see({heights: [...document.querySelectorAll('.call')].map(call => call.offsetHeight)})""")
         heights = page.seen()["heights"]

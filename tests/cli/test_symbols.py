@@ -6,7 +6,7 @@ import json
 import re
 
 from command import CommandTest
-from support import samples, spirv, spvopt, tools
+from support import quotes, samples, spirv, spvopt, tools
 from support.daemon import module_of, optimize_request, request
 
 LIBRARY = """int mix_bits(int value)
@@ -277,12 +277,39 @@ class Symbolize(SymbolsTest):
         [match] = self.symbolize("x.spv", "--symbols=.", f"%{place_of_xor(self.read('x.spv'))['id']}")
         self.assertEqual(chain_of(match["results"][0]), [("main", "library.glsl", 3)])
 
+    def test_a_module_with_its_own_debug_info_needs_no_twin(self):
+        self.compile()
+        self.compile("core.spv", flags=("-g",))
+        self.spvopt("-O", "in.spv", "-o", "kept.spv")
+        self.spvopt("-O", "--debug-info=lines", "in.spv", "-o", "lines.spv")
+        self.spvopt(*SPLIT, "in.spv", "-o", "x.spv")
+        for module, chain in [("in.spv", CHAIN[:1]), ("core.spv", CHAIN[:1]), ("kept.spv", CHAIN), ("lines.spv", CHAIN),
+                              ("x.dbg.spv", CHAIN)]:
+            with self.subTest(module=module):
+                [match] = self.symbolize(module, *(f"{k}:{v}" for k, v in place_of_xor(self.read(module)).items()))
+                self.assertEqual([chain_of(result) for result in match["results"]], [chain] * 3)
+
+    def test_an_instructions_text_is_a_location(self):
+        self.compile()
+        self.spvopt(*SPLIT, "--keep-names", "in.spv", "-o", "x.spv")
+        code_hash = sha256(spvopt.strip(self.read("x.spv")))
+        texts = {text.split()[0 if text[0] == "O" else 2]: text for text in quotes.of_code(self.read("x.spv"))}
+        for shipped in ("x.spv", code_hash, "x.dbg.spv"):
+            with self.subTest(shipped=shipped):
+                [match] = self.symbolize(shipped, "--symbols=.", texts["OpBitwiseXor"], f" {texts['OpStore']}\r")
+                self.assertEqual([chain_of(result) for result in match["results"]], [CHAIN, CHAIN[-1:]])
+
     def test_failures_say_why(self):
         self.compile()
+        self.compile("plain.spv", flags=())
         self.spvopt(*SPLIT, "in.spv", "-o", "x.spv")
         for arguments, status, cause in [
             (["0" * 64, "--symbols=.", "%1"], 1, "no debug twin"),
-            (["in.spv", "--symbols=.", "%1"], 1, "it has debug info"),
+            (["plain.spv", "--symbols=.", "%1"], 1, "has no lines of its own"),
+            (["x.spv", "--symbols=.", "OpStore %9998 %9999"], 1, "is in no function of"),
+            (["x.spv", "--symbols=.", "OpStore %x %y"], 2, "not a location"),
+            ([], 2, "a log on stdin"),
+            (["--symbols=.", "--json"], 2, "--json needs a module"),
             (["missing.spv", "--symbols=.", "%1"], 2, "cannot read it"),
             (["x.spv", "--symbols=missing", "%1"], 2, "cannot read the folder"),
             (["x.spv", "%1"], 2, "--symbols=DIR"),

@@ -4,8 +4,9 @@
  *
  * Standard input holds the storage buffers of set 0, bindings 0 to 3, one after another. Each module starts from them,
  * and what it leaves is added to standard output. `constant` sets a 32-bit specialization constant. `address` stores
- * the device address of word TARGET in words WORD and WORD + 1.
+ * the device address of word TARGET in words WORD and WORD + 1. If $TWIN_PATH is set, it is attached to each module.
  */
+#include <spvopt_vulkan.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -68,8 +69,10 @@ static Gpu open_gpu(void)
 {
     Gpu gpu;
     const VkApplicationInfo *application = INFO(VkApplicationInfo, APPLICATION_INFO, .apiVersion = VK_API_VERSION_1_3);
-    VK(vkCreateInstance(INFO(VkInstanceCreateInfo, INSTANCE_CREATE_INFO, .pApplicationInfo = application), NULL,
-                        &gpu.instance));
+    const char *extension = VK_EXT_DEBUG_UTILS_EXTENSION_NAME;
+    VK(vkCreateInstance(INFO(VkInstanceCreateInfo, INSTANCE_CREATE_INFO, .pApplicationInfo = application,
+                             .enabledExtensionCount = 1, .ppEnabledExtensionNames = &extension),
+                        NULL, &gpu.instance));
     uint32_t count = 1;
     VK(vkEnumeratePhysicalDevices(gpu.instance, &count, &gpu.physical));
     if (count == 0)
@@ -178,6 +181,9 @@ static VkShaderModule load_module(VkDevice device, const char *path)
         INFO(VkShaderModuleCreateInfo, SHADER_MODULE_CREATE_INFO, .codeSize = size, .pCode = code);
     VK(vkCreateShaderModule(device, info, NULL, &module));
     free(code);
+    const char *twin_path = getenv("TWIN_PATH");
+    if (twin_path && !spvopt_attach_twin(vkGetDeviceProcAddr, device, module, twin_path))
+        fail("cannot attach the twin");
     return module;
 }
 

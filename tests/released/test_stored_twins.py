@@ -10,7 +10,7 @@ import unittest
 from hashlib import sha256
 from pathlib import Path
 
-from support import spirv, tools, twin_format
+from support import quotes, spirv, tools, twin_format
 
 STORED = Path(__file__).parent / "format-1"
 KINDS = ("id", "instructionIndex", "wordOffset")
@@ -35,6 +35,25 @@ class StoredTwins(unittest.TestCase):
             for shipped in [module, sha256(twin_format.shipped(module.read_bytes(), False)).hexdigest()]:
                 with self.subTest(module=module.name, shipped=shipped):
                     self.assertEqual(symbolize(shipped, STORED / "symbols", locations_of(expected)), expected)
+
+    def test_a_log_gets_the_same_answers(self):
+        placed = 0
+        for module in sorted(STORED.glob("*.spv")):
+            shipped = module.read_bytes()
+            texts = quotes.by_index(shipped)
+            results = symbolize(module, STORED / "symbols", [f"index:{index}" for index in texts])
+            name = sha256(twin_format.shipped(shipped, False)).hexdigest()
+            log = "".join(f"Shader Module ({name})(0x1)\nSPIR-V Instruction: {text}\n" for text in texts.values())
+            output = tools.run(tools.built("spvopt"), "symbolize", f"--symbols={STORED / 'symbols'}",
+                               stdin=log.encode())
+            for result, addition in zip(results, output.stdout.decode().split("Shader Module")[1:], strict=True):
+                with self.subTest(module=module.name, result=result):
+                    for frame in result["frames"] if "fits more than" not in addition else []:
+                        placed += 1
+                        line = f":{frame['line']}" if frame["line"] else ""
+                        self.assertIn(f"{frame['function'] or '??'}{frame['file'] and ' at ' or ''}"
+                                      f"{frame['file'] or ''}{line}", addition)
+        self.assertGreater(placed, 300)
 
     def test_a_twin_needs_neither_a_known_grammar_nor_valid_code(self):
         shipped = (STORED / "debug-inlined-call-chain.comp.spv").read_bytes()

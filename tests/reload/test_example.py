@@ -19,13 +19,13 @@ class Example(ScratchTest):
         centre = 3 * (height // 2 * width + width // 2)
         return pixels[:3], pixels[centre:centre + 3]
 
-    def start(self):
+    def start(self, *flags):
         shaders = shutil.copytree(tools.ROOT / "clients/examples/shaders", self.folder / "shaders")
         daemon = self.start_daemon()
         # The driver keeps memory until the process ends.
         env = environment(VK_ICD_FILENAMES=str(driver()), VK_DRIVER_FILES=str(driver()),
                           MESA_SHADER_CACHE_DISABLE="true", LSAN_OPTIONS="detect_leaks=0")
-        command = [tools.built("hot_reload"), "frame.ppm", daemon.address]
+        command = [tools.built("hot_reload"), *flags, "frame.ppm", daemon.address]
         engine = Program(self, self.folder / "engine.log", command, env)
         Watch(self, self.folder, "shaders", f"--connect={daemon.address}")
         self.assertEqual(engine.read(), b"drew frame 1 into frame.ppm\n")
@@ -45,6 +45,16 @@ class Example(ScratchTest):
         self.assertEqual(engine.read(), b"drew frame 2 into frame.ppm\n")
         self.assertEqual(self.corner_and_centre(), (WHITE, BLUE))
 
+    def test_it_can_run_stripped_modules_with_their_twins_attached(self):
+        (self.folder / "symbols").mkdir()
+        self.start("--symbols=symbols")
+        twins = sorted((self.folder / "symbols").iterdir())
+        self.assertEqual(len(twins), 2)
+        for twin in twins:
+            code_hash = twin.name.removesuffix(".dbg.spv")
+            found = tools.run(tools.built("spvopt"), "symbolize", code_hash, f"--symbols={twin.parent}", "OpReturn")
+            self.assertRegex(found.stdout, rb"in main at .*screen\.(vert|frag)")
+
     def test_it_survives_changes_of_layout(self):
         shaders, engine = self.start()
         texture = "layout(binding = 1) uniform sampler2D ink;"
@@ -57,7 +67,8 @@ class Example(ScratchTest):
             (texture, "vec4(uv.x < 2, 0, 0, 1)", "binding 0.1 no longer used", RED),
             (texture, "texture(ink, uv)", "binding 0.1 now used", GREEN),
             (push % "vec4 tint;", "push.tint + uv.x * 1e-9", "binding 0.1 removed; push constants added", ORANGE),
-            (push % "vec4 fog, tint;", "push.tint + uv.x * 1e-9", "`fog` added at 0; `tint` moved from 0 to 16", ORANGE),
+            (push % "vec4 fog, tint;", "push.tint + uv.x * 1e-9",
+             "`fog` added at 0; `tint` moved from 0 to 16", ORANGE),
             # Only the names differ, so the code and the layout hash are as they were.
             (push % "vec4 tint, fog;", "push.fog + uv.x * 1e-9",
              "`tint` moved from 16 to 0; `fog` moved from 0 to 16", BLACK),

@@ -6,7 +6,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from support import shader, spvopt, tools
+from support import shader, tools
 
 HERE = Path(__file__).parent
 SOURCE = shader.Shader(HERE / "stepping.comp")
@@ -39,9 +39,12 @@ def stops_in_renderdoc(*flags):
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         environment |= {"HOME": name, "MESA_SHADER_CACHE_DISABLE": "true"}  # RenderDoc writes its settings there
-        (folder / "module.spv").write_bytes(spvopt.optimize(SOURCE.build(), *flags))
+        tools.run(tools.built("spvopt"), *flags, "-", "-o", folder / "module.spv", stdin=SOURCE.build())
+        if (twin := folder / "module.dbg.spv").exists():
+            environment["TWIN_PATH"] = str(twin)
         tools.run(tools.tool("cc"), tools.TESTS / "lavapipe/run_compute.c", HERE / "capture.c", "-o", folder / "host",
-                  "-Wl,--wrap=vkCreateCommandPool,--wrap=vkQueueWaitIdle", "-lvulkan", "-ldl")
+                  f"-I{tools.ROOT}/clients/lib", "-Wl,--wrap=vkCreateCommandPool,--wrap=vkQueueWaitIdle",
+                  "-lvulkan", "-ldl")
         tools.run(*offline, folder / "host", "main", "--", folder / "module.spv", stdin=BUFFERS,
                   env=environment | {"ENABLE_VULKAN_RENDERDOC_CAPTURE": "1", "CAPTURE_PREFIX": str(folder / "run")})
         capture, = folder.glob("*.rdc")
@@ -96,3 +99,9 @@ class Unoptimized(Stepping, unittest.TestCase):
 
 class Optimized(Stepping, unittest.TestCase):
     flags = ("-O",)
+
+
+class Shipped(Stepping, unittest.TestCase):
+    """The capture has the stripped module, and the path that spvopt_attach_twin() gave it."""
+
+    flags = ("-O", "--debug-info=split")

@@ -22,6 +22,7 @@ TESTS = ROOT / "tests"
 BUILD_DIR = Path(os.environ.get("SPVOPT_BUILD_DIR", ROOT / "build")).resolve()
 COMPILERS_PREFIX = ROOT / ".tools" / "compilers"
 VULKAN_PREFIX = ROOT / ".tools" / "vulkan"
+LAYERS_PREFIX = ROOT / ".tools" / "layers"
 
 # Where ./dev unpacks HAProxy and Redis, if the system lacks them.
 os.environ["PATH"] = os.pathsep.join([os.environ.get("PATH", os.defpath), str(ROOT / ".tools" / "servers" / "bin")])

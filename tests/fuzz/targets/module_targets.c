@@ -1,4 +1,5 @@
 /* The targets whose input is a module. Its generator word, which means nothing to the optimizer, seeds the options. */
+#include "opt/reports/quotes.h"
 #include "tests/fuzz/targets/draft.h"
 #include "tests/fuzz/targets/mutators.h"
 
@@ -76,16 +77,26 @@ static bool is_valid(const Trial *trial, Span module)
     return is_done(checked(result)) && !result->diagnostic_count;
 }
 
+static bool check_match(void *context, const QuoteMatch *match)
+{
+    (void)context;
+    EXPECT(!match->source_line || !strchr(match->source_line, '\n'));
+    return false;
+}
+
 static void symbolize(Trial *trial, Span twin)
 {
     Place places[PLACE_COUNT];
     for (size_t i = 0; i < PLACE_COUNT; i++)
         places[i] = (Place){(PlaceKind)(i % 3),
                             random_below(&trial->random, twin.size / (i % 3 == PLACE_WORD_OFFSET ? 8 : 32) + 1)};
-    SymbolQuery query = {places, PLACE_COUNT, (ShippedNames)random_below(&trial->random, 3), {0}};
+    SymbolQuery query = {places, PLACE_COUNT, (ShippedNames)random_below(&trial->random, 3),
+                         .is_unsplit = random_below(&trial->random, 4) == 0};
     const Result *result = checked(optimizer_symbolize(target_optimizer(2), twin, &query));
     for (size_t i = 0; is_done(result) && i < PLACE_COUNT; i++)
         EXPECT(result->symbols[i].opcode || !result->symbols[i].frames.count);
+    Quote quote = {.opcode = span_of("OpReturn")};
+    find_quote(twin, &(QuoteSearch){&quote, ANY_EXECUTION_MODEL, !query.is_unsplit, .found = check_match});
 }
 
 static void check_validity(Trial *trial, Span output)
