@@ -41,20 +41,7 @@ def steps(controller, trace):
                        "variables": visible_variables(info.sourceVars, live)}
 
 
-def load_attached_twins(controller):
-    """RenderDoc 1.24 records the path that a module is tagged with, but leaves loading the file to later releases."""
-    for chunk in controller.GetStructuredFile().chunks:
-        if chunk.name.endswith("SetShaderDebugPath"):
-            twin = Path(chunk.FindChild("DebugPath").AsString()).read_bytes()
-            replacement, errors = controller.BuildTargetShader("main", rd.ShaderEncoding.SPIRV, twin,
-                                                               rd.ShaderCompileFlags(), rd.ShaderStage.Compute)
-            if errors:
-                sys.exit(errors)
-            controller.ReplaceResource(chunk.FindChild("ShaderObject").AsResourceId(), replacement)
-
-
 def print_stops(controller):
-    load_attached_twins(controller)
     controller.SetFrameEvent(find_dispatch(controller.GetRootActions()).eventId, True)
     shader = controller.GetPipelineState().GetShaderReflection(rd.ShaderStage.Compute)
     if not shader.debugInfo.debuggable:

@@ -34,13 +34,13 @@ def require_no_network():
     return prefix
 
 
-def stops_in_renderdoc(*flags):
+def stops_in_renderdoc(*flags, attaches_twin=True):
     environment, offline = require_renderdoc(), require_no_network()
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         environment |= {"HOME": name, "MESA_SHADER_CACHE_DISABLE": "true"}  # RenderDoc writes its settings there
         tools.run(tools.built("spvopt"), *flags, "-", "-o", folder / "module.spv", stdin=SOURCE.build())
-        if (twin := folder / "module.dbg.spv").exists():
+        if (twin := folder / "module.dbg.spv").exists() and attaches_twin:
             environment["TWIN_PATH"] = str(twin)
         tools.run(tools.tool("cc"), tools.TESTS / "lavapipe/run_compute.c", HERE / "capture.c", "-o", folder / "host",
                   f"-I{tools.ROOT}/clients/lib", "-Wl,--wrap=vkCreateCommandPool,--wrap=vkQueueWaitIdle",
@@ -105,3 +105,7 @@ class Shipped(Stepping, unittest.TestCase):
     """The capture has the stripped module, and the path that spvopt_attach_twin() gave it."""
 
     flags = ("-O", "--debug-info=split")
+
+    def test_without_the_call_there_is_no_source(self):
+        with self.assertRaisesRegex(AssertionError, "RenderDoc sees no debug info"):
+            stops_in_renderdoc(*self.flags, attaches_twin=False)
