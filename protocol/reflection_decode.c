@@ -72,7 +72,7 @@ static DefaultValue read_default(Span value, const char *type)
     if (json_type(value) == JSON_BOOLEAN)
         return (DefaultValue){VALUE_BOOLEAN, .magnitude = span_equals(value, "true")};
     if (json_type(value) != JSON_NUMBER)
-        return (DefaultValue){VALUE_NONE};
+        return (DefaultValue){.kind = VALUE_NONE};
     if (!type || !strstr(type, "int"))
         return (DefaultValue){VALUE_FLOAT, .number = json_number(value)};
     /* A double cannot hold every integer of 64 bits. */

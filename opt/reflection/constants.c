@@ -83,7 +83,7 @@ DefaultValue default_value_of(const Inst *spec)
     const Inst *type = spec->type;
     uint32_t width = scalar_width(type);
     if (!width || width > 64 || !spec->count)
-        return (DefaultValue){VALUE_NONE};
+        return (DefaultValue){.kind = VALUE_NONE};
     uint64_t all = UINT64_MAX >> (64 - width);
     uint64_t bits = (literal(spec, 0) | (spec->count > 1 ? (uint64_t)literal(spec, 1) << 32 : 0)) & all;
     if (type->op == SpvOpTypeInt) {
@@ -91,7 +91,7 @@ DefaultValue default_value_of(const Inst *spec)
         return (DefaultValue){VALUE_INTEGER, is_negative, .magnitude = is_negative ? (0 - bits) & all : bits};
     }
     double number = float_rules_index(type) >= 0 ? float_decode(width, bits) : NAN;
-    return isfinite(number) ? (DefaultValue){VALUE_FLOAT, .number = number} : (DefaultValue){VALUE_NONE};
+    return isfinite(number) ? (DefaultValue){VALUE_FLOAT, .number = number} : (DefaultValue){.kind = VALUE_NONE};
 }
 
 static const char *stage_name(uint32_t model)

@@ -7,6 +7,8 @@
 #include <stdlib.h>
 
 enum {
+    /* A few types can spell a vast number of parts. Beyond this, a group that nothing uses is listed whole. */
+    MOST_PARTS_DESCRIBED = 4 * MOST_RESOURCE_PARTS,
     IMAGE_DIMENSIONALITY = 1,
     IMAGE_SAMPLED = 5,
 };
@@ -244,6 +246,17 @@ static bool push_parts(Reflector *reflector, Pending *pending, Declared group, c
     return true;
 }
 
+/* Legalization splits every struct of resources that is still there. */
+static bool would_be_split(Reflector *reflector, Declared gone)
+{
+    Inst *element = element_of(reflector, gone.type);
+    if (!(reflector->options.was_legalized || gone.is_absent_part) || element->op != SpvOpTypeStruct ||
+        !find_decoration(gone.variable, SpvDecorationBinding))
+        return false;
+    StructFacts facts = struct_facts(reflector, element);
+    return !facts.is_block && !facts.is_buffer_block && is_resource_group(element);
+}
+
 static void list_with_heirs(Reflector *reflector, Pending *pending, Inst *variable)
 {
     vec_push(reflector->arena, *pending,
@@ -252,11 +265,7 @@ static void list_with_heirs(Reflector *reflector, Pending *pending, Inst *variab
         Declared next = vec_pop(*pending);
         bool is_gone = is_erased(next.variable);
         const Heirs *heirs = is_gone && !next.is_absent_part ? map_get(&reflector->heirs, next.variable) : NULL;
-        Inst *element = element_of(reflector, next.type);
-        bool is_split = heirs ? heirs->items[0]->part != WHOLE_VARIABLE
-                              : is_gone && (reflector->options.was_legalized || next.is_absent_part) &&
-                                    element->op == SpvOpTypeStruct && !struct_facts(reflector, element).is_block &&
-                                    !struct_facts(reflector, element).is_buffer_block && is_resource_group(element);
+        bool is_split = heirs ? heirs->items[0]->part != WHOLE_VARIABLE : is_gone && would_be_split(reflector, next);
         if (is_split && push_parts(reflector, pending, next, heirs))
             continue;
         if (!heirs)
@@ -360,7 +369,7 @@ static void finish_item(Reflector *reflector, Listed *listed, bool buffer_goes_b
 ReflectedItems reflect_items(Reflector *reflector)
 {
     survey(reflector);
-    reflector->parts_left = 4 * MOST_RESOURCE_PARTS;
+    reflector->parts_left = MOST_PARTS_DESCRIBED;
     Pending pending = {0};
     for (uint32_t i = 0; i < reflector->input->first_function; i++) {
         Inst *inst = reflector->input->items.items[i].inst;

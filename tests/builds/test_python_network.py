@@ -129,6 +129,24 @@ class Subscriptions(ClientTest):
         self.assertEqual((change.ok, change.code_changed, change.module, change.diagnostics),
                          (False, False, result.module, (fault,)))
 
+    def test_layouts_and_deletions(self):
+        client = self.client(self.start_daemon().address)
+        self.assertIsNone(client.optimize(samples.module(1)).reflection)
+        result = client.optimize(samples.module(1), reflection=True)
+        self.assertEqual(result.reflection["entryPoints"][0]["workgroup_size"], [1, 1, 1])
+        changes = self.enterContext(client.subscribe())
+        for tag, is_new, words in [(2, True, ""), (1, True, "workgroup size changed from (2, 1, 1) to (1, 1, 1)"),
+                                   (1, False, "")]:
+            client.optimize(samples.module(tag), name="a", publish=True)
+            change = changes.poll(tools.HANG_SECONDS)
+            self.assertEqual((change.layout_changed, change.reflection_changed, change.layout_changes),
+                             (is_new, is_new, words))
+        self.assertEqual((change.layout_hash, change.reflection), (result.layout_hash, result.reflection))
+        self.assertTrue(client.unpublish("a"))
+        change = changes.poll(tools.HANG_SECONDS)
+        self.assertEqual((change.deleted, change.module, change.reflection, change.layout_changed),
+                         (True, None, None, False))
+
     def test_it_follows_the_daemon_across_a_restart(self):
         first = self.start_daemon()
         client = self.client(first.address)

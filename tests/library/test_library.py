@@ -389,4 +389,5 @@ class Linking(ScratchTest):
             tools.run("./a.out", "in.spv", "out.spv", cwd=self.folder)
             self.assertEqual(samples.tag_of((self.folder / "out.spv").read_bytes()), 5)
             (self.folder / "out.spv").unlink()
-        self.compile("c++", "c++11", "#include <spvopt.h>\n#include <stdio.h>\n" + "".join(others), "-fsyntax-only")
+        includes = "#include <spvopt.h>\n#include <stdio.h>\n#include <string.h>\n"
+        self.compile("c++", "c++11", includes + "".join(others), "-fsyntax-only")
