@@ -71,7 +71,7 @@ static bool write_dependencies(const BuildArguments *arguments, Tally *tally, Pr
         free(path);
     }
     char *index = path_join(arguments->output, tally->project->outputs->index_name);
-    char *beside = format_string("%.*s.d", (int)(strlen(index) - strlen(".json")), index);
+    char *beside = depfile_beside(index);
     bool is_written =
         write_depfile(&tally->dependencies, arguments->depfile ? arguments->depfile : beside, index, problem);
     free(beside);

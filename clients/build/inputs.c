@@ -4,6 +4,7 @@
 #include "base/io/files.h"
 #include "base/io/text_lines.h"
 #include "clients/build/cache.h"
+#include "clients/compile/lexer.h"
 #include "opt/optimize.h"
 
 #include <stdlib.h>
@@ -159,6 +160,44 @@ Digest compile_key(const ShaderKeys *keys, const Variant *variant)
     add_list(&fields, &options.defines, NULL);
     string_list_free(&options.defines);
     return end_key(&fields);
+}
+
+static bool mentions(Span text, Span name)
+{
+    return find_word(text, name).data || find_word(text, span_of("##")).data;
+}
+
+static bool any_value_mentions(const StringList *defines, Span name)
+{
+    for (size_t i = 0; i < defines->count; i++) {
+        if (mentions(span_of(defines->strings[i] + strcspn(defines->strings[i], "=")), name))
+            return true;
+    }
+    return false;
+}
+
+/* A macro that nothing spells can do nothing, unless tokens are pasted or a script of the user's looks at it. */
+static bool may_matter(Span name, const Compiler *compiler, const Sources *sources, const StringList *defines)
+{
+    bool is_spelt = compiler->kind == COMPILER_TEMPLATE || any_value_mentions(defines, name) ||
+                    any_value_mentions(&compiler->defines, name);
+    for (size_t i = 0; !is_spelt && i < sources->count; i++)
+        is_spelt = mentions(buffer_span(&sources->files[i].text), name);
+    return is_spelt;
+}
+
+void append_used_macros(Buffer *out, const Compiler *compiler, const SourceSet *set, const Variant *variant)
+{
+    CompileOptions options = variant_compile_options(variant);
+    buffer_printf(out, "#error not preprocessed\n"); /* which no preprocessor's output can hold */
+    for (size_t i = 0; i < options.defines.count; i++) {
+        const char *define = options.defines.strings[i];
+        if (may_matter((Span){define, strcspn(define, "=")}, compiler, &set->sources, &options.defines))
+            buffer_printf(out, "%s\n", define);
+    }
+    string_list_free(&options.defines);
+    if (out->failed)
+        out_of_memory();
 }
 
 /* The file of `#line 1 "file"`, or NULL. The caller frees it. */

@@ -40,6 +40,9 @@ ShaderKeys shader_keys(const Manifest *manifest, const Compiler *compiler, const
 
 Digest compile_key(const ShaderKeys *keys, const Variant *variant);
 
+/* Stands in for the preprocessed text where a compiler gives none: those of the variant's macros that can matter. */
+void append_used_macros(Buffer *out, const Compiler *compiler, const SourceSet *set, const Variant *variant);
+
 /* Also covers the files that the text names and `set` lacks, and adds their paths to `unlisted`. */
 Digest text_key(const Manifest *manifest, const ShaderKeys *keys, const SourceSet *set, Span text,
                 StringList *unlisted);

@@ -23,6 +23,11 @@ typedef struct WantedFile {
     size_t bytes;
 } WantedFile;
 
+char *depfile_beside(const char *index)
+{
+    return format_string("%.*s.d", (int)(strlen(index) - strlen(".json")), index);
+}
+
 static bool has_contents(const char *path, Span contents)
 {
     Buffer present = {0};

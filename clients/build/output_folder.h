@@ -52,6 +52,9 @@ bool output_folder_wants(const OutputFolder *folder, const char *path, const cha
 bool output_folder_write_index(OutputFolder *folder, VariantRecord *records, size_t count, Audience audience,
                                Problem *problem);
 
+/* x.d for x.json. The caller frees it. */
+char *depfile_beside(const char *index);
+
 /* Leaves a file that has these contents as it is, with its time. Returns 1 if it wrote, or a libuv status. */
 int update_file(const char *path, Span contents, Audience audience);
 

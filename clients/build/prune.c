@@ -88,7 +88,10 @@ void note_unwanted_outputs(OutputFolder *folder)
         const BuildIndex *index = other_index(&others, i);
         if (index->manifest && strcmp(index->manifest, folder->manifest) == 0) {
             note_unwanted(folder, index);
+            char *depfile = depfile_beside(others.paths.strings[i]);
+            os_remove_file(depfile);
             os_remove_file(others.paths.strings[i]);
+            free(depfile);
         }
     }
     other_indexes_free(&others);

@@ -318,12 +318,16 @@ static void take_compiled(BuildTask *task)
     buffer_free(&diagnostics);
 }
 
-/* Without preprocessed text, only the macros themselves tell variants apart. */
 static void take_text(BuildTask *task)
 {
     bool is_complete = !task->set->sources.may_be_incomplete;
-    Span text = task->compiled.succeeded ? buffer_span(&task->compiled.module) : span_of(task->compile_key.hex);
-    task->text_key = text_key(task->project->manifest, &task->keys, task->set, text, &task->unlisted_sources);
+    Buffer *text = &task->compiled.module;
+    if (!task->compiled.succeeded) {
+        buffer_clear(text);
+        append_used_macros(text, task->project->compiler, task->set, task->variants);
+    }
+    task->text_key =
+        text_key(task->project->manifest, &task->keys, task->set, buffer_span(text), &task->unlisted_sources);
     task->is_cacheable = (is_complete || task->compiled.succeeded) && source_set_is_current(task->set);
     if (is_complete && task->compiled.succeeded)
         put(task, &task->compile_key, &(Span){task->text_key.hex, DIGEST_LENGTH}, 1);

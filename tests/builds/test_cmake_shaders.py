@@ -31,7 +31,7 @@ class AddShaders(CommandTest):
         """Gives the steps that ran."""
         result = tools.run(tools.tool("ninja"), "-C", self.folder / "out dir", *flags, env={"SPVOPT_SERVER": ""},
                            check=check)
-        self.log = result.stdout.decode()
+        self.log = (result.stdout + result.stderr).decode()
         self.assertEqual(result.returncode == 0, check, self.log)
         return sorted(" ".join(step) for step in re.findall(r"\] (Compiling|Optimizing) shader (.*)", self.log))
 
@@ -90,9 +90,29 @@ class AddShaders(CommandTest):
             self.assertEqual(["OpFunctionCall" in ready, "named_main" in ready], [config == "Debug"] * 2)
         self.assertEqual(len(self.contents("out dir/symbols")), 1)
 
+    def test_axes_give_the_names_and_the_code_that_a_manifest_does(self):
+        self.write("my game/a.comp", b"""#version 460
+            layout(constant_id = 4) const int A1 = 0;
+            layout(binding = 0) buffer Out { int value; };
+            void main() { value = A * 100 + A1 * 10 + B; }""")
+        self.write("my game/shaders.json", b"""{"options": {"targetEnv": "vulkan1.2"}, "shaders": [
+            {"source": "a.comp", "axes": {"B": [5], "A": [1, 2]}, "specAxes": {"A1": [3, 4]}}]}""")
+        self.configure(f"""
+            spvopt_add_shaders(game SOURCES a.comp AXES B=5 A=1,2 SPEC_AXES A1=3,4 OUTPUT_DIRECTORY plain)
+            spvopt_add_manifest(game MANIFEST shaders.json OUTPUT_DIRECTORY listed OPTIONS "--cache={self.folder}/c"
+                                "--compiler='{tools.tool('glslang')}' -V {{options}} {{input}} -o {{output}}")""")
+        self.assertEqual([step.split()[0] for step in self.build()], ["Compiling"] * 2 + ["Optimizing"] * 4)
+        for folder in ("plain", "listed"):
+            modules = {name: re.search(r"OpStore \S+ %int_(\d+)", tools.disassemble(module))[1]
+                       for name, module in self.contents(f"out dir/{folder}").items() if name.endswith(".spv")}
+            self.assertEqual(modules, {f"a.comp@A={a},A1={b},B=5.spv": f"{a}{b}5" for a in (1, 2) for b in (3, 4)})
+        self.assertEqual(self.build(), [])
+        self.assertIn("4 cache hits", self.log)
+
     def test_mistakes_are_found_when_configuring(self):
         for arguments, cause in [("a.frag", "Files follow SOURCES"), ("SOURCES a.frag DEBUG_INFO none", "not 'none'"),
                                  ("SOURCES a.frag COMPILER dxc <SOURCE>", "<OUTPUT>"),
+                                 ("SOURCES a.frag AXES LIGHTS", "NAME=VALUE,VALUE"),
                                  ("SOURCES /x/a.frag /y/a.frag", "would be made twice")]:
             with self.subTest(arguments):
                 result = self.configure(f"spvopt_add_shaders(game {arguments})", check=False)
