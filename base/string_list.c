@@ -23,6 +23,22 @@ size_t string_list_find(const StringList *pool, const char *text)
     return index;
 }
 
+int compare_strings(const void *left, const void *right)
+{
+    return strcmp(*(const char *const *)left, *(const char *const *)right);
+}
+
+void string_list_sort(StringList *pool)
+{
+    if (pool->count > 1)
+        qsort(pool->strings, pool->count, sizeof *pool->strings, compare_strings);
+}
+
+bool sorted_list_has(const StringList *pool, const char *text)
+{
+    return pool->count > 0 && bsearch(&text, pool->strings, pool->count, sizeof *pool->strings, compare_strings);
+}
+
 void string_list_free(StringList *pool)
 {
     for (size_t i = 0; i < pool->count; i++)

@@ -5,6 +5,7 @@ add_layer(output output spvopt_protocol)
 add_layer(warm warm spvopt_io)
 add_layer(compile compile spvopt_flags spvopt_output spvopt_warm)
 add_layer(manifest manifest spvopt_compile)
+add_layer(reload reload spvopt_manifest)
 
 # The commands.
 add_layer(symbols symbols spvopt_flags spvopt_output)
@@ -12,8 +13,8 @@ add_layer(optimize optimize spvopt_symbols)
 add_layer(report report spvopt_optimize)
 add_layer(reflect reflect spvopt_flags spvopt_output)
 add_layer(build build spvopt_manifest spvopt_symbols spvopt_redis)
-add_layer(watch watch spvopt_compile spvopt_symbols)
-add_layer(lsp lsp spvopt_compile)
+add_layer(watch watch spvopt_reload spvopt_symbols)
+add_layer(lsp lsp spvopt_reload)
 add_layer(bazel bazel spvopt_output)
 
 embed_files(spvopt_report report/page.css report/page.js report/elements.js report/model.js report/overview.js

@@ -31,7 +31,8 @@ bool text_lines_load(const char *path, const char *role, Buffer *contents, Probl
 
 bool text_lines_read(const char *path, const char *role, Buffer *contents, Problem *problem)
 {
-    string_list_add(&paths_read, copy_string(path));
+    if (string_list_find(&paths_read, path) == paths_read.count)
+        string_list_add(&paths_read, copy_string(path));
     int status = read_file(path, contents);
     return check_text(path, role, status, buffer_span(contents), problem);
 }

@@ -62,19 +62,13 @@ static void check_readable(void *context, const char *folder, int status)
         search->is_readable = refuse(search->problem, "cannot read the folder %s: %s", folder, uv_strerror(status));
 }
 
-static int compare_strings(const void *left, const void *right)
-{
-    return strcmp(*(char *const *)left, *(char *const *)right);
-}
-
 bool find_files(const char *root, const char *skipped, bool (*is_wanted)(const char *name), StringList *found,
                 Problem *problem)
 {
     FileSearch search = {root, skipped ? path_canonical(skipped) : NULL, is_wanted, found, problem, true};
     visit_tree(root, &(TreeVisitor){&search, is_searched, keep_if_wanted, check_readable, .visits_hidden = true});
     free(search.skipped);
-    if (found->count > 1)
-        qsort(found->strings, found->count, sizeof *found->strings, compare_strings);
+    string_list_sort(found);
     return search.is_readable;
 }
 

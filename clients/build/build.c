@@ -17,21 +17,6 @@ static ExitStatus report(const Problem *problem)
     return STATUS_USAGE_OR_IO;
 }
 
-static bool check_no_input_is_replaced(const Manifest *manifest, const BuildArguments *arguments, Problem *problem)
-{
-    char *folder = path_canonical(arguments->output);
-    bool is_safe = true;
-    for (size_t i = 0; is_safe && i < manifest->shader_count; i++) {
-        const ManifestShader *shader = &manifest->shaders[i];
-        char *path = path_ends_with(shader->path, ".spv") ? path_canonical(shader->path) : NULL;
-        is_safe = !path || !path_within(path, folder) ||
-                  refuse(problem, "%s is an input, and may not be in the output folder", shader->source);
-        free(path);
-    }
-    free(folder);
-    return is_safe;
-}
-
 /* A twin's name holds its hash, so one that is there already is the same. */
 static bool archive_twin(const BuildArguments *arguments, const char *twin, Problem *problem)
 {
@@ -138,15 +123,14 @@ static int run(const CommandLine *line)
 {
     const BuildArguments *arguments = line->arguments;
     uint64_t started = uv_hrtime();
-    ManifestRequest request = {.path = arguments->manifest,
-                               .output_folder = arguments->output,
-                               .overrides = &arguments->settings.options,
-                               .overrides_debug_info = command_line_given(line, "--debug-info") != NULL};
+    OptionOverrides overrides = option_overrides(line, &arguments->settings.options);
+    ManifestRequest request = {arguments->manifest, arguments->output, .overrides = &overrides};
     Manifest manifest;
     BuildIndex baseline = {0};
     Problem problem;
     ExitStatus status = STATUS_USAGE_OR_IO;
-    if (manifest_load(&manifest, &request, &problem) && check_no_input_is_replaced(&manifest, arguments, &problem) &&
+    if (manifest_load(&manifest, &request, &problem) &&
+        check_outputs_spare_inputs(&manifest, arguments->output, &problem) &&
         (!arguments->baseline.path || baseline_read(arguments->baseline.path, &baseline, &problem))) {
         OutputFolder outputs;
         bool is_open = output_folder_open(&outputs, arguments->output, arguments->shard, arguments->manifest, &problem);

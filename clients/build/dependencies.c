@@ -46,18 +46,13 @@ static void append_escaped(Buffer *out, const char *path)
     }
 }
 
-static int compare_paths(const void *left, const void *right)
-{
-    return strcmp(*(const char *const *)left, *(const char *const *)right);
-}
-
 static void append_rules(Buffer *out, const Dependencies *dependencies, const char *target)
 {
     size_t count = 0;
     const char **paths = allocate((dependencies->paths.length + 1) * sizeof *paths);
     for_each_listed(const Dependency, dependency, &dependencies->paths, link)
         paths[count++] = dependency->path;
-    qsort(paths, count, sizeof *paths, compare_paths);
+    qsort(paths, count, sizeof *paths, compare_strings);
     append_escaped(out, target);
     buffer_append_text(out, ":");
     for (size_t i = 0; i < count; i++) {

@@ -72,8 +72,7 @@ static bool repeat_warnings(Planner *planner, const char *key, DiagnosticList *l
         diagnostics_free(&known->diagnostics);
         known->key = fetch_warnings(planner->project->cache, key, &known->diagnostics) ? key : NULL;
     }
-    for (size_t i = 0; i < known->diagnostics.count; i++)
-        diagnostics_add_copy(list, &known->diagnostics.items[i]);
+    *list = diagnostics_copy(&known->diagnostics);
     return known->key != NULL;
 }
 

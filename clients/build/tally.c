@@ -99,11 +99,6 @@ void tally_log_faults(Tally *tally, DiagnosticLog *log)
     }
 }
 
-static int compare_code(const void *left, const void *right)
-{
-    return strcmp(*(const char *const *)left, *(const char *const *)right);
-}
-
 static size_t count_distinct_code(const Tally *tally)
 {
     const char **hashes = allocate((tally->count + 1) * sizeof *hashes);
@@ -112,7 +107,7 @@ static size_t count_distinct_code(const Tally *tally)
         if (tally->records[i].is_ok)
             hashes[count++] = tally->records[i].code_hash;
     }
-    qsort(hashes, count, sizeof *hashes, compare_code);
+    qsort(hashes, count, sizeof *hashes, compare_strings);
     size_t distinct = 0;
     for (size_t i = 0; i < count; i++)
         distinct += i == 0 || strcmp(hashes[i - 1], hashes[i]) != 0;

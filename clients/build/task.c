@@ -203,6 +203,7 @@ static void relocate_place(void *context, Annotation *place, MemoryRegion *memor
 static void relocate(const BuildTask *task, const char *folder, DiagnosticList *list)
 {
     diagnostics_visit_places(list, relocate_place, &(Relocation){task, folder});
+    diagnostics_drop_silenced(list);
 }
 
 static void deliver_answer(BuildTask *task, VariantOutcome *outcome, const Answer *answer)

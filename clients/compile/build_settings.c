@@ -1,6 +1,7 @@
 #include "clients/compile/build_settings.h"
 
 #include "base/allocate.h"
+#include "base/flags/command_line.h"
 #include "base/io/files.h"
 #include "clients/flags/optimizer_flags.h"
 #include "clients/flags/remote_settings.h"
@@ -59,9 +60,15 @@ const Flag build_flags[] = {
     {0},
 };
 
-bool build_settings_finish(BuildSettings *settings, Problem *problem)
+OptionOverrides option_overrides(const CommandLine *line, const Options *given)
+{
+    return (OptionOverrides){*given, command_line_given(line, "--debug-info") != NULL};
+}
+
+bool build_settings_finish(const CommandLine *line, BuildSettings *settings, Problem *problem)
 {
     Options *options = &settings->options;
+    settings->overrides = option_overrides(line, options);
     if (!options->pipeline)
         options->pipeline = "O";
     settings->compiler.target_env = options->target_env;

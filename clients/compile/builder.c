@@ -22,6 +22,7 @@ struct Build {
     Builder *builder;
     BuildRequest request; /* its `done` is NULL once cancelled, and then its sources are gone */
     uint64_t serial;
+    StringList option_texts; /* a thread may go on reading them after the build is cancelled */
     char *pipeline;
     char *prefix_map;
     Publication *publication; /* or NULL */
@@ -45,6 +46,7 @@ static void free_build(Build *build)
     if (build->publication)
         publication_release(build->publication);
     compiler_result_free(&build->compiled);
+    string_list_free(&build->option_texts);
     free(build->pipeline);
     free(build->prefix_map);
     free(build);
@@ -55,11 +57,12 @@ static void finish(Build *build, Answer answer)
 {
     bool succeeded = answer.code == RPC_OK;
     bool is_wanted = build->request.done != NULL;
-    BuildResult built = {build, &answer, build->compiled.milliseconds,
+    BuildResult built = {build, &answer, &build->compiled, build->compiled.milliseconds,
                          build->compiled.succeeded ? (double)(uv_hrtime() - build->optimizing_since) / 1e6 : 0};
+    DiagnosticList diagnostics = diagnostics_copy(&build->compiled.diagnostics);
     if (build->compiled.succeeded)
-        answer_take_diagnostics(&answer, &build->compiled.diagnostics);
-    diagnostics_merge(&answer.diagnostics, &build->compiled.diagnostics);
+        answer_take_diagnostics(&answer, &diagnostics);
+    diagnostics_merge(&answer.diagnostics, &diagnostics);
     if (is_wanted && !is_module(build->request.sources))
         resolve_places(&answer.diagnostics, build->request.sources, &build->compiled);
     diagnostics_drop_silenced(&answer.diagnostics);
@@ -76,6 +79,7 @@ static void finish(Build *build, Answer answer)
         bool is_sent = build->is_on_daemon && answer.code == RPC_MODULE_REJECTED;
         publication_failed(build->publication, build->serial, &answer.diagnostics, is_sent);
     }
+    build->builder->running_count -= is_wanted;
     if (is_wanted)
         build->request.done(build->request.context, &built);
     answer_free(&answer);
@@ -161,8 +165,20 @@ static void on_compiled(void *context, CompilerResult compiled)
 static void compile(Build *build)
 {
     Builder *builder = build->builder;
-    CompileRequest request = {.compiler = &builder->settings->compiler, .sources = build->request.sources};
+    CompileRequest request = {
+        .compiler = &builder->settings->compiler, .sources = build->request.sources, .options = build->request.compile};
     build->compilation = compilation_start(builder->compilers, &request, on_compiled, build);
+}
+
+static void keep_option_texts(Build *build)
+{
+    Options *options = &build->request.options;
+    const OptionInfo *option;
+    for (size_t i = 0; (option = option_at(i)); i++) {
+        if (option->kind != OPTION_BOOLEAN && option->kind != OPTION_LIMIT && option_is_set(options, option))
+            option_set_text(options, option,
+                            string_list_add(&build->option_texts, copy_span(option_get_text(options, option))));
+    }
 }
 
 Build *build_start(Builder *builder, const BuildRequest *request)
@@ -171,6 +187,12 @@ Build *build_start(Builder *builder, const BuildRequest *request)
     *build = (Build){.builder = builder, .request = *request, .serial = ++builder->build_count};
     if (request->name && builder->client)
         build->publication = publication_hold(&builder->publisher, request->name);
+    builder->running_count++;
+    keep_option_texts(build);
+    if (request->compiled) {
+        on_compiled(build, compiler_result_copy(request->compiled));
+        return build;
+    }
     if (!is_module(request->sources)) {
         compile(build);
         return build;
@@ -184,6 +206,7 @@ Build *build_start(Builder *builder, const BuildRequest *request)
 void build_cancel(Build *build)
 {
     build->request.done = NULL;
+    build->builder->running_count--;
     if (build->compilation) {
         compilation_cancel(build->compilation);
         free_build(build);

@@ -26,6 +26,7 @@ typedef struct Builder {
     char *scratch;
     CompilerPool *compilers;
     uint64_t build_count;
+    size_t running_count; /* of the builds that are neither done nor cancelled */
     RpcClient *client;    /* NULL without a daemon */
     RpcCode daemon_fault; /* RPC_OK unless it is known to be out of reach */
     Publisher publisher;
@@ -47,14 +48,17 @@ typedef struct BuildResult {
      * callee may change it. */
     Answer *answer;
 
+    const CompilerResult *compiled;
     double compiler_ms;
     double optimizer_ms; /* with the way to the daemon and back */
 } BuildResult;
 
 typedef struct BuildRequest {
-    const Sources *sources; /* must last until the build is done or cancelled. A *.spv file needs no compiler */
-    Options options;
-    const char *name; /* to publish under, or NULL */
+    const Sources *sources;         /* must last until the build is done or cancelled. A *.spv file needs no compiler */
+    CompileOptions compile;         /* likewise */
+    const CompilerResult *compiled; /* an earlier build's, to use again; or NULL */
+    Options options;                /* these two are copied */
+    const char *name;               /* to publish under, or NULL */
     void (*done)(void *context, const BuildResult *built);
     void *context;
 } BuildRequest;

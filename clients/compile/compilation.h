@@ -48,6 +48,8 @@ typedef struct CompilerResult {
     char *folder; /* where the compiler's files were, or NULL if it needed none */
 } CompilerResult;
 
+/* The copy took no time. */
+CompilerResult compiler_result_copy(const CompilerResult *compiled);
 void compiler_result_free(CompilerResult *compiled);
 
 typedef void CompilationDone(void *context, CompilerResult compiled);

@@ -8,6 +8,19 @@
 #include <stdlib.h>
 #include <string.h>
 
+CompilerResult compiler_result_copy(const CompilerResult *compiled)
+{
+    CompilerResult copy = *compiled;
+    copy.module = (Buffer){0};
+    buffer_append(&copy.module, buffer_span(&compiled->module));
+    if (copy.module.failed)
+        out_of_memory();
+    copy.diagnostics = diagnostics_copy(&compiled->diagnostics);
+    copy.milliseconds = 0;
+    copy.folder = compiled->folder ? copy_string(compiled->folder) : NULL;
+    return copy;
+}
+
 void compiler_result_free(CompilerResult *compiled)
 {
     buffer_free(&compiled->module);

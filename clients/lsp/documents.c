@@ -53,7 +53,7 @@ void documents_free(Documents *documents)
     string_list_free(&documents->roots);
 }
 
-static const char *root_of(const Documents *documents, const char *path)
+const char *root_of(const Documents *documents, const char *path)
 {
     const char *innermost = NULL;
     for (size_t i = 0; i < documents->roots.count; i++) {
@@ -88,7 +88,8 @@ static bool enter_folder(void *context, const char *path)
 static void visit_file(void *context, const char *path)
 {
     IncluderSearch *search = context;
-    if (search->found->count == search->most || !compiler_takes(search->compiler, path, (Span){0}))
+    if (search->found->count == search->most || string_list_find(search->found, path) < search->found->count ||
+        !compiler_takes(search->compiler, path, (Span){0}))
         return;
     Sources sources = {0};
     sources_collect(&sources, path, &search->compiler->include_folders, NULL);

@@ -30,6 +30,9 @@ void documents_free(Documents *documents);
 Document *document_by_uri(const Documents *documents, const char *uri);
 Document *document_by_path(const Documents *documents, const char *canonical);
 
+/* The innermost root that holds the path, or NULL. */
+const char *root_of(const Documents *documents, const char *path);
+
 /* What a shader is published as: its path in the innermost root that holds it, or else its file's name. */
 const char *published_name(const Documents *documents, const char *shader);
 

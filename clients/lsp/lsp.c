@@ -21,7 +21,8 @@ enum {
 
 typedef struct LspArguments {
     BuildSettings build;
-    const char *root; /* or NULL */
+    const char *root; /* these two may be NULL */
+    const char *manifest;
 } LspArguments;
 
 typedef enum Phase {
@@ -174,7 +175,9 @@ static Answer initialize(Session *session, Span params)
     buffer_printf(&result,
                   "{\"capabilities\":{\"positionEncoding\":\"utf-16\","
                   "\"textDocumentSync\":{\"openClose\":true,\"change\":1,\"save\":{\"includeText\":false}},"
-                  "\"hoverProvider\":true,\"inlayHintProvider\":true,\"codeLensProvider\":{\"resolveProvider\":false}},"
+                  "\"hoverProvider\":true,\"inlayHintProvider\":true,\"codeLensProvider\":{\"resolveProvider\":false},"
+                  "\"codeActionProvider\":true,"
+                  "\"executeCommandProvider\":{\"commands\":[\"" SELECT_VARIANT_COMMAND "\"]}},"
                   "\"serverInfo\":{\"name\":\"spvopt\",\"version\":\"%s\"}}",
                   optimizer_version());
     return answer_of_json(&result);
@@ -252,7 +255,27 @@ static View *view_for(Span method)
         return view_inlay_hints;
     if (json_string_equals(method, "textDocument/codeLens"))
         return view_code_lenses;
+    if (json_string_equals(method, "textDocument/codeAction"))
+        return view_code_actions;
     return json_string_equals(method, "textDocument/hover") ? view_hover : NULL;
+}
+
+static Answer execute_command(Session *session, Span params)
+{
+    Span path = {0};
+    Span name = {0};
+    JsonCursor arguments = json_enter(json_member(params, "arguments"));
+    if (!json_string_equals(json_member(params, "command"), SELECT_VARIANT_COMMAND) ||
+        !json_next_element(&arguments, &path) || !json_next_element(&arguments, &name))
+        return answer_error(RPC_INVALID_PARAMS,
+                            "the one command is " SELECT_VARIANT_COMMAND ", with a path and a name");
+    char *texts[] = {copy_text(path), copy_text(name)};
+    Answer answer = workspace_select_variant(&session->workspace, texts[0], texts[1])
+                        ? (Answer){.json = span_of("null")}
+                        : answer_error(RPC_INVALID_PARAMS, "%s is not shown, or has no variant %s", texts[0], texts[1]);
+    free(texts[0]);
+    free(texts[1]);
+    return answer;
 }
 
 static Answer answer_at_once(Session *session, Span method, Span params)
@@ -265,6 +288,8 @@ static Answer answer_at_once(Session *session, Span method, Span params)
         return answer_error(RPC_INVALID_REQUEST, "the server has been %s", is_initialize ? "initialized" : "shut down");
     if (view_for(method))
         return answer_error(RPC_INVALID_PARAMS, "\"textDocument\" must have a \"uri\"");
+    if (json_string_equals(method, "workspace/executeCommand"))
+        return execute_command(session, params);
     if (!json_string_equals(method, "shutdown"))
         return answer_error(RPC_METHOD_NOT_FOUND, "unknown method %.*s", json_quoted_length(method), method.data);
     session->phase = PHASE_SHUT_DOWN;
@@ -326,8 +351,8 @@ static int run(const CommandLine *line)
     session.channel = (Channel){&session, on_received, .ended = on_ended};
     session.builder =
         (Builder){&session.loop, &arguments->build, &session, on_daemon_changed, .interrupted = on_interrupted};
-    session.workspace =
-        (Workspace){&session.builder, &session.channel, &session, .settled = on_settled, .published = on_published};
+    session.workspace = (Workspace){&session.builder, &session.channel, &session,
+                                    on_settled,       on_published,     .manifest = arguments->manifest};
     if (!builder_begin(&session.builder, "spvopt lsp", uv_available_parallelism()))
         return STATUS_USAGE_OR_IO;
     if (arguments->root)
@@ -337,6 +362,7 @@ static int run(const CommandLine *line)
     workspace_begin(&session.workspace);
     channel_open(&session.channel, &session.loop);
     builder_run(&session.builder);
+    workspace_free(&session.workspace);
     free(session.daemon_warning);
     return (int)session.status;
 }
@@ -345,6 +371,8 @@ static const Flag flags[] = {
     {.heading = "Serving"},
     {"--root", "DIR", flag_text, offsetof(LspArguments, root), .may_be_empty = true,
      .help = "Publish shaders by their paths in DIR (default: the editor's workspace folder)"},
+    {"--manifest", "FILE", flag_text, offsetof(LspArguments, manifest), .once = true,
+     .help = "Take variants from this manifest (default: the nearest " USUAL_MANIFEST_NAME " above each file)"},
     /* VS Code's client adds these two. */
     {.name = "--stdio"},
     {"--clientProcessId", "PID", .may_be_empty = true},
@@ -356,7 +384,7 @@ static bool check(CommandLine *line, Problem *problem)
 {
     if (uv_guess_handle(STANDARD_INPUT) == UV_TTY)
         return refuse(problem, "lsp is for an editor to start; see spvopt lsp --help");
-    return build_settings_finish(&((LspArguments *)line->arguments)->build, problem);
+    return build_settings_finish(line, &((LspArguments *)line->arguments)->build, problem);
 }
 
 static void release(void *arguments)

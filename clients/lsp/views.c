@@ -51,6 +51,8 @@ void view_code_lenses(Buffer *out, FileView view, Span params)
 {
     (void)params;
     json_open_array(out, NULL);
+    if (view.variants)
+        write_variant_lens(out, view.variants);
     for (size_t i = 0; view.file && i < view.costs->function_count; i++) {
         const FunctionCost *function = &view.costs->functions[i];
         Token name = function->source.name;
@@ -96,4 +98,13 @@ void view_hover(Buffer *out, FileView view, Span params)
     json_write_buffer(out, "value", &text);
     json_close_object(out);
     json_close_object(out);
+}
+
+void view_code_actions(Buffer *out, FileView view, Span params)
+{
+    uint32_t line = line_in(json_member(params, "range"), "start", 0) + 1;
+    json_open_array(out, NULL);
+    if (view.variants)
+        write_variant_actions(out, view.variants, line, source_line(view.source, line));
+    json_close_array(out);
 }

@@ -11,24 +11,32 @@
 #include "clients/lsp/stdio_channel.h"
 #include "clients/lsp/views.h"
 
-/* Set the first four, and zero the rest. */
+/* Set the first six, and zero the rest. */
 typedef struct Workspace {
     Builder *builder;
     Channel *channel;
     void *context;
     void (*settled)(void *context);   /* a shader's results have changed, or it was dropped */
     void (*published)(void *context); /* a save's build has ended */
+    const char *manifest;             /* that a flag chose, or NULL */
 
     Documents documents;
+    Manifests manifests;
+    Subscriptions subscriptions;
     LinkedList shaders;
     FolderWatch folders;
     Deletions deletions;
     uv_timer_t timer;
-    size_t running;
 } Workspace;
 
 void workspace_begin(Workspace *workspace);
 void workspace_close(Workspace *workspace);
+
+/* Once the loop has ended. */
+void workspace_free(Workspace *workspace);
+
+/* Shows the counts of this variant from now on. Returns false if no shader that is shown has it. */
+bool workspace_select_variant(Workspace *workspace, const char *path, const char *name);
 
 /* These follow a change to the document, except the last, which also closes it. */
 void workspace_opened(Workspace *workspace, const Document *document);
@@ -40,10 +48,11 @@ void workspace_close_document(Workspace *workspace, Document *document);
 /* Returns false while the document's build is still to come. The view lasts until the workspace next changes. */
 bool workspace_view(const Workspace *workspace, const Document *document, FileView *view);
 
-/* A build that is wanted, or under way. */
+/* The builds of a shader's variants, wanted or under way. */
 typedef struct PendingBuild {
     bool is_waiting;
-    Build *build; /* or NULL */
+    VariantChoice variants;
+    Sweep sweep;
     Sources sources;
 } PendingBuild;
 
@@ -52,6 +61,10 @@ typedef struct Shader {
     Workspace *workspace;
     ListNode link;
     char *path;
+    char *lone_name;
+    LoneShader lone;          /* for while no manifest lists it */
+    char *chosen_name;        /* of a variant, or NULL */
+    bool is_counting;         /* that variant is being analyzed, and the others wait */
     bool is_shown;            /* if not, it is here only to be published */
     uint64_t due;             /* of the analysis, by the loop's clock */
     PendingBuild analysis;    /* of the editor's text, with all its debug info */
@@ -60,9 +73,10 @@ typedef struct Shader {
     ShaderCosts costs;
 } Shader;
 
+/* Other variants may still be being checked. */
 static inline bool is_settled(const Shader *shader)
 {
-    return !shader->analysis.is_waiting && !shader->analysis.build;
+    return !shader->analysis.is_waiting && !shader->is_counting;
 }
 
 #endif

@@ -40,7 +40,7 @@ static Digest key_of(const Variant *variant, const OwnedDiagnostic *diagnostic)
 {
     const Annotation *place = &diagnostic->headline;
     bool is_of_the_compiler = strcmp(diagnostic->code, "compiler-failed") == 0;
-    const char *file = place->file ? place->file : is_of_the_compiler ? "" : variant->shader->path;
+    const char *file = place->file ? place->file : is_of_the_compiler ? "" : variant->shader->source;
     char *text = format_string("%d %s %u %u %s\n%s", diagnostic->severity, diagnostic->code, place->line, place->column,
                                file, place->message);
     Digest key = digest_of(span_of(text));

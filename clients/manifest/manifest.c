@@ -32,7 +32,6 @@ static void add_draft(Loader *loader, DraftShader draft)
 {
     Manifest *manifest = loader->reader.manifest;
     draft.shader.compile.target_env = draft.shader.options.target_env;
-    draft.shader.first_variant = manifest->variant_count;
     manifest->variant_count += draft.shader.variant_count;
     manifest->shader_count++;
     buffer_append(&loader->drafts, (Span){(const char *)&draft, sizeof draft});
@@ -156,16 +155,17 @@ static void list_variants(Loader *loader)
     Manifest *manifest = reader->manifest;
     ManifestShader *shaders = manifest_allocate(reader, manifest->shader_count, sizeof *shaders);
     Variant *variants = manifest_allocate(reader, manifest->variant_count, sizeof *variants);
+    manifest->shaders = shaders;
+    manifest->variants = variants;
     for (size_t i = 0; i < manifest->shader_count; i++) {
         const DraftShader *draft = (const DraftShader *)loader->drafts.data + i;
         shaders[i] = draft->shader;
+        shaders[i].variants = variants;
         for (size_t j = 0; j < draft->shader.variant_count; j++) {
             const char *name = manifest_keep(reader, variant_name(&shaders[i], draft->entry, &draft->combinations[j]));
-            variants[draft->shader.first_variant + j] = (Variant){&shaders[i], name, draft->combinations[j].values};
+            *variants++ = (Variant){&shaders[i], name, draft->combinations[j].values};
         }
     }
-    manifest->shaders = shaders;
-    manifest->variants = variants;
 }
 
 static bool read_manifest(Loader *loader)
@@ -197,10 +197,9 @@ bool manifest_load(Manifest *manifest, const ManifestRequest *request, Problem *
 {
     *manifest = (Manifest){0};
     Buffer contents = {0};
-    if (request->text.data)
-        buffer_append(&contents, request->text);
-    bool is_read = request->text.data || text_lines_read(request->path, "manifest", &contents, problem);
-    Span text = region_take(&manifest->memory, &contents);
+    bool is_read = path_is_special(request->path) ? refuse(problem, "the manifest %s is not a file", request->path)
+                                                  : text_lines_read(request->path, "manifest", &contents, problem);
+    Span text = manifest->text = region_take(&manifest->memory, &contents);
     if (!is_read)
         return false;
     require_memory((void *)text.data);
@@ -218,6 +217,21 @@ bool manifest_load(Manifest *manifest, const ManifestRequest *request, Problem *
     if (!is_valid)
         manifest->shader_count = manifest->variant_count = 0;
     return is_valid;
+}
+
+bool check_outputs_spare_inputs(const Manifest *manifest, const char *output_folder, Problem *problem)
+{
+    char *folder = path_canonical(output_folder);
+    bool is_safe = true;
+    for (size_t i = 0; is_safe && i < manifest->shader_count; i++) {
+        const ManifestShader *shader = &manifest->shaders[i];
+        char *path = path_ends_with(shader->path, ".spv") ? path_canonical(shader->path) : NULL;
+        is_safe = !path || !path_within(path, folder) ||
+                  refuse(problem, "%s is an input, and may not be in the output folder", shader->source);
+        free(path);
+    }
+    free(folder);
+    return is_safe;
 }
 
 void manifest_free(Manifest *manifest)

@@ -6,8 +6,11 @@
 #include "base/problem.h"
 #include "base/region.h"
 #include "base/string_list.h"
+#include "clients/compile/build_settings.h"
 #include "clients/compile/compile_options.h"
 #include "opt/context/options.h"
+
+#define USUAL_MANIFEST_NAME "shaders.json"
 
 enum {
     MOST_VARIANTS = 200000, /* of one manifest, before exclusions */
@@ -30,6 +33,8 @@ typedef struct Axis {
     size_t value_count;
 } Axis;
 
+typedef struct Variant Variant;
+
 /* One entry point of one source. */
 typedef struct ManifestShader {
     const char *source; /* relative to the manifest, unless that gave an absolute path */
@@ -41,15 +46,15 @@ typedef struct ManifestShader {
     size_t define_count;
     const Axis *axes; /* sorted by name */
     size_t axis_count;
-    size_t first_variant;
+    const Variant *variants;
     size_t variant_count;
 } ManifestShader;
 
-typedef struct Variant {
+struct Variant {
     const ManifestShader *shader;
     const char *name;                /* what it is published as. With ".spv" it is a relative path on any system */
     const Assignment *const *values; /* one for each of the shader's axes */
-} Variant;
+};
 
 /* Variants that differ only in spec constants are neighbours. */
 typedef struct Manifest {
@@ -59,22 +64,23 @@ typedef struct Manifest {
     const Variant *variants;
     size_t variant_count;
     StringList searched_folders; /* absolute: where a new file might match a pattern */
-    uint32_t problem_line;       /* after a failure, or 0 */
+    Span text;
     StringList strings;
     MemoryRegion memory;
 } Manifest;
 
 typedef struct ManifestRequest {
     const char *path;
-    Span text;                  /* an editor's; if it is absent, the file is read */
-    const char *output_folder;  /* which no pattern looks into, or NULL */
-    const Options *overrides;   /* the command line's, which win where they are set; or NULL */
-    bool overrides_debug_info;  /* even with the default */
+    const char *output_folder; /* which no pattern looks into, or NULL */
+    const OptionOverrides *overrides;
     bool skips_missing_sources; /* rather than refusing, for a command that must outlast a deletion */
 } ManifestRequest;
 
 /* A problem starts with the path and the line. Call manifest_free() either way. */
 bool manifest_load(Manifest *manifest, const ManifestRequest *request, Problem *problem);
 void manifest_free(Manifest *manifest);
+
+/* Refuses a folder that holds one of the manifest's *.spv sources, which an output could replace. */
+bool check_outputs_spare_inputs(const Manifest *manifest, const char *output_folder, Problem *problem);
 
 #endif

@@ -101,11 +101,6 @@ static void visit_file(void *context, const char *path)
         string_list_add(&search->found, copy_string(source));
 }
 
-static int compare_strings(const void *left, const void *right)
-{
-    return strcmp(*(char *const *)left, *(char *const *)right);
-}
-
 static StringList match_pattern(ManifestReader *reader, const char *pattern)
 {
     const char *output = reader->request->output_folder;
@@ -119,8 +114,7 @@ static StringList match_pattern(ManifestReader *reader, const char *pattern)
     *strchr(start + search.hidden_length, '*') = '\0';
     *strrchr(start, '/') = '\0';
     visit_tree(start, &(TreeVisitor){&search, enter_folder, .visit_file = visit_file});
-    if (search.found.count > 1)
-        qsort(search.found.strings, search.found.count, sizeof(char *), compare_strings);
+    string_list_sort(&search.found);
     free(search.output_folder);
     glob_free(search.glob);
     free(start);

@@ -24,8 +24,7 @@ bool refuse_at(ManifestReader *reader, Span where, const char *format, ...)
     va_start(arguments, format);
     buffer_vprintf(&cause, format, arguments);
     va_end(arguments);
-    reader->manifest->problem_line = line_of(reader->text, where.data);
-    refuse(reader->problem, "%s:%u: %s", reader->request->path, reader->manifest->problem_line,
+    refuse(reader->problem, "%s:%u: %s", reader->request->path, line_of(reader->text, where.data),
            (const char *)require_memory(cause.data));
     buffer_free(&cause);
     return false;

@@ -68,12 +68,12 @@ bool read_options(ManifestReader *reader, const ManifestLevel *top, const Manife
     *options = (Options){.pipeline = "O"};
     if (!apply_options(reader, top->options, options) || !apply_options(reader, own->options, options))
         return false;
-    const Options *overrides = reader->request->overrides;
-    for (size_t i = 0; overrides && option_at(i); i++) {
+    const Options *overrides = &reader->request->overrides->options;
+    for (size_t i = 0; option_at(i); i++) {
         if (option_is_set(overrides, option_at(i)))
             override(reader, option_at(i), overrides, options);
     }
-    if (overrides && reader->request->overrides_debug_info)
+    if (reader->request->overrides->has_debug_info)
         options->debug_info = overrides->debug_info;
     return true;
 }

@@ -3,6 +3,7 @@
 #include "base/allocate.h"
 #include "base/io/descriptors.h"
 #include "base/io/files.h"
+#include "clients/manifest/variant.h"
 #include "clients/output/diagnostic_text.h"
 #include "clients/output/messages.h"
 #include "clients/symbols/twins.h"
@@ -36,13 +37,16 @@ static void print_diagnostics(const char *input, const DiagnosticList *list)
 }
 
 /* `output` is NULL if none was written. */
-static bool print_json(const char *input, const char *name, const char *output, const BuildResult *built,
+static bool print_json(const char *input, const Variant *variant, const char *output, const BuildResult *built,
                        bool succeeded)
 {
     Buffer line = {0};
     json_open_object(&line, NULL);
     json_write_text(&line, "input", input);
-    json_write_text(&line, "name", name);
+    if (variant->shader->path)
+        json_write_variant_members(&line, variant);
+    else
+        json_write_text(&line, "name", variant->name);
     json_write_bool(&line, "ok", succeeded);
     json_write_text(&line, "output", output);
     if (built->answer->code == RPC_OK)
@@ -71,18 +75,50 @@ static void print_outcome(const char *name, const BuildResult *built, bool succe
         print_line("built %s: %u instructions (optimizer %.1f ms)", name, instructions, built->optimizer_ms);
 }
 
-bool deliver(const WatchArguments *arguments, const char *name, const Sources *sources, const BuildResult *built)
+bool deliver(const WatchArguments *arguments, Sweep *sweep, const Variant *variant, const BuildResult *built,
+             bool is_named)
 {
-    char *input = path_join(arguments->folder, name);
-    char *file = format_string("%s%s", name, path_ends_with(name, ".spv") ? "" : ".spv");
+    const ManifestShader *shader = variant->shader;
+    const char *name = variant->name;
+    char *input =
+        os_is_absolute(shader->source) ? copy_string(shader->source) : path_join(arguments->folder, shader->source);
+    char *file = format_string("%s%s", name, path_ends_with(name, ".spv") && !shader->path ? "" : ".spv");
     char *output = arguments->output ? path_join(arguments->output, file) : NULL;
-    bool succeeded =
-        built->answer->code == RPC_OK && (!output || store(output, &arguments->build.options, sources, built->answer));
-    print_diagnostics(input, &built->answer->diagnostics);
-    print_outcome(name, built, succeeded);
-    bool is_heard = !arguments->json || print_json(input, name, succeeded ? output : NULL, built, succeeded);
+    bool was_built = built->answer->code == RPC_OK;
+    bool succeeded = was_built && (!output || store(output, &shader->options, sweep->sources, built->answer));
+    sweep->failed_count += was_built && !succeeded;
+    if (shader->variant_count == 1) {
+        print_diagnostics(input, &built->answer->diagnostics);
+    } else {
+        size_t count = faults_add(&sweep->faults, variant, &built->answer->diagnostics);
+        const DiagnosticList *all = &sweep->faults.diagnostics;
+        print_diagnostics(name, &(DiagnosticList){.items = all->items + all->count - count, .count = count});
+    }
+    if (shader->variant_count == 1 || is_named)
+        print_outcome(name, built, succeeded);
+    bool is_heard = !arguments->json || print_json(input, variant, succeeded ? output : NULL, built, succeeded);
     free(output);
     free(file);
     free(input);
     return is_heard;
+}
+
+void print_sweep_summary(const ManifestShader *shader, const Sweep *sweep, double seconds)
+{
+    if (shader->variant_count == 1)
+        return;
+    for (size_t i = 0; i < faults_count(&sweep->faults); i++) {
+        const OwnedDiagnostic *diagnostic = &sweep->faults.diagnostics.items[i];
+        const Annotation *place = &diagnostic->headline;
+        char *description = describe_fault(&sweep->faults, fault_at(&sweep->faults, i));
+        if (place->file)
+            print_line("%s:%u: note: %s [%s]", place->file, place->line, description, diagnostic->code);
+        else
+            print_line("%s: note: %s [%s]", shader->source, description, diagnostic->code);
+        free(description);
+    }
+    if (sweep->failed_count > 0)
+        print_line("failed %s: %zu of %zu variants (%.2f s)", shader->name, sweep->failed_count, sweep->count, seconds);
+    else
+        print_line("built %s: %zu variants (%.2f s)", shader->name, sweep->count, seconds);
 }

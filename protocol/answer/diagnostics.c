@@ -60,6 +60,14 @@ void diagnostics_add_copy(DiagnosticList *list, const OwnedDiagnostic *diagnosti
                                             copy_annotations(memory, diagnostic->notes)});
 }
 
+DiagnosticList diagnostics_copy(const DiagnosticList *list)
+{
+    DiagnosticList copy = {.memory.failed = list->memory.failed};
+    for (size_t i = 0; i < list->count; i++)
+        diagnostics_add_copy(&copy, &list->items[i]);
+    return copy;
+}
+
 void diagnostics_add_error(DiagnosticList *list, const char *code, const char *format, ...)
 {
     Buffer message = {0};

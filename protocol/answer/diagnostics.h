@@ -35,6 +35,7 @@ void diagnostics_add(DiagnosticList *list, OwnedDiagnostic diagnostic);
 
 /* Adds a copy that owes nothing to the original. */
 void diagnostics_add_copy(DiagnosticList *list, const OwnedDiagnostic *diagnostic);
+DiagnosticList diagnostics_copy(const DiagnosticList *list);
 
 /* `code` must be static. */
 void diagnostics_add_error(DiagnosticList *list, const char *code, const char *format, ...) PRINTF_LIKE(3);

@@ -50,6 +50,7 @@ typedef struct Broker {
     LinkedList forgettable;          /* those without an open ticket, oldest first */
     DigestIndex exact_subscriptions; /* by the key of the one name that they match */
     LinkedList pattern_subscriptions;
+    LinkedList subscriptions; /* of both kinds */
     uint64_t arrivals;
     uint64_t highest_forgotten_revision; /* where new topics start, so that no name's revision ever falls */
 } Broker;

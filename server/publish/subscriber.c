@@ -11,6 +11,8 @@ typedef struct Subscription {
     NameFilter filter;
     NamePattern *pattern; /* NULL if the text has no wildcard */
     char *channel;
+    char *text;
+    ListNode in_broker;
     Subscriber *subscriber;
     IndexEntry entry;
     IndexEntry in_exact; /* in place of `in_patterns`, if it has no pattern */
@@ -103,12 +105,14 @@ static Subscription *add_subscription(Subscriber *subscriber, const Digest *key,
         .filter = name_filter_of(channel, text),
         .pattern = strchr(text, '*') ? name_pattern_compile(text) : NULL,
         .channel = copy_string(channel),
+        .text = copy_string(text),
         .subscriber = subscriber,
         .entry.key = *key,
         .in_exact.key = *key,
     };
     index_add(&subscriber->by_text, &subscription->entry, subscription);
     linked_list_append(&subscriber->subscriptions, &subscription->in_subscriber, subscription);
+    linked_list_append(&broker->subscriptions, &subscription->in_broker, subscription);
     if (subscription->pattern)
         linked_list_append(&broker->pattern_subscriptions, &subscription->in_patterns, subscription);
     else
@@ -123,6 +127,8 @@ static void free_subscription(Subscriber *subscriber, Subscription *subscription
     index_remove(&subscriber->broker->exact_subscriptions, &subscription->in_exact);
     linked_list_remove(&subscription->in_subscriber);
     index_remove(&subscriber->by_text, &subscription->entry);
+    linked_list_remove(&subscription->in_broker);
+    free(subscription->text);
     free(subscription->channel);
     free(subscription->pattern);
     free(subscription);
@@ -170,6 +176,18 @@ void subscriber_clear(Subscriber *subscriber)
         free_delivery(delivery);
     for_each_listed(Subscription, subscription, &subscriber->subscriptions, in_subscriber)
         free_subscription(subscriber, subscription);
+}
+
+void json_write_subscriptions(Buffer *out, const Broker *broker, const char *channel)
+{
+    json_open_array(out, "patterns");
+    for_each_listed(const Subscription, subscription, &broker->subscriptions, in_broker) {
+        if (out->size >= MAX_LISTED_SUBSCRIPTION_BYTES)
+            break;
+        if (strcmp(subscription->channel, channel) == 0)
+            json_write_text(out, NULL, subscription->text);
+    }
+    json_close_array(out);
 }
 
 static void print_head(Buffer *out, const Topic *topic, bool code_changed)

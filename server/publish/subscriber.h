@@ -9,6 +9,7 @@
 
 enum {
     MAX_SUBSCRIPTIONS = 1024, /* of one connection */
+    MAX_LISTED_SUBSCRIPTION_BYTES = 1 << 20,
 };
 
 /* The way to one client. */
@@ -37,6 +38,9 @@ bool subscriber_add(Subscriber *subscriber, const char *channel, const char *pat
 /* Returns whether it had that subscription. */
 bool subscriber_remove(Subscriber *subscriber, const char *channel, const char *pattern);
 void subscriber_clear(Subscriber *subscriber);
+
+/* The member "patterns": what all connections have subscribed to in the channel, oldest first. */
+void json_write_subscriptions(Buffer *out, const Broker *broker, const char *channel);
 
 /* Sends what is due, for as long as the connection has room. */
 void subscriber_flush(Subscriber *subscriber);

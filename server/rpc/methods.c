@@ -91,6 +91,7 @@ static const Method methods[] = {
     {"$/cancelRequest", handle_cancel, PARAMS("id"), .availability = ANYWHERE},
     {"subscribe", handle_subscribe, PARAMS("pattern", "channel"), .availability = ON_STREAMS},
     {"unsubscribe", handle_unsubscribe, PARAMS("pattern", "channel"), .availability = ON_STREAMS},
+    {"subscriptions", handle_subscriptions, PARAMS("channel"), .availability = ANYWHERE},
     {"publishFailure", handle_publish_failure, PARAMS("name", "diagnostics", "channel"), .availability = ANYWHERE},
     {"unpublish", handle_unpublish, PARAMS("name", "channel"), .availability = ANYWHERE},
     {"initialize", handle_initialize, PARAMS("token", "client"), .availability = ANYWHERE},

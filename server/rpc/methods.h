@@ -16,6 +16,7 @@ void handle_status(Call *call, Span params);
 void handle_discover(Call *call, Span params);
 void handle_subscribe(Call *call, Span params);
 void handle_unsubscribe(Call *call, Span params);
+void handle_subscriptions(Call *call, Span params);
 void handle_publish_failure(Call *call, Span params);
 void handle_unpublish(Call *call, Span params);
 

@@ -27,13 +27,19 @@ static void free_topic_name(TopicName *topic)
     free(topic->text);
 }
 
+/* NULL on failure. The caller frees it. */
+static char *read_channel(Span params, Problem *problem)
+{
+    Span channel = json_member(params, "channel");
+    bool has_channel = json_type(channel) != JSON_ABSENT && json_type(channel) != JSON_NULL;
+    return has_channel ? json_read_string(channel, "channel", problem) : copy_string("");
+}
+
 /* On failure it answers the call. Call free_topic_name either way. */
 static bool read_topic_name(Call *call, Span params, const char *member, TopicName *topic)
 {
     Problem problem;
-    Span channel = json_member(params, "channel");
-    bool has_channel = json_type(channel) != JSON_ABSENT && json_type(channel) != JSON_NULL;
-    topic->channel = has_channel ? json_read_string(channel, "channel", &problem) : copy_string("");
+    topic->channel = read_channel(params, &problem);
     topic->text = json_read_string(json_member(params, member), member, &problem);
 
     Answer refusal;
@@ -85,6 +91,22 @@ void handle_unsubscribe(Call *call, Span params)
     if (read_topic_name(call, params, "pattern", &topic))
         answer_if_removed(call, subscriber_remove(subscriber, topic.channel, topic.text));
     free_topic_name(&topic);
+}
+
+void handle_subscriptions(Call *call, Span params)
+{
+    Problem problem;
+    char *channel = read_channel(params, &problem);
+    if (!channel) {
+        call_answer(call, answer_error(RPC_INVALID_PARAMS, "%s", problem.text));
+        return;
+    }
+    Buffer result = {0};
+    json_open_object(&result, NULL);
+    json_write_subscriptions(&result, call_service(call)->broker, channel);
+    json_close_object(&result);
+    call_answer(call, answer_of_json(&result));
+    free(channel);
 }
 
 static bool is_severity(Span value)

@@ -90,6 +90,7 @@ class Document(ScratchTest):
         self.call("unpublish", name="a", channel="c")
         for _ in range(3):
             self.validate_params(subscriber.receive()["params"], self.document["x-notifications"][0])
+        self.call("subscriptions")
         self.call("unsubscribe", pattern="**")
         self.call("$/cancelRequest", id=7)
         for name in ["rpc.discover", "status", "shutdown"]:
