@@ -9,7 +9,7 @@ add_layer(reload reload spvopt_manifest)
 
 # The commands.
 add_layer(symbols symbols spvopt_flags spvopt_output)
-add_layer(optimize optimize spvopt_symbols)
+add_layer(optimize optimize spvopt_compile spvopt_symbols)
 add_layer(report report spvopt_optimize)
 add_layer(reflect reflect spvopt_flags spvopt_output)
 add_layer(build build spvopt_manifest spvopt_symbols spvopt_redis)

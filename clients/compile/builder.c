@@ -151,11 +151,8 @@ static void on_compiled(void *context, CompilerResult compiled)
     build->compiled = compiled;
     build->prefix_map = compiled_prefix_map(&compiled, build->request.options.source_prefix_map);
     build->request.options.source_prefix_map = build->prefix_map;
-    if (compiled.is_unlegalized) {
-        const char *steps = build->request.options.pipeline;
-        build->pipeline = format_string("legalize-hlsl%s%s", steps && *steps ? "," : "", steps ? steps : "");
-        build->request.options.pipeline = build->pipeline;
-    }
+    build->pipeline = compiled_pipeline(&compiled, build->request.options.pipeline);
+    build->request.options.pipeline = build->pipeline;
     if (compiled.succeeded)
         optimize(build);
     else
@@ -267,8 +264,8 @@ static void size_thread_pool(size_t parallelism)
 
 static void on_signal(uv_signal_t *handle, int number)
 {
-    (void)number;
-    const Builder *builder = handle->data;
+    Builder *builder = handle->data;
+    builder->stop_signal = number;
     builder->interrupted(builder->context);
 }
 

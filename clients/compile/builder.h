@@ -30,6 +30,7 @@ typedef struct Builder {
     RpcClient *client;    /* NULL without a daemon */
     RpcCode daemon_fault; /* RPC_OK unless it is known to be out of reach */
     Publisher publisher;
+    int stop_signal; /* the one that came, or 0 */
     uv_signal_t signals[3];
 } Builder;
 

@@ -4,6 +4,7 @@
 #include "base/io/files.h"
 #include "base/io/paths.h"
 #include "base/io/text_lines.h"
+#include "base/utf8.h"
 #include "clients/compile/lexer.h"
 
 #include <stdlib.h>
@@ -13,11 +14,18 @@ enum {
     MOST_FILES = 4096, /* a link to a folder gives one file endless names */
 };
 
+/* What is known of a file while its includes are followed. */
+typedef struct Visit {
+    StringList folders; /* its own, and then those of all that include it, however indirectly */
+    bool is_due;        /* it has gained a folder since it was last read */
+} Visit;
+
 typedef struct Collector {
     Sources *sources;
     const StringList *include_folders;
     const OpenFiles *open_files;
     StringList keys; /* each file's path without dots */
+    Visit *visits;   /* one for each file */
     size_t includer;
     uint32_t line;
 } Collector;
@@ -46,6 +54,32 @@ static void load(SourceFile *file, const OpenFiles *open_files)
     cut_into_lines(file);
 }
 
+static void add_file(Collector *collector, char *path)
+{
+    Sources *sources = collector->sources;
+    size_t index = sources->count++;
+    sources->files = reallocate(sources->files, sources->count * sizeof *sources->files);
+    sources->files[index] = (SourceFile){.path = path,
+                                         .canonical = path_canonical(path),
+                                         .route = path_route(path),
+                                         .includer = collector->includer,
+                                         .include_line = collector->line};
+    load(&sources->files[index], collector->open_files);
+    collector->visits = reallocate(collector->visits, sources->count * sizeof *collector->visits);
+    collector->visits[index] = (Visit){.is_due = sources->files[index].exists};
+    string_list_add(&collector->visits[index].folders, path_folder(path));
+}
+
+static void inherit_folders(Visit *included, const Visit *includer)
+{
+    for (size_t i = 0; i < includer->folders.count; i++) {
+        if (string_list_find(&included->folders, includer->folders.strings[i]) == included->folders.count) {
+            string_list_add(&included->folders, copy_string(includer->folders.strings[i]));
+            included->is_due = true;
+        }
+    }
+}
+
 /* Takes over `path`, and says whether there is such a file. */
 static bool try_path(Collector *collector, char *path)
 {
@@ -54,32 +88,31 @@ static bool try_path(Collector *collector, char *path)
     key = key ? key : copy_string(path);
     size_t index = string_list_find(&collector->keys, key);
     if (index < collector->keys.count || index == MOST_FILES) {
-        sources->may_be_incomplete |= index == MOST_FILES;
         free(key);
         free(path);
-        return index == MOST_FILES || sources->files[index].exists;
+    } else {
+        string_list_add(&collector->keys, key);
+        add_file(collector, path);
     }
-    string_list_add(&collector->keys, key);
-    sources->files = reallocate(sources->files, ++sources->count * sizeof *sources->files);
-    sources->files[index] = (SourceFile){.path = path,
-                                         .canonical = path_canonical(path),
-                                         .route = path_route(path),
-                                         .includer = collector->includer,
-                                         .include_line = collector->line};
-    load(&sources->files[index], collector->open_files);
-    return sources->files[index].exists;
+    sources->may_be_incomplete |= index == MOST_FILES;
+    if (index < MOST_FILES && sources->files[index].exists)
+        inherit_folders(&collector->visits[index], &collector->visits[collector->includer]);
+    return index == MOST_FILES || sources->files[index].exists;
 }
 
-/* glslang and DXC look beside each file in the chain of includes, the innermost first. */
+static bool try_visit_folder(Collector *collector, size_t index, const char *name)
+{
+    return try_path(collector, path_join(collector->visits[collector->includer].folders.strings[index], name));
+}
+
+/* glslang and DXC look beside each file in the chain of includes, and Slang and glslc do not. A file may also be
+ * reached by several chains. So every match counts. */
 static bool try_beside_includers(Collector *collector, const char *name)
 {
-    for (size_t index = collector->includer;; index = collector->sources->files[index].includer) {
-        char *folder = path_folder(collector->sources->files[index].path);
-        bool found = try_path(collector, path_join(folder, name));
-        free(folder);
-        if (found || index == 0)
-            return found;
-    }
+    bool found = false;
+    for (size_t i = 1; i < collector->visits[collector->includer].folders.count; i++)
+        found |= try_visit_folder(collector, i, name);
+    return found;
 }
 
 static bool try_include_folders(Collector *collector, const char *name)
@@ -95,9 +128,10 @@ static bool look_for(Collector *collector, const char *name, bool is_quoted)
 {
     if (os_root_length(name) > 0)
         return try_path(collector, copy_string(name));
-    if (is_quoted)
-        return try_beside_includers(collector, name) || try_include_folders(collector, name);
-    return try_include_folders(collector, name) || try_beside_includers(collector, name);
+    if ((!is_quoted && try_include_folders(collector, name)) || try_visit_folder(collector, 0, name))
+        return true;
+    bool is_beside_includer = try_beside_includers(collector, name);
+    return try_include_folders(collector, name) || is_beside_includer;
 }
 
 static void replace_bytes(char *text, char old, char new)
@@ -125,6 +159,21 @@ static void follow_include(Collector *collector, Lexer lexer)
     free(name);
 }
 
+/* Either spelling may be there as source, or precompiled, which Slang prefers. */
+static bool look_for_module(Collector *collector, const char *module)
+{
+    static const char *const suffixes[] = {".slang-module", ".slang"};
+    bool found = false;
+    for (size_t i = 0; i < COUNT_OF(suffixes); i++) {
+        char *name = format_string("%s%s", module, suffixes[i]);
+        bool is_as_spelt = look_for(collector, name, true);
+        replace_bytes(name, '_', '-');
+        found |= is_as_spelt || look_for(collector, name, true);
+        free(name);
+    }
+    return found;
+}
+
 /* Slang's `import a.b_c;` names a/b_c.slang or a/b-c.slang. */
 static void follow_import(Collector *collector, Lexer lexer)
 {
@@ -139,29 +188,55 @@ static void follow_import(Collector *collector, Lexer lexer)
                                        : (Span){first.data, (size_t)(last.data - first.data) + last.size});
     if (!is_quoted)
         replace_bytes(module, '.', '/');
-    char *name = format_string("%s%s", module, path_ends_with(module, ".slang") ? "" : ".slang");
-    if (!look_for(collector, name, true)) {
-        replace_bytes(name, '_', '-');
-        look_for(collector, name, true);
-    }
-    free(name);
+    if (path_ends_with(module, ".slang"))
+        *strrchr(module, '.') = '\0';
+    /* One that is not found may be named by a macro, or come with the compiler. */
+    if (strcmp(module, "glsl") != 0 && !look_for_module(collector, module))
+        collector->sources->may_be_incomplete = true;
     free(module);
+}
+
+/* Slang may be given a file of any name, and in the other languages no statement starts with these and a name. */
+static bool is_import(Token previous, Token token)
+{
+    bool starts_statement = previous.text.size == 0 || previous.is_in_directive ||
+                            strchr(";{}]", *previous.text.data) || span_equals(previous.text, "__exported") ||
+                            span_equals(previous.text, "public");
+    return starts_statement && (span_equals(token.text, "import") || span_equals(token.text, "__import") ||
+                                span_equals(token.text, "__include"));
 }
 
 static void follow_all(Collector *collector)
 {
-    const SourceFile *file = &collector->sources->files[collector->includer]; /* moves once another is added */
-    bool is_slang = path_ends_with(file->path, ".slang");
-    Lexer lexer = {.rest = buffer_span(&file->text)};
-    Span previous = {0};
+    Lexer lexer = {.rest = buffer_span(&collector->sources->files[collector->includer].text)};
+    if (span_starts_with(lexer.rest, UTF8_BYTE_ORDER_MARK))
+        lexer.rest = span_after(lexer.rest, strlen(UTF8_BYTE_ORDER_MARK));
+    Token previous = {0};
     for (Token token = next_token(&lexer); token.text.size > 0; token = next_token(&lexer)) {
         collector->line = token.line;
-        if (span_equals(previous, "#") && span_equals(token.text, "include"))
+        bool is_directive = span_equals(previous.text, "#");
+        if ((is_directive && span_equals(token.text, "include")) || span_equals(previous.text, "__has_include"))
             follow_include(collector, lexer);
-        else if (is_slang && (span_equals(token.text, "import") || span_equals(token.text, "__include")))
+        else if (is_directive && span_equals(token.text, "include_next"))
+            collector->sources->may_be_incomplete = true;
+        else if (is_import(previous, token))
             follow_import(collector, lexer);
-        previous = token.text;
+        previous = token;
     }
+}
+
+/* Says whether there were any. */
+static bool follow_due_files(Collector *collector)
+{
+    bool was_any_due = false;
+    for (collector->includer = 0; collector->includer < collector->sources->count; collector->includer++) {
+        if (collector->visits[collector->includer].is_due) {
+            collector->visits[collector->includer].is_due = false;
+            follow_all(collector);
+            was_any_due = true;
+        }
+    }
+    return was_any_due;
 }
 
 void sources_collect(Sources *sources, const char *shader, const StringList *include_folders,
@@ -170,8 +245,11 @@ void sources_collect(Sources *sources, const char *shader, const StringList *inc
     sources_free(sources);
     Collector collector = {.sources = sources, .include_folders = include_folders, .open_files = open_files};
     try_path(&collector, copy_string(shader));
-    for (; !path_ends_with(shader, ".spv") && collector.includer < sources->count; collector.includer++)
-        follow_all(&collector);
+    while (!path_ends_with(shader, ".spv") && follow_due_files(&collector))
+        continue;
+    for (size_t i = 0; i < sources->count; i++)
+        string_list_free(&collector.visits[i].folders);
+    free(collector.visits);
     string_list_free(&collector.keys);
 }
 
@@ -234,6 +312,14 @@ const SourceFile *sources_find(const Sources *sources, const char *canonical)
             return &sources->files[i];
     }
     return NULL;
+}
+
+bool sources_include(const Sources *sources, const char *path)
+{
+    char *canonical = path_canonical(path);
+    bool is_included = sources_find(sources, canonical) != NULL;
+    free(canonical);
+    return is_included;
 }
 
 Span source_line(const SourceFile *file, uint32_t line)

@@ -59,6 +59,9 @@ Audience sources_audience(const Sources *sources);
 /* NULL if it is not one of those that exist. */
 const SourceFile *sources_find(const Sources *sources, const char *canonical);
 
+/* Whether writing to this path would replace one of them. */
+bool sources_include(const Sources *sources, const char *path);
+
 /* The text of a line, counted from 1, without its end. Absent if there is no such line. */
 Span source_line(const SourceFile *file, uint32_t line);
 

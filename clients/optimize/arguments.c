@@ -3,6 +3,7 @@
 #include "base/flags/command_line.h"
 #include "base/io/files.h"
 #include "base/spelling.h"
+#include "clients/compile/build_settings.h"
 #include "clients/flags/flag_file.h"
 #include "clients/flags/optimizer_flags.h"
 #include "clients/flags/spirv_opt_flags.h"
@@ -118,6 +119,7 @@ const Flag optimize_flags[] = {
     {"--symbols", "DIR", flag_text, FIELD(symbols), .once = true,
      .help = "Put debug twins in this folder, instead of beside their modules"},
     {.derive = add_optimize_options, .offset = FIELD(options)},
+    {.include = compiler_flags, .offset = FIELD(compiler)},
     {.include = run_flags},
     {.heading = "Lists"},
     {"--list-passes", .show = print_passes, .help = "Show the passes with their settings, and the presets"},
@@ -126,7 +128,10 @@ const Flag optimize_flags[] = {
 };
 
 const Flag validate_flags[] = {{.derive = add_validate_options, .offset = FIELD(options)}, {.include = run_flags}, {0}};
-const Flag lint_flags[] = {{.derive = add_lint_options, .offset = FIELD(options)}, {.include = run_flags}, {0}};
+const Flag lint_flags[] = {{.derive = add_lint_options, .offset = FIELD(options)},
+                           {.include = compiler_flags, .offset = FIELD(compiler)},
+                           {.include = run_flags},
+                           {0}};
 
 /* A repeated flag overrides itself, but between these two the order would decide in silence whether symbols are lost.
  */
@@ -220,5 +225,6 @@ bool arguments_check(CommandLine *line, Problem *problem)
 
 void arguments_free(void *arguments)
 {
+    compiler_free(&((Arguments *)arguments)->compiler);
     endpoint_free(&((Arguments *)arguments)->endpoint);
 }

@@ -2,12 +2,14 @@
 #ifndef CLIENTS_OPTIMIZE_ARGUMENTS_H
 #define CLIENTS_OPTIMIZE_ARGUMENTS_H
 
+#include "clients/compile/compiler.h"
 #include "clients/flags/remote_settings.h"
 #include "clients/output/diagnostic_log.h"
 
 typedef struct Arguments {
     Operation operation;
     Options options;
+    Compiler compiler; /* for inputs that are sources */
     const char **inputs;
     size_t input_count;
     const char *output;    /* or NULL */

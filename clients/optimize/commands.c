@@ -3,11 +3,13 @@
 #include "clients/optimize/run.h"
 #include "clients/output/messages.h"
 
-static ExitStatus carry_out(const RunPlan *plan, const Arguments *arguments)
+static ExitStatus carry_out(RunPlan *plan, const Arguments *arguments)
 {
     Run run;
     run_begin(&run, plan, arguments);
-    if (plan->job_count == 0)
+    if (plan->operation != OPERATION_VALIDATE)
+        run_compile_sources(&run, plan, arguments);
+    if (run.finished_count == plan->job_count)
         return run_end(&run);
     if (arguments->endpoint.text)
         run_remotely(&run, arguments);
@@ -37,9 +39,9 @@ const Command optimize_command = {
     .summary = "Optimize SPIR-V and keep its debug info true",
     .usage = "[options] IN -o OUT\n[options] IN... -o DIR/\n[options] --jobs=FILE\nCOMMAND [--help] ...",
     .description =
-        "Optimizes SPIR-V, and keeps its debug info true. IN is a module, a folder of *.spv files, or - for stdin,\n"
-        "and OUT may be IN. Presets and passes run in the order given; with none, no pass runs. It takes\n"
-        "spirv-opt's flags too.",
+        "Optimizes SPIR-V, and keeps its debug info true. IN is a module, a shader's source, a folder of *.spv files,\n"
+        "or - for stdin. OUT may be IN if that is a module. Presets and passes run in the order given; with none, no\n"
+        "pass runs. It takes spirv-opt's flags too.",
     .flags = optimize_flags,
     RUNS_JOBS,
 };
@@ -59,7 +61,8 @@ const Command lint_command = {
     .summary = "Give the warnings about modules, and write none",
     .usage = "[options] IN...\n[options] --jobs=FILE",
     .description =
-        "Gives the errors and warnings that optimizing would. IN is a module, a folder of *.spv files, or - for stdin.",
+        "Gives the errors and warnings that optimizing would. IN is a module, a shader's source, a folder of *.spv\n"
+        "files, or - for stdin.",
     .flags = lint_flags,
     RUNS_JOBS,
 };

@@ -3,6 +3,7 @@
 #include "base/allocate.h"
 #include "base/io/files.h"
 #include "base/io/tree.h"
+#include "clients/compile/batch.h"
 #include "clients/symbols/twins.h"
 
 #include <stdlib.h>
@@ -18,7 +19,10 @@ void plan_add(RunPlan *plan, PlannedJob job)
 
 static void add_file(RunPlan *plan, const Arguments *arguments, const char *input, const char *name)
 {
-    const char *output = arguments->output ? string_list_add(&plan->strings, path_join(arguments->output, name)) : NULL;
+    char *module_name = format_string("%s%s", name, is_source_file(input) ? ".spv" : "");
+    const char *output =
+        arguments->output ? string_list_add(&plan->strings, path_join(arguments->output, module_name)) : NULL;
+    free(module_name);
     plan_add(plan, (PlannedJob){.input = input, .output = output, .options = arguments->options});
 }
 

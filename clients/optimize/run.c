@@ -14,7 +14,8 @@ struct JobReport {
     DiagnosticList diagnostics;
     Audience audience; /* of the input, once that has been read */
     Buffer json;
-    Buffer input; /* one that was put back */
+    Buffer input; /* one that was compiled, or put back */
+    DiagnosticList compiler_diagnostics;
 };
 
 static ExitStatus exit_status_for(const Answer *answer)
@@ -115,6 +116,7 @@ static void record(Run *run, size_t job, const Answer *answer)
 {
     uv_mutex_lock(&run->lock);
     buffer_free(&run->reports[job].input);
+    diagnostics_free(&run->reports[job].compiler_diagnostics);
     run->reports[job].finished = true;
     run->finished_count++;
     run->failed_count += exit_status_for(answer) != STATUS_DONE;
@@ -149,6 +151,16 @@ void run_put_back_input(Run *run, size_t job, Buffer *input)
     run->reports[job].input = buffer_take(input);
 }
 
+void run_take_compiled(Run *run, size_t job, CompilerResult *compiled, Audience audience)
+{
+    JobReport *report = &run->reports[job];
+    report->input = buffer_take(&compiled->module);
+    report->audience = audience;
+    diagnostics_merge(&report->compiler_diagnostics, &compiled->diagnostics);
+    if (!compiled->succeeded)
+        run_finish_job(run, job, answer_error(RPC_MODULE_REJECTED, "the shader did not compile"));
+}
+
 void run_finish_job(Run *run, size_t job, Answer answer)
 {
     const PlannedJob *planned = &run->plan->jobs[job];
@@ -162,6 +174,8 @@ void run_finish_job(Run *run, size_t job, Answer answer)
         answer_free(&answer);
         answer = answer_error(RPC_FILE_ERROR, "%s", problem.text);
     }
+    diagnostics_merge(&report->compiler_diagnostics, &answer.diagnostics);
+    diagnostics_merge(&answer.diagnostics, &report->compiler_diagnostics);
     if (run->json)
         describe_as_json(&report->json, planned, &answer, twin_path);
     answer_take_diagnostics(&answer, &report->diagnostics);

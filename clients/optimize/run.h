@@ -3,6 +3,7 @@
 #ifndef CLIENTS_OPTIMIZE_RUN_H
 #define CLIENTS_OPTIMIZE_RUN_H
 
+#include "clients/compile/compilation.h"
 #include "clients/optimize/plan.h"
 #include "clients/output/exit_status.h"
 #include "clients/output/progress.h"
@@ -40,6 +41,9 @@ bool run_read_input(Run *run, size_t job, Buffer *input);
 /* Empties `input`, and keeps it for the next run_read_input(), since a pipe cannot be read twice. */
 void run_put_back_input(Run *run, size_t job, Buffer *input);
 
+/* Takes over the module and the diagnostics, which stand for the job's input. A failure finishes the job. */
+void run_take_compiled(Run *run, size_t job, CompilerResult *compiled, Audience audience);
+
 /* Writes the answer's modules, reports, and frees the answer. */
 void run_finish_job(Run *run, size_t job, Answer answer);
 
@@ -47,6 +51,9 @@ void run_finish_job(Run *run, size_t job, Answer answer);
 void run_abandon(Run *run, Answer error);
 
 ExitStatus run_end(Run *run);
+
+/* Compiles the inputs that are sources, and adds to their jobs' options what the modules need. */
+void run_compile_sources(Run *run, RunPlan *plan, const Arguments *arguments);
 
 /* Does the run's jobs in this process. A `thread_count` of 0 means one for each CPU. */
 void run_locally(Run *run, size_t thread_count);

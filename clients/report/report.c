@@ -1,6 +1,9 @@
 /* spvopt report: optimizes one module, and writes a page about what became of its source. */
+#include "base/allocate.h"
 #include "base/flags/command_line.h"
 #include "base/io/files.h"
+#include "clients/compile/batch.h"
+#include "clients/compile/build_settings.h"
 #include "clients/flags/optimizer_flags.h"
 #include "clients/optimize/plan.h"
 #include "clients/output/exit_status.h"
@@ -139,9 +142,18 @@ static void report_render(Buffer *out, const Buffer *data)
     buffer_append_text(out, "</script>\n</body>\n</html>\n");
 }
 
+typedef struct ReportArguments {
+    PlannedJob job;
+    Compiler compiler;
+    StringList strings;
+    Buffer module;
+    Audience audience;
+    ExitStatus status; /* of getting the module */
+} ReportArguments;
+
 static bool check_job(CommandLine *line, Problem *problem)
 {
-    PlannedJob *job = line->arguments;
+    PlannedJob *job = &((ReportArguments *)line->arguments)->job;
     job->input = line->operands[0];
     if (line->operand_count > 1)
         return refuse(problem, "report takes one module");
@@ -167,18 +179,18 @@ static void write_input(Buffer *data, Optimizer *optimizer, Span input, const Op
     report_write_module(data, module, SIDE_INPUT);
 }
 
-static ExitStatus write_page(const PlannedJob *job, const Buffer *data)
+static ExitStatus write_page(const PlannedJob *job, Audience audience, const Buffer *data)
 {
     Buffer page = {0};
     report_render(&page, data);
-    int status = page.failed ? UV_ENOMEM : write_file_for(job->output, buffer_span(&page), audience_of(job->input));
+    int status = page.failed ? UV_ENOMEM : write_file_for(job->output, buffer_span(&page), audience);
     buffer_free(&page);
     if (status < 0)
         print_error("cannot write %s: %s", job->output, uv_strerror(status));
     return status < 0 ? STATUS_USAGE_OR_IO : STATUS_DONE;
 }
 
-static ExitStatus report(Optimizer *optimizer, const PlannedJob *job, Span input)
+static ExitStatus report(Optimizer *optimizer, const PlannedJob *job, Span input, Audience audience)
 {
     Answer answer = operation_to_answer(optimizer, OPERATION_OPTIMIZE, input, &job->options, WITHOUT_EXTRAS);
     ExitStatus status = STATUS_REJECTED;
@@ -191,7 +203,7 @@ static ExitStatus report(Optimizer *optimizer, const PlannedJob *job, Span input
         report_write_module(&data, answer.module, SIDE_OUTPUT);
         write_input(&data, optimizer, input, &job->options);
         json_close_object(&data);
-        status = write_page(job, &data);
+        status = write_page(job, audience, &data);
         buffer_free(&data);
     } else {
         print_error("%s: %s", job->input, answer.message);
@@ -200,24 +212,66 @@ static ExitStatus report(Optimizer *optimizer, const PlannedJob *job, Span input
     return status;
 }
 
+static void on_compiled(void *context, size_t index, const Sources *sources, CompilerResult *compiled)
+{
+    (void)index;
+    ReportArguments *arguments = context;
+    DiagnosticLog log;
+    Problem problem;
+    log_begin(&log, &(LogSettings){0});
+    log_add(&log, arguments->job.input, &compiled->diagnostics);
+    log_end(&log, NULL, &problem);
+    arguments->module = buffer_take(&compiled->module);
+    arguments->audience = sources_audience(sources);
+    arguments->status = compiled->succeeded ? STATUS_DONE : STATUS_REJECTED;
+    if (sources_include(sources, arguments->job.output)) {
+        print_error("the page %s would replace a source", arguments->job.output);
+        arguments->status = STATUS_USAGE_OR_IO;
+    }
+}
+
+static ExitStatus get_module(ReportArguments *arguments)
+{
+    PlannedJob *job = &arguments->job;
+    if (is_source_file(job->input)) {
+        Batch batch = {&arguments->compiler, &(BatchShader){job->input, &job->options},
+                       .count = 1,           .strings = &arguments->strings,
+                       .done = on_compiled,  .context = arguments};
+        return batch_compile(&batch) ? arguments->status : STATUS_USAGE_OR_IO;
+    }
+    int status = read_file(job->input, &arguments->module);
+    if (status < 0)
+        print_error("cannot read %s: %s", job->input, uv_strerror(status));
+    arguments->audience = audience_of(job->input);
+    return status < 0 ? STATUS_USAGE_OR_IO : STATUS_DONE;
+}
+
 static int read_and_report(const CommandLine *line)
 {
-    const PlannedJob *job = line->arguments;
-    Buffer input = {0};
-    Optimizer *optimizer = optimizer_create(0);
-    int io_status = optimizer ? read_file(job->input, &input) : UV_ENOMEM;
-    if (io_status < 0)
-        print_error("cannot read %s: %s", job->input, uv_strerror(io_status));
-    ExitStatus status = io_status < 0 ? STATUS_USAGE_OR_IO : report(optimizer, job, buffer_span(&input));
+    ReportArguments *arguments = line->arguments;
+    ExitStatus status = get_module(arguments);
+    if (status != STATUS_DONE)
+        return (int)status;
+    Optimizer *optimizer = require_memory(optimizer_create(0));
+    status = report(optimizer, &arguments->job, buffer_span(&arguments->module), arguments->audience);
     optimizer_destroy(optimizer);
-    buffer_free(&input);
     return (int)status;
+}
+
+static void release_arguments(void *memory)
+{
+    ReportArguments *arguments = memory;
+    compiler_free(&arguments->compiler);
+    string_list_free(&arguments->strings);
+    buffer_free(&arguments->module);
 }
 
 static const Flag flags[] = {
     {.heading = "Output"},
-    {"-o", "PAGE", flag_text, offsetof(PlannedJob, output), .once = true, .help = "The HTML file, or - for stdout"},
-    {.derive = add_optimize_options, .offset = offsetof(PlannedJob, options)},
+    {"-o", "PAGE", flag_text, offsetof(ReportArguments, job.output), .once = true,
+     .help = "The HTML file, or - for stdout"},
+    {.derive = add_optimize_options, .offset = offsetof(ReportArguments, job.options)},
+    {.include = compiler_flags, .offset = offsetof(ReportArguments, compiler)},
     {0},
 };
 
@@ -226,11 +280,12 @@ const Command report_command = {
     .summary = "Write an HTML page on what optimizing did to a module",
     .usage = "[options] IN -o PAGE",
     .description =
-        "Writes an HTML page on what -O, or the given passes, did to the source of one module. It works in its own\n"
-        "process, and its diagnostics go in the page.",
+        "Writes an HTML page on what -O, or the given passes, did to the source of one module. IN may be that\n"
+        "source itself. It works in its own process, and the optimizer's diagnostics go in the page.",
     .flags = flags,
-    .size = sizeof(PlannedJob),
+    .size = sizeof(ReportArguments),
     .takes_operands = true,
     .check = check_job,
     .run = read_and_report,
+    .release = release_arguments,
 };
