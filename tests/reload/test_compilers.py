@@ -108,6 +108,29 @@ class Compilers(ScratchTest):
         self.assertIn("needs a {stage}", error["message"])
         self.assertIn(": 1 shader\n", (self.folder / "watch.log").read_text())
 
+    def assert_rebuilds(self, shader, files, changed, *flags):
+        for name, text in files.items():
+            save(self.folder / name, text)
+        watch = Watch(self, self.folder, "src", "-Ilib", *flags, "--compiler=mine {input} {output}",
+                      PATH=recorder(self.folder, "mine"))
+        self.assertEqual(watch.build()["name"], shader)
+        for name in changed:
+            save(self.folder / name, "// changed\n")
+            self.assertEqual(watch.build()["name"], shader, name)
+
+    def test_an_include_is_followed_along_every_chain(self):
+        files = {"src/a_ps.hlsl": '#include "../one/x.h"\n#include "../two/x.h"\n#if __has_include("maybe.h")\n',
+                 "one/x.h": '#include "../common/y.h"\n', "two/x.h": '#include "../common/y.h"\n',
+                 "common/y.h": '#include "z.h"\n', "one/z.h": "\n", "two/z.h": "\n", "lib/z.h": "\n"}
+        self.assert_rebuilds("a_ps.hlsl", files, ["one/z.h", "two/z.h", "lib/z.h", "src/maybe.h"])
+
+    def test_each_form_of_slangs_import_is_followed(self):
+        files = {"src/a.frag.slang": '\ufeffimport deep.my_one;\n__include "two.slang";\n#include "three.h"\n',
+                 "src/three.h": "__exported import four;\n", "lib/deep/my-one.slang": "\n", "src/two.slang": "\n",
+                 "lib/four.slang": "\n"}
+        self.assert_rebuilds("a.frag.slang", files,
+                             ["lib/deep/my-one.slang", "src/two.slang", "lib/four.slang", "lib/four.slang-module"])
+
     def test_a_missing_compiler_is_named(self):
         save(self.folder / "src/a.frag", "\n")
         [error] = self.first_builds(1, PATH=str(self.folder))["a.frag"]

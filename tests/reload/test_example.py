@@ -90,4 +90,4 @@ class Example(ScratchTest):
     def test_the_benchmark_runs(self):
         report = tools.run(sys.executable, tools.TESTS / "bench/reload.py", "--saves=1",
                            tools.ROOT / "clients/examples/shaders/screen.frag").stdout.decode()
-        self.assertRegex(report, r"\nscreen\.frag +\d+( +[\d.]+){5}\n")
+        self.assertRegex(report, r"\nscreen\.frag +\d+( +[\d.]+){6}\n")
