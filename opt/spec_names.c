@@ -55,7 +55,8 @@ static const char *resolve(const Resolver *resolver, const char *given)
         if (!spec_values_have_names(key))
             append_item(arena, &resolved, key, value);
         Probe probe = table_probe(hash_text(key));
-        for (uint32_t place; length_before == resolved.count && (place = table_next(&resolver->by_name, &probe));) {
+        for (uint32_t place; resolver->named.items && length_before == resolved.count &&
+                             (place = table_next(&resolver->by_name, &probe));) {
             const Inst *spec = resolver->named.items[place - 1];
             if (strcmp(debug_name(resolver->debug, spec), key) == 0)
                 append_item(arena, &resolved,

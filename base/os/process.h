@@ -73,6 +73,12 @@ void os_kill_process_tree(uv_process_t *child);
  * failure. */
 bool os_load_library(const char *name, int version, uv_lib_t *library);
 
+/* For a library whose file is known. */
+static inline bool os_load_library_file(const char *path, uv_lib_t *library)
+{
+    return uv_dlopen(path, library) == 0;
+}
+
 /* OpenSSL's name for the system's store of certificate authorities, or NULL if they are in its default files. */
 const char *os_certificate_store(void);
 

@@ -7,6 +7,7 @@
 #include "clients/compile/lexer.h"
 #include "opt/optimize.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -162,9 +163,23 @@ Digest compile_key(const ShaderKeys *keys, const Variant *variant)
     return end_key(&fields);
 }
 
+/* A backslash at a line's end may stand in the middle of a name. */
+static bool splices_a_word(Span text)
+{
+    for (size_t i = 1; i + 2 < text.size; i++) {
+        if (text.data[i] != '\\' || isspace((uint8_t)text.data[i - 1]))
+            continue;
+        size_t next = i + 1 + (text.data[i + 1] == '\r');
+        next += text.data[next] == '\n';
+        if (next > i + 1 && next < text.size && !isspace((uint8_t)text.data[next]))
+            return true;
+    }
+    return false;
+}
+
 static bool mentions(Span text, Span name)
 {
-    return find_word(text, name).data || find_word(text, span_of("##")).data;
+    return find_word(text, name).data || find_word(text, span_of("##")).data || splices_a_word(text);
 }
 
 static bool any_value_mentions(const StringList *defines, Span name)
@@ -179,8 +194,8 @@ static bool any_value_mentions(const StringList *defines, Span name)
 /* A macro that nothing spells can do nothing, unless tokens are pasted or a script of the user's looks at it. */
 static bool may_matter(Span name, const Compiler *compiler, const Sources *sources, const StringList *defines)
 {
-    bool is_spelt = compiler->kind == COMPILER_TEMPLATE || any_value_mentions(defines, name) ||
-                    any_value_mentions(&compiler->defines, name);
+    bool is_spelt = compiler->kind == COMPILER_TEMPLATE || sources->may_be_incomplete ||
+                    any_value_mentions(defines, name) || any_value_mentions(&compiler->defines, name);
     for (size_t i = 0; !is_spelt && i < sources->count; i++)
         is_spelt = mentions(buffer_span(&sources->files[i].text), name);
     return is_spelt;

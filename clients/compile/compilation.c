@@ -258,10 +258,10 @@ static void on_replied(void *context, const JobReply *reply)
 static void send_job(Compilation *compilation, const StringList *words)
 {
     const Sources *sources = compilation->request.sources;
-    Job job = {.only_preprocesses = compilation->request.step == STEP_PREPROCESS,
-               .arguments = (const char **)words->strings + 1,
-               .argument_count = words->count - 2,
-               .files = allocate(sources->count * sizeof *job.files)};
+    HelperJob job = {.only_preprocesses = compilation->request.step == STEP_PREPROCESS,
+                     .arguments = (const char **)words->strings + 1,
+                     .argument_count = words->count - 2,
+                     .files = allocate(sources->count * sizeof *job.files)};
     for (const SourceFile *file = sources->files; file < sources->files + sources->count; file++) {
         if (file->exists)
             job.files[job.file_count++] =

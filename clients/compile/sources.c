@@ -196,14 +196,11 @@ static void follow_import(Collector *collector, Lexer lexer)
     free(module);
 }
 
-/* Slang may be given a file of any name, and in the other languages no statement starts with these and a name. */
-static bool is_import(Token previous, Token token)
+/* Slang may be given a file of any name, and a macro may come first. So these count wherever a name follows. */
+static bool is_import(Token token)
 {
-    bool starts_statement = previous.text.size == 0 || previous.is_in_directive ||
-                            strchr(";{}]", *previous.text.data) || span_equals(previous.text, "__exported") ||
-                            span_equals(previous.text, "public");
-    return starts_statement && (span_equals(token.text, "import") || span_equals(token.text, "__import") ||
-                                span_equals(token.text, "__include"));
+    return span_equals(token.text, "import") || span_equals(token.text, "__import") ||
+           span_equals(token.text, "__include");
 }
 
 static void follow_all(Collector *collector)
@@ -219,7 +216,7 @@ static void follow_all(Collector *collector)
             follow_include(collector, lexer);
         else if (is_directive && span_equals(token.text, "include_next"))
             collector->sources->may_be_incomplete = true;
-        else if (is_import(previous, token))
+        else if (is_import(token))
             follow_import(collector, lexer);
         previous = token;
     }

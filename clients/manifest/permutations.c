@@ -59,10 +59,11 @@ static Assignment take_define(Expansion *expansion, const char *name)
 
 static void drop_axis(Expansion *expansion, const char *name)
 {
-    Axis *axis = find_axis(expansion, name);
+    size_t count = ITEM_COUNT(Axis, expansion->axes);
+    Axis *axis = count > 0 ? find_axis(expansion, name) : NULL;
     if (axis) {
+        memmove(axis, ITEMS(Axis, expansion->axes) + count - 1, sizeof *axis);
         expansion->axes.size -= sizeof *axis;
-        *axis = ITEMS(Axis, expansion->axes)[ITEM_COUNT(Axis, expansion->axes)];
     }
 }
 

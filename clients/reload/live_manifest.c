@@ -47,6 +47,9 @@ ManifestUpdate live_manifest_update(LiveManifest *live)
     char *absolute = path_absolute(live->path);
     folder_watch_follow(live->folders, &live->route, absolute);
     free(absolute);
+    char *folder = path_folder(live->route.strings[live->route.count - 1]);
+    folder_watch_add(live->folders, folder);
+    free(folder);
     Manifest fresh;
     Problem problem;
     bool is_usable = load(live, &fresh, &problem);

@@ -121,7 +121,7 @@ static wchar_t *widen_text(const char *text)
     return wide;
 }
 
-static const char *value_of(const Job *job, const char *flag, const char *otherwise)
+static const char *value_of(const HelperJob *job, const char *flag, const char *otherwise)
 {
     for (size_t i = 0; i + 1 < job->argument_count; i++) {
         if (strcmp(job->arguments[i], flag) == 0)
@@ -138,7 +138,7 @@ static void add_flag(StringList *words, Span flag, const char *value)
 
 /* The module records the arguments, so they are put as the program passes them on: the entry point and the profile
  * first, each value apart from its flag, the defines once more, and last a flag that comes with debug info. */
-static StringList arrange_arguments(const Job *job)
+static StringList arrange_arguments(const HelperJob *job)
 {
     StringList words = {0};
     size_t input = job->argument_count - INPUT_FROM_END;
@@ -187,7 +187,7 @@ static JobOutcome read_result(DxcResult *result, Buffer *log, Buffer *output)
     return output->size > 0 ? JOB_SUCCEEDED : text.size > 0 ? JOB_FAILED : JOB_DECLINED;
 }
 
-static JobOutcome compile(const Dxc *dxc, const Job *job, wchar_t **arguments, size_t count, Buffer *log,
+static JobOutcome compile(const Dxc *dxc, const HelperJob *job, wchar_t **arguments, size_t count, Buffer *log,
                           Buffer *output)
 {
     DxcCompiler *compiler = NULL;
@@ -203,7 +203,7 @@ static JobOutcome compile(const Dxc *dxc, const Job *job, wchar_t **arguments, s
     return outcome;
 }
 
-static JobOutcome run(void *loaded, const Job *job, Buffer *log, Buffer *output)
+static JobOutcome run(void *loaded, const HelperJob *job, Buffer *log, Buffer *output)
 {
     /* The program rewrites a profile that is older than 6.0. */
     const char *model = strchr(value_of(job, "-T", ""), '_');

@@ -122,7 +122,7 @@ static bool read_flag_and_value(const char *flag, const char *value, GlslangComm
     return true;
 }
 
-bool glslang_command_read(const Job *job, GlslangCommand *command)
+bool glslang_command_read(const HelperJob *job, GlslangCommand *command)
 {
     Span shader = job->files[0].path;
     *command = (GlslangCommand){.stage = stage_of_file(shader)};

@@ -28,7 +28,7 @@ typedef struct GlslangCommand {
 } GlslangCommand;
 
 /* Fails at any argument that it does not know. Call glslang_command_free() either way. */
-bool glslang_command_read(const Job *job, GlslangCommand *command);
+bool glslang_command_read(const HelperJob *job, GlslangCommand *command);
 void glslang_command_free(GlslangCommand *command);
 
 #endif

@@ -21,7 +21,7 @@ static char *folder_in_text(const char *path)
     return end > 0 ? copy_span((Span){path, end - 1}) : copy_string(".");
 }
 
-static const JobFile *find_job_file(const Job *job, const char *path)
+static const JobFile *find_job_file(const HelperJob *job, const char *path)
 {
     for (size_t i = 0; i < job->file_count; i++) {
         if (span_equals(job->files[i].path, path) || span_equals(job->files[i].canonical, path))
@@ -31,7 +31,7 @@ static const JobFile *find_job_file(const Job *job, const char *path)
 }
 
 /* From the job if it has the file, and otherwise read into `storage`. Absent if there is no such file. */
-static Span job_file_text(const Job *job, const char *path, Buffer *storage)
+static Span job_file_text(const HelperJob *job, const char *path, Buffer *storage)
 {
     const JobFile *file = find_job_file(job, path);
     if (!file) {

@@ -10,7 +10,7 @@
 /* It is the C++ object that the parser takes, and the context of the C callbacks. */
 typedef struct GlslangIncluder {
     const CxxIncluderMethods *methods; /* glslang_includer_methods */
-    const Job *job;
+    const HelperJob *job;
     const StringList *include_folders;
     bool finds_bracketed; /* #include <name> */
     StringList chain;     /* the folder of each open file, the outermost first; the user frees it */

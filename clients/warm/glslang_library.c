@@ -139,7 +139,7 @@ static void write_module(const Glslang *glslang, GlslangProgram *program, const 
                          Buffer *output)
 {
     const GlslangFunctions *call = &glslang->call;
-    const Job *job = ((const GlslangIncluder *)input->includer)->job;
+    const HelperJob *job = ((const GlslangIncluder *)input->includer)->job;
     Buffer arguments = {0};
     for (size_t i = 0; i < job->argument_count; i++)
         buffer_printf(&arguments, "%s%s", i > 0 ? " " : "", job->arguments[i]);
@@ -173,7 +173,7 @@ static bool compile(const Glslang *glslang, GlslangShader *shader, const Glslang
     return succeeded;
 }
 
-static bool run_command(const Glslang *glslang, const Job *job, const GlslangCommand *command, Buffer *log,
+static bool run_command(const Glslang *glslang, const HelperJob *job, const GlslangCommand *command, Buffer *log,
                         Buffer *output)
 {
     const char *text = job->files[0].text.data;
@@ -207,7 +207,7 @@ static bool run_command(const Glslang *glslang, const Job *job, const GlslangCom
     return succeeded;
 }
 
-static JobOutcome run(void *loaded, const Job *job, Buffer *log, Buffer *output)
+static JobOutcome run(void *loaded, const HelperJob *job, Buffer *log, Buffer *output)
 {
     const Glslang *glslang = loaded;
     GlslangCommand command;

@@ -62,7 +62,7 @@ static void serve(const CompilerLibrary *library, void *loaded)
     for (JobReply reply = {.outcome = HELPER_LOADED}; send_reply(&reply) && !reply.is_last && receive(&fields);) {
         buffer_clear(&log);
         buffer_clear(&output);
-        Job job;
+        HelperJob job;
         JobOutcome outcome =
             job_decode(buffer_span(&fields), &job) ? library->run(loaded, &job, &log, &output) : JOB_DECLINED;
         job_free(&job);

@@ -100,7 +100,7 @@ static void send_waiting_job(Helper *helper)
     helper_process_send(helper->process, &helper->waiting);
 }
 
-void helper_run(Helper *helper, const Job *job, JobDone *done, void *context)
+void helper_run(Helper *helper, const HelperJob *job, JobDone *done, void *context)
 {
     helper->waiting = job_encode(job);
     if (helper->waiting.failed)

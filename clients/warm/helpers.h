@@ -22,7 +22,7 @@ Helper *helpers_find_free(Helpers *helpers);
 typedef void JobDone(void *context, const JobReply *reply);
 
 /* Copies the job. `done` is called later, unless the job is cancelled or killed. */
-void helper_run(Helper *helper, const Job *job, JobDone *done, void *context);
+void helper_run(Helper *helper, const HelperJob *job, JobDone *done, void *context);
 
 /* The helper is free at once. It goes on with the job for as long as that is cheaper than replacing it. */
 void helper_cancel(Helper *helper);

@@ -1,6 +1,7 @@
 #include "clients/warm/library.h"
 
 #include "base/io/files.h"
+#include "base/os/process.h"
 
 #include <string.h>
 
@@ -27,7 +28,7 @@ bool open_library(const Installation *installation, const char *stem, uv_lib_t *
             return false;
         found = path;
     }
-    return found && is_binary_that_names(installation->program, stem) && uv_dlopen(found, library) == 0;
+    return found && is_binary_that_names(installation->program, stem) && os_load_library_file(found, library);
 }
 
 bool find_functions(uv_lib_t *library, const LibraryFunction *functions, size_t count, void *pointers)

@@ -12,7 +12,7 @@ typedef struct CompilerLibrary {
 
     /* Gives what `run` needs, which lasts as long as the process; or NULL unless the version is known to work. */
     void *(*load)(const Installation *installation);
-    JobOutcome (*run)(void *loaded, const Job *job, Buffer *log, Buffer *output);
+    JobOutcome (*run)(void *loaded, const HelperJob *job, Buffer *log, Buffer *output);
 } CompilerLibrary;
 
 extern const CompilerLibrary glslang_library, dxc_library, slang_library;

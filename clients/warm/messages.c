@@ -32,7 +32,7 @@ static Buffer end_message(Buffer message)
     return message;
 }
 
-Buffer job_encode(const Job *job)
+Buffer job_encode(const HelperJob *job)
 {
     Buffer message = begin_message();
     put_number(&message, job->only_preprocesses);
@@ -82,7 +82,7 @@ static Span take_field(Span *rest)
     return field;
 }
 
-bool job_decode(Span fields, Job *job)
+bool job_decode(Span fields, HelperJob *job)
 {
     job->only_preprocesses = take_number(&fields, true);
     job->argument_count = take_number(&fields, fields.size);
@@ -99,7 +99,7 @@ bool job_decode(Span fields, Job *job)
     return fields.data && job->file_count > 0;
 }
 
-void job_free(Job *job)
+void job_free(HelperJob *job)
 {
     free(job->arguments);
     free(job->files);

@@ -23,13 +23,13 @@ typedef struct JobFile {
 } JobFile;
 
 /* Asks for what the compiler's program would make of these arguments. */
-typedef struct Job {
+typedef struct HelperJob {
     bool only_preprocesses;
     const char **arguments;
     size_t argument_count;
     JobFile *files; /* the shader comes first */
     size_t file_count;
-} Job;
+} HelperJob;
 
 typedef enum JobOutcome {
     JOB_DECLINED, /* the library might not do exactly what the program does */
@@ -46,15 +46,15 @@ typedef struct JobReply {
 } JobReply;
 
 /* These make a whole message. */
-Buffer job_encode(const Job *job);
+Buffer job_encode(const HelperJob *job);
 Buffer reply_encode(const JobReply *reply);
 
 /* The size of what follows the header. */
 uint64_t message_size(const char header[MESSAGE_HEADER_SIZE]);
 
 /* These take what follows the header, and point into it. Call job_free() whether or not decoding succeeds. */
-bool job_decode(Span fields, Job *job);
-void job_free(Job *job);
+bool job_decode(Span fields, HelperJob *job);
+void job_free(HelperJob *job);
 bool reply_decode(Span fields, JobReply *reply);
 
 #endif

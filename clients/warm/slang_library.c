@@ -87,7 +87,7 @@ static void add_to_log(const char *text, void *log)
     buffer_append_text(log, text);
 }
 
-static JobOutcome compile(const SlangFunctions *call, SlangRequest *request, const Job *job, Buffer *output)
+static JobOutcome compile(const SlangFunctions *call, SlangRequest *request, const HelperJob *job, Buffer *output)
 {
     /* The library keeps its complaints about arguments to itself. */
     if (call->read_arguments(request, job->arguments, (int)job->argument_count) < 0)
@@ -102,7 +102,7 @@ static JobOutcome compile(const SlangFunctions *call, SlangRequest *request, con
     return JOB_SUCCEEDED;
 }
 
-static JobOutcome run(void *loaded, const Job *job, Buffer *log, Buffer *output)
+static JobOutcome run(void *loaded, const HelperJob *job, Buffer *log, Buffer *output)
 {
     const Slang *slang = loaded;
     const SlangFunctions *call = &slang->call;

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measures hot reload: from saving a shader to a subscriber holding its module, beside a run of the compiler's program."""
+"""Measures hot reload: from saving a shader to a subscriber holding its module, beside a run of the compiler."""
 
 from __future__ import annotations
 

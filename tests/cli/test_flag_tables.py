@@ -7,7 +7,7 @@ import sys
 from command import CommandTest
 from support import tools
 
-COMMANDS = ["validate", "lint", "report", "symbolize", "status", "watch", "lsp"]
+COMMANDS = ["validate", "lint", "report", "reflect", "symbolize", "status", "build", "watch", "lsp"]
 
 
 class Help(CommandTest):
@@ -15,7 +15,7 @@ class Help(CommandTest):
         return self.spvopt(*command, "--help").stdout.decode()
 
     def flags(self, *command):
-        return set(re.findall(r"(?m)^  (--[\w-]+|-[a-zI]\b)", self.help(*command)))
+        return set(re.findall(r"(?m)^  (--[\w-]+|-[a-zID]\b)", self.help(*command)))
 
     def test_each_command_has_its_own(self):
         self.assertEqual(re.findall(r"(?m)^  ([a-z]+)  ", self.help()), [*COMMANDS, "help"])
@@ -24,7 +24,8 @@ class Help(CommandTest):
             self.assertTrue(self.help(command).startswith(f"Usage: spvopt {command} "), command)
             self.assertEqual(self.spvopt("help", command).stdout.decode(), self.help(command))
         self.assertEqual(self.flags("symbolize") - self.flags("help"), {"--symbols", "--json"})
-        self.assertEqual(self.flags("lint") - self.flags("validate"), {"--skip-validation"})
+        self.assertEqual(self.flags("lint") - self.flags("validate"),
+                         {"--skip-validation", "--compiler", "--compile-timeout", "-I", "-D"})
 
     def test_a_flag_that_it_does_not_show_is_refused_as_another_commands(self):
         tables = {command: self.flags(*command.split()) for command in ["", *COMMANDS]}

@@ -269,7 +269,8 @@ class ThroughDaemon(LibraryTest):
         self.set(reflection="true", debugInfo="strip", codeHash="true")
         here = self.call("optimize")
         self.assertEqual(here.interface.split("; "), [
-            "main comp 8", "0 sampler2D unread[2] 1 4 1", "0 Sums Sums 0 2 7 16 used, 7 float first 0, 7 vec4 rest[0] 16",
+            "main comp 8", "0 sampler2D unread[2] 1 4 1",
+            "0 Sums Sums 0 2 7 16 used, 7 float first 0, 7 vec4 rest[0] 16",
             "4 int COUNT 3 used"])
         self.tell("connect", self.start_daemon().address, None, None)
         there = self.call("ask")

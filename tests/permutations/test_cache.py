@@ -4,6 +4,8 @@ import os
 import shutil
 import signal
 import subprocess
+import sys
+import unittest
 
 from permutations.project import SHADER, SIX, ProjectTest
 from support import tools
@@ -73,6 +75,8 @@ class Keys(ProjectTest):
         self.assertEqual((self.values(self.build()), self.compiled()), ([1100, 1100, 1200, 1200], 2))
         self.write("src/lib/base.glsl", b"#define JOIN(a, b) a##b\n#define BASE JOIN(UN, SPELT)\n")
         self.assertEqual(self.values(self.build()), [101, 102, 201, 202])
+        self.write("src/lib/base.glsl", b"#define BASE (UN\\\nSPELT * 2)\n")
+        self.assertEqual(self.values(self.build()), [102, 104, 202, 204])
 
 
 class Mishaps(ProjectTest):
@@ -85,7 +89,8 @@ class Mishaps(ProjectTest):
         self.write("hold", b"")
         self.write("cc", b'#!/bin/sh\ncase "$*" in *A=2*) if rm hold 2>/dev/null; then read -r x <gate; fi;; esac\n'
                          b'exec glslangValidator -V "$@"\n').chmod(0o755)
-        self.write("src/a.comp", SHADER.replace("\n", "\n#extension GL_GOOGLE_include_directive : require\n", 1).encode())
+        self.write("src/a.comp",
+                   SHADER.replace("\n", "\n#extension GL_GOOGLE_include_directive : require\n", 1).encode())
         self.compiler = "--compiler=./cc {options} {input} -o {output}"
         process = self.start(self.compiler, "-j1", *flags, **more)
         wait_until(lambda: not (self.folder / "hold").exists())
@@ -201,3 +206,9 @@ class Farm(ProjectTest):
         self.assertEqual(self.values(self.build(f"--redis=unix:{self.folder}/absent")), [1100, 1200])
         self.assertEqual(self.log.count("went on without Redis"), 1)
         self.assert_usage_error("build", "src/shaders.json", "-o", "out", "--shard=3/2", cause="K from 1 to N")
+
+
+class Benchmark(unittest.TestCase):
+    def test_it_runs(self):
+        report = tools.run(sys.executable, tools.TESTS / "bench/build.py", "--variants=10", "--peer-variants=1")
+        self.assertRegex(report.stdout.decode(), r"10 variants, 10 distinct.*\n.*; 0 files touched\n.*1 of 10 variants")

@@ -44,7 +44,8 @@ class Variants(ProjectTest):
             self.write(f"src/{name}", SHADER.encode())
         self.write("src/fx/ready.spv", samples.module(3))
         self.manifest({"source": ["fx/**/*.comp", "fx/b.*", "..\\else\\f.comp", "fx/*.spv"], "skip": "**/old/*"},
-                      {"source": "a.comp", "axes": {"A": ["1" + " " * 100 + "+0", "1" + " " * 101 + "+0"]}}, include=".")
+                      {"source": "a.comp", "axes": {"A": ["1" + " " * 100 + "+0", "1" + " " * 101 + "+0"]}},
+                      include=".")
         names = list(self.build())
         self.assertEqual(names[:4], ["fx/b.comp", "fx/deep/c.comp", "else/f.comp", "fx/ready"])
         self.assertEqual([len(name) for name in names[4:]], [200, 200])
@@ -113,13 +114,15 @@ class Mistakes(ProjectTest):
 
     def test_of_the_whole(self):
         for text, cause in [
-            ("", "1: this is not JSON"), ("[]", "1: a manifest must be an object"), ("{}", '1: a manifest needs "shaders"'),
+            ("", "1: this is not JSON"), ("[]", "1: a manifest must be an object"),
+            ("{}", '1: a manifest needs "shaders"'),
             ('{"shaders": [\n{}]}', '2: this shader has no "source"'),
             ('{"shaders": [{"source":\n"b.comp"}]}', "2: there is no file b.comp"),
             ('{"shaders": [{"source":\n"*.frag"}]}', "2: no file matches *.frag"),
             ('{"shaders": [{"source": "a.comp"},\n{"source": "*.comp"}]}', "2: two variants would be called a.comp"),
             ('{"shaders": [\n{"source": "a.comp", "axes": {"A": ["x", "X"]}}]}', "2: two variants would be called"),
-            ('{"axes": {"A": [1]},\n"exclude": {"B": 1}, "shaders": [{"source": "a.comp"}]}', "2: an exclusion names B"),
+            ('{"axes": {"A": [1]},\n"exclude": {"B": 1}, "shaders": [{"source": "a.comp"}]}',
+             "2: an exclusion names B"),
         ]:
             with self.subTest(text):
                 self.refuse(text, f"src/shaders.json:{cause}")
@@ -136,7 +139,8 @@ class Mistakes(ProjectTest):
 
 class Faults(ProjectTest):
     def test_a_fault_is_reported_once_and_stops_no_other_variant(self):
-        self.write("src/lib/base.glsl", b"#define BASE 1000\n#if A == 2\nint x = absent;\n#elif B > 3\n#error no\n#endif\n")
+        self.write("src/lib/base.glsl",
+                   b"#define BASE 1000\n#if A == 2\nint x = absent;\n#elif B > 3\n#error no\n#endif\n")
         self.manifest(SIX)
         lines = self.build(status=1)
         self.assertEqual([name for name, line in lines.items() if line["ok"]], ["a.comp@A=1,B=3"])

@@ -60,7 +60,8 @@ class Outputs(ProjectTest):
         self.write("src/lib/base.glsl", b"#if B != 4\n#define BASE 2000\n#endif\n")
         for _ in range(2):
             self.assertNotIn("output", self.build(status=1)["a.comp@A=1,B=4"])
-            self.assertEqual([(each["ok"], stored(self.read(f"out/{each['module']}"))) for each in self.index()["variants"]],
+            self.assertEqual([(each["ok"], stored(self.read(f"out/{each['module']}")))
+                              for each in self.index()["variants"]],
                              [(True, 2130), (False, 1140), (True, 2150)])
 
     def test_stripped_modules_with_equal_code_are_stored_once(self):
@@ -70,7 +71,8 @@ class Outputs(ProjectTest):
         self.assert_holds_only_its_index()
         for variant in self.index()["variants"]:
             module = self.read(f"out/{variant['module']}")
-            self.assertEqual((stored(module), b"value" in module), (1200 if variant["defines"]["A"] == 2 else 1100, False))
+            self.assertEqual((stored(module), b"value" in module),
+                             (1200 if variant["defines"]["A"] == 2 else 1100, False))
             self.assertIn(b"value = BASE", self.read(f"out/{variant['twin']}"))
             self.assertEqual(json.loads(self.read(f"out/{variant['layout']}"))["ssbos"][0]["name"], "Out")
         twins = self.contents("out/symbols")
@@ -140,7 +142,8 @@ class Baseline(ProjectTest):
         self.build("--baseline=old/index.json", "--max-growth=0", "--frozen-layouts")
         self.assertIn("3 compared, 0 grew, 0 shrank, 0 changed layout, 0 new", self.log)
 
-        self.write("src/lib/base.glsl", b"#if B == 4\nlayout(binding = 1) uniform In { int base; };\n#define BASE base\n"
+        self.write("src/lib/base.glsl", b"#if B == 4\nlayout(binding = 1) uniform In { int base; };\n"
+                   b"#define BASE base\n"
                                         b"#else\n#define BASE 1000\n#endif\n")
         self.build("--baseline=out/index.json")
         self.assertRegex(self.log, r"layout changed: a.comp@A=1,B=4: .*0\.1.* added\ngrew [\d.]+%: a.comp@A=1,B=4: ")

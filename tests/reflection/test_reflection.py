@@ -17,7 +17,9 @@ layout(constant_id = 2) const bool FOG = false;
 layout(buffer_reference) buffer Node;
 layout(buffer_reference, std430) buffer Node { Node next; vec4 value; };
 struct Light { vec3 place; mat3x4 frame; };
-layout(set = 0, binding = 0, std140) uniform Scene { mat4 view; Light sun[2][3]; Node nodes[2]; float w[LIGHTS]; } scene;
+layout(set = 0, binding = 0, std140) uniform Scene {
+    mat4 view; Light sun[2][3]; Node nodes[2]; float w[LIGHTS];
+} scene;
 layout(set = 0, binding = 1) readonly buffer Sums { int count; vec4 sums[]; };
 layout(set = 1, binding = 0) uniform sampler2D maps[LIGHTS * 2];
 layout(set = 1, binding = 3, rgba8) uniform writeonly image2D target;

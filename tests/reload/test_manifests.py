@@ -10,7 +10,7 @@ from support.daemon import ScratchTest, request
 from support.live import Subscriber, Watch, save
 
 AXES = {"A": [1, 2, 3], "B": [1, 2, 3, 4]}
-BROKEN_IF_A_IS_2 = "#define BASE 1000\n#if A == 2\nint x = absent;\n#endif\n"
+BROKEN_IF_A_IS_2 = "#define BASE 1000\n#if A == 2\nfloat x = absent;\n#endif\n"
 
 
 def value_in(change):
@@ -46,7 +46,8 @@ class Watching(ManifestTest):
         daemon = self.start_daemon()
         self.subscribe(daemon, "fx/a.comp@A=2,*")
         engine = self.subscribe(daemon, "fx/a.comp@A=3,B=2")
-        self.assertEqual(daemon.connect().ask(request("subscriptions", {"channel": "other"}))["result"], {"patterns": []})
+        self.assertEqual(daemon.connect().ask(request("subscriptions", {"channel": "other"}))["result"],
+                         {"patterns": []})
         watch = self.watch("-j1", f"--connect={daemon.address}")
         self.assertEqual(value_in(engine.until()), 1320)
         watch.until(lambda build: build["defines"] == {"A": 3, "B": 4})

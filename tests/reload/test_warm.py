@@ -107,9 +107,9 @@ class SameAsTheProgram(WarmTest):
         self.assertEqual(warm_modules, modules)
 
     def test_what_the_library_cannot_do_is_left_to_the_program(self) -> None:
-        save(self.folder / "a.frag", "#version 460\nlayout(binding = 1) uniform sampler2D map;\n"
-                                     "layout(location = 0) out vec4 c;\nvoid main() { c = texture(map, vec2(0)); }\n")
-        shader = {"source": "a.frag", "compilerFlags": ["--shift-texture-binding", "7"]}
+        save(self.folder / "a.frag", "#version 460\nlayout(binding = 1) uniform U { vec4 tint; };\n"
+                                     "layout(location = 0) out vec4 c;\nvoid main() { c = tint; }\n")
+        shader = {"source": "a.frag", "compilerFlags": ["--shift-UBO-binding", "7"]}
         save(self.folder / "shaders.json", json.dumps({"shaders": [shader]}))
         _, modules = self.outcome(str(tools.tool("glslang").parent), "build", "shaders.json")
         self.assertIn("Binding 8", tools.disassemble(*modules.values()))
@@ -199,7 +199,8 @@ class SourcesAsInputs(WarmTest):
 
     def test_a_daemon_gets_the_module_and_a_module_may_have_a_shaders_name(self) -> None:
         save(self.folder / "a.comp", EMPTY)
-        self.assertEqual(self.spvopt("-O", f"--connect={self.start_daemon().address}", "a.comp", "-o", "b.comp").stderr, "")
+        address = self.start_daemon().address
+        self.assertEqual(self.spvopt("-O", f"--connect={address}", "a.comp", "-o", "b.comp").stderr, "")
         self.assertEqual(self.spvopt("-O", "b.comp", "-o", "out/").stderr, "")
         self.assertIsNone(tools.validation_error((self.folder / "out/b.comp").read_bytes()))
 
