@@ -24,6 +24,19 @@ static void index_names(Resolver *resolver)
     }
 }
 
+/* In decimal, or NULL. */
+static const char *id_of_name(const Resolver *resolver, const char *name)
+{
+    Probe probe = table_probe(hash_text(name));
+    for (uint32_t place; resolver->named.count > 0 && (place = table_next(&resolver->by_name, &probe));) {
+        const Inst *spec = resolver->named.items[place - 1];
+        if (strcmp(debug_name(resolver->debug, spec), name) == 0)
+            return arena_format(resolver->module->arena, "%u",
+                                decoration_value(find_decoration(spec, SpvDecorationSpecId)));
+    }
+    return NULL;
+}
+
 static void warn_of_unknown(const Resolver *resolver, const char *name, bool suggests)
 {
     Suggestion suggestion = {.typed = span_of(name)};
@@ -51,19 +64,10 @@ static const char *resolve(const Resolver *resolver, const char *given)
     for (Span rest = span_of(given); rest.size > 0;) {
         Span spelled = span_take_until(&rest, '='), value = span_take_until(&rest, ',');
         const char *key = memcpy(arena_alloc(arena, spelled.size + 1), spelled.data, spelled.size);
-        uint32_t length_before = resolved.count;
-        if (!spec_values_have_names(key))
-            append_item(arena, &resolved, key, value);
-        Probe probe = table_probe(hash_text(key));
-        for (uint32_t place; resolver->named.items && length_before == resolved.count &&
-                             (place = table_next(&resolver->by_name, &probe));) {
-            const Inst *spec = resolver->named.items[place - 1];
-            if (strcmp(debug_name(resolver->debug, spec), key) == 0)
-                append_item(arena, &resolved,
-                            arena_format(arena, "%u", decoration_value(find_decoration(spec, SpvDecorationSpecId))),
-                            value);
-        }
-        if (length_before == resolved.count) {
+        const char *id = spec_values_have_names(key) ? id_of_name(resolver, key) : key;
+        if (id) {
+            append_item(arena, &resolved, id, value);
+        } else {
             warn_of_unknown(resolver, key, !has_warned);
             has_warned = true;
         }

@@ -144,15 +144,20 @@ static void optimize(Build *build)
     rpc_client_call(builder->client, &build->call);
 }
 
-static void on_compiled(void *context, CompilerResult compiled)
+static void take_compiled(Build *build, CompilerResult compiled)
 {
-    Build *build = context;
-    build->compilation = NULL;
     build->compiled = compiled;
     build->prefix_map = compiled_prefix_map(&compiled, build->request.options.source_prefix_map);
     build->request.options.source_prefix_map = build->prefix_map;
     build->pipeline = compiled_pipeline(&compiled, build->request.options.pipeline);
     build->request.options.pipeline = build->pipeline;
+}
+
+static void on_compiled(void *context, CompilerResult compiled)
+{
+    Build *build = context;
+    build->compilation = NULL;
+    take_compiled(build, compiled);
     if (compiled.succeeded)
         optimize(build);
     else
@@ -187,7 +192,8 @@ Build *build_start(Builder *builder, const BuildRequest *request)
     builder->running_count++;
     keep_option_texts(build);
     if (request->compiled) {
-        on_compiled(build, compiler_result_copy(request->compiled));
+        take_compiled(build, compiler_result_copy(request->compiled));
+        optimize(build);
         return build;
     }
     if (!is_module(request->sources)) {

@@ -240,7 +240,10 @@ void sources_collect(Sources *sources, const char *shader, const StringList *inc
                      const OpenFiles *open_files)
 {
     sources_free(sources);
-    Collector collector = {.sources = sources, .include_folders = include_folders, .open_files = open_files};
+    Collector collector = {.sources = sources,
+                           .include_folders = include_folders,
+                           .open_files = open_files,
+                           .visits = allocate(sizeof(Visit))};
     try_path(&collector, copy_string(shader));
     while (!path_ends_with(shader, ".spv") && follow_due_files(&collector))
         continue;

@@ -130,7 +130,7 @@ ReflectionView view_of_reflection(MemoryRegion *memory, const Reflection *reflec
     if (!reflection)
         return (ReflectionView){0};
     Viewer viewer = {memory, reflection,
-                     (VariableView **)allocate_some(memory, reflection->type_count, sizeof(VariableView *))};
+                     (VariableView **)region_allocate(memory, reflection->type_count + 1, sizeof(VariableView *))};
     VariableView *variables = allocate_some(memory, reflection->items.count, sizeof *variables);
     spvopt_entry_point *entries = allocate_some(memory, reflection->entry_point_count, sizeof *entries);
     for (uint32_t i = 0; !memory->failed && i < reflection->type_count; i++)
