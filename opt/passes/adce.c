@@ -3,10 +3,12 @@
  * A store to Function, Private or Workgroup memory is live only if its variable is read. A live instruction needs the
  * branches that it is control-dependent on, which in structured code are the headers around it and the breaks and
  * continues of those; any other construct is replaced by a branch to its merge block. In unstructured code all branches
- * stay. Functions and globals are marked along with the code, so entry points share what they share.
+ * stay. Functions and globals are marked along with the code, so entry points share what they share. A call is like any
+ * other value if its callee is pure.
  *
  * Each live function is walked once, backwards, which meets a value after its uses. Only what comes alive behind the
  * walk, or outside the code, goes through a worklist. */
+#include "opt/analysis/effects.h"
 #include "opt/analysis/interface.h"
 #include "opt/analysis/pointers.h"
 #include "opt/edit/edit.h"
@@ -26,6 +28,7 @@ typedef struct Marker {
     Insts unwalked; /* live functions */
     IdMap suspects; /* by function: the Insts that were not live when the walk passed them, last first */
     Uses uses;
+    Purities purities;
 } Marker;
 
 static bool is_live(const Marker *marker, const Inst *inst)
@@ -75,18 +78,14 @@ static void mark_writes(Marker *marker, Inst *variable)
     }
 }
 
-/* A loop that reads coherent memory may be waiting for another invocation. */
-static bool may_wait(const Inst *inst)
-{
-    return inst->op == SpvOpLoad && inner_loop(inst->block) && storage_class(arg(inst, 0)) != SpvStorageClassFunction &&
-           inst->block->function->module->has_coherent && pointer_has_decoration(arg(inst, 0), SpvDecorationCoherent);
-}
-
 static void mark_effect(Marker *marker, Inst *inst)
 {
     if (only_writes(inst)) {
         const Inst *root = pointer_root(arg(inst, 0));
         if (!is_private_memory(root) || is_live(marker, root))
+            mark(marker, inst);
+    } else if (inst->op == SpvOpFunctionCall) {
+        if (!is_pure_function(&marker->purities, as_function(arg(inst, 0))))
             mark(marker, inst);
     } else if (inst->next ? has_effect(inst) : ir_traits(inst) & TRAIT_WRITES) {
         mark(marker, inst);
@@ -296,6 +295,7 @@ static void run(Pass *pass)
     if (!pass_step(pass))
         return;
     Marker marker = {.pass = pass, .states = NEW_ARRAY(pass->scratch, uint8_t, pass->module->insts.count)};
+    marker.purities.arena = pass->scratch;
     mark_roots(&marker);
     drain(&marker);
     for_each_global(global, pass->module)
