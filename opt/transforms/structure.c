@@ -63,18 +63,6 @@ static bool is_needless(const Block *header)
     return header->merge_inst && header->succs.count == 1;
 }
 
-/* Whether the `if` can stretch over the rest of the construct around it, because only one of its paths goes on. */
-static bool can_stretch(const Block *selection, const Block *outer)
-{
-    if (selection->construct != outer || is_loop_header(selection) ||
-        terminator(selection)->op != SpvOpBranchConditional)
-        return false;
-    const Block *merge = selection->merge;
-    if (!merge)
-        return true;
-    return merge->preds.count == 1 && (predecessor(merge, 0) == selection || predecessor(merge, 0)->succs.count == 1);
-}
-
 /* Without its header, a construct's conditional breaks need another header to lead to the merge block: the first of
  * them, or the one `if` that holds all the nested ones. Returns false if there is no such block. */
 static bool find_heir(Block *header, Block **heir)
@@ -94,7 +82,8 @@ static bool find_heir(Block *header, Block **heir)
             first_break = pred;
     }
     *heir = selection ? selection : first_break;
-    return !selection || (can_stretch(selection, header) && (!first_break || first_break->index > selection->index));
+    return !selection || (selection->construct == header && can_stretch(selection) &&
+                          (!first_break || first_break->index > selection->index));
 }
 
 static bool dissolve(Pass *pass, Block *header)
@@ -102,7 +91,7 @@ static bool dissolve(Pass *pass, Block *header)
     Block *merge = header->merge;
     Block *heir = NULL;
     if (pass->module->structured && !find_heir(header, &heir))
-        return false;
+        return nest_breaks(pass, header);
     /* A loop header that branches two ways goes on as a selection, which nested code cannot break out of. */
     if (pass->module->structured && header->succs.count > 1) {
         if (heir && heir != header && heir->merge_inst)
@@ -136,7 +125,7 @@ bool dissolve_constructs(Pass *pass, Function *function)
     return changed;
 }
 
-static bool has_call(const Block *block)
+bool has_call(const Block *block)
 {
     for_each_inst(inst, block) {
         if (inst->op == SpvOpFunctionCall)

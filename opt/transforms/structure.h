@@ -21,6 +21,16 @@ bool is_unmerged_choice(const Block *block);
  * dissolve_constructs() when all are folded. */
 bool fold_branch(Pass *pass, Block *block, uint32_t slot);
 
+bool has_call(const Block *block);
+
+/* Whether the `if` can stretch over the rest of the construct around it, because only one of its paths goes on. */
+bool can_stretch(const Block *selection);
+
+/* Removes a construct that neither selects nor repeats, by stretching each `if` that holds one of its breaks. Returns
+ * false if one cannot stretch, or code might nest too deep. The last analysis must still be right about the construct.
+ */
+bool nest_breaks(Pass *pass, Block *header);
+
 /* Prunes the function, and removes the selections that no longer select and the loops that no longer repeat, where
  * their breaks allow. Returns whether there were any. */
 bool dissolve_constructs(Pass *pass, Function *function);

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from oracle import binary, grammar
-from support import tools
+from support import shader, spvopt, tools
 
 DEPTH = 100_000
 STACK_KIB = 512
@@ -193,6 +193,14 @@ class Nesting(unittest.TestCase):
         result = tools.run("sh", "-c", f'ulimit -s {STACK_KIB} && exec "$@"', "sh", tools.built("spvopt"), *arguments,
                            stdin=stdin, check=False)
         return result.returncode, result.stderr.decode(errors="replace")[:2000]
+
+    def test_early_returns_do_not_nest_past_the_limit(self) -> None:
+        text = "#version 460\nlayout(binding = 0) buffer Data { int x, y; };\nvoid f0() { y++; }\n"
+        for level in range(70):
+            guards = "".join(f"if (x == {16 * level + i}) {{ y = {i}; return; }} " for i in range(15))
+            text += f"void f{level + 1}() {{ {guards} f{level}(); }}\n"
+        module = shader.compile_text("guards.comp", text + "void main() { f70(); }\n")
+        self.assertIsNone(tools.validation_error(spvopt.optimize(module, "-O")))
 
     def check(self, shape: Callable[[Builder], None]) -> None:
         module = build(shape)
