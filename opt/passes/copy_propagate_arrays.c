@@ -1,6 +1,7 @@
 /* Removes a local array, struct or matrix that is only a copy. If its one store brings it from memory that cannot
  * change, its loads read that memory. If it is a constant that is indexed dynamically, they read one Private table that
- * all such copies share.
+ * all such copies share. A copy that would stay in memory may also come from a writable buffer, if nothing can write
+ * before its last load.
  *
  * Left alone: a variable that is written in parts or more than once, or whose address escapes, and a copy whose loads
  * would index descriptors or push constants less uniformly than the code did. */
@@ -18,9 +19,12 @@ typedef struct Propagator {
     Aliases aliases;
     IdMap tables;        /* by constant */
     IdNumbers positions; /* of loads and stores in block order, and 1 for a variable whose store was found */
+    IdNumbers eras;      /* of loads, from 1: no buffer changes between two of one era */
     Uses uses;           /* of the variable at hand */
     Insts stores;
-    const Block *loop; /* the innermost one in which the value at hand was read by an index that must be uniform */
+    const Block *loop;   /* the innermost one in which the value at hand was read by an index that must be uniform */
+    uint32_t era;        /* in which it was read from a writable buffer, or 0 */
+    bool is_non_uniform; /* the value at hand, or a pointer that it was read through, is decorated so */
 } Propagator;
 
 /* NULL if the indexes do not fit the type. */
@@ -87,9 +91,16 @@ static bool needs_uniform_index(const AccessPath *path, uint32_t first)
 static bool find_source_of_load(Propagator *propagator, const Inst *load, AccessPath *source)
 {
     *source = path_of(arg(load, 0));
-    if (source->root->op != SpvOpVariable || load->count != 1 || !is_read_only_load(&propagator->aliases, load) ||
-        pointer_has_decoration(arg(load, 0), SpvDecorationNonUniform))
+    if (source->root->op != SpvOpVariable || load->count != 1 || is_pinned_access(load))
         return false;
+    const Memory *memory = memory_of(&propagator->aliases, source->root);
+    if (!memory->is_read_only) {
+        uint32_t era = number_get(&propagator->eras, load);
+        if (!memory->is_buffer || memory->is_coherent || !era || (propagator->era && propagator->era != era))
+            return false;
+        propagator->era = era;
+    }
+    propagator->is_non_uniform |= pointer_has_decoration(arg(load, 0), SpvDecorationNonUniform);
     const Block *loop = needs_uniform_index(source, 0) ? inner_loop(load->block) : NULL;
     if (loop && propagator->loop && loop != propagator->loop)
         return false;
@@ -116,11 +127,12 @@ static bool find_source_of_parts(Propagator *propagator, const Inst *construct, 
     return type && types_match_logically(type, construct->type);
 }
 
-/* Finds the read-only memory that holds `value`, perhaps under another layout. */
+/* Finds the memory that holds `value`, perhaps under another layout. */
 static bool find_source(Propagator *propagator, const Inst *value, uint32_t depth, AccessPath *source)
 {
-    if (depth == DEEPEST_REBUILD || find_decoration(value, SpvDecorationNonUniform))
+    if (depth == DEEPEST_REBUILD)
         return false;
+    propagator->is_non_uniform |= find_decoration(value, SpvDecorationNonUniform) != NULL;
     switch (value->op) {
     case SpvOpLoad:
         return find_source_of_load(propagator, value, source);
@@ -191,6 +203,8 @@ static bool can_redirect_loads(const Propagator *propagator, const AccessPath *s
         const Inst *type = locate(load, source, &place) ? type_at(&place) : NULL;
         if (!type || (type != load->type && !(can_convert && types_match_logically(type, load->type))))
             return false;
+        if (propagator->era && number_get(&propagator->eras, load) != propagator->era)
+            return false;
         if (store && (!dominates(store->block, load->block) ||
                       number_get(&propagator->positions, load) < number_get(&propagator->positions, store)))
             return false;
@@ -198,8 +212,15 @@ static bool can_redirect_loads(const Propagator *propagator, const AccessPath *s
     return true;
 }
 
-static void redirect_load(Pass *pass, Inst *load, const AccessPath *source)
+static void keep_non_uniform(const Propagator *propagator, Inst *inst)
 {
+    if (propagator->is_non_uniform && !find_decoration(inst, SpvDecorationNonUniform))
+        edit_add_decoration(propagator->pass, inst, ARGS(LITERAL(SpvDecorationNonUniform)));
+}
+
+static void redirect_load(const Propagator *propagator, Inst *load, const AccessPath *source)
+{
+    Pass *pass = propagator->pass;
     AccessPath place;
     locate(load, source, &place);
     Inst *type = type_at(&place);
@@ -211,12 +232,14 @@ static void redirect_load(Pass *pass, Inst *load, const AccessPath *source)
         pointer = edit_insert(pass, load, SpvOpAccessChain, type_pointer(pass->module, storage_class(pointer), type),
                               (Args){args, 1 + place.depth});
         edit_inherit_decoration(pass, pointer, arg(load, 0), SpvDecorationNonUniform);
+        keep_non_uniform(propagator, pointer);
     }
-    if (type == load->type)
-        edit_rewrite(pass, load, SpvOpLoad, ARGS(ID(pointer)));
-    else
-        edit_rewrite(pass, load, SpvOpCopyLogical,
-                     ARGS(ID(edit_insert(pass, load, SpvOpLoad, type, ARGS(ID(pointer))))));
+    bool converts = type != load->type;
+    Inst *read = converts ? edit_insert(pass, load, SpvOpLoad, type, ARGS(ID(pointer)))
+                          : edit_rewrite(pass, load, SpvOpLoad, ARGS(ID(pointer)));
+    keep_non_uniform(propagator, read);
+    if (converts)
+        edit_rewrite(pass, load, SpvOpCopyLogical, ARGS(ID(read)));
 }
 
 static void remove_copy(Propagator *propagator, Inst *variable, Inst *store, const AccessPath *source)
@@ -225,7 +248,7 @@ static void remove_copy(Propagator *propagator, Inst *variable, Inst *store, con
     Inst *stored = store ? arg(store, 1) : NULL;
     for_each(Operand, use, propagator->uses) {
         if (use->user->op == SpvOpLoad)
-            redirect_load(pass, use->user, source);
+            redirect_load(propagator, use->user, source);
     }
     for_each(Operand, use, propagator->uses) {
         if (!is_erased(use->user))
@@ -277,6 +300,14 @@ static bool keeps_indexes_uniform(const Propagator *propagator, const Inst *vari
     return true;
 }
 
+/* A NonUniform access may cost a loop over the invocations, and a driver shares no loads of a writable buffer. Either
+ * beats only a copy that would stay in memory. */
+static bool is_worth_redirecting(const Propagator *propagator, const Inst *variable)
+{
+    return !(propagator->is_non_uniform || propagator->era) ||
+           (is_indexed_dynamically(propagator) && !type_is_opaque(pointee_type(variable)));
+}
+
 static void propagate(Propagator *propagator, Inst *variable, Inst *store)
 {
     if (!is_only_read(propagator, variable, store))
@@ -284,10 +315,12 @@ static void propagate(Propagator *propagator, Inst *variable, Inst *store)
     Inst *value = arg(store ? store : variable, 1);
     AccessPath source;
     propagator->loop = NULL;
+    propagator->era = 0;
+    propagator->is_non_uniform = false;
     if (is_constant(value) || value->op == SpvOpSpecConstantComposite) {
         if (!store || variable->count == 1)
             share_constant(propagator, variable, store, value);
-    } else if (store && find_source(propagator, value, 0, &source) &&
+    } else if (store && find_source(propagator, value, 0, &source) && is_worth_redirecting(propagator, variable) &&
                keeps_indexes_uniform(propagator, variable, &source) && can_redirect_loads(propagator, &source, store) &&
                pass_step(propagator->pass)) {
         remove_copy(propagator, variable, store, &source);
@@ -300,14 +333,27 @@ static bool is_candidate(const Inst *variable)
     return type && (is_aggregate_type(type) || type->op == SpvOpTypeMatrix);
 }
 
+static bool may_change_buffers(const Inst *inst)
+{
+    return inst->op == SpvOpStore ? storage_class(arg(inst, 0)) != SpvStorageClassFunction
+                                  : disturbs(inst, EXPOSED_TO_EFFECTS);
+}
+
 /* Finds each candidate's first whole store. In that order, a copy of a copy comes after the copy. */
 static void find_stores(Propagator *propagator, Function *function)
 {
     Arena *scratch = propagator->pass->scratch;
     uint32_t position = 0;
+    uint32_t era = 1;
     propagator->stores.count = 0;
     for_each_block(block, function) {
+        /* What comes later in a loop also comes before. */
+        era += is_loop_header(block) || !function->module->structured;
         for_each_inst(inst, block) {
+            if (inst->op == SpvOpLoad)
+                number_set(scratch, &propagator->eras, inst, era);
+            else
+                era += may_change_buffers(inst);
             if (inst->op != SpvOpLoad && inst->op != SpvOpStore)
                 continue;
             number_set(scratch, &propagator->positions, inst, ++position);

@@ -12,6 +12,9 @@ enum {
     SETTING_LIMIT,
     /* Above the limit, a variable is split only if that adds at most this many accesses for each one that it has. */
     MOST_GROWTH = 4,
+    /* Left whole, a struct that is assigned in parts, in several blocks, needs phis of all of it, which hide its
+     * members from other passes and which a driver copies. So it may be this many times as large. */
+    UPDATED_STRUCT_FACTOR = 8,
     MOST_RESOURCES = 4096,
     DEEPEST_TYPE = 64,
 };
@@ -56,6 +59,21 @@ static uint64_t count_pieces(const Inst *type, uint64_t enough, uint32_t depth)
     return pieces;
 }
 
+static bool is_updated_across_blocks(const Splitter *splitter, const Inst *variable)
+{
+    const Block *first = NULL;
+    bool stores_part = false;
+    bool spans_blocks = false;
+    for_each(Operand, use, splitter->uses) {
+        if (use->user->op != SpvOpStore)
+            continue;
+        first = first ? first : use->user->block;
+        spans_blocks |= use->user->block != first;
+        stores_part |= use->def != variable;
+    }
+    return stores_part && spans_blocks;
+}
+
 static bool can_split(Splitter *splitter, Inst *variable)
 {
     const Inst *type = variable->op == SpvOpVariable ? pointee_type(variable) : NULL;
@@ -83,7 +101,13 @@ static bool can_split(Splitter *splitter, Inst *variable)
     uint64_t allowed = (uint64_t)MOST_GROWTH * splitter->uses.count / whole_accesses;
     if (allowed < splitter->pass->settings[SETTING_LIMIT])
         allowed = splitter->pass->settings[SETTING_LIMIT];
-    return (whole_accesses > 1 ? count_pieces(type, allowed, 0) : count) <= allowed;
+    if (count > allowed)
+        return false;
+    if (whole_accesses == 1 || count_pieces(type, allowed, 0) <= allowed)
+        return true;
+    allowed *= UPDATED_STRUCT_FACTOR;
+    return type->op == SpvOpTypeStruct && is_updated_across_blocks(splitter, variable) &&
+           count_pieces(type, allowed, 0) <= allowed;
 }
 
 static bool holds_buffer_address(const Inst *type)

@@ -1,9 +1,11 @@
 // build: glslang -V --target-env vulkan1.2
 // A copy from a descriptor that is chosen at run time goes if it is read in the same loop, and stays if it is read after
-// that loop, or if its index is not uniform.
+// that loop. If the index is marked as not uniform, so are the pointer and the load that replace the copy.
 // run: --passes=ssa-rewrite,copy-propagate-arrays
-// CHECK-NOT: %inside = OpVariable
-// CHECK-COUNT 2: %(outside|marked) = OpVariable
+// CHECK-NOT: %(inside|marked) = OpVariable
+// CHECK: %outside = OpVariable
+// run: --passes=ssa-rewrite,copy-propagate-arrays
+// CHECK-COUNT 3: OpDecorate %\w+ NonUniform
 #version 460
 #extension GL_EXT_nonuniform_qualifier : require
 #extension GL_KHR_shader_subgroup_ballot : require
