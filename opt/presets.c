@@ -26,8 +26,8 @@
 
 // clang-format off
 const Preset presets[] = {
-    {"O", BEFORE_INLINING "fold-spec-constants,sccp,inline," FIRST_ROUND(GENTLE) "unroll," SECOND_ROUND(GENTLE)
-          "licm," TRIM, .opening = BEFORE_INLINING},
+    {"O", BEFORE_INLINING "fold-spec-constants,sccp,inline," FIRST_ROUND(GENTLE) "unroll{selective=1}," SECOND_ROUND(GENTLE)
+          "licm{selective=1}," TRIM, .opening = BEFORE_INLINING},
 
     /* A function's true size shows only once it has been simplified, so the inliner has a second look. */
     {"Os", "fold-spec-constants,inline{budget=1}," FIRST_ROUND(THOROUGH) "gvn,inline{budget=1}," FIRST_ROUND(THOROUGH)
@@ -37,7 +37,7 @@ const Preset presets[] = {
     {"Og", "gvn{stores=0}", .legalizes = false},
 
     {"legalize-hlsl", "fix-storage-class,inline{budget=65536,legalize=1},spread-volatile-semantics,trace-addresses," FIRST_ROUND(GENTLE)
-                      "unroll{unhinted=0}," SECOND_ROUND(GENTLE) RESOLVE_RESOURCES
+                      "unroll{unhinted=0,selective=1}," SECOND_ROUND(GENTLE) RESOLVE_RESOURCES
                       "flatten-resource-arrays,descriptor-scalar-replacement{arrays=0},flatten-resource-arrays,split-interface-variables{illegal-only=1},place-interlocks,adce," TRIM,
                       .legalizes = true},
     {0},

@@ -87,6 +87,31 @@ bool trip_may_take(const Trip *trip, const Block *from, uint32_t slot)
     return visit.is_reached && (visit.taken_slot == ANY_SLOT || visit.taken_slot == slot);
 }
 
+/* What the value is when the loop with this header is entered. */
+static Inst *on_entry(const Block *header, Inst *value)
+{
+    for (uint32_t slot = 0; value->op == SpvOpPhi && value->block == header && slot < value->count; slot++) {
+        if (predecessor(header, slot)->index < header->index)
+            return arg(value, slot);
+    }
+    return value;
+}
+
+bool trip_bounds_loop(const Trip *trip, const Block *inner)
+{
+    for (uint32_t i = 0; inner->merge && i < inner->merge->preds.count; i++) {
+        const Inst *branch = terminator(predecessor(inner->merge, i));
+        const Inst *test = branch->op == SpvOpBranchConditional ? arg(branch, 0) : NULL;
+        if (!test || test->op < SpvOpIEqual || test->op > SpvOpFUnordGreaterThanEqual)
+            continue;
+        Inst *left = on_entry(inner, arg(test, 0));
+        Inst *right = on_entry(inner, arg(test, 1));
+        if (trip_constant(trip, left) && trip_constant(trip, right) && !(is_constant(left) && is_constant(right)))
+            return true;
+    }
+    return false;
+}
+
 static bool is_reached(const Trip *trip, const Block *block)
 {
     for_each_pred(pred, block) {

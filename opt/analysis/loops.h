@@ -50,9 +50,11 @@ bool trip_run_block(Trip *trip, const Block *block);
 /* After the last block: prepares the next trip, and returns whether there can be one. */
 bool trip_advance(Trip *trip);
 
-/* These three are for what has run on this trip. */
+/* These are for what has run on this trip. */
 Inst *trip_constant(const Trip *trip, Inst *value); /* NULL if unknown */
 bool trip_may_take(const Trip *trip, const Block *from, uint32_t slot);
+/* Whether the inner loop counts between bounds that are known on this trip, and were not before. */
+bool trip_bounds_loop(const Trip *trip, const Block *inner);
 
 static inline Visit trip_visit(const Trip *trip, const Block *block)
 {

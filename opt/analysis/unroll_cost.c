@@ -5,6 +5,7 @@
 enum {
     NOT_ASKED,
     SPLITTABLE,
+    SPLITTABLE_TABLE, /* it holds only constants, and so can leave the function's memory without being split */
     NOT_SPLITTABLE,
 };
 
@@ -48,21 +49,26 @@ static bool follows_counter(const Inst *index)
 }
 
 /* An array is often filled by one loop and read by another, so each loop counts on the other's being unrolled too. */
-static bool may_become_splittable(UnrollCost *cost, Inst *variable)
+static uint32_t splittability(UnrollCost *cost, Inst *variable)
 {
     Arena *scratch = cost->trip->aliases->pass->scratch;
     if (number_get(&cost->splittables, variable) == NOT_ASKED) {
         Uses uses = {0};
         collect_pointer_uses(scratch, variable, &uses);
         bool splittable = true;
+        bool is_table = true;
         for_each(Operand, use, uses) {
             splittable &= derives_pointer(use) || is_plain_access(use);
+            is_table &= use->user->op != SpvOpStore || (use->def == variable && is_constant(arg(use->user, 1)));
             for (uint32_t i = 1; is_access_chain(use->user) && i < use->user->count; i++)
                 splittable &= follows_counter(arg(use->user, i));
         }
-        number_set(scratch, &cost->splittables, variable, splittable ? SPLITTABLE : NOT_SPLITTABLE);
+        number_set(scratch, &cost->splittables, variable,
+                   !splittable ? NOT_SPLITTABLE
+                   : is_table  ? SPLITTABLE_TABLE
+                               : SPLITTABLE);
     }
-    return number_get(&cost->splittables, variable) == SPLITTABLE;
+    return number_get(&cost->splittables, variable);
 }
 
 /* Whether the pointer leads to a known part of a table that folds, or of a variable that will be promoted. */
@@ -71,13 +77,17 @@ static bool leaves_memory(UnrollCost *cost, Inst *pointer)
     AccessPath path = path_of(pointer);
     if (path.root->op != SpvOpVariable)
         return false;
+    bool is_dynamic = false;
     for (uint32_t i = 0; i < path.depth; i++) {
         if (!trip_constant(cost->trip, path.indexes[i]))
             return false;
+        is_dynamic |= !is_constant(path.indexes[i]);
     }
     if (path.root->count > 1 && memory_of(cost->trip->aliases, path.root)->is_read_only)
         return true;
-    return path.root->block && may_become_splittable(cost, path.root);
+    uint32_t answer = path.root->block ? splittability(cost, path.root) : NOT_SPLITTABLE;
+    cost->splits_variable |= answer == SPLITTABLE && is_dynamic;
+    return answer != NOT_SPLITTABLE;
 }
 
 static bool varies(UnrollCost *cost, const Inst *inst)

@@ -8,6 +8,7 @@ typedef struct UnrollCost {
     const Trip *trip;
     IdNumbers varies;      /* by instruction of the loop: whether its copies differ */
     IdNumbers splittables; /* by local variable */
+    bool splits_variable;  /* set when an index into a local variable is seen to become a constant */
 } UnrollCost;
 
 /* The instructions of the loop as it stands, labels and merges included. Counting stops once past `limit`. */

@@ -1,21 +1,33 @@
 /* Moves what is the same on every trip to just before the loop, innermost loops first. An instruction that could fault
  * moves only if the first trip is sure to run it. What moves loses its line, so only the work of every trip does.
  *
+ * A hoisted value takes a register for the whole loop, and vector registers limit how many invocations a GPU runs at
+ * once. Only the driver can weigh that, so with `selective`, just what fits in scalar registers moves.
+ *
  * Left alone: convergent instructions, image handles, loads of memory that can change, and the loops of kernels. */
 #include "opt/analysis/loops.h"
 #include "opt/analysis/pointers.h"
 #include "opt/edit/edit.h"
 
 enum {
+    SETTING_SELECTIVE,
     /* A new preheader is a label and a branch, and a phi or two if the loop has several ways in. */
     FEWEST_FOR_NEW_PREHEADER = 3,
+    MOST_STEPS_TO_SOURCES = 16,
+};
+
+enum {
+    NOT_ASKED,
+    SHARED,
+    NOT_SHARED,
 };
 
 typedef struct Hoister {
     Pass *pass;
     Aliases aliases;
     Trip trip;
-    IdMap leaving; /* the loop that an instruction is chosen to leave; for a variable, that a load of it is */
+    IdMap leaving;     /* the loop that an instruction is chosen to leave; for a variable, that a load of it is */
+    IdNumbers sharing; /* what is_shared() has answered */
     Insts chosen;
 } Hoister;
 
@@ -65,6 +77,34 @@ static bool can_hoist(Hoister *hoister, const Loop *loop, Inst *inst, bool surel
     return !(traits & TRAITS_MAY_DO_ANYTHING) && (surely_runs || traits & TRAIT_SPECULATABLE);
 }
 
+/* Whether the value comes from constants and read-only buffers alone, so that invocations share one copy of it. */
+// NOLINTNEXTLINE(misc-no-recursion): MOST_STEPS_TO_SOURCES bounds it
+static bool is_shared(Hoister *hoister, const Inst *value, uint32_t steps)
+{
+    if (is_variable(value))
+        return !value->block && storage_class(value) != SpvStorageClassInput;
+    if (!value->block)
+        return true;
+    if (number_get(&hoister->sharing, value) == NOT_ASKED) {
+        bool is_pure = value->op != SpvOpPhi && value->op != SpvOpFunctionParameter &&
+                       (!(ir_traits(value) & TRAITS_MAY_DO_ANYTHING) || is_read_only_load(&hoister->aliases, value));
+        bool shared = is_pure && steps < MOST_STEPS_TO_SOURCES;
+        for_each_operand(operand, value)
+            shared = shared && (!operand->def || is_shared(hoister, operand->def, steps + 1));
+        number_set(hoister->pass->scratch, &hoister->sharing, value, shared ? SHARED : NOT_SHARED);
+    }
+    return number_get(&hoister->sharing, value) == SHARED;
+}
+
+/* Many GPUs do all arithmetic on floats in vector registers. */
+static bool is_worth_hoisting(Hoister *hoister, const Inst *inst)
+{
+    if (!hoister->pass->settings[SETTING_SELECTIVE])
+        return true;
+    bool is_float = inst->type->op == SpvOpTypeMatrix || component_type(inst->type)->op == SpvOpTypeFloat;
+    return (inst->op == SpvOpLoad || !is_float) && is_shared(hoister, inst, 0);
+}
+
 /* Whether the first trip, if it reaches the block, is sure to go on inside the loop. Raises `farthest` to the index of
  * each block that it may go on to. */
 static bool first_trip_passes(Hoister *hoister, const Loop *loop, Block *block, uint32_t *farthest)
@@ -93,7 +133,7 @@ static void choose_in_block(Hoister *hoister, Loop *loop, Block *block, bool sur
 {
     Arena *scratch = hoister->pass->scratch;
     for_each_inst(inst, block) {
-        if (can_hoist(hoister, loop, inst, surely_runs)) {
+        if (can_hoist(hoister, loop, inst, surely_runs) && is_worth_hoisting(hoister, inst)) {
             map_set(scratch, &hoister->leaving, inst, loop);
             vec_push(scratch, hoister->chosen, inst);
             if (inst->op == SpvOpLoad && is_variable(pointer_root(arg(inst, 0))))
@@ -139,4 +179,5 @@ const PassInfo pass_licm = {
     .name = "licm",
     .summary = "Move what is the same on every trip out of a loop",
     .run = run,
+    .settings = {[SETTING_SELECTIVE] = {"selective", 0}},
 };

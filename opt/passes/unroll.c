@@ -2,10 +2,14 @@
  * constants, which gives the trips, and for each trip the values and branches that fold. The copies are folded as they
  * are made, so an inner loop whose bounds depend on the outer counter is unrolled in the next round.
  *
+ * A driver reads the hint too, and spends less on a loop that it unrolls after its own first clean-up. So `selective`
+ * leaves it the hinted loops that would grow much or copy an inner loop, unless the function needs constants.
+ *
  * The copies stand in a loop that never repeats, which gives their breaks somewhere to go, and each trip that can
  * `continue` stands in a switch without cases. Both are dissolved where nothing needs them.
  *
  * Left alone: DontUnroll, a `continue` inside a switch, and the loops of kernels. */
+#include "opt/analysis/needed_constants.h"
 #include "opt/analysis/resources.h"
 #include "opt/analysis/unroll_cost.h"
 #include "opt/edit/edit.h"
@@ -14,8 +18,9 @@
 #include "opt/transforms/structure.h"
 
 enum {
-    SETTING_HINTED,   /* the most instructions copied for one hinted loop; 0 ignores the hint */
-    SETTING_UNHINTED, /* the same for a loop that shrinks; 0 leaves those alone */
+    SETTING_HINTED,    /* the most instructions copied for one hinted loop; 0 ignores the hint */
+    SETTING_UNHINTED,  /* the same for a loop that shrinks; 0 leaves those alone */
+    SETTING_SELECTIVE, /* whether to leave a hinted loop to the driver, unless unrolling it here gains something */
 };
 
 enum {
@@ -23,6 +28,9 @@ enum {
     /* Nested loops multiply, so all that a function copies is limited too: to this many times the sum of the
      * settings and of its loops' sizes. */
     MOST_GROWTH = 16,
+    /* The instructions that a hinted loop may add under `selective`: in any case, and to get an array out of memory. */
+    MOST_ADDED = 64,
+    MOST_ADDED_TO_SPLIT = 512,
 };
 
 typedef struct Unroller {
@@ -31,15 +39,18 @@ typedef struct Unroller {
     Trip trip;
     UnrollCost cost;
     Cloner cloner;
-    uint64_t allowance; /* the instructions that may still be copied in this function */
-    Insts exit_phis;    /* of this round */
+    uint64_t allowance;       /* the instructions that may still be copied in this function */
+    Insts exit_phis;          /* of this round */
+    const Function *searched; /* the last that was asked whether it needs constants */
+    bool needs_constants;
 } Unroller;
 
 typedef struct Forecast {
     uint32_t trips;
-    uint32_t size;     /* once folded */
-    uint32_t exits;    /* the edges to the merge block */
-    bool is_undecided; /* the last trip decided no branch, or did not decide whether to leave */
+    uint32_t size;        /* once folded */
+    uint32_t exits;       /* the edges to the merge block */
+    uint32_t inner_loops; /* that would stay, over all trips */
+    bool is_undecided;    /* the last trip decided no branch, or did not decide whether to leave */
 } Forecast;
 
 /* Returns whether the trip decided any branch. If one decides none, neither will the next. */
@@ -54,6 +65,11 @@ static bool forecast_trip(Unroller *unroller, const Loop *loop, Forecast *foreca
         for (uint32_t slot = 0; slot < block->succs.count; slot++)
             forecast->exits +=
                 successor(block, slot) == loop->header->merge && trip_may_take(&unroller->trip, block, slot);
+    }
+    for_each(Block, block, loop->blocks) {
+        if (block != loop->header && is_loop_header(block) && block->continue_target &&
+            trip_visit(&unroller->trip, block).is_reached)
+            forecast->inner_loops += !trip_bounds_loop(&unroller->trip, block);
     }
     forecast->trips++;
     return decides;
@@ -273,6 +289,28 @@ static bool computes_image_offset(const Pass *pass, const Loop *loop)
     return false;
 }
 
+static bool must_follow_hints(Unroller *unroller, const Function *function)
+{
+    if (!unroller->pass->settings[SETTING_SELECTIVE])
+        return true;
+    if (unroller->searched != function)
+        unroller->needs_constants = needs_constants(function);
+    unroller->searched = function;
+    return unroller->needs_constants;
+}
+
+/* Why the hinted loop is better left to the driver, or NULL. */
+static const char *reason_to_defer(Unroller *unroller, const Loop *loop, const Forecast *forecast, uint32_t size)
+{
+    uint32_t growth = unroller->cost.splits_variable ? MOST_ADDED_TO_SPLIT : MOST_ADDED;
+    bool multiplies_loops = forecast->inner_loops > 1;
+    if (forecast->size <= size || (!multiplies_loops && forecast->size <= size + growth) ||
+        must_follow_hints(unroller, loop->header->function))
+        return NULL;
+    return multiplies_loops ? "it holds a loop that stays, so its hint is left to the driver"
+                            : "the code would only grow, so its hint is left to the driver";
+}
+
 static bool try_unroll(Unroller *unroller, const Loop *loop)
 {
     Pass *pass = unroller->pass;
@@ -290,6 +328,7 @@ static bool try_unroll(Unroller *unroller, const Loop *loop)
         return leave_rolled(pass, loop, "it has a `continue` inside a switch");
     uint32_t size = loop_size(loop, most_copied);
     Forecast forecast = {0};
+    unroller->cost.splits_variable = false;
     if (!ends_within(unroller, loop, most_copied / size, is_hinted ? UINT32_MAX : size, &forecast)) {
         const char *too_large =
             is_hinted ? "the copies would pass the size limit" : "the code would grow, and no Unroll hint applies";
@@ -299,6 +338,9 @@ static bool try_unroll(Unroller *unroller, const Loop *loop)
         }
         return leave_rolled(pass, loop, forecast.is_undecided ? NULL : too_large);
     }
+    const char *deferral = reason_to_defer(unroller, loop, &forecast, size);
+    if (deferral)
+        return leave_rolled(pass, loop, deferral);
     Insts results = find_results(pass->scratch, loop);
     if (forecast.exits > 1 && !results_can_meet(pass->module, loop, results))
         return leave_rolled(pass, loop, "a value that no phi can hold leaves it by several exits");
@@ -364,5 +406,7 @@ const PassInfo pass_unroll = {
     .name = "unroll",
     .summary = "Fully unroll hinted loops, and loops that shrink by it",
     .run = run,
-    .settings = {[SETTING_HINTED] = {"hinted", 32768}, [SETTING_UNHINTED] = {"unhinted", 2048}},
+    .settings = {[SETTING_HINTED] = {"hinted", 32768},
+                 [SETTING_UNHINTED] = {"unhinted", 2048},
+                 [SETTING_SELECTIVE] = {"selective", 0}},
 };

@@ -29,8 +29,8 @@ def workload(family, n):
     return build(scale.shader_text(family, n))
 
 
-def remarks_on(module):
-    return tools.run(tools.built("spvopt"), "-O", "--remarks", "-", "-o", "-", stdin=module).stderr.decode()
+def remarks_on(module, flags=("-O",)):
+    return tools.run(tools.built("spvopt"), *flags, "--remarks", "-", "-o", "-", stdin=module).stderr.decode()
 
 
 def entries_in(module):
@@ -38,9 +38,9 @@ def entries_in(module):
 
 
 class DebugGrowth(unittest.TestCase):
-    def assert_true_to_source(self, module):
-        promises.check(module, ["-O"], "vulkan1.2")
-        report = Reference(module, runs=1).check(spvopt.optimize(module, "-O"))
+    def assert_true_to_source(self, module, flags=("-O",)):
+        promises.check(module, list(flags), "vulkan1.2")
+        report = Reference(module, runs=1).check(spvopt.optimize(module, *flags))
         self.assertFalse(report.describe_findings(limit=8) or report.unjudged)
 
     def test_ten_times_the_input_gives_at_most_fifteen_times_the_output(self):
@@ -88,8 +88,9 @@ class DebugGrowth(unittest.TestCase):
         for kind, pieces in shapes.items():
             with self.subTest(kind):
                 module = build("\n".join([scale.PRELUDE, *pieces]))
-                self.assertLess(entries_in(spvopt.optimize(module, "-O")), 10 * COSTLY_N)
-                self.assert_true_to_source(module)
+                flags = ["-O", "--passes=unroll"] if kind == "trips" else ["-O"]
+                self.assertLess(entries_in(spvopt.optimize(module, *flags)), 10 * COSTLY_N)
+                self.assert_true_to_source(module, flags)
                 if kind in ("calls", "trips"):
-                    self.assertIn("`dead50` is not shown", remarks_on(module))
-                    self.assertNotIn("`sum` is", remarks_on(module))
+                    self.assertIn("`dead50` is not shown", remarks_on(module, flags))
+                    self.assertNotIn("`sum` is", remarks_on(module, flags))
