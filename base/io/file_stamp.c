@@ -26,9 +26,14 @@ FileStamp file_stamp(const char *path)
     return (FileStamp){file->st_dev, file->st_ino, file->st_size, changed, llabs(age) <= tick_of(file->st_ctim)};
 }
 
-bool file_may_have_changed(const char *path, const FileStamp *earlier)
+bool file_has_changed(const char *path, const FileStamp *earlier)
 {
     FileStamp now = file_stamp(path);
-    return earlier->is_racy || now.device != earlier->device || now.inode != earlier->inode ||
-           now.size != earlier->size || now.changed_ns != earlier->changed_ns;
+    return now.device != earlier->device || now.inode != earlier->inode || now.size != earlier->size ||
+           now.changed_ns != earlier->changed_ns;
+}
+
+bool file_may_have_changed(const char *path, const FileStamp *earlier)
+{
+    return earlier->is_racy || file_has_changed(path, earlier);
 }

@@ -17,6 +17,8 @@ typedef struct FileStamp {
 /* Call it before the file is read. */
 FileStamp file_stamp(const char *path);
 
+/* The first misses a change within the tick of a racy stamp, and the second assumes one. */
+bool file_has_changed(const char *path, const FileStamp *earlier);
 bool file_may_have_changed(const char *path, const FileStamp *earlier);
 
 #endif

@@ -57,18 +57,33 @@ static const Reflection *read_layout(const char *folder, const char *name, Memor
     return reflection;
 }
 
-static void print_layout_change(const char *baseline_folder, const char *folder, Change change)
+static bool texts_differ(const char *a, const char *b)
 {
+    return a && b ? strcmp(a, b) != 0 : a != b;
+}
+
+/* Says whether there was one. Only names show that two things of one type have traded places, and a module that
+ * spvopt cannot read may have changed in any way. */
+static bool print_layout_change(const char *baseline_folder, const char *folder, Change change)
+{
+    const VariantRecord *old = change.before;
+    const VariantRecord *new = change.after;
+    bool has_changed = texts_differ(old->layout_hash, new->layout_hash) ||
+                       (!new->layout_hash &&texts_differ(old->code_hash, new->code_hash));
+    if (!has_changed && !texts_differ(old->layout, new->layout))
+        return false;
     MemoryRegion memory = {0};
-    const Reflection *before = read_layout(baseline_folder, change.before->layout, &memory);
-    const Reflection *after = read_layout(folder, change.after->layout, &memory);
+    const Reflection *before = read_layout(baseline_folder, old->layout, &memory);
+    const Reflection *after = read_layout(folder, new->layout, &memory);
     Buffer words = {0};
     if (before && after)
-        reflection_describe_changes(&words, before, after);
-    print_line("layout changed: %s%s%.*s", change.after->name, words.size > 0 ? ": " : "", (int)words.size,
-               words.size > 0 ? words.data : "");
+        has_changed |= reflection_describe_changes(&words, before, after);
+    if (has_changed)
+        print_line("layout changed: %s%s%.*s", new->name, words.size > 0 ? ": " : "", (int)words.size,
+                   words.size > 0 ? words.data : "");
     buffer_free(&words);
     region_free(&memory);
+    return has_changed;
 }
 
 static size_t print_layout_changes(const char *baseline_path, const char *folder, const Change *changes, size_t count)
@@ -76,14 +91,8 @@ static size_t print_layout_changes(const char *baseline_path, const char *folder
     char *absolute = path_absolute(baseline_path);
     char *baseline_folder = path_folder(absolute);
     size_t changed = 0;
-    for (size_t i = 0; i < count; i++) {
-        const char *before = changes[i].before->layout_hash;
-        const char *after = changes[i].after->layout_hash;
-        if (strcmp(before ? before : "", after ? after : "") != 0) {
-            print_layout_change(baseline_folder, folder, changes[i]);
-            changed++;
-        }
-    }
+    for (size_t i = 0; i < count; i++)
+        changed += print_layout_change(baseline_folder, folder, changes[i]);
     free(baseline_folder);
     free(absolute);
     return changed;

@@ -46,7 +46,7 @@ static bool archive_twins(const BuildArguments *arguments, const Tally *tally, P
 }
 
 /* The folders count too, since a new file there may match a pattern. */
-static bool write_dependencies(const BuildArguments *arguments, Tally *tally, Problem *problem)
+static bool write_dependencies(const BuildArguments *arguments, Tally *tally, ExitStatus status, Problem *problem)
 {
     const StringList *folders = &tally->project->manifest->searched_folders;
     for (size_t i = 0; i <= folders->count; i++) {
@@ -57,6 +57,12 @@ static bool write_dependencies(const BuildArguments *arguments, Tally *tally, Pr
     }
     char *index = path_join(arguments->output, tally->project->outputs->index_name);
     char *beside = depfile_beside(index);
+    if (status !=
+        STATUS_DONE) { /* Make would take the index for up to date, unless it needs a file that never exists */
+        char *never = path_join(tally->project->outputs->canonical, ".spvopt-failed");
+        dependencies_add(&tally->dependencies, never);
+        free(never);
+    }
     bool is_written =
         write_depfile(&tally->dependencies, arguments->depfile ? arguments->depfile : beside, index, problem);
     free(beside);
@@ -81,7 +87,7 @@ static ExitStatus conclude(const BuildArguments *arguments, const BuildIndex *ba
     if (!output_folder_write_index(outputs, tally->records, tally->count, audience_of(arguments->manifest), &problem))
         return report(&problem);
     prune_outputs(outputs);
-    return write_dependencies(arguments, tally, &problem) ? status : report(&problem);
+    return write_dependencies(arguments, tally, status, &problem) ? status : report(&problem);
 }
 
 static ExitStatus build(const BuildArguments *arguments, const Manifest *manifest, const BuildIndex *baseline,
@@ -119,6 +125,20 @@ static ExitStatus build(const BuildArguments *arguments, const Manifest *manifes
     return status;
 }
 
+/* The build replaces its own index even if it fails, so a second try would pass. */
+static bool check_budget(const BuildArguments *arguments, const OutputFolder *outputs, Problem *problem)
+{
+    const BaselineSettings *baseline = &arguments->baseline;
+    if (!baseline->limits_growth && !baseline->freezes_layouts)
+        return true;
+    char *given = path_canonical(baseline->path);
+    const char *name = path_within(given, outputs->canonical);
+    bool is_own = name && paths_equal(name, outputs->index_name);
+    free(given);
+    return !is_own || refuse(problem, "a budget needs a baseline that this build does not replace; copy %s elsewhere",
+                             outputs->path);
+}
+
 static int run(const CommandLine *line)
 {
     const BuildArguments *arguments = line->arguments;
@@ -130,10 +150,11 @@ static int run(const CommandLine *line)
     Problem problem;
     ExitStatus status = STATUS_USAGE_OR_IO;
     if (manifest_load(&manifest, &request, &problem) &&
-        check_outputs_spare_inputs(&manifest, arguments->output, &problem) &&
         (!arguments->baseline.path || baseline_read(arguments->baseline.path, &baseline, &problem))) {
         OutputFolder outputs;
-        bool is_open = output_folder_open(&outputs, arguments->output, arguments->shard, arguments->manifest, &problem);
+        bool is_open = output_folder_open(&outputs, arguments->output, arguments->shard, arguments->manifest,
+                                          arguments->cache.folder, &problem) &&
+                       check_budget(arguments, &outputs, &problem);
         status = is_open ? build(arguments, &manifest, &baseline, &outputs, started) : report(&problem);
         output_folder_close(&outputs);
     } else {

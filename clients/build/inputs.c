@@ -59,12 +59,14 @@ static Digest end_key(Buffer *fields)
     return key;
 }
 
-SourceSet *source_set_collect(const Manifest *manifest, const Compiler *compiler, const ManifestShader *shader)
+SourceSet *source_set_collect(const Manifest *manifest, const Compiler *compiler, const ManifestShader *shader,
+                              bool has_own_folders)
 {
     SourceSet *set = allocate(sizeof *set);
     StringList folders = shader_include_folders(compiler, shader);
     sources_collect(&set->sources, shader->path, &folders, NULL);
     string_list_free(&folders);
+    set->sources.may_be_incomplete |= has_own_folders && set->sources.lacks_an_include;
     Buffer fields = begin_key("sources");
     for (const SourceFile *file = set->sources.files; file < set->sources.files + set->sources.count; file++) {
         if (file->exists) {
@@ -94,7 +96,10 @@ void source_set_release(SourceSet *set)
 bool shaders_share_sources(const ManifestShader *a, const ManifestShader *b)
 {
     const StringList *folders = &a->compile.include_folders;
-    bool are_equal = strcmp(a->path, b->path) == 0 && folders->count == b->compile.include_folders.count;
+    bool are_equal =
+        strcmp(a->path, b->path) == 0 &&
+        strcmp(language_of(a->compile.language, a->path), language_of(b->compile.language, b->path)) == 0 &&
+        folders->count == b->compile.include_folders.count;
     for (size_t i = 0; are_equal && i < folders->count; i++)
         are_equal = strcmp(folders->strings[i], b->compile.include_folders.strings[i]) == 0;
     return are_equal;
@@ -103,9 +108,7 @@ bool shaders_share_sources(const ManifestShader *a, const ManifestShader *b)
 /* A file that was saved just before it was read may change again within one tick, so its stamp is not enough. */
 static bool is_current(const SourceFile *file)
 {
-    FileStamp stamp = file->stamp;
-    stamp.is_racy = false;
-    if (file_may_have_changed(file->path, &stamp))
+    if (file_has_changed(file->path, &file->stamp))
         return false;
     Buffer text = {0};
     bool is_same = !file->exists || !file->stamp.is_racy ||

@@ -20,8 +20,10 @@ typedef struct SourceSet {
     size_t user_count;
 } SourceSet;
 
-/* Each gives the caller a share, which source_set_release() gives back. */
-SourceSet *source_set_collect(const Manifest *manifest, const Compiler *compiler, const ManifestShader *shader);
+/* Each gives the caller a share, which source_set_release() gives back. `has_own_folders` says that the compiler may
+ * look for includes where we do not. */
+SourceSet *source_set_collect(const Manifest *manifest, const Compiler *compiler, const ManifestShader *shader,
+                              bool has_own_folders);
 SourceSet *source_set_share(SourceSet *set);
 void source_set_release(SourceSet *set);
 

@@ -8,11 +8,13 @@
 #include "clients/output/messages.h"
 
 #include <ctype.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum {
     JOURNAL_MODE = 0666,
+    HEXADECIMAL = 16,
 };
 
 typedef struct WantedFile {
@@ -20,7 +22,7 @@ typedef struct WantedFile {
     ListNode link;
     char *path;
     Digest hash;
-    size_t bytes;
+    FileStamp stamp; /* when it was known to have that hash */
 } WantedFile;
 
 char *depfile_beside(const char *index)
@@ -76,17 +78,34 @@ bool output_folder_wants(const OutputFolder *folder, const char *path, const cha
     return false;
 }
 
-static void want(OutputFolder *folder, const char *path, const char *hash, size_t bytes)
+static void want(OutputFolder *folder, const char *path, const char *hash, FileStamp stamp)
 {
     WantedFile *file = allocate(sizeof *file);
-    *file = (WantedFile){.entry.key = key_of(path), .path = copy_string(path), .bytes = bytes};
+    *file = (WantedFile){.entry.key = key_of(path), .path = copy_string(path), .stamp = stamp};
     memcpy(file->hash.hex, hash, DIGEST_LENGTH);
-    folder->wanted_bytes += bytes;
+    folder->wanted_bytes += stamp.size;
     index_add(&folder->by_path, &file->entry, file);
     linked_list_append(&folder->files, &file->link, file);
 }
 
-static int write_journaled(OutputFolder *folder, const char *path, Span contents, const Digest *hash, Audience audience)
+bool output_folder_holds(const OutputFolder *folder, const char *name)
+{
+    char *path = path_join(folder->path, name);
+    char *target = path_canonical(path);
+    bool is_inside = path_within(target, folder->canonical) != NULL;
+    free(target);
+    free(path);
+    return is_inside;
+}
+
+static bool check_inside(const OutputFolder *folder, const char *name, Problem *problem)
+{
+    return output_folder_holds(folder, name) ||
+           refuse(problem, "cannot write %s/%s: a link leads out of the output folder", folder->path, name);
+}
+
+static bool write_journaled(OutputFolder *folder, const char *path, Span contents, const Digest *hash,
+                            Audience audience, Problem *problem)
 {
     char *whole = path_join(folder->path, path);
     int status = 0;
@@ -97,31 +116,34 @@ static int write_journaled(OutputFolder *folder, const char *path, Span contents
         folder->written_count += status == 0;
         free(line);
     }
+    if (status == 0)
+        want(folder, path, hash->hex, file_stamp(whole));
     free(whole);
-    return status;
+    return status == 0 || refuse(problem, "cannot write %s/%s: %s", folder->path, path, uv_strerror(status));
 }
 
 /* The lock is held throughout, so that no variant can count on a shared file whose writing then fails. */
 bool output_folder_put(OutputFolder *folder, const char *path, Span contents, const Digest *hash, Audience audience,
                        Problem *problem)
 {
-    int status = 0;
     uv_mutex_lock(&folder->lock);
-    if (!output_folder_wants(folder, path, NULL)) {
-        status = write_journaled(folder, path, contents, hash, audience);
-        if (status == 0)
-            want(folder, path, hash->hex, contents.size);
-    }
+    bool is_there =
+        output_folder_wants(folder, path, NULL) ||
+        (check_inside(folder, path, problem) && write_journaled(folder, path, contents, hash, audience, problem));
     uv_mutex_unlock(&folder->lock);
-    return status == 0 || refuse(problem, "cannot write %s/%s: %s", folder->path, path, uv_strerror(status));
+    return is_there;
+}
+
+static FileStamp *previous_stamp(const OutputFolder *folder, const ListedFile *file)
+{
+    return &folder->previous_stamps[file - folder->previous.files];
 }
 
 static bool is_intact(const OutputFolder *folder, const ListedFile *file)
 {
     char *path = path_join(folder->path, file->path);
-    FileStamp stamp = file_stamp(path);
     bool is_as_listed =
-        stamp.size == file->bytes && (stamp.changed_ns < folder->indexed_ns || file_has_hash(path, file->hash));
+        folder->is_untouched || (previous_stamp(folder, file)->size == file->bytes && file_has_hash(path, file->hash));
     free(path);
     return is_as_listed;
 }
@@ -140,10 +162,45 @@ bool output_folder_keep(OutputFolder *folder, const VariantRecord *record)
     }
     for (size_t i = 0; are_intact && i < COUNT_OF(paths); i++) {
         if (files[i])
-            want(folder, files[i]->path, files[i]->hash, files[i]->bytes);
+            want(folder, files[i]->path, files[i]->hash, *previous_stamp(folder, files[i]));
     }
     uv_mutex_unlock(&folder->lock);
     return are_intact;
+}
+
+/* A seal is a sum over files, so their order does not matter. */
+static uint64_t seal_of(const char *path, const char *hash, const FileStamp *stamp)
+{
+    char *text = format_string("%s %s %" PRIu64 " %" PRIu64 " %" PRId64, path, hash, stamp->inode, stamp->size,
+                               stamp->changed_ns);
+    Digest digest = digest_of(span_of(text));
+    free(text);
+    digest.hex[2 * sizeof(uint64_t)] = '\0';
+    return strtoull(digest.hex, NULL, HEXADECIMAL);
+}
+
+static void write_seal(const OutputFolder *folder)
+{
+    uint64_t seal = 0;
+    for_each_listed(const WantedFile, file, &folder->files, link)
+        seal += seal_of(file->path, file->hash.hex, &file->stamp);
+    if (folder->seal_path)
+        update_file(folder->seal_path, (Span){(const char *)&seal, sizeof seal}, (Audience){0});
+}
+
+static void check_seal(OutputFolder *folder)
+{
+    uint64_t seal = 0;
+    const BuildIndex *index = &folder->previous;
+    folder->previous_stamps = allocate((index->file_count + 1) * sizeof(FileStamp));
+    for (const ListedFile *file = index->files; file < index->files + index->file_count; file++) {
+        char *path = path_join(folder->path, file->path);
+        *previous_stamp(folder, file) = file_stamp(path);
+        seal += seal_of(file->path, file->hash, previous_stamp(folder, file));
+        free(path);
+    }
+    folder->is_untouched =
+        folder->seal_path && has_contents(folder->seal_path, (Span){(const char *)&seal, sizeof seal});
 }
 
 bool output_folder_write_index(OutputFolder *folder, VariantRecord *records, size_t count, Audience audience,
@@ -152,7 +209,7 @@ bool output_folder_write_index(OutputFolder *folder, VariantRecord *records, siz
     BuildIndex index = {folder->manifest, records, count,
                         .files = allocate((folder->files.length + 1) * sizeof(ListedFile))};
     for_each_listed(const WantedFile, file, &folder->files, link)
-        index.files[index.file_count++] = (ListedFile){file->path, file->hash.hex, file->bytes};
+        index.files[index.file_count++] = (ListedFile){file->path, file->hash.hex, (size_t)file->stamp.size};
     sort_listed_files(index.files, index.file_count);
     Buffer text = {0};
     index_write(&text, &index);
@@ -163,6 +220,7 @@ bool output_folder_write_index(OutputFolder *folder, VariantRecord *records, siz
     free(path);
     buffer_free(&text);
     free(index.files);
+    write_seal(folder);
     return status >= 0;
 }
 
@@ -205,7 +263,6 @@ static bool check_manifest(const OutputFolder *folder, const char *manifest, Pro
 static bool read_previous(OutputFolder *folder, Problem *problem)
 {
     char *path = path_join(folder->path, folder->index_name);
-    folder->indexed_ns = file_stamp(path).changed_ns;
     Buffer text = {0};
     int status = read_file(path, &text);
     IndexReading reading = status == 0 ? index_read(buffer_span(&text), &folder->previous) : INDEX_READ;
@@ -218,24 +275,32 @@ static bool read_previous(OutputFolder *folder, Problem *problem)
         refuse(problem, "%s is from a later version of spvopt; use that, or choose another folder", path);
     else
         is_ours = true;
+    check_seal(folder);
     buffer_free(&text);
     free(path);
     return is_ours;
 }
 
-bool output_folder_open(OutputFolder *folder, const char *path, Shard shard, const char *manifest, Problem *problem)
+bool output_folder_open(OutputFolder *folder, const char *path, Shard shard, const char *manifest,
+                        const char *memo_folder, Problem *problem)
 {
-    *folder = (OutputFolder){.path = path, .shard = shard, .journal = UV_EBADF};
+    *folder = (OutputFolder){.path = path, .canonical = path_canonical(path), .shard = shard, .journal = UV_EBADF};
     if (uv_mutex_init(&folder->lock) < 0)
         out_of_memory();
     folder->index_name =
         shard.count > 1 ? format_string("index-%zu-of-%zu.json", shard.number, shard.count) : copy_string("index.json");
-    char *start = path_canonical(path);
     char *end = path_canonical(manifest);
-    folder->manifest = path_relative(start, end);
+    folder->manifest = path_relative(folder->canonical, end);
     free(end);
-    free(start);
-    return take_turn(folder, problem) && read_previous(folder, problem) && check_manifest(folder, manifest, problem);
+    char *index = path_join(folder->canonical, folder->index_name);
+    folder->seal_path = memo_folder ? path_join(memo_folder, digest_of(span_of(index)).hex) : NULL;
+    free(index);
+    char *depfile = depfile_beside(folder->index_name);
+    bool are_inside = check_inside(folder, JOURNAL_NAME, problem) &&
+                      check_inside(folder, folder->index_name, problem) && check_inside(folder, depfile, problem);
+    free(depfile);
+    return are_inside && take_turn(folder, problem) && read_previous(folder, problem) &&
+           check_manifest(folder, manifest, problem);
 }
 
 void output_folder_close(OutputFolder *folder)
@@ -250,6 +315,9 @@ void output_folder_close(OutputFolder *folder)
     }
     uv_mutex_destroy(&folder->lock);
     index_free(&folder->previous);
+    free(folder->previous_stamps);
+    free(folder->seal_path);
+    free(folder->canonical);
     free(folder->manifest);
     free(folder->index_name);
 }

@@ -6,6 +6,7 @@
 
 #include "base/digest.h"
 #include "base/io/audience.h"
+#include "base/io/file_stamp.h"
 #include "clients/build/index.h"
 
 #define JOURNAL_NAME ".spvopt-journal"
@@ -18,11 +19,14 @@ typedef struct Shard {
 
 typedef struct OutputFolder {
     const char *path;
+    char *canonical;
     Shard shard;
     char *index_name;
     char *manifest; /* relative to the folder */
     BuildIndex previous;
-    int64_t indexed_ns; /* when that was written. A file that has not changed since needs no reading */
+    FileStamp *previous_stamps; /* of its files, as this build found them */
+    char *seal_path;   /* or NULL. It sums up the stamps that the last build left, which only this machine has */
+    bool is_untouched; /* they are the same, so no file needs reading */
     uv_file journal;
 
     uv_mutex_t lock; /* over what follows */
@@ -34,8 +38,9 @@ typedef struct OutputFolder {
 } OutputFolder;
 
 /* Waits for any other build. Refuses a folder whose index is another program's, or another manifest's. Call
- * output_folder_close() either way. */
-bool output_folder_open(OutputFolder *folder, const char *path, Shard shard, const char *manifest, Problem *problem);
+ * output_folder_close() either way. `memo_folder` may be NULL. */
+bool output_folder_open(OutputFolder *folder, const char *path, Shard shard, const char *manifest,
+                        const char *memo_folder, Problem *problem);
 void output_folder_close(OutputFolder *folder);
 
 /* Writes the file unless it has these contents already. `hash` is theirs. Any thread may call it. */
@@ -44,6 +49,9 @@ bool output_folder_put(OutputFolder *folder, const char *path, Span contents, co
 
 /* Keeps the files of a record of the previous index, if all are as that build left them. */
 bool output_folder_keep(OutputFolder *folder, const VariantRecord *record);
+
+/* False if a link would lead the name out of the folder. A checkout can have such links. */
+bool output_folder_holds(const OutputFolder *folder, const char *name);
 
 /* Whether the build wants this file. If it wants one whose name differs only in case, `alias` is set to that name. */
 bool output_folder_wants(const OutputFolder *folder, const char *path, const char **alias);

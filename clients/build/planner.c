@@ -2,7 +2,6 @@
 
 #include "base/allocate.h"
 #include "base/io/paths.h"
-#include "clients/compile/identity.h"
 
 #include <string.h>
 
@@ -32,36 +31,36 @@ size_t planned_variant_count(const Manifest *manifest, Shard shard)
     return count;
 }
 
-/* NULL if it cannot be found. Compiling then says so. */
-static const char *identify_compiler(Planner *planner, const ManifestShader *shader)
+/* One that cannot be identified gets no cache, and compiling says what is wrong with it. */
+static const KnownCompiler *identify_compiler(Planner *planner, const ManifestShader *shader)
 {
     if (path_ends_with(shader->path, ".spv"))
-        return "";
+        return NULL;
     const char *language = language_of(shader->compile.language, shader->path);
     KnownCompiler *known = planner->compilers;
     while (known->language && strcmp(known->language, language) != 0)
         known++;
     if (!known->language) {
-        Problem problem;
         known->language = language;
         known->is_identified =
-            compiler_identity(planner->project->compiler, language, planner->cache_folder, known->identity, &problem);
+            compiler_identify(&known->identity, planner->project->compiler, language, planner->cache_folder);
     }
-    return known->is_identified ? known->identity : NULL;
+    return known;
 }
 
 static void turn_to(Planner *planner, const ManifestShader *shader)
 {
     const Project *project = planner->project;
+    const KnownCompiler *known = planner->compiler = identify_compiler(planner, shader);
     if (!planner->shader || !shaders_share_sources(planner->shader, shader)) {
         source_set_release(planner->set);
-        planner->set = source_set_collect(project->manifest, project->compiler, shader);
+        planner->set =
+            source_set_collect(project->manifest, project->compiler, shader, known && known->identity.is_opaque);
         dependencies_add_sources(planner->dependencies, &planner->set->sources);
     }
-    const char *identity = identify_compiler(planner, shader);
     planner->shader = shader;
-    planner->is_cacheable = identity != NULL;
-    planner->keys = shader_keys(project->manifest, project->compiler, identity, shader, planner->set);
+    planner->keys =
+        shader_keys(project->manifest, project->compiler, known ? known->identity.hash : "", shader, planner->set);
 }
 
 /* Many variants have the same warnings, so the cache is asked once for them all. */
@@ -113,7 +112,8 @@ bool planner_next(Planner *planner, BuildTask *task)
     task->audience = task->set->audience;
     task->keys = planner->keys;
     task->compile_key = compile_key(&task->keys, task->variants);
-    task->is_cacheable = planner->is_cacheable;
+    task->identity = planner->compiler ? &planner->compiler->identity : NULL;
+    task->is_cacheable = !planner->compiler || planner->compiler->is_identified;
     task->outcomes = allocate(task->count * sizeof *task->outcomes);
     for (size_t i = 0; i < task->count; i++) {
         task->outcomes[i].record = (VariantRecord){.variant = &task->variants[i], .name = task->variants[i].name};
@@ -126,6 +126,8 @@ bool planner_next(Planner *planner, BuildTask *task)
 void planner_free(Planner *planner)
 {
     source_set_release(planner->set);
+    for (size_t i = 0; i < LANGUAGE_COUNT; i++)
+        compiler_identity_free(&planner->compilers[i].identity);
     for (size_t i = 0; i < REMEMBERED_WARNINGS; i++)
         diagnostics_free(&planner->warnings[i].diagnostics);
 }

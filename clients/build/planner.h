@@ -13,7 +13,7 @@ enum {
 typedef struct KnownCompiler {
     const char *language; /* NULL until one is needed */
     bool is_identified;
-    char identity[HASH_TEXT_SIZE];
+    CompilerIdentity identity;
 } KnownCompiler;
 
 typedef struct KnownWarnings {
@@ -32,7 +32,7 @@ typedef struct Planner {
     const ManifestShader *shader; /* which the next three are of */
     SourceSet *set;
     ShaderKeys keys;
-    bool is_cacheable;
+    const KnownCompiler *compiler; /* NULL for a module */
     KnownCompiler compilers[LANGUAGE_COUNT];
     KnownWarnings warnings[REMEMBERED_WARNINGS];
 } Planner;

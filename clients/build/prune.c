@@ -145,7 +145,7 @@ static bool prune_file(OutputFolder *folder, const OtherIndexes *others, Span li
     char *path = path_join(folder->path, name);
     bool is_settled = true;
     if (is_inner_path(name) && !is_wanted(folder, name, path) && !is_listed(others, name) &&
-        file_has_hash(path, hash)) {
+        output_folder_holds(folder, name) && file_has_hash(path, hash)) {
         is_settled = os_remove_file(path) == 0;
         folder->removed_count += is_settled;
         remove_empty_folders(folder, name);

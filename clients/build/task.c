@@ -288,11 +288,17 @@ static void fail_variants(BuildTask *task, Span diagnostics)
     }
 }
 
+/* A source or the compiler may have been replaced since the keys were made. */
+static bool are_keys_current(const BuildTask *task)
+{
+    return source_set_is_current(task->set) && compiler_identity_is_current(task->identity);
+}
+
 static void take_compiled(BuildTask *task)
 {
     CompilerResult *compiled = &task->compiled;
     const char *folder = task->project->manifest->folder;
-    task->is_cacheable = task->is_cacheable && source_set_is_current(task->set);
+    task->is_cacheable = task->is_cacheable && are_keys_current(task);
     relocate(task, folder, &compiled->diagnostics);
     Buffer diagnostics = {0};
     encode_diagnostics(&diagnostics, &compiled->diagnostics);
@@ -329,7 +335,7 @@ static void take_text(BuildTask *task)
     }
     task->text_key =
         text_key(task->project->manifest, &task->keys, task->set, buffer_span(text), &task->unlisted_sources);
-    task->is_cacheable = (is_complete || task->compiled.succeeded) && source_set_is_current(task->set);
+    task->is_cacheable = (is_complete || task->compiled.succeeded) && are_keys_current(task);
     if (is_complete && task->compiled.succeeded)
         put(task, &task->compile_key, &(Span){task->text_key.hex, DIGEST_LENGTH}, 1);
     compiler_result_free(&task->compiled);

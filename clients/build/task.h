@@ -7,6 +7,7 @@
 #include "clients/build/inputs.h"
 #include "clients/build/output_folder.h"
 #include "clients/compile/compilation.h"
+#include "clients/compile/identity.h"
 
 enum {
     MOST_VARIANTS_IN_TASK = 32, /* they share the reading of one module, and more would leave other cores idle */
@@ -45,7 +46,8 @@ typedef struct BuildTask {
     const Variant *variants;
     size_t count;
     VariantOutcome *outcomes;
-    SourceSet *set; /* until it has ended */
+    SourceSet *set;                   /* until it has ended */
+    const CompilerIdentity *identity; /* NULL for a module */
     Audience audience;
     ShaderKeys keys;
     Digest compile_key;

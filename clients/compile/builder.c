@@ -5,6 +5,7 @@
 #include "base/io/tree.h"
 #include "base/os/process.h"
 #include "clients/compile/places.h"
+#include "clients/compile/program_run.h"
 #include "clients/output/messages.h"
 #include "protocol/answer/operations.h"
 
@@ -13,7 +14,6 @@
 #include <string.h>
 
 enum {
-    LONGEST_SCRATCH_PATH = 4096,
     PATIENCE_MS = 5000, /* with a daemon that answers nothing */
     SPARE_THREADS = 4,  /* for looking up the daemon's name, and for cancelled work that had already begun */
 };
@@ -243,23 +243,6 @@ static void on_down(void *context, const Answer *error)
         builder->daemon_changed(builder->context, error);
 }
 
-static bool make_scratch_folder(Builder *builder, Problem *problem)
-{
-    char temporary[LONGEST_SCRATCH_PATH];
-    size_t size = sizeof temporary;
-    int status = uv_os_tmpdir(temporary, &size);
-    if (status < 0)
-        return refuse(problem, "cannot find the temporary folder: %s", uv_strerror(status));
-    /* The dot keeps it out of sight, should it be inside a folder that is watched. */
-    char *pattern = path_join(temporary, ".spvopt-XXXXXX");
-    uv_fs_t request;
-    status = uv_fs_mkdtemp(NULL, &request, pattern, NULL);
-    builder->scratch = status == 0 ? path_canonical(request.path) : NULL;
-    uv_fs_req_cleanup(&request);
-    free(pattern);
-    return status == 0 || refuse(problem, "cannot make a folder in %s: %s", temporary, uv_strerror(status));
-}
-
 /* libuv's pool has four threads, unless this is set before the first work is queued. */
 static void size_thread_pool(size_t parallelism)
 {
@@ -294,7 +277,8 @@ bool builder_begin(Builder *builder, const char *client_name, size_t parallelism
         return false;
     }
     Problem problem;
-    if (!make_scratch_folder(builder, &problem)) {
+    builder->scratch = make_scratch_folder(&problem);
+    if (!builder->scratch) {
         print_error("%s", problem.text);
         uv_loop_close(builder->loop);
         return false;

@@ -3,8 +3,9 @@
 #include "base/allocate.h"
 #include "base/io/file_stamp.h"
 #include "base/io/files.h"
+#include "base/io/tree.h"
 #include "clients/compile/command.h"
-#include "clients/warm/installation.h"
+#include "clients/compile/program_run.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -41,7 +42,7 @@ static bool recall(const char *memo_path, const FileStamp *stamp, Buffer *hashes
     return is_valid;
 }
 
-static bool add_file_hash(const char *path, const char *memo_folder, Buffer *hashes, Problem *problem)
+static bool add_file_hash(const char *path, const char *memo_folder, Buffer *hashes)
 {
     char hash[HASH_TEXT_SIZE];
     sha256_hex(span_of(path), hash);
@@ -59,48 +60,100 @@ static bool add_file_hash(const char *path, const char *memo_folder, Buffer *has
         buffer_free(&contents);
     }
     free(memo_path);
-    return status == 0 || refuse(problem, "cannot read %s: %s", path, uv_strerror(status));
+    return status == 0;
 }
 
-static bool add_installation(const Installation *installation, const char *memo_folder, Buffer *hashes,
-                             Problem *problem)
+static bool add_installation(const Installation *installation, const char *memo_folder, Buffer *hashes)
 {
-    bool is_read = add_file_hash(installation->program, memo_folder, hashes, problem);
+    bool is_read = add_file_hash(installation->program, memo_folder, hashes);
     for (size_t i = 0; is_read && i < installation->libraries.count; i++)
-        is_read = add_file_hash(installation->libraries.strings[i], memo_folder, hashes, problem);
+        is_read = add_file_hash(installation->libraries.strings[i], memo_folder, hashes);
     return is_read;
 }
 
 /* In "python3 compile.py {input} {output}", the script is the compiler. */
-static bool add_template(const StringList *words, const char *memo_folder, Buffer *hashes, Problem *problem)
+static bool add_template(const StringList *words, const char *memo_folder, Buffer *hashes)
 {
     bool is_read = true;
     for (size_t i = 1; is_read && i < words->count; i++) {
         const char *word = words->strings[i];
         buffer_append(hashes, (Span){word, strlen(word) + 1});
         if (!path_is_stdin(word) && path_exists(word) && !path_is_folder(word) && !path_is_special(word))
-            is_read = add_file_hash(word, memo_folder, hashes, problem);
+            is_read = add_file_hash(word, memo_folder, hashes);
     }
     return is_read;
 }
 
-bool compiler_identity(const Compiler *compiler, const char *language, const char *memo_folder,
-                       char identity[HASH_TEXT_SIZE], Problem *problem)
+typedef struct VersionQuery {
+    Buffer *answer;
+    ProgramRun *run;
+    uv_timer_t time_limit;
+    bool is_answered;
+} VersionQuery;
+
+static void on_version(void *context, const ProgramExit *ended)
 {
-    const char *name = compiler_program(compiler, language);
-    Installation installation = {0};
-    installation_update(&installation, name);
-    if (!installation.program)
-        return refuse(problem, "cannot find %s; install it, or name another compiler with --compiler", name);
+    VersionQuery *query = context;
+    query->is_answered = !ended->problem && !ended->signal_number;
+    buffer_append(query->answer, ended->log);
+    uv_close((uv_handle_t *)&query->time_limit, NULL);
+}
+
+static void on_silence(uv_timer_t *time_limit)
+{
+    program_run_kill(((VersionQuery *)time_limit->data)->run);
+}
+
+/* A version manager's script stays the same when the compiler behind it changes. */
+static bool add_version(const Compiler *compiler, CompilerKind kind, char *script, Buffer *hashes)
+{
+    Problem problem;
+    uv_loop_t loop;
+    char *folder = make_scratch_folder(&problem);
+    VersionQuery query = {.answer = hashes, .time_limit.data = &query};
+    if (folder && uv_loop_init(&loop) == 0) {
+        char *words[] = {script, kind == COMPILER_SLANG ? "-version" : "--version", NULL};
+        uv_timer_init(&loop, &query.time_limit);
+        uv_timer_start(&query.time_limit, on_silence, compiler->timeout_ms, 0);
+        query.run = program_run_start(&loop, words, folder, on_version, &query);
+        uv_run(&loop, UV_RUN_DEFAULT);
+        uv_loop_close(&loop);
+    }
+    if (folder)
+        remove_tree(folder);
+    free(folder);
+    return query.is_answered;
+}
+
+bool compiler_identify(CompilerIdentity *identity, const Compiler *compiler, const char *language,
+                       const char *memo_folder)
+{
+    *identity = (CompilerIdentity){.name = compiler_program(compiler, language)};
+    installation_update(&identity->installation, identity->name);
+    char *program = identity->installation.program;
+    if (!program)
+        return false;
     CompilerKind kind = compiler_kind(compiler, language);
+    bool is_template = kind == COMPILER_TEMPLATE;
+    identity->is_opaque = is_template || is_script(program);
     Buffer hashes = {0};
-    buffer_append_text(&hashes, kind == COMPILER_TEMPLATE ? "" : compiler_arguments(kind));
-    bool is_read = add_installation(&installation, memo_folder, &hashes, problem) &&
-                   add_template(&compiler->words, memo_folder, &hashes, problem);
+    buffer_append_text(&hashes, is_template ? "" : compiler_arguments(kind));
+    bool is_read = add_installation(&identity->installation, memo_folder, &hashes) &&
+                   (is_template ? add_template(&compiler->words, memo_folder, &hashes)
+                                : !identity->is_opaque || add_version(compiler, kind, (char *)identity->name, &hashes));
     if (hashes.failed)
         out_of_memory();
-    sha256_hex(buffer_span(&hashes), identity);
+    sha256_hex(buffer_span(&hashes), identity->hash);
     buffer_free(&hashes);
-    installation_free(&installation);
     return is_read;
+}
+
+void compiler_identity_free(CompilerIdentity *identity)
+{
+    installation_free(&identity->installation);
+}
+
+bool compiler_identity_is_current(const CompilerIdentity *identity)
+{
+    return !installation_has_changed(&identity->installation, identity->name);
 }

@@ -8,6 +8,7 @@
 #include <stdlib.h>
 
 enum {
+    LONGEST_SCRATCH_PATH = 4096,
     PRIVATE_FILE_MODE = 0600,
 };
 
@@ -24,6 +25,27 @@ struct ProgramRun {
     ProgramEnded *ended;
     void *context;
 };
+
+char *make_scratch_folder(Problem *problem)
+{
+    char temporary[LONGEST_SCRATCH_PATH];
+    size_t size = sizeof temporary;
+    int status = uv_os_tmpdir(temporary, &size);
+    if (status < 0) {
+        refuse(problem, "cannot find the temporary folder: %s", uv_strerror(status));
+        return NULL;
+    }
+    /* The dot keeps it out of sight, should it be inside a folder that is watched. */
+    char *pattern = path_join(temporary, ".spvopt-XXXXXX");
+    uv_fs_t request;
+    status = uv_fs_mkdtemp(NULL, &request, pattern, NULL);
+    char *folder = status == 0 ? path_canonical(request.path) : NULL;
+    uv_fs_req_cleanup(&request);
+    free(pattern);
+    if (!folder)
+        refuse(problem, "cannot make a folder in %s: %s", temporary, uv_strerror(status));
+    return folder;
+}
 
 static void on_closed(uv_handle_t *handle)
 {

@@ -18,6 +18,9 @@ typedef struct ProgramExit {
 
 typedef void ProgramEnded(void *context, const ProgramExit *ended);
 
+/* A new private folder among the temporary files, or NULL. The caller removes it, and frees its canonical path. */
+char *make_scratch_folder(Problem *problem);
+
 /* Makes `folder`, and leaves a file in it. `ended` is always called, later, and then the run is freed. */
 ProgramRun *program_run_start(uv_loop_t *loop, char **words, const char *folder, ProgramEnded *ended, void *context);
 

@@ -15,6 +15,7 @@ typedef struct Record {
 struct Publication {
     Publisher *publisher;
     ListNode link;
+    IndexEntry entry;
     char *name;
     size_t holders;
     RpcCall call;
@@ -28,6 +29,7 @@ struct Publication {
 static void free_publication(Publication *publication)
 {
     linked_list_remove(&publication->link);
+    index_remove(&publication->publisher->by_name, &publication->entry);
     buffer_free(&publication->good.params);
     buffer_free(&publication->failure.params);
     buffer_free(&publication->deletion.params);
@@ -111,7 +113,8 @@ static void print_name(Buffer *params, const Publication *publication)
 
 void publisher_forget(Publisher *publisher, const char *name)
 {
-    Publication *publication = linked_list_find(&publisher->publications, offsetof(Publication, name), name);
+    Digest key = digest_of(span_of(name));
+    Publication *publication = index_find(&publisher->by_name, &key);
     if (!publication || publication->is_forgotten)
         return;
     buffer_clear(&publication->deletion.params);
@@ -146,10 +149,12 @@ void print_interactive_params(Buffer *out, Span module, const Options *options, 
 
 Publication *publication_hold(Publisher *publisher, const char *name)
 {
-    Publication *publication = linked_list_find(&publisher->publications, offsetof(Publication, name), name);
+    Digest key = digest_of(span_of(name));
+    Publication *publication = index_find(&publisher->by_name, &key);
     if (!publication) {
         publication = allocate(sizeof *publication);
-        *publication = (Publication){.publisher = publisher, .name = copy_string(name)};
+        *publication = (Publication){.publisher = publisher, .entry.key = key, .name = copy_string(name)};
+        index_add(&publisher->by_name, &publication->entry, publication);
         linked_list_prepend(&publisher->publications, &publication->link, publication);
     }
     publication->holders++;

@@ -3,7 +3,7 @@
 #ifndef CLIENTS_COMPILE_PUBLISHER_H
 #define CLIENTS_COMPILE_PUBLISHER_H
 
-#include "base/linked_list.h"
+#include "base/digest.h"
 #include "clients/link/rpc_client.h"
 #include "opt/context/options.h"
 
@@ -14,6 +14,7 @@ typedef struct Publisher {
     RpcClient *client;
     const char *channel; /* or NULL */
     LinkedList publications;
+    DigestIndex by_name;
 } Publisher;
 
 /* Once the client is closed. */

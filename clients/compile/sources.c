@@ -24,7 +24,7 @@ typedef struct Collector {
     Sources *sources;
     const StringList *include_folders;
     const OpenFiles *open_files;
-    StringList keys; /* each file's path without dots */
+    StringList keys; /* see key_of() */
     Visit *visits;   /* one for each file */
     size_t includer;
     uint32_t line;
@@ -80,12 +80,24 @@ static void inherit_folders(Visit *included, const Visit *includer)
     }
 }
 
+/* Two dots after a link lead elsewhere than the text says. The copies of unsaved files have no links, so both count. */
+static char *key_of(const char *path)
+{
+    char *plain = path_without_dots(path);
+    if (!plain || !strstr(path, "/../"))
+        return plain ? plain : copy_string(path);
+    char *real = path_entry(path);
+    char *key = paths_equal(real, plain) ? copy_string(plain) : format_string("%s\n%s", plain, real);
+    free(real);
+    free(plain);
+    return key;
+}
+
 /* Takes over `path`, and says whether there is such a file. */
 static bool try_path(Collector *collector, char *path)
 {
     Sources *sources = collector->sources;
-    char *key = path_without_dots(path);
-    key = key ? key : copy_string(path);
+    char *key = key_of(path);
     size_t index = string_list_find(&collector->keys, key);
     if (index < collector->keys.count || index == MOST_FILES) {
         free(key);
@@ -155,7 +167,7 @@ static void follow_include(Collector *collector, Lexer lexer)
         return;
     char *name = copy_span((Span){line.data, (size_t)(end - line.data)});
     replace_bytes(name, '\\', '/');
-    look_for(collector, name, is_quoted);
+    collector->sources->lacks_an_include |= !look_for(collector, name, is_quoted);
     free(name);
 }
 

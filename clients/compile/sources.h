@@ -31,6 +31,7 @@ typedef struct Sources {
     SourceFile *files; /* the shader comes first */
     size_t count;
     bool may_be_incomplete; /* the compiler may read a file that is not here, such as one that a macro names */
+    bool lacks_an_include;  /* one is in none of the folders. It may be under a false condition */
 } Sources;
 
 /* An editor's buffers. `find` gives an absent span for a file that is not open. */

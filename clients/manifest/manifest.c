@@ -193,6 +193,22 @@ static bool read_manifest(Loader *loader)
     return check_names(loader);
 }
 
+/* An output could replace a module that is in its folder. */
+static bool check_outputs_spare_inputs(const Manifest *manifest, const char *output_folder, Problem *problem)
+{
+    char *folder = path_canonical(output_folder);
+    bool is_safe = true;
+    for (size_t i = 0; is_safe && i < manifest->shader_count; i++) {
+        const ManifestShader *shader = &manifest->shaders[i];
+        char *path = path_ends_with(shader->path, ".spv") ? path_canonical(shader->path) : NULL;
+        is_safe = !path || !path_within(path, folder) ||
+                  refuse(problem, "%s is an input, and may not be in the output folder", shader->source);
+        free(path);
+    }
+    free(folder);
+    return is_safe;
+}
+
 bool manifest_load(Manifest *manifest, const ManifestRequest *request, Problem *problem)
 {
     *manifest = (Manifest){0};
@@ -212,26 +228,12 @@ bool manifest_load(Manifest *manifest, const ManifestRequest *request, Problem *
 
     size_t mark = span_starts_with(text, UTF8_BYTE_ORDER_MARK) ? strlen(UTF8_BYTE_ORDER_MARK) : 0;
     Loader loader = {.reader = {request, manifest, span_after(text, mark), problem}};
-    bool is_valid = read_manifest(&loader);
+    bool is_valid = read_manifest(&loader) &&
+                    (!request->output_folder || check_outputs_spare_inputs(manifest, request->output_folder, problem));
     buffer_free(&loader.drafts);
     if (!is_valid)
         manifest->shader_count = manifest->variant_count = 0;
     return is_valid;
-}
-
-bool check_outputs_spare_inputs(const Manifest *manifest, const char *output_folder, Problem *problem)
-{
-    char *folder = path_canonical(output_folder);
-    bool is_safe = true;
-    for (size_t i = 0; is_safe && i < manifest->shader_count; i++) {
-        const ManifestShader *shader = &manifest->shaders[i];
-        char *path = path_ends_with(shader->path, ".spv") ? path_canonical(shader->path) : NULL;
-        is_safe = !path || !path_within(path, folder) ||
-                  refuse(problem, "%s is an input, and may not be in the output folder", shader->source);
-        free(path);
-    }
-    free(folder);
-    return is_safe;
 }
 
 void manifest_free(Manifest *manifest)

@@ -80,7 +80,4 @@ typedef struct ManifestRequest {
 bool manifest_load(Manifest *manifest, const ManifestRequest *request, Problem *problem);
 void manifest_free(Manifest *manifest);
 
-/* Refuses a folder that holds one of the manifest's *.spv sources, which an output could replace. */
-bool check_outputs_spare_inputs(const Manifest *manifest, const char *output_folder, Problem *problem);
-
 #endif

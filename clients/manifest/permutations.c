@@ -255,7 +255,10 @@ static bool fill_row(Expansion *expansion, Span object, Combination *row)
         Assignment value = {.name = axis->name, .is_spec_constant = axis->is_spec_constant};
         if (!read_value(expansion->reader, json, &value))
             return false;
-        row->values[axis - ITEMS(Axis, expansion->axes)] = intern_value(axis, value);
+        const Assignment **slot = &row->values[axis - ITEMS(Axis, expansion->axes)];
+        if (*slot) /* in another spelling */
+            return refuse_at(expansion->reader, key, "%s is given twice", axis->name);
+        *slot = intern_value(axis, value);
     }
     return true;
 }

@@ -117,12 +117,13 @@ static const char *file_of(const Installation *installation, size_t index)
     return index < installation->libraries.count ? installation->libraries.strings[index] : installation->program;
 }
 
-static bool is_unchanged(const Installation *installation, const char *program)
+static bool is_unchanged(const Installation *installation, const char *program,
+                         bool (*differs)(const char *, const FileStamp *))
 {
     if (!program || !installation->program)
         return program == installation->program;
     for (size_t i = 0; i <= installation->libraries.count; i++) {
-        if (file_may_have_changed(file_of(installation, i), &installation->stamps[i]))
+        if (differs(file_of(installation, i), &installation->stamps[i]))
             return false;
     }
     return strcmp(program, installation->program) == 0;
@@ -131,7 +132,7 @@ static bool is_unchanged(const Installation *installation, const char *program)
 bool installation_update(Installation *installation, const char *name)
 {
     char *program = find_program(name);
-    if (is_unchanged(installation, program)) {
+    if (is_unchanged(installation, program, file_may_have_changed)) {
         free(program);
         return false;
     }
@@ -143,6 +144,27 @@ bool installation_update(Installation *installation, const char *name)
     for (size_t i = 0; i <= installation->libraries.count; i++)
         installation->stamps[i] = file_stamp(file_of(installation, i));
     return true;
+}
+
+bool installation_has_changed(const Installation *installation, const char *name)
+{
+    char *program = find_program(name);
+    bool has_changed = !is_unchanged(installation, program, file_has_changed);
+    free(program);
+    return has_changed;
+}
+
+bool is_script(const char *program)
+{
+    char start[2] = {0};
+    uv_file file = file_open(program, UV_FS_O_RDONLY, 0);
+    if (file >= 0) {
+        uv_fs_t request;
+        uv_fs_read(NULL, &request, file, &(uv_buf_t){.base = start, .len = sizeof start}, 1, 0, NULL);
+        uv_fs_req_cleanup(&request);
+        file_close(file, 0);
+    }
+    return memcmp(start, "#!", sizeof start) == 0;
 }
 
 void installation_free(Installation *installation)

@@ -17,6 +17,12 @@ typedef struct Installation {
 bool installation_update(Installation *installation, const char *name);
 void installation_free(Installation *installation);
 
+/* Whether running `name` would start something else by now. */
+bool installation_has_changed(const Installation *installation, const char *name);
+
+/* Whether the program is a script, which may run anything, with any flags. */
+bool is_script(const char *program);
+
 /* The last part of the path, without "lib". */
 const char *library_stem(const char *path);
 

@@ -8,7 +8,7 @@
 static bool is_binary_that_names(const char *program, const char *stem)
 {
     Buffer bytes = {0};
-    bool is_binary = read_file(program, &bytes) == 0 && !span_starts_with(buffer_span(&bytes), "#!");
+    bool is_binary = !is_script(program) && read_file(program, &bytes) == 0;
     bool is_named = false;
     for (size_t i = 0; is_binary && !is_named && i < bytes.size; i++)
         is_named = bytes.data[i] == *stem && span_starts_with(span_after(buffer_span(&bytes), i), stem);

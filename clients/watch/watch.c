@@ -112,8 +112,7 @@ static bool check_manifest(WatchArguments *arguments, Problem *problem)
 {
     Manifest manifest;
     ManifestRequest request = {arguments->manifest, arguments->output, .overrides = &arguments->build.overrides};
-    bool is_valid = manifest_load(&manifest, &request, problem) &&
-                    (!arguments->output || check_outputs_spare_inputs(&manifest, arguments->output, problem));
+    bool is_valid = manifest_load(&manifest, &request, problem);
     manifest_free(&manifest);
     return is_valid;
 }

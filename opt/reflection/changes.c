@@ -28,6 +28,7 @@ typedef struct Comparison {
     const Reflection *old;
     const Reflection *new;
     size_t change_count;
+    bool has_moves;
     MemoryRegion memory;
     TypePair *pairs;
     size_t pair_count;
@@ -209,6 +210,7 @@ static void compare_items(Comparison *comparison, const Candidate *candidate, co
     const ReflectedItem *old = candidate->partner, *new = candidate->item;
     bool is_member = new->kind == ITEM_MEMBER;
     Phrase subject = subject_of(candidate);
+    comparison->has_moves |= memcmp(old->attributes, new->attributes, sizeof new->attributes) != 0;
     if (!is_member)
         compare_variables(comparison, old, new);
     if (*name_of(old) && *name_of(new) && strcmp(name_of(old), name_of(new)) != 0)
@@ -365,7 +367,7 @@ static void compare_entry_points(Comparison *comparison)
     }
 }
 
-void reflection_describe_changes(Buffer *out, const Reflection *old, const Reflection *new)
+bool reflection_describe_changes(Buffer *out, const Reflection *old, const Reflection *new)
 {
     Comparison comparison = {.out = out, .old = old, .new = new};
     MemoryRegion *memory = &comparison.memory;
@@ -389,4 +391,5 @@ void reflection_describe_changes(Buffer *out, const Reflection *old, const Refle
         say(&comparison, "the layout changed");
     out->failed |= memory->failed;
     region_free(memory);
+    return comparison.has_moves;
 }

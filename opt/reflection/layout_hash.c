@@ -12,19 +12,19 @@ enum {
     ROUNDS = 4,
 };
 
-typedef struct Digest {
+typedef struct HashText {
     char text[HASH_TEXT_SIZE];
-} Digest;
+} HashText;
 
-typedef VEC(Digest) Digests;
+typedef VEC(HashText) HashTexts;
 
 typedef struct Hasher {
     Arena *arena;
     Text bytes;
-    Digest *types;
-    Digest *earlier_types;
-    Digest *entry_points;
-    Digests set;
+    HashText *types;
+    HashText *earlier_types;
+    HashText *entry_points;
+    HashTexts set;
     bool met_pointer;
 } Hasher;
 
@@ -39,22 +39,22 @@ static void add_text(Hasher *hasher, const char *text)
     text_append(hasher->arena, &hasher->bytes, text ? text : "", text ? strlen(text) + 1 : 1);
 }
 
-static Digest take_digest(Hasher *hasher)
+static HashText take_digest(Hasher *hasher)
 {
-    Digest digest;
+    HashText digest;
     sha256_hex((Span){text_string(hasher->bytes), hasher->bytes.count}, digest.text);
     hasher->bytes.count = 0;
     return digest;
 }
 
-static void add_to_set(Hasher *hasher, Digest digest)
+static void add_to_set(Hasher *hasher, HashText digest)
 {
     vec_push(hasher->arena, hasher->set, digest);
 }
 
 static int compare_digests(const void *a, const void *b)
 {
-    return memcmp(a, b, sizeof(Digest));
+    return memcmp(a, b, sizeof(HashText));
 }
 
 /* Adds the digests from `first` on, whatever their order and however often each comes, and takes them off the set. */
@@ -62,7 +62,7 @@ static void add_set(Hasher *hasher, uint32_t first)
 {
     uint32_t count = hasher->set.count - first;
     if (count)
-        qsort(hasher->set.items + first, count, sizeof(Digest), compare_digests);
+        qsort(hasher->set.items + first, count, sizeof(HashText), compare_digests);
     for (uint32_t i = first; i < hasher->set.count; i++) {
         if (i == first || compare_digests(&hasher->set.items[i - 1], &hasher->set.items[i]))
             add_text(hasher, hasher->set.items[i].text);
@@ -92,7 +92,7 @@ static void add_type(Hasher *hasher, const TypeUse *use)
     }
 }
 
-static Digest digest_item(Hasher *hasher, const ReflectedItem *item)
+static HashText digest_item(Hasher *hasher, const ReflectedItem *item)
 {
     add_text(hasher, item_kind_name(item->kind));
     add_type(hasher, &item->type);
@@ -112,7 +112,7 @@ static Digest digest_item(Hasher *hasher, const ReflectedItem *item)
     return take_digest(hasher);
 }
 
-static Digest digest_type(Hasher *hasher, const ReflectedType *type)
+static HashText digest_type(Hasher *hasher, const ReflectedType *type)
 {
     for (uint32_t i = 0; i < type->members.count; i++) {
         /* Where there are offsets, the order of declaration means nothing. */
@@ -126,7 +126,7 @@ static Digest digest_type(Hasher *hasher, const ReflectedType *type)
     return take_digest(hasher);
 }
 
-static Digest digest_entry_point(Hasher *hasher, const ReflectedEntryPoint *entry)
+static HashText digest_entry_point(Hasher *hasher, const ReflectedEntryPoint *entry)
 {
     add_text(hasher, entry->name);
     add_text(hasher, entry->stage);
@@ -138,13 +138,13 @@ static Digest digest_entry_point(Hasher *hasher, const ReflectedEntryPoint *entr
 void hash_layout(Arena *arena, Reflection *reflection)
 {
     Hasher hasher = {.arena = arena,
-                     .types = NEW_ARRAY(arena, Digest, reflection->type_count),
-                     .earlier_types = NEW_ARRAY(arena, Digest, reflection->type_count),
-                     .entry_points = NEW_ARRAY(arena, Digest, reflection->entry_point_count)};
+                     .types = NEW_ARRAY(arena, HashText, reflection->type_count),
+                     .earlier_types = NEW_ARRAY(arena, HashText, reflection->type_count),
+                     .entry_points = NEW_ARRAY(arena, HashText, reflection->entry_point_count)};
     for (uint32_t round = 0; round < (hasher.met_pointer ? ROUNDS : 1); round++) {
         for (uint32_t i = 0; i < reflection->type_count; i++)
             hasher.types[i] = digest_type(&hasher, &reflection->types[i]);
-        memcpy(hasher.earlier_types, hasher.types, reflection->type_count * sizeof(Digest));
+        memcpy(hasher.earlier_types, hasher.types, reflection->type_count * sizeof(HashText));
     }
     for (uint32_t i = 0; i < reflection->entry_point_count; i++) {
         hasher.entry_points[i] = digest_entry_point(&hasher, &reflection->entry_points[i]);

@@ -7,7 +7,7 @@ import subprocess
 import sys
 import unittest
 
-from permutations.project import SHADER, SIX, ProjectTest
+from permutations.project import SHADER, SIX, ProjectTest, stored
 from support import tools
 from support.daemon import wait_until
 
@@ -51,6 +51,35 @@ class Keys(ProjectTest):
             script = f'#!/bin/sh\nexec "{tools.tool("glslang")}" -DB={b} "$@"\n'
             self.write("bin/glslangValidator", script.encode()).chmod(0o755)
             self.assertEqual((self.values(self.build()), self.compiled()), ([1100 + b * 10, 1200 + b * 10], compiled))
+
+    def test_a_compiler_that_changes_behind_a_script(self):
+        self.manifest(TWO)
+        self.env["PATH"] = f"{self.folder}/bin:{self.env['PATH']}"
+        self.write("bin/glslangValidator", f'#!/bin/sh\nexec sh "{self.folder}/chosen" "$@"\n'.encode()).chmod(0o755)
+        for b, compiled in [(1, 2), (1, 0), (2, 2)]:
+            self.write("chosen", f'[ "$1" != --version ] || exec echo {b}\n'
+                                 f'exec "{tools.tool("glslang")}" -DB={b} "$@"\n'.encode())
+            self.assertEqual((self.values(self.build()), self.compiled()), ([1100 + b * 10, 1200 + b * 10], compiled))
+
+    def test_an_include_folder_that_only_a_script_knows(self):
+        self.write("src/a.comp", SHADER.replace("lib/base", "base").encode())
+        self.manifest({**SIX, "axes": {}})
+        self.env["PATH"] = f"{self.folder}/bin:{self.env['PATH']}"
+        script = f'#!/bin/sh\nexec "{tools.tool("glslang")}" "-I{self.folder}/src/lib" "$@"\n'
+        self.write("bin/glslangValidator", script.encode()).chmod(0o755)
+        for base in (1000, 2000):
+            self.write("src/lib/base.glsl", b"#define BASE %d\n" % base)
+            self.assertEqual(self.values(self.build()), [base])
+
+    def test_an_include_behind_a_link_and_dots(self):
+        self.write("src/a.comp", SHADER.replace('"lib/base.glsl"', '"common.h"\n#include "far/base.glsl"').encode())
+        self.write("src/common.h", b"\n")
+        self.write("engine/lib/base.glsl", b'#include "../common.h"\n')
+        (self.folder / "src/far").symlink_to("../engine/lib")
+        self.manifest({**SIX, "axes": {}})
+        for base in (1000, 2000):
+            self.write("engine/common.h", b"#define BASE %d\n" % base)
+            self.assertEqual(self.values(self.build()), [base])
 
     def test_changed_flags(self):
         self.manifest(TWO)
@@ -124,6 +153,17 @@ class Mishaps(ProjectTest):
         self.assertEqual(process.wait(), 0)
         self.write("src/lib/base.glsl", b"#define BASE 1000\n")
         self.assertEqual(self.values(self.build(self.compiler)), [1100, 1200])
+
+    def test_nor_is_what_a_replaced_compiler_gives(self):
+        self.manifest({**SIX, "axes": {"A": [2, 3]}})
+        process = self.held_build()
+        script = self.read("cc")
+        self.write("other", script.replace(b"-V", b"-V -DB=9")).chmod(0o755)
+        (self.folder / "other").replace(self.folder / "cc")
+        self.gate.close()
+        self.assertEqual((process.wait(), stored(self.read("out/a.comp@A=3.spv"))), (0, 1390))
+        self.write("cc", script)
+        self.assertEqual(self.values(self.build(self.compiler)), [1200, 1300])
 
     def test_two_builds_into_one_folder_take_turns(self):
         self.manifest(TWO)

@@ -98,6 +98,7 @@ class Mistakes(ProjectTest):
             ('"axes": {"LIGHTS": [1]}, "exclude": [{"LIGHT": 1}]', "an exclusion names LIGHT, which is no axis; did"),
             ('"axes": {"A": [1]}, "exclude": [{"A": 2}]', "the axis A has no value 2"),
             ('"axes": {"A": [1]}, "variants": [{"defines": {"A": 2}}]', "A is an axis"),
+            ('"variants": [{"defines": {"A": 0, "A ": 1, "\\u0041": 2}}]', "A is given twice"),
             ('"options": {"debuginfo": "strip"}', 'there is no option "debuginfo"; did you mean debugInfo?'),
             ('"options": {"debugInfo": "none"}', '"debugInfo" must be one of'),
             ('"options": {"pipeline": "Ox"}', ""),

@@ -33,6 +33,10 @@ class Outputs(ProjectTest):
         self.assertEqual(self.values(self.build())[:2], [1130, 1140])
         self.assertIn("2 written", self.log)
 
+        spoilt.write_bytes(spoilt.read_bytes()[::-1])
+        (self.folder / "out/index.json").touch()
+        self.assertEqual(self.values(self.build())[1], 1140)
+
     def test_only_its_own_files_are_removed(self):
         self.manifest(SIX, {"source": "a.comp", "name": "deep/er/x"})
         self.build()
@@ -53,6 +57,17 @@ class Outputs(ProjectTest):
         self.write("out/index.json", json.dumps(index).encode())
         self.build()
         self.assertEqual(self.read("src/a.comp").decode(), SHADER)
+
+    def test_no_link_leads_out_of_the_folder(self):
+        self.manifest({**THREE, "axes": {}, "name": "link/x"})
+        mine = self.write("mine/x.spv", b"mine")
+        (self.folder / "out").mkdir()
+        for name, target in [(".spvopt-journal", mine), ("index.d", mine), ("link", mine.parent)]:
+            (self.folder / "out" / name).symlink_to(target)
+            self.build(status=2)
+            self.assertIn("a link leads out of the output folder", self.log)
+            self.assertEqual(mine.read_bytes(), b"mine")
+            (self.folder / "out" / name).unlink()
 
     def test_a_variant_that_fails_keeps_its_last_good_module(self):
         self.manifest(THREE)
@@ -126,6 +141,9 @@ class Outputs(ProjectTest):
         self.assertEqual(tools.run(*make, cwd=self.folder).stdout, b"")
         include.unlink()
         self.assertEqual(tools.run(*make, "-n", cwd=self.folder).stdout.decode(), f"echo {include}\n")
+        self.write("src/a.comp", b"#version 460\nbroken")
+        self.build(status=1)
+        self.assertIn(b"failed", tools.run(*make, cwd=self.folder).stdout)
 
     def test_an_index_of_version_1_still_reads(self):
         self.manifest(THREE)
@@ -143,8 +161,7 @@ class Baseline(ProjectTest):
         self.assertIn("3 compared, 0 grew, 0 shrank, 0 changed layout, 0 new", self.log)
 
         self.write("src/lib/base.glsl", b"#if B == 4\nlayout(binding = 1) uniform In { int base; };\n"
-                   b"#define BASE base\n"
-                                        b"#else\n#define BASE 1000\n#endif\n")
+                                        b"#define BASE base\n#else\n#define BASE 1000\n#endif\n")
         self.build("--baseline=out/index.json")
         self.assertRegex(self.log, r"layout changed: a.comp@A=1,B=4: .*0\.1.* added\ngrew [\d.]+%: a.comp@A=1,B=4: ")
         self.build("--baseline=old/index.json", "--max-growth=1000%")
@@ -153,3 +170,13 @@ class Baseline(ProjectTest):
         self.build("--baseline=old/index.json", "--frozen-layouts", status=1)
         self.assert_usage_error("build", "src/shaders.json", "-o", "new", "--baseline=src/shaders.json",
                                 cause="is not the index.json of a build")
+        self.assert_usage_error("build", "src/shaders.json", "-o", "old", "--baseline=old/index.json",
+                                "--frozen-layouts", cause="a baseline that this build does not replace")
+
+    def test_members_that_trade_places_change_the_layout(self):
+        self.manifest({**THREE, "axes": {}})
+        for out, members, status in [("old", "a, b", 0), ("out", "a, c", 0), ("out", "b, a", 1)]:
+            self.write("src/lib/base.glsl", b"layout(binding = 1) uniform In { int %s; };\n#define BASE a\n"
+                       % members.encode())
+            self.build(*["--baseline=old/index.json", "--frozen-layouts"] * (out != "old"), out=out, status=status)
+        self.assertIn("`a` moved from 0 to 4", self.log)
