@@ -38,9 +38,11 @@ static ArenaChunk *new_chunk(Arena *arena, size_t needed)
     if (size < sizeof(ArenaChunk) + needed)
         size = sizeof(ArenaChunk) + needed;
     Job *job = arena->job;
-    if (job->memory_limit && job->memory_held + size > job->memory_limit)
+    if (job->memory_limit && (uint64_t)job->memory_held + size > job->memory_limit)
         job_fail(job, FAILURE_MEMORY, "memory-limit", NO_WORD_OFFSET, "the job needs more than its limit of %zu bytes",
                  job->memory_limit);
+    if (needed >= PTRDIFF_MAX)
+        job_fail(job, FAILURE_MEMORY, "out-of-memory", NO_WORD_OFFSET, "an array is too large for the address space");
     if (!job->memory_limit || job->memory_held + pages_round_up(size) <= job->memory_limit)
         size = pages_round_up(size);
     ArenaChunk *chunk = pages_allocate(size);
@@ -163,14 +165,14 @@ void arena_reset(Arena *arena, size_t retained)
     }
 }
 
-void *arena_grow(Arena *arena, const void *items, uint32_t *capacity, size_t needed, size_t item_size)
+void *arena_grow(Arena *arena, const void *items, uint32_t *capacity, uint64_t needed, size_t item_size)
 {
-    size_t grown = *capacity ? (size_t)*capacity * 2 : FIRST_CAPACITY;
+    uint64_t grown = *capacity ? (uint64_t)*capacity * 2 : FIRST_CAPACITY;
     if (grown < needed)
         grown = needed;
     if (grown > UINT32_MAX)
         job_fail(arena->job, FAILURE_MEMORY, "out-of-memory", NO_WORD_OFFSET, "an array passed 2^32 items");
-    void *copy = arena_alloc_raw(arena, grown * item_size);
+    void *copy = arena_alloc_raw(arena, array_bytes((size_t)grown, item_size));
     if (items)
         memcpy(copy, items, *capacity * item_size);
     *capacity = (uint32_t)grown;

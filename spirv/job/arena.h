@@ -65,6 +65,12 @@ static inline void *arena_alloc(Arena *arena, size_t size)
     return memset(arena_alloc_raw(arena, size), 0, size);
 }
 
+/* The size of an array. Where size_t has 32 bits the product may not fit, and it is then a size that no arena gives. */
+static inline size_t array_bytes(size_t count, size_t item_size)
+{
+    return count > PTRDIFF_MAX / item_size ? PTRDIFF_MAX : count * item_size;
+}
+
 void *arena_copy(Arena *arena, const void *data, size_t size);
 
 /* Both cut the text to fit MESSAGE_SIZE. */
@@ -90,7 +96,7 @@ void arena_reset(Arena *arena, size_t retained);
 // NOLINTBEGIN(bugprone-macro-parentheses, bugprone-sizeof-expression): the arguments are types and names
 
 #define NEW(arena, Type) ((Type *)arena_alloc(arena, sizeof(Type)))
-#define NEW_ARRAY(arena, Type, count) ((Type *)arena_alloc(arena, sizeof(Type) * (size_t)(count)))
+#define NEW_ARRAY(arena, Type, count) ((Type *)arena_alloc(arena, array_bytes((size_t)(count), sizeof(Type))))
 
 #define VEC(Type)                                                                                                      \
     struct {                                                                                                           \
@@ -100,11 +106,11 @@ void arena_reset(Arena *arena, size_t retained);
     }
 
 /* Returns a copy of `items` with room for at least `needed`, and updates `capacity`. The new part is not zeroed. */
-void *arena_grow(Arena *arena, const void *items, uint32_t *capacity, size_t needed, size_t item_size);
+void *arena_grow(Arena *arena, const void *items, uint32_t *capacity, uint64_t needed, size_t item_size);
 
 #define vec_reserve(arena, vec, extra)                                                                                 \
-    ((size_t)(vec).count + (extra) > (vec).capacity                                                                    \
-         ? (void)((vec).items = arena_grow(arena, (vec).items, &(vec).capacity, (size_t)(vec).count + (extra),         \
+    ((uint64_t)(vec).count + (extra) > (vec).capacity                                                                  \
+         ? (void)((vec).items = arena_grow(arena, (vec).items, &(vec).capacity, (uint64_t)(vec).count + (extra),       \
                                            sizeof *(vec).items))                                                       \
          : (void)0)
 

@@ -64,6 +64,12 @@ START_TEST(the_limit_covers_both_arenas)
 }
 END_TEST
 
+START_TEST(an_array_whose_size_would_wrap_is_refused)
+{
+    assert_job_fails(&job, "out-of-memory", (void)NEW_ARRAY(&job.arena, uint64_t, SIZE_MAX / sizeof(uint64_t) + 2));
+}
+END_TEST
+
 START_TEST(a_loop_visits_what_an_array_held_at_its_start)
 {
     int numbers[100];
@@ -136,6 +142,7 @@ int main(void)
     tcase_add_test(tests, rewinding_reuses_memory_and_keeps_what_came_before);
     tcase_add_test(tests, reset_keeps_no_more_than_it_is_asked_to);
     tcase_add_test(tests, the_limit_covers_both_arenas);
+    tcase_add_test(tests, an_array_whose_size_would_wrap_is_refused);
     tcase_add_test(tests, a_loop_visits_what_an_array_held_at_its_start);
     tcase_add_test(tests, sorting_undoes_a_shuffle);
     tcase_add_test(tests, a_table_finds_each_value_under_its_own_hash_only);
