@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Generator, Iterable, Mapping
 from typing import TYPE_CHECKING, Any, Literal
 
-from ._endpoint import PathLike, make_endpoint
+from ._endpoint import LOCAL_SCHEME, PathLike, make_endpoint
 from ._errors import Error, Unauthorized, Unreachable
 from ._options import CheckOptions, Job, LintOptions, Options, write_params
 from ._results import (Diagnostic, Frame, Json, Result, Verdict, read_diagnostics, read_frames, read_result,
@@ -101,8 +101,8 @@ class Client:
     def subscribe(self, pattern: str = "**", *, channel: str | None = None) -> Subscription:
         """Follows the names that match: `*` stops at a slash, and `**` does not."""
         session = self._session
-        if session.endpoint.scheme not in ("auto", "unix", "tcp", "tls"):
-            raise ValueError("subscribing needs the address auto, or a unix:, tcp:// or tls:// one")
+        if session.endpoint.scheme not in ("auto", LOCAL_SCHEME, "tcp", "tls"):
+            raise ValueError(f"subscribing needs the address auto, or a {LOCAL_SCHEME}:, tcp:// or tls:// one")
         return Subscription(Session(session.endpoint, session.timeout, session.retries),
                             without_none(pattern=pattern, channel=channel))
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import codecs
 import os
 import ssl
+import sys
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Union
@@ -14,6 +15,7 @@ from ._errors import Unreachable, Unusable
 
 PathLike = Union[str, "os.PathLike[str]"]
 CONNECT_SECONDS = 10
+LOCAL_SCHEME, LOCAL_FORM = ("pipe", "pipe:NAME") if sys.platform == "win32" else ("unix", "unix:PATH")
 DEFAULT_PORTS = {"tcp": None, "tls": None, "http": 80, "https": 443}
 
 
@@ -21,7 +23,7 @@ DEFAULT_PORTS = {"tcp": None, "tls": None, "http": 80, "https": 443}
 class Endpoint:
     text: str
     scheme: str  # an address's, "auto", or "private" for a daemon that ends with the client
-    place: str  # the host, the socket's path, or the program
+    place: str  # the host, the socket's path, the pipe's name, or the program
     port: int = 0
     token: str | None = field(default=None, repr=False)
     tls: ssl.SSLContext | None = None
@@ -38,8 +40,11 @@ class Endpoint:
 
 
 def parse_address(address: str) -> Endpoint:
-    if address.startswith("unix:") and address != "unix:":
-        return Endpoint(address, "unix", address.removeprefix("unix:"))
+    scheme, _, place = address.partition(":")
+    # With slashes, or as dots, a name could lead out of the pipes' folder.
+    is_stray_pipe = scheme == "pipe" and ("/" in place or "\\" in place or not place.strip(". "))
+    if scheme == LOCAL_SCHEME and place and not is_stray_pipe:
+        return Endpoint(address, scheme, place)
     try:
         parts = urlsplit(address)
         port = parts.port or DEFAULT_PORTS[parts.scheme]
@@ -48,7 +53,8 @@ def parse_address(address: str) -> Endpoint:
             return Endpoint(address, parts.scheme, parts.hostname, port)
     except (KeyError, ValueError):
         pass
-    raise ValueError(f"the address {address!r} is not unix:PATH, or tcp://, tls://, http:// or https:// with HOST:PORT")
+    raise ValueError(f"the address {address!r} is not {LOCAL_FORM}, "
+                     "or tcp://, tls://, http:// or https:// with HOST:PORT")
 
 
 def trim(text: str) -> str:
@@ -86,7 +92,7 @@ def make_endpoint(address: str | None, token: str | None, token_file: PathLike |
     if not address:
         return Endpoint(f"{daemon} --stdio", "private", os.fspath(daemon))
     endpoint = parse_address(address)
-    if endpoint.scheme != "unix":
+    if endpoint.scheme != LOCAL_SCHEME:
         endpoint.token = choose_token(token, token_file)
     if endpoint.scheme in ("tls", "https"):
         endpoint.tls = ssl.create_default_context(cafile=tls_ca or os.environ.get("SPVOPT_TLS_CA") or None)

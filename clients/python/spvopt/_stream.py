@@ -1,47 +1,36 @@
-"""One message a line over a socket. Reading goes on while writing, or a large batch and its replies would deadlock."""
+"""One message a line over a link. Reading goes on while writing, or a large batch and its replies would deadlock."""
 
 from __future__ import annotations
 
 import json
-import selectors
 import socket
 import ssl
 import subprocess
+import sys
 import time
 from collections import deque
 
-from ._endpoint import CONNECT_SECONDS, Endpoint
+from ._endpoint import CONNECT_SECONDS, LOCAL_SCHEME, Endpoint
 from ._errors import Unreachable, Unusable
+from ._link import Link, SocketLink
 from ._results import Json
+
+if sys.platform == "win32":
+    from ._windows import connect_auto, connect_local, start_private
+else:
+    from ._posix import connect_auto, connect_local, start_private
 
 CHUNK_BYTES = 1 << 18
 WOULD_BLOCK = (BlockingIOError, ssl.SSLWantReadError, ssl.SSLWantWriteError)
 EXIT_SECONDS = 5
 
 
-def start_daemon(program: str) -> tuple[socket.socket, subprocess.Popen[bytes]]:
-    """It stops when its stdin ends, so it cannot outlive this process."""
-    ours, theirs = socket.socketpair()
-    with theirs:
-        try:
-            return ours, subprocess.Popen([program, "--stdio"], stdin=theirs.fileno(), stdout=theirs.fileno(),
-                                          stderr=subprocess.DEVNULL)
-        except OSError as cause:
-            ours.close()
-            raise Unusable(f"cannot start {program}: {cause.strerror}; install it, or give an address") from None
-
-
-def connect(endpoint: Endpoint) -> socket.socket:
-    is_local = endpoint.scheme == "unix"
-    peer = (socket.socket(socket.AF_UNIX) if is_local
-            else socket.create_connection((endpoint.place, endpoint.port), CONNECT_SECONDS))
+def connect_over_network(endpoint: Endpoint) -> Link:
+    peer = socket.create_connection((endpoint.place, endpoint.port), CONNECT_SECONDS)
     try:
-        if is_local:
-            peer.connect(endpoint.place)  # without a time-out, it waits for a turn if the backlog is full
-            return peer
         peer.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         peer.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
-        return endpoint.tls.wrap_socket(peer, server_hostname=endpoint.place) if endpoint.tls else peer
+        return SocketLink(endpoint.tls.wrap_socket(peer, server_hostname=endpoint.place) if endpoint.tls else peer)
     except OSError:
         peer.close()
         raise
@@ -53,17 +42,15 @@ class Stream:
         self._daemon = None
         try:
             if endpoint.scheme == "private":
-                self._socket, self._daemon = start_daemon(endpoint.place)
+                self._link, self._daemon = start_private(endpoint.place)
             elif endpoint.scheme == "auto":
-                from ._auto import connect_auto  # only here, since it needs POSIX
-                self._socket = connect_auto(endpoint.place)
+                self._link = connect_auto(endpoint.place)
+            elif endpoint.scheme == LOCAL_SCHEME:
+                self._link = connect_local(endpoint.place)
             else:
-                self._socket = connect(endpoint)
+                self._link = connect_over_network(endpoint)
         except OSError as cause:
             raise endpoint.failure(cause) from None
-        self._socket.setblocking(False)
-        self._selector = selectors.DefaultSelector()
-        self._selector.register(self._socket, selectors.EVENT_READ)
         self._unsent: deque[memoryview] = deque()
         self._lines: deque[bytearray] = deque()
         self._partial_line = bytearray()
@@ -86,8 +73,7 @@ class Stream:
             left = None if deadline is None else deadline - time.monotonic()
             if left is not None and left <= 0:
                 return None
-            self._selector.modify(self._socket, selectors.EVENT_READ | (selectors.EVENT_WRITE if self._unsent else 0))
-            self._selector.select(left)
+            self._link.wait(left, bool(self._unsent))
         return self._decode(self._lines.popleft())
 
     def is_lost(self) -> bool:
@@ -95,8 +81,7 @@ class Stream:
         return self._loss is not None
 
     def close(self) -> None:
-        self._selector.close()
-        self._socket.close()
+        self._link.close()
         if self._daemon:
             try:
                 self._daemon.wait(EXIT_SECONDS)
@@ -117,7 +102,7 @@ class Stream:
     def _write(self) -> None:
         try:
             while self._unsent:
-                rest = self._unsent[0][self._socket.send(self._unsent[0][:CHUNK_BYTES]):]
+                rest = self._unsent[0][self._link.send(self._unsent[0][:CHUNK_BYTES]):]
                 if rest:
                     self._unsent[0] = rest
                 else:
@@ -128,9 +113,9 @@ class Stream:
             self._unsent.clear()  # reading will find the end, after any last words that explain it
 
     def _read(self) -> None:
-        """Reads until it would block, because TLS may hold bytes that the selector cannot see."""
+        """Reads until it would block, because TLS may hold bytes that waiting cannot see."""
         try:
-            while chunk := self._socket.recv(CHUNK_BYTES):
+            while chunk := self._link.recv(CHUNK_BYTES):
                 *ends, rest = chunk.split(b"\n")
                 for end in ends:
                     self._lines.append(self._partial_line + end)
