@@ -1,10 +1,17 @@
 cmake_minimum_required(VERSION 3.20)
 project(spvopt VERSION 0.1.0 LANGUAGES C)
 
-option(SPVOPT_BUILD_TESTS "Build the tests" ON)
+string(COMPARE EQUAL "${CMAKE_SYSTEM_NAME}" Linux is_linux)
+option(SPVOPT_BUILD_TESTS "Build the tests" ${is_linux})
 set(SPVOPT_BUILD_PROGRAMS AUTO CACHE STRING
     "Build spvopt, spvoptd and the library's client: ON, OFF, or AUTO for wherever their libraries are installed")
 option(SPVOPT_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+# Another compiler has other warnings, which must not stop a user's build. Only ./dev's checks install these tools.
+if(EXISTS "${PROJECT_SOURCE_DIR}/.tools/compilers")
+  set(is_checked ON)
+endif()
+option(SPVOPT_WERROR "Treat the compiler's warnings as errors" ${is_checked})
+option(SPVOPT_SEAL_LIBRARY "Hide the internal names of libspvopt.a, which takes GNU's ld and objcopy" ${is_linux})
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
@@ -13,25 +20,15 @@ endif()
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_C_EXTENSIONS OFF)
-set(CMAKE_C_FLAGS_RELEASE "-O2")
 set(CMAKE_CXX_STANDARD 17)
 set(CMAKE_CXX_EXTENSIONS OFF)
-set(CMAKE_CXX_FLAGS_RELEASE "-O2")
 # The same objects go into the programs and into libspvopt. With hidden names, that costs the programs nothing.
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 
-# Folded floats must have the same bits on every host, so the compiler may not fuse a multiply with an add.
-add_compile_options(-Wall -Wextra -Werror -Wshadow -ffp-contract=off
-                    "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>")
-if(SPVOPT_SANITIZE)
-  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer -g1 -O1)
-  add_link_options(-fsanitize=address,undefined)
-  # Clang's check also stops at NULL + 0, the end of every empty array. GCC's allows it, as the next C standard does.
-  add_compile_options($<$<C_COMPILER_ID:Clang>:-fno-sanitize=pointer-overflow>)
-endif()
+include(packaging/compiler.cmake)
 include_directories("${PROJECT_SOURCE_DIR}")
 
 include(packaging/dependencies.cmake)
@@ -79,7 +76,9 @@ if(builds_programs)
 endif()
 add_subdirectory(clients/lib)
 add_subdirectory(packaging)
-if(builds_programs AND SPVOPT_BUILD_TESTS)
+if(SPVOPT_BUILD_TESTS AND (WIN32 OR CMAKE_CROSSCOMPILING))
+  add_subdirectory(tests/ports)
+elseif(SPVOPT_BUILD_TESTS AND builds_programs)
   enable_testing()
   add_subdirectory(clients/examples)
   add_subdirectory(tests)

@@ -26,13 +26,19 @@ foreach(source IN LISTS os_sources)
 endforeach()
 
 add_library(spvopt_base STATIC ${sources})
-target_link_libraries(spvopt_base PRIVATE crypto::crypto m)
-# Strict C11 hides POSIX, which uv.h needs too.
-target_compile_definitions(spvopt_base PUBLIC _XOPEN_SOURCE=700)
+target_link_libraries(spvopt_base PRIVATE crypto::crypto ${math_library})
+if(NOT WIN32)
+  # Strict C11 hides POSIX, which uv.h needs too.
+  target_compile_definitions(spvopt_base PUBLIC _XOPEN_SOURCE=700 $<$<PLATFORM_ID:Darwin>:_DARWIN_C_SOURCE>)
+endif()
 
 if(builds_programs)
   add_library(spvopt_io STATIC ${io_sources})
-  target_link_libraries(spvopt_io PUBLIC spvopt_base libuv::libuv Threads::Threads ${CMAKE_DL_LIBS})
+  target_link_libraries(spvopt_io PUBLIC spvopt_base libuv::libuv Threads::Threads ${system_libraries})
+  if(WIN32)
+    set(prelude "${CMAKE_CURRENT_SOURCE_DIR}/os/windows/prelude.h")
+    target_compile_options(spvopt_io PUBLIC "$<IF:$<BOOL:${MSVC}>,/FI,-include>${prelude}")
+  endif()
 
   # Apart, so that only the daemon needs libseccomp.
   add_library(spvopt_sandbox STATIC ${sandbox_sources})

@@ -1,7 +1,10 @@
-# Writes OUTPUT, a header whose SPVOPT_BUILD_ID is a hash of FILES, and beside it build_id.txt, the text that was hashed.
+# Writes OUTPUT, a header whose SPVOPT_BUILD_ID is a hash of the files that the file LIST names, and beside it
+# build_id.txt, the text that was hashed.
 # Folders and line endings stay out of the hash, so that every checkout of one commit gets the same id.
 set(listing "version ${VERSION}\n")
-foreach(path IN LISTS FILES)
+file(READ "${LIST}" files)
+string(STRIP "${files}" files)
+foreach(path IN LISTS files)
   file(READ "${path}" text)
   string(REPLACE "\r\n" "\n" text "${text}")
   string(SHA256 digest "${text}")

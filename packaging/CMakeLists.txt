@@ -11,7 +11,6 @@ set(targets spvopt_local)
 set(export_names local)
 if(builds_programs)
   # The archive has the client in an object of its own, so a program that works in process needs less beside it.
-  get_target_property(local_libraries spvopt_local LINK_LIBRARIES)
   add_library(spvopt_local_static INTERFACE)
   target_link_libraries(spvopt_local_static INTERFACE "$<INSTALL_INTERFACE:$<TARGET_FILE:spvopt::static>>"
                                                       ${local_libraries})
@@ -34,8 +33,8 @@ install(FILES spvoptConfig.cmake "${here}/spvoptConfigVersion.cmake" "${root}/cl
         DESTINATION "${package_folder}")
 
 # pkg-config. What a static link needs is read from the targets, so that it cannot differ from the CMake package.
-function(install_pkg_config name target description)
-  get_target_property(libraries ${target} LINK_LIBRARIES)
+function(install_pkg_config name description)
+  set(libraries ${ARGN})
   list(FILTER libraries EXCLUDE REGEX "::")
   list(TRANSFORM libraries REPLACE "^.*/lib([^/.]+)\\.[^/]+$" "\\1")
   list(TRANSFORM libraries PREPEND -l)
@@ -44,11 +43,12 @@ function(install_pkg_config name target description)
   configure_file(spvopt.pc.in ${name}.pc @ONLY)
   install(FILES "${here}/${name}.pc" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
 endfunction()
-install_pkg_config(spvopt-local spvopt_local "The part of libspvopt that works in process")
+install_pkg_config(spvopt-local "The part of libspvopt that works in process" ${local_libraries})
 if(NOT builds_programs)
   return()
 endif()
-install_pkg_config(spvopt spvopt_static "SPIR-V optimizer that keeps debug info true")
+get_target_property(libraries spvopt_static LINK_LIBRARIES)
+install_pkg_config(spvopt "SPIR-V optimizer that keeps debug info true" ${libraries})
 
 # Man pages and completion come from running the programs, which a cross build cannot do.
 function(install_manual program)
@@ -68,7 +68,7 @@ function(install_manual program)
   install(FILES "${here}/${program}.zsh" DESTINATION "${share}/zsh/site-functions" RENAME _${program})
   install(FILES "${here}/${program}.fish" DESTINATION "${share}/fish/vendor_completions.d")
 endfunction()
-if(NOT CMAKE_CROSSCOMPILING)
+if(NOT CMAKE_CROSSCOMPILING AND NOT WIN32)
   install_manual(spvopt)
   install_manual(spvoptd)
 endif()
@@ -82,6 +82,8 @@ install(FILES "${root}/clients/bazel/BUILD.bazel" "${root}/clients/bazel/defs.bz
 install(DIRECTORY "${root}/clients/python" DESTINATION "${data_folder}" REGEX "/(__pycache__|\\.[^/]*)$" EXCLUDE)
 
 # CPack would write into the build folder of a project that includes this one.
-if(CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)
+if(WIN32)
+  include(windows/package.cmake)
+elseif(CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)
   include(debian/package.cmake)
 endif()

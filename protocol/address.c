@@ -106,7 +106,7 @@ bool address_parse(const char *text, Address *address, Problem *problem)
         return i == SCHEME_LOCAL ? read_path(address, rest, problem) : read_host_and_port(address, rest, problem);
     }
     return refuse(problem, "the address '%s' is not %s, or tcp://, tls://, http:// or https:// with HOST:PORT", text,
-                  os_local_address_form);
+                  LOCAL_ADDRESS_FORM);
 }
 
 void address_print_authority(Buffer *out, const Address *address)

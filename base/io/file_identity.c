@@ -49,6 +49,11 @@ static char *resolve(FolderMemo *memo, const char *path)
     return resolved;
 }
 
+static bool is_known_by_number(const uv_stat_t *status)
+{
+    return status->st_nlink == 1 && status->st_ino != 0; /* some network drives give every file 0 */
+}
+
 /* A file's number also sees through mounts and through a file system that ignores case. It does not serve for a file
  * with several hard links, since replacing one of those leaves the others as they were. */
 char *file_identity(FolderMemo *memo, const char *path)
@@ -58,11 +63,11 @@ char *file_identity(FolderMemo *memo, const char *path)
     bool exists = file_status(path, &status) == 0;
     if (exists && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode))
         return NULL;
-    if (!path_is_stdin(path) && (!exists || status.st_nlink != 1)) {
+    if (!path_is_stdin(path) && (!exists || !is_known_by_number(&status))) {
         resolved = resolve(memo, path);
         exists = file_status(resolved, &status) == 0;
     }
-    if (!exists || status.st_nlink != 1)
+    if (!exists || !is_known_by_number(&status))
         return resolved ? os_fold_path(resolved) : NULL;
     free(resolved);
     return format_string("%" PRIu64 ":%" PRIu64, status.st_dev, status.st_ino);

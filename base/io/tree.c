@@ -18,7 +18,8 @@ void visit_tree(const char *root, const TreeVisitor *visitor)
         if (entry.name[0] == '.' && !visitor->visits_hidden)
             continue;
         char *path = path_join(root, entry.name);
-        if (entry.type == UV_DIRENT_DIR || (entry.type == UV_DIRENT_UNKNOWN && path_is_real_folder(path)))
+        /* Windows lists a folder that a cloud drive keeps as a link. */
+        if (entry.type == UV_DIRENT_DIR || (entry.type != UV_DIRENT_FILE && path_is_real_folder(path)))
             visit_tree(path, visitor);
         else
             visitor->visit_file(visitor->context, path);

@@ -26,4 +26,9 @@ bool os_paths_equal(Span a, Span b);
 /* Takes over `path`, and returns the one text that stands for all that os_paths_equal() to it. */
 char *os_fold_path(char *path);
 
+/* Where an absolute path lies in a `mirror` folder that stands for all the roots. The second takes what follows the
+ * mirror and its slash, and goes back. The caller frees either. */
+char *os_path_in_mirror(const char *mirror, const char *path);
+char *os_path_from_mirror(const char *rest);
+
 #endif

@@ -9,7 +9,11 @@
 
 /* How the address of one starts, "unix:" or "pipe:", and how messages show a whole one. */
 extern const char os_local_scheme[];
-extern const char os_local_address_form[];
+#ifdef _WIN32
+#define LOCAL_ADDRESS_FORM "pipe:NAME"
+#else
+#define LOCAL_ADDRESS_FORM "unix:PATH"
+#endif
 
 /* Whether the system can have a socket at `path`, which is not empty. */
 bool os_check_socket_path(const char *path, Problem *problem);

@@ -114,10 +114,19 @@ static void add_flag(const CommandWriter *writer, const char *flag, const char *
 }
 
 /* Joined to its flag, a value cannot be taken for another flag or for a response file. */
-static void add_joined(const CommandWriter *writer, const char *flag, const char *prefix, const StringList *values)
+static void add_joined(const CommandWriter *writer, const char *flag, const StringList *values)
 {
     for (size_t i = 0; i < values->count; i++)
-        string_list_add(writer->words, format_string("%s%s%s", flag, prefix, values->strings[i]));
+        string_list_add(writer->words, format_string("%s%s", flag, values->strings[i]));
+}
+
+static void add_mirrored_folders(const CommandWriter *writer, const StringList *folders)
+{
+    for (size_t i = 0; i < folders->count; i++) {
+        char *copy = os_path_in_mirror(writer->files.mirror, folders->strings[i]);
+        string_list_add(writer->words, format_string("-I%s", copy));
+        free(copy);
+    }
 }
 
 static void add_glslang_options(const CommandWriter *writer)
@@ -159,19 +168,19 @@ static void add_options(const CommandWriter *writer)
     const Compiler *compiler = writer->request->compiler;
     const CompileOptions *options = &writer->request->options;
     if (*writer->files.mirror) {
-        add_joined(writer, "-I", writer->files.mirror, &compiler->include_folders);
-        add_joined(writer, "-I", writer->files.mirror, &options->include_folders);
+        add_mirrored_folders(writer, &compiler->include_folders);
+        add_mirrored_folders(writer, &options->include_folders);
         /* An include that a macro names has no copy, so the compiler must find the real one. */
         char *home = path_folder(writer->shader->path);
         string_list_add(writer->words, format_string("-I%s", home));
         free(home);
     }
-    add_joined(writer, "-I", "", &compiler->include_folders);
-    add_joined(writer, "-I", "", &options->include_folders);
-    add_joined(writer, "-D", "", &compiler->defines);
-    add_joined(writer, "-D", "", &options->defines);
+    add_joined(writer, "-I", &compiler->include_folders);
+    add_joined(writer, "-I", &options->include_folders);
+    add_joined(writer, "-D", &compiler->defines);
+    add_joined(writer, "-D", &options->defines);
     add_built_in_options(writer);
-    add_joined(writer, "", "", &options->flags);
+    add_joined(writer, "", &options->flags);
 }
 
 static bool has_options(const CompileRequest *request)
@@ -235,7 +244,8 @@ static bool fill_in_template(const CommandWriter *writer, const StringList *temp
     const CompileRequest *request = writer->request;
     const char *env = request->options.target_env ? request->options.target_env : request->compiler->target_env;
     Target target = target_of(env, writer->kind, writer->language);
-    char *input = format_string("%s%s", writer->files.mirror, writer->shader->path);
+    char *input = *writer->files.mirror ? os_path_in_mirror(writer->files.mirror, writer->shader->path)
+                                        : copy_string(writer->shader->path);
     char *profile = writer->kind == COMPILER_DXC || writer->kind == COMPILER_TEMPLATE ? profile_of(writer) : NULL;
     const char *values[] = {input,   writer->files.output, writer->stage ? writer->stage->name : NULL,
                             profile, target.vulkan,        target.spirv};

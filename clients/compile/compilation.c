@@ -154,7 +154,7 @@ static int write_mirror(const Sources *sources, const char *mirror)
     for (const SourceFile *file = sources->files; status == 0 && file < sources->files + sources->count; file++) {
         /* Dots that climb above the root would lead out of the mirror, and on to a real file. */
         char *plain = path_without_dots(file->path);
-        char *copy = format_string("%s%s", mirror, file->path);
+        char *copy = os_path_in_mirror(mirror, file->path);
         if (plain && file->exists)
             status = write_file_and_folders(copy, buffer_span(&file->text), (Audience){.readers = READERS_EVERYONE});
         free(copy);

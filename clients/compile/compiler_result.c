@@ -63,11 +63,15 @@ char *compiled_source_path(const char *name, const Sources *sources, const Compi
     if (!name[strspn(name, "0123456789")])
         return copy_string(sources->files[0].canonical);
     char *mirror = compiled->folder ? path_join(compiled->folder, MIRROR_NAME) : NULL;
-    name += mirror && path_within(name, mirror) ? strlen(mirror) : 0;
-    free(mirror);
-    for (size_t i = 0; i < sources->count; i++) {
-        if (sources->files[i].exists && is_garbled_from(name, sources->files[i].path))
-            return copy_string(sources->files[i].canonical);
+    const char *mirrored = mirror ? path_within(name, mirror) : NULL;
+    char *path = mirrored ? os_path_from_mirror(mirrored) : copy_string(name);
+    char *canonical = NULL;
+    for (size_t i = 0; !canonical && i < sources->count; i++) {
+        if (sources->files[i].exists && is_garbled_from(path, sources->files[i].path))
+            canonical = copy_string(sources->files[i].canonical);
     }
-    return path_canonical(name);
+    canonical = canonical ? canonical : path_canonical(path);
+    free(path);
+    free(mirror);
+    return canonical;
 }

@@ -320,7 +320,7 @@ Audience sources_audience(const Sources *sources)
 const SourceFile *sources_find(const Sources *sources, const char *canonical)
 {
     for (size_t i = 0; i < sources->count; i++) {
-        if (sources->files[i].exists && strcmp(sources->files[i].canonical, canonical) == 0)
+        if (sources->files[i].exists && paths_equal(sources->files[i].canonical, canonical))
             return &sources->files[i];
     }
     return NULL;

@@ -2,6 +2,7 @@
 
 #include "base/allocate.h"
 #include "base/io/text_lines.h"
+#include "base/os/sockets.h"
 #include "opt/optimize.h"
 
 #include <stdlib.h>
@@ -9,7 +10,7 @@
 const Flag connect_flags[] = {
     {.heading = "Through a daemon"},
     {"--connect", "ADDRESS", flag_text, offsetof(ConnectFlags, address), .may_be_empty = true,
-     .help = "auto, unix:PATH, or tcp, tls, http or https://HOST:PORT (default: $SPVOPT_SERVER)"},
+     .help = "auto, " LOCAL_ADDRESS_FORM ", or tcp, tls, http or https://HOST:PORT (default: $SPVOPT_SERVER)"},
     {"--token-file", "FILE", flag_text, offsetof(ConnectFlags, token_file),
      .help = "Holds the token for a network address (default: the token in $SPVOPT_TOKEN)"},
     {"--tls-ca", "FILE", flag_text, offsetof(ConnectFlags, tls_ca),

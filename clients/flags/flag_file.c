@@ -35,10 +35,27 @@ static Span skip_spaces(Span text)
     return text;
 }
 
+/* Where it parts folders, \\server\share and O'Brien are paths, and tools quote only with '"'. */
+static bool has_windows_paths(void)
+{
+    return strchr(os_separators, '\\') != NULL;
+}
+
 /* Any other backslash is itself, as in a Windows path. */
 static bool starts_with_escape(Span text, char quote)
 {
-    return quote != '\'' && text.size > 1 && text.data[0] == '\\' && strchr(quote ? "\\\"" : "\\\"' ", text.data[1]);
+    if (quote == '\'' || text.size < 2 || text.data[0] != '\\')
+        return false;
+    if (!has_windows_paths())
+        return strchr(quote ? "\\\"" : "\\\"' ", text.data[1]);
+    while (text.size > 1 && text.data[0] == '\\')
+        text = span_after(text, 1);
+    return text.data[0] == '"';
+}
+
+static bool is_quote(char character, FlagSyntax syntax)
+{
+    return character == '"' || (character == '\'' && !(syntax == SYNTAX_RESPONSE && has_windows_paths()));
 }
 
 static char *take_rest(Span *line)
@@ -55,7 +72,7 @@ static char *take_word(Span *line, FlagSyntax syntax)
     char quote = 0;
     for (; line->size > 0 && (quote || space_length(*line) == 0); *line = span_after(*line, 1)) {
         char character = *line->data;
-        if (quote ? character == quote : character == '"' || character == '\'') {
+        if (quote ? character == quote : is_quote(character, syntax)) {
             quote = (char)(quote ? 0 : character);
             continue;
         }

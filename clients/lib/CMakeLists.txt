@@ -1,88 +1,25 @@
-# libspvopt is two objects, each linked beforehand with the code that it needs, and with every name but the API's made
-# local. The archive therefore leaks no name, and a program that only works in process takes only the first object.
-#
 #   spvopt_static   libspvopt.a          all of spvopt.h
 #   spvopt_shared   libspvopt.so         all of spvopt.h
 #   spvopt_local    libspvopt-local.so   all but spvopt_client_*, with no need of libuv, cJSON or llhttp
-add_library(spvopt_result_part OBJECT result.c reflection_view.c)
-add_library(spvopt_local_part OBJECT in_process.c options.c result_api.c)
-target_link_libraries(spvopt_result_part PRIVATE spvopt_opt)
-target_link_libraries(spvopt_local_part PRIVATE spvopt_opt)
+set(optimizer spvopt_answer spvopt_opt spvopt_debuginfo spvopt_spirv spvopt_base)
+set(result_sources result.c reflection_view.c)
+set(local_sources in_process.c options.c result_api.c)
+set(client_sources client.c inbox.c)
+set(client_layers spvopt_link spvopt_protocol spvopt_io)
 
-# The names that stay global are those that the file EXPORTS has patterns for, or else spvopt.h's.
-function(seal_object name part)
-  cmake_parse_arguments(PARSE_ARGV 2 seal "" "EXPORTS" "TARGETS;ARCHIVES")
-  set(inputs $<TARGET_OBJECTS:${part}>)
-  if(seal_EXPORTS)
-    set(keep "--keep-global-symbols=${seal_EXPORTS}")
-  else()
-    set(keep --keep-global-symbol=spvopt_*)
-    list(APPEND inputs $<TARGET_OBJECTS:spvopt_result_part>)
-  endif()
-  foreach(target IN LISTS seal_TARGETS)
-    list(APPEND inputs $<TARGET_FILE:${target}>)
-  endforeach()
-  add_custom_command(
-    OUTPUT ${name}.o
-    COMMAND "${CMAKE_LINKER}" -r -d --force-group-allocation -o ${name}.whole.o ${inputs} ${seal_ARCHIVES}
-    COMMAND "${CMAKE_OBJCOPY}" --wildcard "${keep}" ${name}.whole.o ${name}.o
-    DEPENDS ${inputs} ${part} spvopt_result_part ${seal_TARGETS} ${seal_EXPORTS}
-    COMMENT "Sealing ${name}.o"
-    COMMAND_EXPAND_LISTS VERBATIM)
-  # Without one owner, Make would run the command once for each library, at the same time.
-  add_custom_target(${name}_sealed DEPENDS ${name}.o)
-endfunction()
+# A folder with the public headers, so that a program sees none of the others.
+configure_file(spvopt.h include/spvopt.h COPYONLY)
+configure_file(spvopt_vulkan.h include/spvopt_vulkan.h COPYONLY)
 
-set(local_libraries m)
-if(SPVOPT_CRYPTO_LIBRARY MATCHES "\\.a$")
-  set(crypto_archive "${SPVOPT_CRYPTO_LIBRARY}")
-else()
-  list(APPEND local_libraries "${SPVOPT_CRYPTO_LIBRARY}")
-endif()
-
-function(add_spvopt_library target kind name)
-  cmake_parse_arguments(PARSE_ARGV 3 library "" "" "OBJECTS;LIBRARIES")
-  add_library(${target} ${kind} ${library_OBJECTS})
-  list(TRANSFORM library_OBJECTS REPLACE "\\.o$" _sealed)
-  add_dependencies(${target} ${library_OBJECTS})
-  target_link_libraries(${target} PRIVATE ${library_LIBRARIES})
+function(name_spvopt_library target name)
   target_include_directories(${target} INTERFACE "$<BUILD_INTERFACE:${CMAKE_CURRENT_BINARY_DIR}/include>")
   set_target_properties(${target} PROPERTIES
     OUTPUT_NAME ${name} LINKER_LANGUAGE C VERSION ${PROJECT_VERSION} SOVERSION 0
     ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}" LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 endfunction()
 
-# A folder with the public headers, so that a program sees none of the others.
-configure_file(spvopt.h include/spvopt.h COPYONLY)
-configure_file(spvopt_vulkan.h include/spvopt_vulkan.h COPYONLY)
-set(optimizer spvopt_answer spvopt_opt spvopt_debuginfo spvopt_spirv spvopt_base)
-seal_object(spvopt_in_process spvopt_local_part TARGETS ${optimizer} ARCHIVES ${crypto_archive})
-add_spvopt_library(spvopt_local SHARED spvopt-local OBJECTS spvopt_in_process.o LIBRARIES ${local_libraries})
-# This drops the programs' share of the common code, and with it every way to end the process.
-target_compile_options(spvopt_base PRIVATE -ffunction-sections)
-target_link_options(spvopt_local PRIVATE LINKER:--gc-sections)
-if(builds_compat)
-  add_subdirectory(../compat ../compat) # from here, since it is sealed in the same way
-endif()
-if(NOT builds_programs)
-  return()
-endif()
-
-find_library(SPVOPT_SHARED_LIBUV_LIBRARY uv REQUIRED)
-set(libraries ${local_libraries} "${SPVOPT_SHARED_LIBUV_LIBRARY}" "${SPVOPT_CJSON_LIBRARY}" Threads::Threads)
-# An llhttp that was compiled here is sealed in, since a program could get it nowhere else.
-if(TARGET spvopt_llhttp)
-  set(own_llhttp spvopt_llhttp)
+if(SPVOPT_SEAL_LIBRARY)
+  include(sealed.cmake)
 else()
-  find_library(SPVOPT_SHARED_LLHTTP_LIBRARY llhttp REQUIRED)
-  list(APPEND libraries "${SPVOPT_SHARED_LLHTTP_LIBRARY}")
+  include(plain.cmake)
 endif()
-add_library(spvopt_client_part OBJECT client.c inbox.c)
-target_link_libraries(spvopt_client_part PRIVATE spvopt_link)
-seal_object(spvopt_client spvopt_client_part TARGETS spvopt_link spvopt_protocol spvopt_io ${optimizer} ${own_llhttp})
-add_spvopt_library(spvopt_static STATIC spvopt OBJECTS spvopt_in_process.o spvopt_client.o LIBRARIES ${libraries})
-add_spvopt_library(spvopt_shared SHARED spvopt OBJECTS spvopt_in_process.o spvopt_client.o LIBRARIES ${libraries})
-foreach(layer IN ITEMS link protocol io)
-  target_compile_options(spvopt_${layer} PRIVATE -ffunction-sections)
-endforeach()
-target_link_options(spvopt_shared PRIVATE LINKER:--gc-sections)

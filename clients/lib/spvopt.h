@@ -9,7 +9,10 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#ifdef __GNUC__
+/* A program defines nothing, whether it links the DLL or the archive. */
+#if defined(_WIN32) && defined(SPVOPT_EXPORTS)
+#define SPVOPT_API __declspec(dllexport)
+#elif defined(__GNUC__) && !defined(_WIN32)
 #define SPVOPT_API __attribute__((visibility("default")))
 #else
 #define SPVOPT_API
@@ -223,9 +226,9 @@ SPVOPT_API void spvopt_module_destroy(spvopt_module *module);
 
 typedef struct spvopt_client spvopt_client;
 
-/* Returns at once, and the daemon need not be running yet. `address` is "auto", "unix:PATH", or "tcp://", "tls://",
- * "http://" or "https://" with "HOST:PORT". NULL means $SPVOPT_SERVER, and without that "auto". A NULL `token` means
- * $SPVOPT_TOKEN. `tls_ca` is a PEM file to trust in place of the system's authorities, or NULL.
+/* Returns at once, and the daemon need not be running yet. `address` is "auto", "unix:PATH" or on Windows "pipe:NAME",
+ * or "tcp://", "tls://", "http://" or "https://" with "HOST:PORT". NULL means $SPVOPT_SERVER, and without that "auto".
+ * A NULL `token` means $SPVOPT_TOKEN. `tls_ca` is a PEM file to trust in place of the system's authorities, or NULL.
  *
  * Returns NULL only if the system refuses memory or a thread. spvopt_client_status() reports all else. */
 SPVOPT_API spvopt_client *spvopt_client_create(const char *address, const char *token, const char *tls_ca);

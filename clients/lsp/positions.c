@@ -1,6 +1,7 @@
 #include "clients/lsp/positions.h"
 
 #include "base/allocate.h"
+#include "base/os/path_syntax.h"
 #include "base/utf8.h"
 #include "protocol/json_writer.h"
 
@@ -8,15 +9,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-char *uri_to_path(const char *uri)
+/* NULL if it would hold a NUL. */
+static char *decode(const char *rest)
 {
-    static const char *const starts[] = {"file:///", "file://localhost/", "file:/"};
-    size_t form = 0;
-    while (form < COUNT_OF(starts) && !has_prefix(uri, starts[form]))
-        form++;
-    const char *rest = form < COUNT_OF(starts) ? uri + strlen(starts[form]) - 1 : NULL;
-    if (!rest || rest[1] == '/')
-        return NULL;
     char *path = allocate(strlen(rest) + 1);
     for (size_t length = 0; *rest; length++) {
         bool is_escape = rest[0] == '%' && isxdigit((uint8_t)rest[1]) && isxdigit((uint8_t)rest[2]);
@@ -30,10 +25,31 @@ char *uri_to_path(const char *uri)
     return path;
 }
 
+/* On Windows, file:///c%3A/x has a drive, and file://server/share/x is a path too. */
+char *uri_to_path(const char *uri)
+{
+    if (!has_prefix(uri, "file:/"))
+        return NULL;
+    const char *rest = uri + strlen("file:");
+    rest += has_prefix(rest, "///") ? 2 : has_prefix(rest, "//localhost/") ? strlen("//localhost") : 0;
+    char *path = decode(rest);
+    if (path && path[1] != '/' && path[1] != '\\' && os_is_absolute(path + 1))
+        memmove(path, path + 1, strlen(path));
+    if (path && path[1] == '/' && os_root_length(path) == 1) {
+        free(path);
+        return NULL;
+    }
+    return path;
+}
+
 char *path_to_uri(const char *path)
 {
     Buffer uri = {0};
-    buffer_append_text(&uri, "file://");
+    bool has_drive = path[0] != '/' && os_is_absolute(path);
+    if (has_drive) /* as Visual Studio Code spells it */
+        buffer_printf(&uri, "file:///%c", tolower((uint8_t)*path++));
+    else
+        buffer_append_text(&uri, os_root_length(path) > 1 ? "file:" : "file://");
     for (const uint8_t *byte = (const uint8_t *)path; *byte; byte++)
         buffer_printf(&uri, isalnum(*byte) || strchr("/-._~", *byte) ? "%c" : "%%%02X", *byte);
     char *text = copy_span(buffer_span(&uri));

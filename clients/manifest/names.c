@@ -32,7 +32,7 @@ static void append_byte(Buffer *out, char byte, bool is_plain)
 char *shader_name(const char *path)
 {
     Buffer name = {0};
-    for (Span rest = span_of(os_is_absolute(path) ? path_last_part(path) : path); rest.size > 0;) {
+    for (Span rest = span_of(os_root_length(path) > 0 ? path_last_part(path) : path); rest.size > 0;) {
         Span part = span_take_until(&rest, '/');
         if (part.size == 0 || span_equals(part, ".") || span_equals(part, ".."))
             continue;

@@ -26,7 +26,7 @@ typedef struct SourceSearch {
 
 char *manifest_path(const Manifest *manifest, const char *path)
 {
-    if (os_is_absolute(path))
+    if (os_root_length(path) > 0)
         return copy_string(path);
     return strcmp(path, ".") == 0 ? copy_string(manifest->folder) : path_join(manifest->folder, path);
 }
@@ -80,7 +80,7 @@ static bool enter_folder(void *context, const char *path)
             count_slashes(path + search->hidden_length) >= count_slashes(search->pattern))
             return false;
         char *canonical = search->output_folder ? path_canonical(path) : NULL;
-        bool is_output = canonical && strcmp(canonical, search->output_folder) == 0;
+        bool is_output = canonical && paths_equal(canonical, search->output_folder);
         free(canonical);
         if (is_output)
             return false;

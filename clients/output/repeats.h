@@ -2,11 +2,14 @@
 #ifndef CLIENTS_OUTPUT_REPEATS_H
 #define CLIENTS_OUTPUT_REPEATS_H
 
+#include "base/digest.h"
 #include "protocol/answer/diagnostics.h"
 
 /* All zeroes is none. */
 typedef struct SeenWarnings {
-    void *tree; /* of their texts, for tsearch() */
+    Digest *slots; /* a hash table of their texts' digests, at most half full */
+    size_t capacity;
+    size_t count;
 } SeenWarnings;
 
 /* Removes the warnings that were given for `input` before. */

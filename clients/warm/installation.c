@@ -27,7 +27,10 @@ static void add_folders_of_variable(const char *name, StringList *folders)
 {
     for (const char *rest = os_variable(name); rest && *rest; rest += *rest != '\0') {
         size_t length = strcspn(rest, os_list_separator);
-        string_list_add(folders, length > 0 ? copy_span((Span){rest, length}) : copy_string("."));
+        if (length > 0)
+            string_list_add(folders, copy_span((Span){rest, length}));
+        else if (!*os_program_suffix) /* only POSIX takes an empty one for the working folder */
+            string_list_add(folders, copy_string("."));
         rest += length;
     }
 }

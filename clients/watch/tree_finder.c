@@ -130,10 +130,13 @@ static void on_changed(Watch *watch, const char *path)
 static bool confirm(Target *target)
 {
     const SourceFile *file = &target->sources.files[0];
-    if (file->exists && is_wanted(target->watch, target->path))
+    /* Where case does not matter, a file that was renamed to another case still answers to its old name. */
+    bool was_renamed = paths_equal(file->canonical, file->path) && strcmp(file->canonical, file->path) != 0;
+    if (file->exists && !was_renamed && is_wanted(target->watch, target->path))
         return true;
     print_line("dropped %s: it %s", target->lone_name,
-               file->exists              ? "is no longer a shader of its own"
+               was_renamed               ? "was renamed"
+               : file->exists            ? "is no longer a shader of its own"
                : path_exists(file->path) ? "cannot be read"
                                          : "is gone");
     publisher_forget(&target->watch->builder.publisher, target->lone_name);

@@ -140,6 +140,6 @@ bool redis_connection_open(RedisConnection *connection, Problem *problem)
     if (connection->context->err || redisSetTimeout(connection->context, timeout) != REDIS_OK)
         return fail(connection, connection->context->errstr, problem);
     os_close_on_exec(connection->context->fd); /* or workers would inherit it */
-    (void)redisReaderSetPrivdata(connection->reader, &connection->reply);
+    connection->reader->privdata = &connection->reply;
     return log_in(connection, problem);
 }

@@ -1,5 +1,6 @@
 /* The daemon's settings, as the flags that fill a Config. */
 #include "base/allocate.h"
+#include "base/os/sockets.h"
 #include "server/config/config.h"
 
 #define FIELD(name) offsetof(Config, name)
@@ -24,7 +25,7 @@ static bool add_address(const GivenFlag *given)
 const Flag settings[] = {
     {.heading = "Listening"},
     {"--listen", "ADDRESS", add_address,
-     .help = "unix:PATH, or tcp://, tls://, http:// or https:// with HOST:PORT. May be repeated"},
+     .help = LOCAL_ADDRESS_FORM ", or tcp://, tls://, http:// or https:// with HOST:PORT. May be repeated"},
     {"--stdio", "BOOL", flag_switch, FIELD(stdio), .form = VALUE_OPTIONAL,
      .help = "Serve one client on stdin and stdout, and stop when it is done"},
     {"--token-file", "FILE", flag_text, FIELD(token_file),

@@ -29,12 +29,13 @@ static void append_sentence(Buffer *line, LogLevel level, const char *message)
 /* RFC 3339, in UTC. */
 static void write_time(Buffer *out)
 {
-    struct timespec now;
+    uv_timeval64_t now;
     char seconds[32];
     char text[64];
-    if (!timespec_get(&now, TIME_UTC) || !strftime(seconds, sizeof seconds, "%Y-%m-%dT%H:%M:%S", gmtime(&now.tv_sec)))
+    if (uv_gettimeofday(&now) < 0 ||
+        !strftime(seconds, sizeof seconds, "%Y-%m-%dT%H:%M:%S", gmtime(&(time_t){(time_t)now.tv_sec})))
         return;
-    (void)snprintf(text, sizeof text, "%s.%03ldZ", seconds, now.tv_nsec / 1000000);
+    (void)snprintf(text, sizeof text, "%s.%03ldZ", seconds, (long)now.tv_usec / 1000);
     json_write_text(out, "time", text);
 }
 

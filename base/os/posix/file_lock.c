@@ -1,3 +1,5 @@
+#define _DEFAULT_SOURCE /* for flock */
+
 #include "base/os/file_lock.h"
 
 #include <errno.h>

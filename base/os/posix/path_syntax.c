@@ -1,5 +1,7 @@
 #include "base/os/path_syntax.h"
 
+#include "base/allocate.h"
+
 const char os_separators[] = "/";
 const char os_list_separator[] = ":";
 const char os_program_suffix[] = "";
@@ -22,4 +24,14 @@ bool os_paths_equal(Span a, Span b)
 char *os_fold_path(char *path)
 {
     return path;
+}
+
+char *os_path_in_mirror(const char *mirror, const char *path)
+{
+    return format_string("%s%s", mirror, path);
+}
+
+char *os_path_from_mirror(const char *rest)
+{
+    return format_string("/%s", rest);
 }

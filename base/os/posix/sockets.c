@@ -14,7 +14,6 @@
 #include <unistd.h>
 
 const char os_local_scheme[] = "unix:";
-const char os_local_address_form[] = "unix:PATH";
 
 /* A longer path would be cut short without a word, and name a different file. */
 bool os_check_socket_path(const char *path, Problem *problem)
