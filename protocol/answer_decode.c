@@ -13,14 +13,18 @@ static const char *text_or(Span value, const char *otherwise, MemoryRegion *memo
 
 static Annotation read_annotation(Span object, const char *default_message, MemoryRegion *memory)
 {
-    return (Annotation){.message = text_or(json_member(object, "message"), default_message, memory),
-                        .function = json_text(json_member(object, "function"), memory),
-                        .file = json_text(json_member(object, "file"), memory),
-                        .line = json_count(json_member(object, "line"), 0),
-                        .column = json_count(json_member(object, "column"), 0),
-                        .word_offset = json_count(json_member(object, "wordOffset"), NO_WORD_OFFSET),
-                        .source_line = json_text(json_member(object, "sourceLine"), memory),
-                        .instruction = json_text(json_member(object, "instruction"), memory)};
+    Span message, function, file, line, column, word_offset, source_line, instruction;
+    JSON_MEMBERS(object, {"message", &message}, {"function", &function}, {"file", &file}, {"line", &line},
+                 {"column", &column}, {"wordOffset", &word_offset}, {"sourceLine", &source_line},
+                 {"instruction", &instruction});
+    return (Annotation){.message = text_or(message, default_message, memory),
+                        .function = json_text(function, memory),
+                        .file = json_text(file, memory),
+                        .line = json_count(line, 0),
+                        .column = json_count(column, 0),
+                        .word_offset = json_count(word_offset, NO_WORD_OFFSET),
+                        .source_line = json_text(source_line, memory),
+                        .instruction = json_text(instruction, memory)};
 }
 
 static Annotations read_annotations(Span array, const char *default_message, MemoryRegion *memory)
@@ -63,28 +67,39 @@ static size_t read_size(Span value)
 
 static ModuleStats read_module_stats(Span object)
 {
-    return (ModuleStats){.bytes = json_count(json_member(object, "bytes"), 0),
-                         .instructions = json_count(json_member(object, "instructions"), 0),
-                         .functions = json_count(json_member(object, "functions"), 0),
-                         .variables = json_count(json_member(object, "variables"), 0)};
+    Span bytes, instructions, functions, variables;
+    JSON_MEMBERS(object, {"bytes", &bytes}, {"instructions", &instructions}, {"functions", &functions},
+                 {"variables", &variables});
+    return (ModuleStats){.bytes = json_count(bytes, 0),
+                         .instructions = json_count(instructions, 0),
+                         .functions = json_count(functions, 0),
+                         .variables = json_count(variables, 0)};
+}
+
+static PassStats read_pass_stats(Span object, MemoryRegion *memory)
+{
+    Span name, rewrites, before, after;
+    JSON_MEMBERS(object, {"name", &name}, {"rewrites", &rewrites}, {"instructionsBefore", &before},
+                 {"instructionsAfter", &after});
+    return (PassStats){.name = json_text(name, memory),
+                       .rewrites = read_size(rewrites),
+                       .instructions_before = json_count(before, 0),
+                       .instructions_after = json_count(after, 0)};
 }
 
 static Stats read_stats(Span object, MemoryRegion *memory)
 {
-    Span array = json_member(object, "passes");
-    Stats stats = {.before = read_module_stats(json_member(object, "before")),
-                   .after = read_module_stats(json_member(object, "after")),
+    Span before, after, array, costs;
+    JSON_MEMBERS(object, {"before", &before}, {"after", &after}, {"passes", &array}, {"costs", &costs});
+    Stats stats = {.before = read_module_stats(before),
+                   .after = read_module_stats(after),
                    .pass_count = json_length(array),
-                   .costs = json_read_costs(json_member(object, "costs"), memory)};
+                   .costs = json_read_costs(costs, memory)};
     PassStats *passes = region_allocate(memory, stats.pass_count, sizeof *passes);
     JsonCursor elements = json_enter(array);
     Span pass;
-    for (size_t i = 0; passes && i < stats.pass_count && json_next_element(&elements, &pass); i++) {
-        passes[i] = (PassStats){.name = json_text(json_member(pass, "name"), memory),
-                                .rewrites = read_size(json_member(pass, "rewrites")),
-                                .instructions_before = json_count(json_member(pass, "instructionsBefore"), 0),
-                                .instructions_after = json_count(json_member(pass, "instructionsAfter"), 0)};
-    }
+    for (size_t i = 0; passes && i < stats.pass_count && json_next_element(&elements, &pass); i++)
+        passes[i] = read_pass_stats(pass, memory);
     stats.passes = passes;
     return stats;
 }
@@ -165,9 +180,8 @@ static void read_members(Span object, Answer *answer)
     }
 }
 
-static bool read_module(Span object, const char *name, Span *module, MemoryRegion *memory, Problem *problem)
+static bool read_module(Span value, const char *name, Span *module, MemoryRegion *memory, Problem *problem)
 {
-    Span value = json_member(object, name);
     if (!value.data)
         return true;
     Buffer bytes = {0};
@@ -176,11 +190,11 @@ static bool read_module(Span object, const char *name, Span *module, MemoryRegio
     return valid;
 }
 
-bool answer_read_members(Span object, Answer *answer, Problem *problem)
+static bool read_result(Span object, Span module, Span debug_module, Answer *answer, Problem *problem)
 {
     *answer = (Answer){0};
-    if (!read_module(object, "module", &answer->module, &answer->memory, problem) ||
-        !read_module(object, "debugModule", &answer->debug_module, &answer->memory, problem)) {
+    if (!read_module(module, "module", &answer->module, &answer->memory, problem) ||
+        !read_module(debug_module, "debugModule", &answer->debug_module, &answer->memory, problem)) {
         answer_free(answer);
         return false;
     }
@@ -188,6 +202,13 @@ bool answer_read_members(Span object, Answer *answer, Problem *problem)
     read_members(object, answer);
     *answer = answer_seal(*answer);
     return true;
+}
+
+bool answer_read_members(Span object, Answer *answer, Problem *problem)
+{
+    Span module, debug_module;
+    JSON_MEMBERS(object, {"module", &module}, {"debugModule", &debug_module});
+    return read_result(object, module, debug_module, answer, problem);
 }
 
 static bool read_error(Span object, Answer *error, Problem *problem)
@@ -212,8 +233,10 @@ bool answer_read(Span reply, Answer *answer, Problem *problem)
         return read_error(error, answer, problem);
     if (json_type(result) != JSON_OBJECT)
         return refuse(problem, "the reply has neither a result object nor an error");
-    if (json_member(result, "module").data || json_type(json_member(result, "valid")) == JSON_BOOLEAN)
-        return answer_read_members(result, answer, problem);
+    Span module, debug_module, valid;
+    JSON_MEMBERS(result, {"module", &module}, {"debugModule", &debug_module}, {"valid", &valid});
+    if (module.data || json_type(valid) == JSON_BOOLEAN)
+        return read_result(result, module, debug_module, answer, problem);
     Buffer json = {0};
     append_on_one_line(&json, result);
     *answer = answer_of_json(&json);

@@ -78,7 +78,9 @@ static char *copy_decoded(Span string)
 
 bool json_string_equals(Span value, const char *text)
 {
-    if (json_type(value) != JSON_STRING || between_quotes(value).size > strlen(text) * LONGEST_ESCAPE)
+    /* Most comparisons are of a key with names that it is not, and end at the first character. */
+    if (json_type(value) != JSON_STRING || (*text && value.data[1] != *text && value.data[1] != '\\') ||
+        between_quotes(value).size > strlen(text) * LONGEST_ESCAPE)
         return false;
     if (!has_escapes(value))
         return span_equals(between_quotes(value), text);
@@ -98,6 +100,21 @@ Span json_member(Span object, const char *name)
             return value;
     }
     return (Span){0};
+}
+
+void json_members(Span object, const JsonMember *wanted, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        *wanted[i].value = (Span){0};
+    Span key;
+    Span value;
+    JsonCursor members = json_type(object) == JSON_OBJECT ? json_enter(object) : (JsonCursor){0};
+    while (json_next_member(&members, &key, &value)) {
+        for (size_t i = 0; i < count; i++) {
+            if (!wanted[i].value->data && json_string_equals(key, wanted[i].name))
+                *wanted[i].value = value;
+        }
+    }
 }
 
 int json_quoted_length(Span value)

@@ -18,6 +18,16 @@ bool json_string_equals(Span value, const char *text);
 /* The first member of that name, or an absent value. */
 Span json_member(Span object, const char *name);
 
+typedef struct JsonMember {
+    const char *name;
+    Span *value;
+} JsonMember;
+
+/* The same for several names, in one walk: JSON_MEMBERS(object, {"line", &line}, {"file", &file}). */
+void json_members(Span object, const JsonMember *wanted, size_t count);
+#define JSON_MEMBERS(object, ...)                                                                                      \
+    json_members(object, (JsonMember[]){__VA_ARGS__}, COUNT_OF(((JsonMember[]){__VA_ARGS__})))
+
 /* How much of a value to quote in a message, for "%.*s". */
 int json_quoted_length(Span value);
 

@@ -50,9 +50,15 @@ static bool take_all(Scanner *scanner, const char *set)
     return scanner->next != start;
 }
 
+static bool is_space(char c)
+{
+    return c == ' ' || c == '\t' || c == '\r' || c == '\n';
+}
+
 static void skip_space(Scanner *scanner)
 {
-    take_all(scanner, " \t\r\n");
+    while (scanner->next < scanner->end && is_space(*scanner->next))
+        scanner->next++;
 }
 
 static Span rest(const Scanner *scanner)
@@ -73,6 +79,8 @@ static void skip_plain_characters(Scanner *scanner)
         if (special & ones * 0x80)
             break;
     }
+    while (next < scanner->end && *next >= ' ' && *next <= '~' && *next != '"' && *next != '\\')
+        next++;
     scanner->next = next;
 }
 
@@ -253,7 +261,7 @@ static const char *end_of_string(const char *quote, const char *end)
 
 static bool is_separator(char c)
 {
-    return is_one_of(c, ",: \t\r\n");
+    return c == ',' || c == ':' || is_space(c);
 }
 
 static const char *end_of_value(const char *next, const char *end)

@@ -4,7 +4,9 @@
 #include "base/utf8.h"
 
 #include <cJSON.h>
+#include <inttypes.h>
 #include <limits.h>
+#include <stdio.h>
 #include <string.h>
 
 enum {
@@ -59,8 +61,24 @@ static void print_scalar(Buffer *out, cJSON scalar, size_t most_bytes)
         out->failed = true;
 }
 
+static bool needs_no_escape(Span text)
+{
+    for (const char *c = text.data; c < text.data + text.size; c++) {
+        if (*c < ' ' || *c > '~' || *c == '"' || *c == '\\')
+            return false;
+    }
+    return true;
+}
+
 void json_write_span(Buffer *out, const char *name, Span text)
 {
+    /* Names and hashes are most of what is written. */
+    if (text.size == 0 || needs_no_escape(text)) {
+        json_write_raw(out, name, span_of("\""));
+        buffer_append(out, text);
+        buffer_append_text(out, "\"");
+        return;
+    }
     Buffer valid = {0};
     append_valid_utf8(&valid, text);
     buffer_append(&valid, (Span){"", 1});
@@ -105,8 +123,8 @@ void json_write_bool(Buffer *out, const char *name, bool value)
 
 void json_write_count(Buffer *out, const char *name, uint64_t count)
 {
-    begin_value(out, name);
-    buffer_printf(out, "%llu", (unsigned long long)count);
+    char digits[sizeof "18446744073709551615"];
+    json_write_raw(out, name, (Span){digits, (size_t)snprintf(digits, sizeof digits, "%" PRIu64, count)});
 }
 
 void json_write_number(Buffer *out, const char *name, double number)

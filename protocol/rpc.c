@@ -3,6 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum {
+    LONGEST_DECODED_ID = JSON_MAX_TEXT_BYTES + 2, /* with its quotes */
+};
+
 static const char reply_start[] = "{\"jsonrpc\":\"2.0\",\"id\":";
 static const char result_key[] = "\"result\":";
 static const char error_key[] = "\"error\":";
@@ -63,7 +67,7 @@ bool rpc_read_request(Span value, RpcRequest *request, Problem *problem)
     return false;
 }
 
-bool rpc_check_params(Span params, const char *const *known, Problem *problem)
+bool rpc_read_params(Span params, const char *const *known, Span *values, Problem *problem)
 {
     JsonCursor cursor = json_enter(params);
     Span key;
@@ -79,6 +83,7 @@ bool rpc_check_params(Span params, const char *const *known, Problem *problem)
         if (given >> (name - known) & 1)
             return refuse(problem, "\"%s\" is given twice", *name);
         given |= (size_t)1 << (name - known);
+        values[name - known] = value;
     }
     return true;
 }
@@ -104,6 +109,9 @@ bool rpc_ids_equal(Span a, Span b)
 {
     if (spans_equal(a, b))
         return true;
+    /* A cancellation is held against every open request, so a huge id must not be searched each time. */
+    if (a.size > LONGEST_DECODED_ID || b.size > LONGEST_DECODED_ID)
+        return false;
     if (!memchr(a.data, '\\', a.size) && !memchr(b.data, '\\', b.size))
         return false;
     Problem problem;

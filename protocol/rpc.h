@@ -19,8 +19,8 @@ typedef struct RpcRequest {
 bool rpc_read_request(Span value, RpcRequest *request, Problem *problem);
 
 /* Checks that `params` is an object, or one of the ways to give none, with no member outside `known`, which ends with
- * NULL. */
-bool rpc_check_params(Span params, const char *const *known, Problem *problem);
+ * NULL. Puts the value of each one that is given at the same index of `values`. */
+bool rpc_read_params(Span params, const char *const *known, Span *values, Problem *problem);
 
 /* Each is followed by one member's text and a '}': the value of "params", or an answer as printed below. */
 void rpc_begin_request(Buffer *out, size_t id, const char *method);

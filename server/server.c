@@ -6,7 +6,6 @@
 #include "protocol/redis/redis_url.h"
 #include "server/net/listener.h"
 #include "server/net/peer.h"
-#include "server/rpc/methods.h"
 #include "server/telemetry/log.h"
 
 #include <stdlib.h>
@@ -168,12 +167,12 @@ static void compose(Server *server)
                            .max_connections = config->max_connections,
                            .workers = config->workers,
                            .has_redis = config->redis_url != NULL};
-    server->broker = (Broker){.capacity = config->max_published_bytes, .counters = counters};
+    server->broker = (Broker){loop, .capacity = config->max_published_bytes, .counters = counters};
     server->budget = (Budget){
         .capacity = config->max_buffered_bytes, .stall_ms = config->stall_seconds * 1000, .counters = counters};
     budget_start(&server->budget, loop);
-    server->service = (Service){
-        loop, config, counters, &server->jobs, &server->broker, &server->budget, methods_dispatch, on_shutdown, server};
+    server->service =
+        (Service){loop, config, counters, &server->jobs, &server->broker, &server->budget, on_shutdown, server};
     server->peers = (Peers){loop, config, counters, &server->service, &events, .owner = server};
     server->listeners.peers = &server->peers;
 }

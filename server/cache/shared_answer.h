@@ -13,7 +13,7 @@ enum {
 typedef struct SharedAnswer {
     size_t references;
     Buffer printed;       /* as by answer_print; a result of `optimize` lacks "cached" */
-    Digest module_digest; /* of the module in a result of `optimize` */
+    Digest module_digest; /* of the module in a result of `optimize` with reflection, for subscribers */
 } SharedAnswer;
 
 /* Both give an answer with one reference, and consume their argument. */

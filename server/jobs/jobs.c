@@ -11,6 +11,14 @@ enum {
     LONGEST_RETRY_MS = 5000,
 };
 
+/* A worker that waits for the daemon between short jobs idles for much of its time, so in a long queue it gets its next
+ * job ahead. That job still counts as queued: it can be cancelled, and goes elsewhere if its worker is slow or dies. */
+enum {
+    SHORTEST_LONG_QUEUE = 16,
+    LARGEST_SENT_AHEAD = 128 << 10,
+    LONGEST_WAIT_AHEAD_MS = 250,
+};
+
 /* A job that nobody waits for any more is freed at once if it is queued, and otherwise when its stage ends. */
 typedef enum Stage {
     STAGE_HASHING,
@@ -28,7 +36,9 @@ struct SharedJob {
     Backlog *backlog; /* that counts it until then; or NULL */
     IndexEntry entry; /* in `in_flight`, if its result can be shared */
     uv_work_t hashing;
-    WorkerSlot *slot;
+    WorkerSlot *slot; /* that runs it, or that it was sent ahead to */
+    ListNode in_sent_ahead;
+    uint64_t sent_ahead_at;
 };
 
 static Counters *counters_of(const Jobs *jobs)
@@ -59,8 +69,16 @@ static void leave_backlog(SharedJob *job)
     counters_of(job->jobs)->jobs_queued--;
 }
 
+static void withdraw(SharedJob *job)
+{
+    if (job->in_sent_ahead.list)
+        pool_withdraw(job->slot, job);
+    linked_list_remove(&job->in_sent_ahead);
+}
+
 static void free_job(SharedJob *job)
 {
+    withdraw(job);
     leave_backlog(job);
     index_remove(&job->jobs->in_flight, &job->entry);
     buffer_free(&job->spec);
@@ -98,31 +116,83 @@ static void serve(SharedJob *job, SharedAnswer *answer, bool cached)
     free_job(job);
 }
 
-static void run(SharedJob *job, WorkerSlot *slot)
+static void leave_queue(SharedJob *job)
 {
+    Queue *queue = &job->jobs->queue;
+    const Waiter *next = queue_peek(queue);
+    if (next && next->job == job)
+        queue_pop(queue);
     for_each_listed(Waiter, waiter, &job->waiters, in_job)
         queue_leave(&waiter->in_queue);
+    withdraw(job);
+}
+
+static void mark_running(SharedJob *job)
+{
+    leave_queue(job);
     leave_backlog(job);
     job->stage = STAGE_RUNNING;
+}
+
+static PoolJob describe(SharedJob *job, Priority priority)
+{
+    return (PoolJob){job, job->name ? job->name : "a module", priority};
+}
+
+static void run(SharedJob *job, WorkerSlot *slot, Priority priority)
+{
+    mark_running(job);
     job->slot = slot;
-    pool_run(slot, job, &job->spec, job->name ? job->name : "a module");
+    pool_run(slot, describe(job, priority), &job->spec);
+}
+
+static bool send_ahead(Jobs *jobs, SharedJob *job)
+{
+    bool is_worthwhile = job->spec.size <= LARGEST_SENT_AHEAD &&
+                         jobs->backlogs[PRIORITY_BATCH].jobs >= SHORTEST_LONG_QUEUE + jobs->sent_ahead.length;
+    WorkerSlot *slot = is_worthwhile ? pool_slot_to_send_ahead(&jobs->pool) : NULL;
+    if (!slot)
+        return false;
+    leave_queue(job);
+    job->slot = slot;
+    job->sent_ahead_at = uv_now(jobs->pool.loop);
+    linked_list_append(&jobs->sent_ahead, &job->in_sent_ahead, job);
+    pool_send_ahead(slot, describe(job, PRIORITY_BATCH), buffer_span(&job->spec));
+    return true;
+}
+
+static void on_started(void *owner)
+{
+    SharedJob *job = owner;
+    mark_running(job);
+    buffer_free(&job->spec);
+}
+
+/* The job that the next free worker should have, or NULL. */
+static SharedJob *next_job(const Jobs *jobs, Priority *priority)
+{
+    const Waiter *waiter = queue_peek(&jobs->queue);
+    SharedJob *ahead = linked_list_first(&jobs->sent_ahead);
+    *priority = waiter ? waiter->priority : PRIORITY_BATCH;
+    bool is_overdue = ahead && uv_now(jobs->pool.loop) - ahead->sent_ahead_at > LONGEST_WAIT_AHEAD_MS;
+    return !waiter || (is_overdue && *priority == PRIORITY_BATCH) ? ahead : waiter->job;
 }
 
 static void hand_out(void *owner)
 {
     Jobs *jobs = owner;
-    while (!queue_is_empty(&jobs->queue)) {
-        WorkerSlot *slot = pool_idle_slot(&jobs->pool);
-        if (!slot && pool_has_workers(&jobs->pool))
-            return;
-        const Waiter *next = queue_pop(&jobs->queue);
+    Priority priority;
+    for (SharedJob *job; (job = next_job(jobs, &priority));) {
+        WorkerSlot *slot = pool_idle_slot(&jobs->pool, priority);
         if (slot) {
-            run(next->job, slot);
-            continue;
+            run(job, slot, priority);
+        } else if (!pool_has_workers(&jobs->pool)) {
+            const char *cause = jobs->pool.stopping ? "the daemon has stopped" : "no worker can be started";
+            counters_of(jobs)->jobs_failed++;
+            serve(job, shared_answer_print(answer_error(RPC_WORKER_DIED, "%s", cause)), false);
+        } else if (priority != PRIORITY_BATCH || job->in_sent_ahead.list || !send_ahead(jobs, job)) {
+            return;
         }
-        const char *cause = jobs->pool.stopping ? "the daemon has stopped" : "no worker can be started";
-        counters_of(jobs)->jobs_failed++;
-        serve(next->job, shared_answer_print(answer_error(RPC_WORKER_DIED, "%s", cause)), false);
     }
 }
 
@@ -176,6 +246,7 @@ static bool reuse(SharedJob *job)
         counters_of(jobs)->cache_joins++;
         attach(twin, linked_list_first(&job->waiters));
         free_job(job);
+        hand_out(jobs); /* the twin may have become interactive */
     }
     return twin != NULL;
 }
@@ -207,19 +278,18 @@ static void on_hashed(uv_work_t *work, int status)
         fetch(job);
 }
 
-bool jobs_submit(Jobs *jobs, const JobSpec *spec, Buffer storage, Waiter *waiter)
+bool jobs_submit(Jobs *jobs, JobKind kind, Buffer spec, Waiter *waiter)
 {
     SharedJob *job = allocate(sizeof *job);
     *job = (SharedJob){.jobs = jobs, .name = waiter->name ? copy_string(waiter->name) : NULL, .hashing.data = job};
     attach(job, waiter);
-    job->spec = storage;
-    job_spec_write_in_place(&job->spec, spec);
+    job->spec = spec;
     if (job->spec.failed) {
         serve(job, shared_answer_print(answer_out_of_memory()), false);
         return true;
     }
 
-    bool is_shared = spec->kind == JOB_OPTIMIZE;
+    bool is_shared = kind == JOB_OPTIMIZE;
     bool is_small = job->spec.size <= LARGEST_HASHED_ON_LOOP;
     if (is_shared && is_small) {
         hash(&job->hashing);
@@ -268,7 +338,7 @@ size_t jobs_retry_after_ms(const Jobs *jobs)
 
 bool jobs_start(Jobs *jobs, uv_loop_t *loop, const Config *config, Counters *counters, Problem *problem)
 {
-    static const PoolEvents events = {.finished = on_finished, .workers_changed = hand_out};
+    static const PoolEvents events = {.finished = on_finished, .started = on_started, .workers_changed = hand_out};
     *jobs = (Jobs){
         .pool = {.loop = loop, .config = config, .counters = counters, .events = &events, .owner = jobs},
         .cache = {.capacity = config->cache_bytes, .counters = counters},

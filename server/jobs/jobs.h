@@ -37,6 +37,7 @@ typedef struct Backlog {
 typedef struct Jobs {
     Pool pool;
     Queue queue;
+    LinkedList sent_ahead;            /* jobs that have had their turn, and wait at a busy worker; oldest first */
     Backlog backlogs[PRIORITY_COUNT]; /* bounded apart, so that a farm cannot get an editor refused */
     DigestIndex in_flight;
     Cache cache;
@@ -46,8 +47,8 @@ typedef struct Jobs {
 bool jobs_start(Jobs *jobs, uv_loop_t *loop, const Config *config, Counters *counters, Problem *problem);
 
 /* The waiter may be served before this returns. If the queue is full it never is, and the result is false. The job
- * takes `storage`, which is as job_spec_write_in_place wants it. */
-bool jobs_submit(Jobs *jobs, const JobSpec *spec, Buffer storage, Waiter *waiter);
+ * takes `spec`, which is from job_spec_write(). */
+bool jobs_submit(Jobs *jobs, JobKind kind, Buffer spec, Waiter *waiter);
 void jobs_leave(Waiter *waiter);
 
 /* A guess at when a full queue will have room again. */

@@ -7,19 +7,24 @@ void queue_push(Queue *queue, Priority priority, ClientQueue *client, ListNode *
     linked_list_append(&client->requests, node, item);
 }
 
-bool queue_is_empty(const Queue *queue)
+static ClientQueue *next_client(const Queue *queue)
 {
-    return queue->clients[PRIORITY_INTERACTIVE].length == 0 && queue->clients[PRIORITY_BATCH].length == 0;
+    ClientQueue *client = linked_list_first(&queue->clients[PRIORITY_INTERACTIVE]);
+    return client ? client : linked_list_first(&queue->clients[PRIORITY_BATCH]);
+}
+
+void *queue_peek(const Queue *queue)
+{
+    const ClientQueue *client = next_client(queue);
+    return client ? linked_list_first(&client->requests) : NULL;
 }
 
 void *queue_pop(Queue *queue)
 {
-    bool has_interactive = queue->clients[PRIORITY_INTERACTIVE].length > 0;
-    LinkedList *clients = &queue->clients[has_interactive ? PRIORITY_INTERACTIVE : PRIORITY_BATCH];
-    ClientQueue *client = linked_list_first(clients);
+    ClientQueue *client = next_client(queue);
     if (!client)
         return NULL;
-    linked_list_append(clients, &client->turn, client);
+    linked_list_append(client->turn.list, &client->turn, client);
     void *item = linked_list_first(&client->requests);
     queue_leave(client->requests.first);
     return item;

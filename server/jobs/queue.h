@@ -18,9 +18,9 @@ typedef struct Queue {
 } Queue;
 
 void queue_push(Queue *queue, Priority priority, ClientQueue *client, ListNode *node, void *item);
-bool queue_is_empty(const Queue *queue);
 
-/* The item whose turn it is, or NULL. */
+/* The item whose turn it is, or NULL. The second also takes it out, and ends that turn. */
+void *queue_peek(const Queue *queue);
 void *queue_pop(Queue *queue);
 
 /* Does nothing to a node that is not in the queue. */

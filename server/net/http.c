@@ -5,7 +5,7 @@
 #include "base/utf8.h"
 #include "protocol/http_reader.h"
 #include "server/net/refusal_reply.h"
-#include "server/rpc/call.h"
+#include "server/rpc/message.h"
 #include "server/telemetry/metrics.h"
 
 #include <stdlib.h>
@@ -115,7 +115,7 @@ static void serve_rpc(Peer *peer, Buffer *body)
                            answer_busy("the daemon is stopping", (size_t)RETRY_AFTER_SECONDS * 1000));
     } else {
         peer_open_connection(peer, CONNECTION_POST);
-        calls_start(peer->connection, message, body);
+        message_start(peer->connection, message, buffer_take(body));
     }
     buffer_free(body);
 }

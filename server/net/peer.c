@@ -11,6 +11,7 @@ enum {
     PREAUTH_DISCARD_BYTES = 1 << 20,
     HANG_UP_POLL_MS = 100,
     SLOW_AT_BACKLOG_BYTES = 64 << 10,
+    LARGEST_READ_BYTES = 64 << 10, /* libuv reads up to 32 times before it sees to another peer */
 };
 
 static uint64_t now(const Peer *peer)
@@ -146,6 +147,13 @@ static void advance(Peer *peer)
         uv_timer_start(&peer->timer, on_timer, deadline > now(peer) ? deadline - now(peer) : 0, 0);
 }
 
+/* For a peer with open calls. A publisher need not wait, so what it sent after a large message is still to be read. */
+static bool has_gone(const Peer *peer)
+{
+    bool may_read_on = peer->connection->is_parsing || uv_is_active((const uv_handle_t *)&peer->wake);
+    return !may_read_on && transport_peer_has_gone(&peer->transport);
+}
+
 static bool has_outstayed(Peer *peer)
 {
     if (peer->lingering)
@@ -156,7 +164,7 @@ static bool has_outstayed(Peer *peer)
         return true;
     }
     if (has_open_calls(peer))
-        return transport_peer_has_gone(&peer->transport);
+        return has_gone(peer);
     /* A client that is slowly reading one large reply is not idle. */
     if (transport_unwritten_bytes(&peer->transport) != peer->unwritten_when_active)
         note_activity(peer);
@@ -214,8 +222,8 @@ static char *on_room_needed(void *owner, size_t *size)
     Peer *peer = owner;
     *size = sizeof discarded;
     char *room = peer->lingering ? discarded : peer->protocol->room(peer, size);
-    if (!peer->is_admitted && !peer->lingering && *size > PREAUTH_BYTES)
-        *size = PREAUTH_BYTES;
+    size_t most = peer->is_admitted || peer->lingering ? LARGEST_READ_BYTES : PREAUTH_BYTES;
+    *size = *size < most ? *size : most;
     return room;
 }
 
@@ -235,7 +243,7 @@ static void on_ended(void *owner)
 {
     Peer *peer = owner;
     peer->ended = true;
-    if (has_open_calls(peer) && transport_peer_has_gone(&peer->transport))
+    if (has_open_calls(peer) && has_gone(peer))
         drop(peer);
     else if (has_open_calls(peer) && transport_is_network(&peer->transport))
         peer->protocol->probe(peer);

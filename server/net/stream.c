@@ -6,6 +6,7 @@
 #include "protocol/framing.h"
 #include "server/net/refusal_reply.h"
 #include "server/rpc/call.h"
+#include "server/rpc/message.h"
 
 #include <stdlib.h>
 
@@ -140,17 +141,10 @@ static void authenticate(Peer *peer, Span message)
         turn_away(peer, request.id, token.data ? "the token is wrong" : "the token is missing");
 }
 
-static void handle_message(Connection *connection, FrameReader *reader, Span message)
-{
-    Buffer storage = frame_reader_give_up_large(reader, message);
-    calls_start(connection, message, &storage);
-    buffer_free(&storage);
-}
-
 static void handle_frame(Connection *connection, FrameReader *reader, FrameStatus status, Span message)
 {
     if (status == FRAME_READY)
-        handle_message(connection, reader, message);
+        message_start(connection, message, frame_reader_give_up_large(reader, message));
     else if (status == FRAME_TOO_LARGE)
         calls_refuse(connection,
                      answer_limit_passed("the message is too large", "maxMessageBytes", reader->max_message_bytes));
@@ -178,8 +172,9 @@ static bool handle_next_frame(Peer *peer)
 static bool is_saturated(const Peer *peer)
 {
     const Connection *connection = peer->connection;
-    return connection && (connection->held_bytes + peer->transport.backlog >= PAUSE_AT_BYTES ||
-                          connection->open_calls >= PAUSE_AT_OPEN_CALLS);
+    return connection &&
+           (connection->is_parsing || connection->held_bytes + peer->transport.backlog >= PAUSE_AT_BYTES ||
+            connection->open_calls >= PAUSE_AT_OPEN_CALLS);
 }
 
 static PeerNeed stream_advance(Peer *peer)

@@ -1,13 +1,22 @@
 #include "server/net/transport.h"
 
+#include "base/allocate.h"
 #include "base/io/stream_write.h"
 #include "base/os/service.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 enum {
     KEEPALIVE_SECONDS = 60,
+    MOST_ENCRYPTED_AT_ONCE = 256 << 10,
 };
+
+typedef struct PlainPart {
+    ListNode node;
+    Buffer bytes;
+    size_t encrypted_count;
+} PlainPart;
 
 static int write_to_stream(Transport *transport, Buffer *parts, size_t count);
 
@@ -155,10 +164,52 @@ void transport_set_reading(Transport *transport, bool reading)
         transport->events->failed(transport->owner, status);
 }
 
+static void free_plain_part(Transport *transport, PlainPart *part)
+{
+    transport->backlog -= sizeof *part + part->bytes.capacity;
+    linked_list_remove(&part->node);
+    buffer_free(&part->bytes);
+    free(part);
+}
+
+/* Each piece that has been written brings on the next. */
+static int encrypt_next_piece(Transport *transport)
+{
+    Buffer piece = {0};
+    for_each_listed(PlainPart, part, &transport->unencrypted, node) {
+        Span rest = span_after(buffer_span(&part->bytes), part->encrypted_count);
+        size_t room = MOST_ENCRYPTED_AT_ONCE - piece.size;
+        buffer_append(&piece, (Span){rest.data, rest.size < room ? rest.size : room});
+        piece.failed |= part->bytes.failed;
+        if (rest.size > room) {
+            part->encrypted_count += room;
+            break;
+        }
+        free_plain_part(transport, part);
+    }
+    return write_encrypted(transport, tls_write(transport->tls, &piece, 1));
+}
+
+static int encrypt_and_write(Transport *transport, Buffer *parts, size_t count)
+{
+    bool is_under_way = transport->unencrypted.length > 0;
+    if (!is_under_way && stream_write_cost(parts, count) <= MOST_ENCRYPTED_AT_ONCE)
+        return write_encrypted(transport, tls_write(transport->tls, parts, count));
+    for (size_t i = 0; i < count; i++) {
+        PlainPart *part = allocate(sizeof *part);
+        part->bytes = buffer_take(&parts[i]);
+        linked_list_append(&transport->unencrypted, &part->node, part);
+        transport->backlog += sizeof *part + part->bytes.capacity;
+    }
+    return is_under_way ? 0 : encrypt_next_piece(transport);
+}
+
 static void report_written(void *context, size_t cost, int status)
 {
     Transport *transport = context;
     transport->backlog -= cost;
+    if (status == 0 && transport->unencrypted.length > 0 && !uv_is_closing(&transport->socket.handle))
+        status = encrypt_next_piece(transport);
     if (status < 0)
         transport->events->failed(transport->owner, status);
     else
@@ -184,8 +235,7 @@ static int write_to_stream(Transport *transport, Buffer *parts, size_t count)
 
 void transport_write(Transport *transport, Buffer *parts, size_t count)
 {
-    int status = transport->tls ? write_encrypted(transport, tls_write(transport->tls, parts, count))
-                                : write_to_stream(transport, parts, count);
+    int status = transport->tls ? encrypt_and_write(transport, parts, count) : write_to_stream(transport, parts, count);
     if (status < 0)
         transport->events->failed(transport->owner, status);
 }
@@ -202,6 +252,8 @@ void transport_end_writing(Transport *transport)
 static void report_closed(void *context)
 {
     Transport *transport = context;
+    for_each_listed(PlainPart, part, &transport->unencrypted, node)
+        free_plain_part(transport, part);
     tls_free(transport->tls);
     transport->events->closed(transport->owner);
 }

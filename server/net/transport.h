@@ -4,6 +4,7 @@
 #define SERVER_NET_TRANSPORT_H
 
 #include "base/io/standard_streams.h"
+#include "base/linked_list.h"
 #include "base/os/local_listener.h"
 #include "protocol/tls.h"
 
@@ -35,6 +36,7 @@ typedef struct Transport {
     TransportHandle socket;
     StandardStreams *stdio; /* in place of the socket, or NULL */
     Tls *tls;               /* or NULL */
+    LinkedList unencrypted; /* the parts of large messages, which are encrypted as the socket takes them */
     uv_shutdown_t shutdown;
     bool reading;
     uint64_t handled_bytes; /* read, or given to libuv to write */

@@ -8,6 +8,8 @@
 #include "server/publish/name_filter.h"
 #include "server/telemetry/counters.h"
 
+#include <uv.h>
+
 typedef struct Topic {
     IndexEntry entry;
     size_t listing; /* its index in the broker's */
@@ -39,8 +41,9 @@ typedef struct Listing {
     Topic *topic; /* NULL once it is forgotten, and then the filter is empty */
 } Listing;
 
-/* Set the first two, and zero the rest. */
+/* Set the first three, and zero the rest. */
 typedef struct Broker {
+    uv_loop_t *loop;
     size_t capacity; /* in bytes, bookkeeping included */
     Counters *counters;
     DigestIndex index;
@@ -50,7 +53,9 @@ typedef struct Broker {
     LinkedList forgettable;          /* those without an open ticket, oldest first */
     DigestIndex exact_subscriptions; /* by the key of the one name that they match */
     LinkedList pattern_subscriptions;
-    LinkedList subscriptions; /* of both kinds */
+    LinkedList subscriptions;        /* of both kinds */
+    struct LargeNotification *large; /* the one that a thread is making, or NULL */
+    LinkedList awaiting_large;       /* the subscribers that wait for that to be done */
     uint64_t arrivals;
     uint64_t highest_forgotten_revision; /* where new topics start, so that no name's revision ever falls */
 } Broker;

@@ -6,6 +6,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum {
+    LARGEST_COPIED_ON_LOOP = 4 << 20,
+};
+
 typedef struct Subscription {
     ListNode in_patterns;
     NameFilter filter;
@@ -32,6 +36,17 @@ typedef struct Delivery {
     PublishedLayout *layout; /* the last one sent, or NULL */
     bool knows_name;         /* it was sent something since the name was last deleted */
 } Delivery;
+
+/* Its module is copied on a thread. There is one at a time, since the budget counts none until it is sent. */
+typedef struct LargeNotification {
+    uv_work_t copying;
+    Broker *broker;
+    Delivery *delivery; /* NULL if that has ended meanwhile */
+    SharedAnswer *answer;
+    Span module;
+    Buffer head;
+    Buffer body;
+} LargeNotification;
 
 static bool pattern_covers(const Subscription *subscription, const Listing *listing)
 {
@@ -89,6 +104,9 @@ static void add_match(Subscriber *subscriber, Topic *topic)
 
 static void free_delivery(Delivery *delivery)
 {
+    LargeNotification *large = delivery->subscriber->broker->large;
+    if (large && large->delivery == delivery)
+        large->delivery = NULL;
     delivery->subscriber->broker->counters->published_bytes -= sizeof *delivery;
     linked_list_remove(&delivery->in_topic);
     linked_list_remove(&delivery->in_subscriber);
@@ -172,6 +190,7 @@ bool subscriber_remove(Subscriber *subscriber, const char *channel, const char *
 
 void subscriber_clear(Subscriber *subscriber)
 {
+    linked_list_remove(&subscriber->in_awaiting_large);
     for_each_listed(Delivery, delivery, &subscriber->deliveries, in_subscriber)
         free_delivery(delivery);
     for_each_listed(Subscription, subscription, &subscriber->subscriptions, in_subscriber)
@@ -221,13 +240,67 @@ static void append_member(Buffer *out, const char *name, Span value)
     buffer_append(out, value);
 }
 
+static Buffer print_body(Span module)
+{
+    Buffer body = {0};
+    if (module.data)
+        append_member(&body, "module", module);
+    buffer_append_text(&body, "}}");
+    return body;
+}
+
+static void send_notification(const Subscriber *subscriber, Buffer *head, Buffer *body)
+{
+    subscriber->broker->counters->notifications++;
+    subscriber->sender->send(subscriber->sender->owner, head, body);
+}
+
+static void copy_large_module(uv_work_t *copying)
+{
+    LargeNotification *large = copying->data;
+    large->body = print_body(large->module);
+}
+
+static void on_large_module_copied(uv_work_t *copying, int status)
+{
+    (void)status;
+    LargeNotification *large = copying->data;
+    Broker *broker = large->broker;
+    broker->large = NULL;
+    if (large->delivery)
+        send_notification(large->delivery->subscriber, &large->head, &large->body);
+    shared_answer_release(large->answer);
+    buffer_free(&large->head);
+    buffer_free(&large->body);
+    free(large);
+    for (size_t waiting = broker->awaiting_large.length; waiting > 0; waiting--) {
+        Subscriber *subscriber = linked_list_first(&broker->awaiting_large);
+        linked_list_remove(&subscriber->in_awaiting_large);
+        subscriber_flush(subscriber);
+    }
+}
+
+/* Takes over `head`. `module` is the topic's, or absent. */
+static void send_with_module(Delivery *delivery, Buffer head, Span module)
+{
+    if (module.size <= LARGEST_COPIED_ON_LOOP) {
+        Buffer body = print_body(module);
+        send_notification(delivery->subscriber, &head, &body);
+        return;
+    }
+    Broker *broker = delivery->subscriber->broker;
+    LargeNotification *large = broker->large = allocate(sizeof *large);
+    *large = (LargeNotification){{.data = large}, broker,      delivery, shared_answer_retain(delivery->topic->good),
+                                 module,          .head = head};
+    uv_queue_work(broker->loop, &large->copying, copy_large_module, on_large_module_copied);
+}
+
 static void deliver(Delivery *delivery)
 {
     const Topic *topic = delivery->topic;
-    const Sender *sender = delivery->subscriber->sender;
     Digest code = topic->good ? digest_of(topic->code_hash) : delivery->its_code;
     Buffer head = {0};
-    Buffer body = {0};
+    Span module = {0};
     print_head(&head, topic, !digests_equal(&code, &delivery->its_code));
     bool has_new_reflection = print_layout_changes(&head, delivery->layout, topic->layout);
     append_member(&head, "diagnostics", topic->diagnostics.failed ? span_of("[]") : buffer_span(&topic->diagnostics));
@@ -239,7 +312,7 @@ static void deliver(Delivery *delivery)
         if (topic->reflection.data && (has_new_module || has_new_reflection))
             append_member(&head, "reflection", topic->reflection);
         if (has_new_module)
-            append_member(&body, "module", topic->module);
+            module = topic->module;
         delivery->module = topic->good->module_digest;
         delivery->its_code = code;
     } else {
@@ -249,14 +322,25 @@ static void deliver(Delivery *delivery)
     delivery->layout = published_layout_retain(topic->layout);
     published_layout_release(last);
     delivery->knows_name = !topic->is_deleted;
-    buffer_append_text(&body, "}}");
-    delivery->subscriber->broker->counters->notifications++;
-    sender->send(sender->owner, &head, &body);
+    send_with_module(delivery, head, module);
+}
+
+/* A subscriber's notifications keep their order, so none may pass its own large one. */
+static bool must_await_large(const Delivery *delivery)
+{
+    const LargeNotification *large = delivery->subscriber->broker->large;
+    return large && ((large->delivery && large->delivery->subscriber == delivery->subscriber) ||
+                     (delivery->topic->good && delivery->topic->module.size > LARGEST_COPIED_ON_LOOP));
 }
 
 void subscriber_flush(Subscriber *subscriber)
 {
     for_each_listed(Delivery, delivery, &subscriber->due, in_due) {
+        if (must_await_large(delivery)) {
+            if (!subscriber->in_awaiting_large.list)
+                linked_list_append(&subscriber->broker->awaiting_large, &subscriber->in_awaiting_large, subscriber);
+            return;
+        }
         if (!subscriber->sender->has_room(subscriber->sender->owner, delivery->topic->cost))
             return;
         linked_list_remove(&delivery->in_due);

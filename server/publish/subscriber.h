@@ -29,6 +29,7 @@ typedef struct Subscriber {
     LinkedList subscriptions;
     LinkedList deliveries;
     LinkedList due;
+    ListNode in_awaiting_large;
 } Subscriber;
 
 /* Returns false if it has too many. Otherwise `matched` counts the published names that the pattern matches, and those

@@ -3,15 +3,28 @@
 #include "base/allocate.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     CALL_OVERHEAD_BYTES = 512, /* about what the layers above keep for a request */
+    LARGEST_JOINED_ON_LOOP = 1 << 20,
 };
 
-typedef struct Batch {
-    size_t references; /* its open calls, and its reader until all have been started */
-    Buffer replies;    /* with commas between them */
-} Batch;
+typedef struct BatchReply {
+    ListNode node;
+    Buffer head;
+    Buffer body;
+} BatchReply;
+
+/* It counts as an open call of its connection. */
+struct Batch {
+    Connection *connection;
+    size_t references; /* its open calls, and one until it is closed */
+    LinkedList replies;
+    size_t held_bytes;
+    uv_work_t joining;
+    Buffer joined;
+};
 
 struct Call {
     Connection *connection;
@@ -19,15 +32,13 @@ struct Call {
     bool wants_reply;
     Buffer head; /* the reply, up to its answer */
     size_t held_bytes;
-    Buffer *storage; /* NULL in a batch, whose other requests are in it too */
 };
 
-static Call *open_call(Connection *connection, Batch *batch, Span id)
+Call *call_open(Connection *connection, Batch *batch, Buffer *reply_head)
 {
     Call *call = allocate(sizeof *call);
-    *call = (Call){.connection = connection, .batch = batch, .wants_reply = id.data != NULL};
-    if (call->wants_reply)
-        rpc_begin_reply(&call->head, id);
+    *call = (Call){connection, batch, .wants_reply = reply_head->size > 0 || reply_head->failed};
+    call->head = buffer_take(reply_head);
     if (batch)
         batch->references++;
     connection->open_calls++;
@@ -51,11 +62,6 @@ bool call_has_id(const Call *call, Span id)
            rpc_ids_equal(rpc_id_of_reply_start(buffer_span(&call->head)), id);
 }
 
-Buffer call_take_storage(Call *call)
-{
-    return call->storage ? buffer_take(call->storage) : (Buffer){0};
-}
-
 void call_hold_bytes(Call *call, size_t count)
 {
     call->held_bytes += count;
@@ -67,31 +73,65 @@ size_t call_held_bytes(const Call *call)
     return call->held_bytes;
 }
 
-static void add_to_batch(Call *call, const Buffer *body)
+Batch *batch_open(Connection *connection)
 {
-    Buffer *replies = &call->batch->replies;
-    size_t size_before = replies->size;
-    if (size_before > 0)
-        buffer_append_text(replies, ",");
-    buffer_append(replies, buffer_span(&call->head));
-    buffer_append(replies, buffer_span(body));
-    replies->failed |= call->head.failed || body->failed;
-    connection_hold_bytes(call->connection, replies->size - size_before);
+    Batch *batch = allocate(sizeof *batch);
+    *batch = (Batch){connection, .references = 1, .joining.data = batch};
+    connection->open_calls++;
+    return batch;
 }
 
-static void release_batch(Connection *connection, Batch *batch)
+static void add_to_batch(Call *call, Buffer *body)
+{
+    BatchReply *reply = allocate(sizeof *reply);
+    *reply = (BatchReply){.head = buffer_take(&call->head), .body = buffer_take(body)};
+    linked_list_append(&call->batch->replies, &reply->node, reply);
+    size_t size = reply->head.size + reply->body.size + strlen(",");
+    call->batch->held_bytes += size;
+    connection_hold_bytes(call->connection, size);
+}
+
+static void join_replies(uv_work_t *joining)
+{
+    Batch *batch = joining->data;
+    Buffer *joined = &batch->joined;
+    buffer_reserve(joined, batch->held_bytes + ROOM_AFTER_ANSWER);
+    for_each_listed(BatchReply, reply, &batch->replies, node) {
+        buffer_append_text(joined, joined->size == 0 ? "[" : ",");
+        buffer_append(joined, buffer_span(&reply->head));
+        buffer_append(joined, buffer_span(&reply->body));
+        joined->failed |= reply->head.failed || reply->body.failed;
+        buffer_free(&reply->head);
+        buffer_free(&reply->body);
+        free(reply);
+    }
+    buffer_append_text(joined, "]");
+}
+
+static void send_replies(uv_work_t *joining, int status)
+{
+    (void)status;
+    Batch *batch = joining->data;
+    Connection *connection = batch->connection;
+    connection_release_bytes(connection, batch->held_bytes);
+    /* A batch of notifications gets nothing, not an empty array. */
+    if (batch->held_bytes > 0)
+        connection_send(connection, &(Buffer){0}, &batch->joined);
+    buffer_free(&batch->joined);
+    free(batch);
+    connection_end_call(connection);
+}
+
+void batch_close(Batch *batch)
 {
     if (--batch->references > 0)
         return;
-    connection_release_bytes(connection, batch->replies.size);
-    /* A batch of notifications gets nothing, not an empty array. */
-    if (batch->replies.size > 0 || batch->replies.failed) {
-        Buffer head = {0};
-        buffer_append_text(&head, "[");
-        buffer_append_text(&batch->replies, "]");
-        connection_send(connection, &head, &batch->replies);
+    if (batch->held_bytes > LARGEST_JOINED_ON_LOOP) {
+        uv_queue_work(batch->connection->service->loop, &batch->joining, join_replies, send_replies);
+    } else {
+        join_replies(&batch->joining);
+        send_replies(&batch->joining, 0);
     }
-    free(batch);
 }
 
 void call_answer_printed(Call *call, Buffer *printed)
@@ -103,7 +143,7 @@ void call_answer_printed(Call *call, Buffer *printed)
     else if (call->wants_reply)
         connection_send(connection, &call->head, printed);
     if (call->batch)
-        release_batch(connection, call->batch);
+        batch_close(call->batch);
 
     connection_release_bytes(connection, call->held_bytes);
     buffer_free(printed);
@@ -122,63 +162,7 @@ void call_answer(Call *call, Answer answer)
 
 void calls_refuse(Connection *connection, Answer error)
 {
-    call_answer(open_call(connection, NULL, span_of("null")), error);
-}
-
-static void start_call(Connection *connection, Batch *batch, Span value, Buffer *storage)
-{
-    RpcRequest request;
-    Problem problem;
-    bool valid = rpc_read_request(value, &request, &problem);
-    Call *call = open_call(connection, batch, request.id);
-    call->storage = storage;
-    call_hold_bytes(call, value.size);
-    connection->service->counters->requests++;
-    if (valid)
-        connection->service->dispatch(call, &request);
-    else
-        call_answer(call, answer_error(RPC_INVALID_REQUEST, "invalid request: %s", problem.text));
-}
-
-static void start_batch(Connection *connection, Span array)
-{
-    Span element;
-    size_t length = 0;
-    for (JsonCursor elements = json_enter(array); length <= MAX_BATCH_LENGTH && json_next_element(&elements, &element);)
-        length++;
-    if (length == 0) {
-        calls_refuse(connection, answer_error(RPC_INVALID_REQUEST, "invalid request: the batch is empty"));
-        return;
-    }
-    if (length > MAX_BATCH_LENGTH) {
-        calls_refuse(connection, answer_limit_passed("the batch is too long", "maxBatchLength", MAX_BATCH_LENGTH));
-        return;
-    }
-
-    Batch *batch = allocate(sizeof *batch);
-    batch->references = 1;
-    /* NOLINTBEGIN(clang-analyzer-unix.Malloc): the analyzer loses count of the references */
-    for (JsonCursor elements = json_enter(array); json_next_element(&elements, &element);)
-        start_call(connection, batch, element, NULL);
-    release_batch(connection, batch);
-    /* NOLINTEND(clang-analyzer-unix.Malloc) */
-}
-
-static Answer fault_to_answer(const JsonFault *fault, size_t max_depth)
-{
-    if (fault->too_deep)
-        return answer_limit_passed(fault->reason, "maxJsonDepth", max_depth);
-    return answer_error(RPC_PARSE_ERROR, "invalid JSON at byte %zu: %s", fault->offset, fault->reason);
-}
-
-void calls_start(Connection *connection, Span message, Buffer *storage)
-{
-    JsonFault fault;
-    size_t max_depth = connection->service->config->max_json_depth;
-    if (!json_check_to_depth(message, max_depth, &fault))
-        calls_refuse(connection, fault_to_answer(&fault, max_depth));
-    else if (json_type(message) == JSON_ARRAY)
-        start_batch(connection, message);
-    else
-        start_call(connection, NULL, message, storage);
+    Buffer head = {0};
+    rpc_begin_reply(&head, span_of("null"));
+    call_answer(call_open(connection, NULL, &head), error);
 }

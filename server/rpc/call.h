@@ -5,13 +5,15 @@
 
 #include "server/rpc/connection.h"
 
-enum {
-    MAX_BATCH_LENGTH = 1024,
-};
+typedef struct Call Call;
+typedef struct Batch Batch;
 
-/* Starts a call for each request in the message. `storage` is empty, or is the memory that holds the message, which a
- * call may then take instead of making a copy. */
-void calls_start(Connection *connection, Span message, Buffer *storage);
+/* A batch's replies go out together, once it is closed and its calls are answered. */
+Batch *batch_open(Connection *connection);
+void batch_close(Batch *batch);
+
+/* Empties `reply_head`, which is from rpc_begin_reply(), or empty for a notification. `batch` may be NULL. */
+Call *call_open(Connection *connection, Batch *batch, Buffer *reply_head);
 
 /* Answers a message in which no request could be found. It frees the error. */
 void calls_refuse(Connection *connection, Answer error);
@@ -19,9 +21,6 @@ void calls_refuse(Connection *connection, Answer error);
 Connection *call_connection(const Call *call);
 const Service *call_service(const Call *call);
 bool call_has_id(const Call *call, Span id);
-
-/* The memory that holds the request, or an empty buffer. Only for the method's handler, before it returns. */
-Buffer call_take_storage(Call *call);
 
 /* Counts memory that is kept for the call against its connection, until it is answered. */
 void call_hold_bytes(Call *call, size_t count);

@@ -26,9 +26,14 @@ void connection_close(Connection *connection)
         free(connection);
 }
 
+bool connection_is_open(const Connection *connection)
+{
+    return connection->sender.owner != NULL;
+}
+
 void connection_send(Connection *connection, Buffer *head, Buffer *body)
 {
-    if (connection->sender.owner)
+    if (connection_is_open(connection))
         connection->sender.send(connection->sender.owner, head, body);
     buffer_free(head);
     buffer_free(body);
@@ -49,7 +54,7 @@ void connection_release_bytes(Connection *connection, size_t count)
 void connection_end_call(Connection *connection)
 {
     connection->open_calls--;
-    if (connection->sender.owner)
+    if (connection_is_open(connection))
         connection->call_closed(connection->sender.owner);
     else if (connection->open_calls == 0)
         free(connection);

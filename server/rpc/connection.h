@@ -9,8 +9,6 @@
 #include "server/rpc/budget.h"
 
 /* What the methods work with. The server owns it all. */
-typedef struct Call Call;
-
 typedef struct Service {
     uv_loop_t *loop;
     const Config *config;
@@ -18,8 +16,6 @@ typedef struct Service {
     Jobs *jobs;
     Broker *broker;
     Budget *budget;
-    /* Sees to it that the call is answered. The request's text lasts only until this returns. */
-    void (*dispatch)(Call *call, const RpcRequest *request);
     void (*shut_down)(void *owner);
     void *owner;
 } Service;
@@ -35,8 +31,9 @@ typedef struct Connection {
     ConnectionKind kind;
     Sender sender; /* its owner is NULL once the client has gone */
     void (*call_closed)(void *owner);
-    size_t open_calls;
-    size_t held_bytes; /* by open calls and unfinished batches */
+    size_t open_calls; /* a batch, and a message that is being parsed, count as one more each */
+    size_t held_bytes; /* by those */
+    bool is_parsing;   /* a large message, on a thread */
     LinkedList requests;
     ClientQueue queues[PRIORITY_COUNT];
     Subscriber subscriber;
@@ -47,6 +44,8 @@ Connection *connection_open(const Service *service, ConnectionKind kind, Sender 
 
 /* Nothing more is sent. It stays in memory until its last call is over. */
 void connection_close(Connection *connection);
+
+bool connection_is_open(const Connection *connection);
 
 /* Empties the two, which make one message. */
 void connection_send(Connection *connection, Buffer *head, Buffer *body);

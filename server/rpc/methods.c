@@ -3,67 +3,23 @@
 #include "protocol/answer/operations.h"
 #include "server/rpc/request.h"
 
+#include <string.h>
+
 #define NULL_RESULT ((Answer){.json = span_of("null")})
 
-static void handle_shutdown(Call *call, Span params)
+static void handle_shutdown(Call *call, const Params *params)
 {
     (void)params;
     call_service(call)->shut_down(call_service(call)->owner);
     call_answer(call, NULL_RESULT);
 }
 
-static void handle_cancel(Call *call, Span params)
+static void handle_cancel(Call *call, const Params *params)
 {
-    Span id = json_member(params, "id");
+    Span id = param(params, "id");
     if (id.data)
         requests_cancel(call_connection(call), id);
     call_answer(call, id.data ? NULL_RESULT : answer_error(RPC_INVALID_PARAMS, "\"id\" is missing"));
-}
-
-static bool accepts_module(const Call *call, Span module, Answer *refusal)
-{
-    size_t limit = call_service(call)->config->max_module_bytes;
-    if (!json_base64_exceeds(module, limit))
-        return true;
-    *refusal = answer_limit_passed("the module is too large", "maxModuleBytes", limit);
-    return false;
-}
-
-static void start_operation(Call *call, JobKind kind, const OptimizeParams *params)
-{
-    JobSpec spec = {kind, params->options, params->module};
-    spec.options.reflection |= params->handling.publish; /* subscribers need it, whatever the publisher wants */
-    request_start(call, &spec, &params->handling);
-}
-
-/* The loop reads the small parameters only. Decoding the module and parsing the pipeline are a worker's business. */
-static void handle_operation(Call *call, JobKind kind, Span json)
-{
-    OptimizeParams params;
-    const Handling *handling = &params.handling;
-    Answer refusal;
-    Problem problem;
-    if (!optimize_params_read(json, (Operation)kind, &params, &problem))
-        call_answer(call, answer_error(RPC_INVALID_PARAMS, "%s", problem.text));
-    else if (!accepts_build_id(params.build_id, &refusal) || !accepts_module(call, params.module, &refusal) ||
-             (handling->publish && !accepts_names(handling->channel, handling->name, &refusal)))
-        call_answer(call, refusal);
-    else
-        start_operation(call, kind, &params);
-    optimize_params_free(&params);
-}
-
-/* Somebody is looking at a crash. */
-static void handle_symbolize(Call *call, Span params)
-{
-    Answer refusal;
-    if (json_type(params) != JSON_OBJECT)
-        call_answer(call, answer_error(RPC_INVALID_PARAMS, "symbolize needs a \"module\" and \"locations\""));
-    else if (accepts_module(call, json_member(params, "module"), &refusal))
-        request_start(call, &(JobSpec){.kind = JOB_SYMBOLIZE, .json = params},
-                      &(Handling){.priority = PRIORITY_INTERACTIVE});
-    else
-        call_answer(call, refusal);
 }
 
 typedef enum Availability {
@@ -74,20 +30,20 @@ typedef enum Availability {
 
 typedef struct Method {
     const char *name;
-    void (*handle)(Call *call, Span params); /* NULL for an operation, which checks its own parameters */
-    const char *const *params;               /* the names that it takes */
+    void (*handle)(Call *call, const Params *params); /* NULL for a job */
+    const char *const *params; /* the names that it takes; NULL for an operation, which checks its own */
     Availability availability;
-    JobKind operation;
+    JobKind job;
 } Method;
 
 #define PARAMS(...) ((const char *const[]){__VA_ARGS__, NULL})
 #define NO_PARAMS ((const char *const[]){NULL})
 
 static const Method methods[] = {
-    {"optimize", .operation = JOB_OPTIMIZE},
-    {"validate", .operation = JOB_VALIDATE},
-    {"lint", .operation = JOB_LINT},
-    {"symbolize", handle_symbolize, PARAMS("module", "locations", "keepNames"), .availability = ANYWHERE},
+    {"optimize", .job = JOB_OPTIMIZE},
+    {"validate", .job = JOB_VALIDATE},
+    {"lint", .job = JOB_LINT},
+    {"symbolize", NULL, PARAMS("module", "locations", "keepNames"), .job = JOB_SYMBOLIZE},
     {"$/cancelRequest", handle_cancel, PARAMS("id"), .availability = ANYWHERE},
     {"subscribe", handle_subscribe, PARAMS("pattern", "channel"), .availability = ON_STREAMS},
     {"unsubscribe", handle_unsubscribe, PARAMS("pattern", "channel"), .availability = ON_STREAMS},
@@ -109,24 +65,87 @@ static const Method *find_method(Span name)
     return NULL;
 }
 
-void methods_dispatch(Call *call, const RpcRequest *request)
+Span param(const Params *params, const char *name)
+{
+    size_t index = 0;
+    while (strcmp(params->names[index], name) != 0)
+        index++;
+    return params->values[index];
+}
+
+static bool accepts_module(const Config *config, Span module, Answer *refusal)
+{
+    if (!json_base64_exceeds(module, config->max_module_bytes))
+        return true;
+    *refusal = answer_limit_passed("the module is too large", "maxModuleBytes", config->max_module_bytes);
+    return false;
+}
+
+static void write_spec(Invocation *invocation, const JobSpec *spec, Buffer *storage)
+{
+    invocation->spec = buffer_take(storage);
+    job_spec_write_in_place(&invocation->spec, spec);
+}
+
+/* Only the small parameters are read. Decoding the module and parsing the pipeline are a worker's business. */
+static void read_operation(Invocation *invocation, Span json, const Config *config, Buffer *storage)
+{
+    JobKind kind = invocation->method->job;
+    OptimizeParams *job = &invocation->job;
+    const Handling *handling = &job->handling;
+    Answer *refusal = &invocation->refusal;
+    Problem problem;
+    if (!optimize_params_read(json, (Operation)kind, job, &problem)) {
+        *refusal = answer_error(RPC_INVALID_PARAMS, "%s", problem.text);
+    } else if (accepts_build_id(job->build_id, refusal) && accepts_module(config, job->module, refusal) &&
+               (!handling->publish || accepts_names(handling->channel, handling->name, refusal))) {
+        job->options.reflection |= handling->publish; /* subscribers need it, whatever the publisher wants */
+        write_spec(invocation, &(JobSpec){kind, job->options, job->module}, storage);
+    }
+}
+
+static void read_symbolize(Invocation *invocation, Span json, const Config *config, Buffer *storage)
+{
+    invocation->job.handling.priority = PRIORITY_INTERACTIVE; /* somebody is looking at a crash */
+    if (json_type(json) != JSON_OBJECT)
+        invocation->refusal = answer_error(RPC_INVALID_PARAMS, "symbolize needs a \"module\" and \"locations\"");
+    else if (accepts_module(config, param(&invocation->params, "module"), &invocation->refusal))
+        write_spec(invocation, &(JobSpec){.kind = JOB_SYMBOLIZE, .json = json}, storage);
+}
+
+void invocation_read(Invocation *invocation, const RpcRequest *request, const Connection *connection, Buffer *storage)
 {
     Span name = request->method;
-    const Method *method = find_method(name);
-    ConnectionKind kind = call_connection(call)->kind;
+    const Method *method = invocation->method = find_method(name);
+    const Config *config = connection->service->config;
+    Answer *refusal = &invocation->refusal;
     Problem problem;
+    invocation->params.names = method ? method->params : NULL;
     if (!method)
-        call_answer(call,
-                    answer_error(RPC_METHOD_NOT_FOUND, "unknown method %.*s", json_quoted_length(name), name.data));
-    else if (method->availability == ON_LOCAL_STREAMS && kind != CONNECTION_LOCAL)
-        call_answer(call, answer_error(RPC_METHOD_NOT_FOUND, "%s works only on a Unix socket or stdio", method->name));
-    else if (method->availability == ON_STREAMS && kind == CONNECTION_POST)
-        call_answer(call,
-                    answer_error(RPC_METHOD_NOT_FOUND, "%s needs a stream, and does not work over HTTP", method->name));
+        *refusal = answer_error(RPC_METHOD_NOT_FOUND, "unknown method %.*s", json_quoted_length(name), name.data);
+    else if (method->availability == ON_LOCAL_STREAMS && connection->kind != CONNECTION_LOCAL)
+        *refusal = answer_error(RPC_METHOD_NOT_FOUND, "%s works only on a Unix socket or stdio", method->name);
+    else if (method->availability == ON_STREAMS && connection->kind == CONNECTION_POST)
+        *refusal = answer_error(RPC_METHOD_NOT_FOUND, "%s needs a stream, and does not work over HTTP", method->name);
+    else if (!method->params)
+        read_operation(invocation, request->params, config, storage);
+    else if (!rpc_read_params(request->params, method->params, invocation->params.values, &problem))
+        *refusal = answer_error(RPC_INVALID_PARAMS, "%s", problem.text);
     else if (!method->handle)
-        handle_operation(call, method->operation, request->params);
-    else if (!rpc_check_params(request->params, method->params, &problem))
-        call_answer(call, answer_error(RPC_INVALID_PARAMS, "%s", problem.text));
+        read_symbolize(invocation, request->params, config, storage);
+}
+
+void invocation_run(Invocation *invocation, Call *call)
+{
+    const Method *method = invocation->method;
+    if (invocation->refusal.code != RPC_OK)
+        call_answer(call, invocation->refusal);
+    else if (method->availability == ON_STREAMS && !connection_is_open(call_connection(call)))
+        call_answer(call, NULL_RESULT); /* its subscriptions ended while the message was parsed */
+    else if (method->handle)
+        method->handle(call, &invocation->params);
     else
-        method->handle(call, request->params);
+        request_start(call, method->job, &invocation->spec, &invocation->job.handling);
+    buffer_free(&invocation->spec);
+    optimize_params_free(&invocation->job);
 }

@@ -55,7 +55,7 @@ static cJSON *params_of(const cJSON *document, const char *name)
     return cJSON_GetObjectItem(method, "params");
 }
 
-void handle_discover(Call *call, Span params)
+void handle_discover(Call *call, const Params *params)
 {
     (void)params;
     cJSON *document = cJSON_ParseWithLength((const char *)document_text, sizeof document_text);

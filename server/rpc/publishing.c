@@ -28,19 +28,19 @@ static void free_topic_name(TopicName *topic)
 }
 
 /* NULL on failure. The caller frees it. */
-static char *read_channel(Span params, Problem *problem)
+static char *read_channel(const Params *params, Problem *problem)
 {
-    Span channel = json_member(params, "channel");
+    Span channel = param(params, "channel");
     bool has_channel = json_type(channel) != JSON_ABSENT && json_type(channel) != JSON_NULL;
     return has_channel ? json_read_string(channel, "channel", problem) : copy_string("");
 }
 
 /* On failure it answers the call. Call free_topic_name either way. */
-static bool read_topic_name(Call *call, Span params, const char *member, TopicName *topic)
+static bool read_topic_name(Call *call, const Params *params, const char *member, TopicName *topic)
 {
     Problem problem;
     topic->channel = read_channel(params, &problem);
-    topic->text = json_read_string(json_member(params, member), member, &problem);
+    topic->text = json_read_string(param(params, member), member, &problem);
 
     Answer refusal;
     if (!topic->channel || !topic->text)
@@ -62,7 +62,7 @@ static void answer_with_count(Call *call, const char *name, uint64_t count)
     call_answer(call, answer_of_json(&result));
 }
 
-void handle_subscribe(Call *call, Span params)
+void handle_subscribe(Call *call, const Params *params)
 {
     Subscriber *subscriber = &call_connection(call)->subscriber;
     TopicName topic;
@@ -84,7 +84,7 @@ static void answer_if_removed(Call *call, bool is_removed)
     call_answer(call, (Answer){.json = span_of(is_removed ? "{\"removed\":true}" : "{\"removed\":false}")});
 }
 
-void handle_unsubscribe(Call *call, Span params)
+void handle_unsubscribe(Call *call, const Params *params)
 {
     Subscriber *subscriber = &call_connection(call)->subscriber;
     TopicName topic;
@@ -93,7 +93,7 @@ void handle_unsubscribe(Call *call, Span params)
     free_topic_name(&topic);
 }
 
-void handle_subscriptions(Call *call, Span params)
+void handle_subscriptions(Call *call, const Params *params)
 {
     Problem problem;
     char *channel = read_channel(params, &problem);
@@ -165,15 +165,15 @@ static void publish_failure(Broker *broker, Call *call, const TopicName *topic, 
     buffer_free(&diagnostics);
 }
 
-void handle_publish_failure(Call *call, Span params)
+void handle_publish_failure(Call *call, const Params *params)
 {
     TopicName topic;
     if (read_topic_name(call, params, "name", &topic))
-        publish_failure(call_service(call)->broker, call, &topic, json_member(params, "diagnostics"));
+        publish_failure(call_service(call)->broker, call, &topic, param(params, "diagnostics"));
     free_topic_name(&topic);
 }
 
-void handle_unpublish(Call *call, Span params)
+void handle_unpublish(Call *call, const Params *params)
 {
     Broker *broker = call_service(call)->broker;
     TopicName topic;

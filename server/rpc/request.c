@@ -192,7 +192,7 @@ static Answer busy(const Service *service, const char *message, size_t retry_aft
     return answer_busy(message, retry_after_ms);
 }
 
-void request_start(Call *call, const JobSpec *spec, const Handling *handling)
+void request_start(Call *call, JobKind kind, Buffer *spec, const Handling *handling)
 {
     const Service *service = call_service(call);
     if (service->counters->draining) {
@@ -200,9 +200,9 @@ void request_start(Call *call, const JobSpec *spec, const Handling *handling)
         return;
     }
     if (handling->supersede)
-        supersede(call_connection(call), spec->kind, handling->name);
-    JobRequest *request = open_request(call, spec->kind, handling);
-    if (!jobs_submit(service->jobs, spec, call_take_storage(call), &request->waiter))
+        supersede(call_connection(call), kind, handling->name);
+    JobRequest *request = open_request(call, kind, handling);
+    if (!jobs_submit(service->jobs, kind, buffer_take(spec), &request->waiter))
         end_quietly(request,
                     busy(service, "the daemon is busy: its queue is full", jobs_retry_after_ms(service->jobs)));
 }

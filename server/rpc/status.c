@@ -5,6 +5,7 @@
 #include "protocol/json_writer.h"
 #include "protocol/symbolize_params.h"
 #include "server/publish/subscriber.h"
+#include "server/rpc/message.h"
 #include "server/telemetry/metrics.h"
 
 static Buffer open_result(void)
@@ -52,7 +53,7 @@ static void write_warning_codes(Buffer *out)
 }
 
 /* A token has been dealt with before any call starts. */
-void handle_initialize(Call *call, Span params)
+void handle_initialize(Call *call, const Params *params)
 {
     (void)params;
     Buffer out = open_result();
@@ -68,17 +69,19 @@ void handle_initialize(Call *call, Span params)
     call_answer(call, answer_of_json(&out));
 }
 
-void handle_status(Call *call, Span params)
+void handle_status(Call *call, const Params *params)
 {
     (void)params;
     const Pool *pool = &call_service(call)->jobs->pool;
     Buffer pids = {0};
-    json_open_array(&pids, NULL);
+    json_open_array(&pids, "pids");
     for (size_t slot = 0; slot < pool->size; slot++) {
         if (pool_worker_pid(pool, slot) != 0)
             json_write_number(&pids, NULL, pool_worker_pid(pool, slot));
     }
     json_close_array(&pids);
+    if (pool_worker_pid(pool, pool->size) != 0)
+        json_write_number(&pids, "sparePid", pool_worker_pid(pool, pool->size));
     Buffer out = open_result();
     json_write_number(&out, "pid", uv_os_getpid());
     metrics_write_status(&out, pool->counters, buffer_span(&pids));

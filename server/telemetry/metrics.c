@@ -108,7 +108,7 @@ void metrics_write_status(Buffer *out, const Counters *counters, Span worker_pid
             json_write_count(out, metric->member, value_of(metric, counters));
         if (metric->offset == FIELD(workers_killed)) {
             json_write_count(out, "busyMs", counters->job_durations.total_microseconds / 1000);
-            json_write_raw(out, "pids", worker_pids);
+            json_write_raw(out, NULL, worker_pids);
         }
     }
     json_close_object(out);

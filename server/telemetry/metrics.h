@@ -8,7 +8,7 @@
 /* In Prometheus's text format. */
 void metrics_print(Buffer *out, const Counters *counters);
 
-/* As members of the result of `status`. `worker_pids` is a JSON array. */
+/* As members of the result of `status`. `worker_pids` is the text of further members of `workers`. */
 void metrics_write_status(Buffer *out, const Counters *counters, Span worker_pids);
 
 void histogram_add(Histogram *histogram, uint64_t microseconds);

@@ -3,6 +3,7 @@
 #include "base/io/descriptors.h"
 #include "base/os/process.h"
 #include "base/os/sandbox.h"
+#include "base/os/scheduling.h"
 #include "protocol/answer/operations.h"
 #include "protocol/symbolize_params.h"
 #include "server/telemetry/log.h"
@@ -36,6 +37,10 @@ static int set_up(WorkerSetup *setup)
         return status;
     log_configure((LogFormat)setup->log_format, (LogLevel)setup->log_level);
     size_t heap_bytes = setup->max_job_memory_bytes + MESSAGES_IN_HAND * setup->max_message_bytes + SPARE_HEAP_BYTES;
+    /* A worker that is woken with a job would otherwise hold up the loop for a time slice. The spare's job cannot wait.
+     */
+    if (!setup->is_spare)
+        os_never_preempt();
     Problem problem;
     if (!sandbox_enter(setup->max_job_memory_bytes > 0 ? heap_bytes : SIZE_MAX, &problem))
         log_event(LOG_WARNING, "no-sandbox", NULL, "a worker runs without its sandbox: %s", problem.text);
@@ -111,11 +116,11 @@ static Answer name_memory_limit(Answer answer, size_t limit)
 }
 
 /* The header goes in the same buffer, so that the daemon is woken once. */
-static bool print_reply(Buffer *reply, Answer answer)
+static bool print_reply(Buffer *reply, Answer answer, bool may_be_published)
 {
     AnswerHeader header;
     memset(&header, 0, sizeof header); /* its padding is sent too */
-    if (answer.module.data)
+    if (answer.module.data && may_be_published)
         header.module_digest = digest_of(answer.module);
     buffer_clear(reply);
     buffer_append(reply, (Span){(const char *)&header, sizeof header});
@@ -149,7 +154,8 @@ static int serve_one(WorkerState *state)
     Buffer *reply = &state->reply;
     Answer answer = name_memory_limit(carry_out_as_if_first(state), state->setup.max_job_memory_bytes);
     answer.cache_use = CACHE_UNSAID;
-    bool printed = print_reply(reply, answer) || print_reply(reply, answer_out_of_memory());
+    bool may_be_published = job_spec_read(buffer_span(&state->spec)).options.reflection; /* publishing asks for it */
+    bool printed = print_reply(reply, answer, may_be_published) || print_reply(reply, answer_out_of_memory(), false);
     status = printed ? file_write_all(STANDARD_OUTPUT, buffer_span(reply)) : UV_ENOMEM;
     tidy(state, answer.code);
     return status;

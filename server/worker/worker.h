@@ -16,6 +16,7 @@ typedef struct WorkerSetup {
     size_t max_message_bytes;
     size_t log_format;
     size_t log_level;
+    size_t is_spare;
 } WorkerSetup;
 
 typedef struct JobHeader {

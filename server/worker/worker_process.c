@@ -9,6 +9,10 @@
 #include <signal.h>
 #include <stdlib.h>
 
+enum {
+    LARGEST_READ_BYTES = 64 << 10, /* libuv reads up to 32 times before it sees to anything else */
+};
+
 struct WorkerProcess {
     const WorkerEvents *events;
     void *owner;
@@ -69,7 +73,8 @@ static void on_room_needed(uv_handle_t *handle, size_t suggested, uv_buf_t *room
     WorkerProcess *worker = handle->data;
     if (has_header(worker)) {
         size_t rest = worker->header.size - worker->answer.size;
-        *room = io_piece(rest < SIZE_MAX / 2 ? buffer_reserve(&worker->answer, rest + ROOM_AFTER_ANSWER) : NULL, rest);
+        *room = io_piece(rest < SIZE_MAX / 2 ? buffer_reserve(&worker->answer, rest + ROOM_AFTER_ANSWER) : NULL,
+                         rest < LARGEST_READ_BYTES ? rest : LARGEST_READ_BYTES);
     } else {
         size_t read = worker->header_bytes_read;
         *room = io_piece((char *)&worker->header + read, sizeof worker->header - read);

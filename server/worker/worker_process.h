@@ -22,7 +22,7 @@ int worker_process_pid(const WorkerProcess *worker);
 /* False from the moment that it is known to be on its way out. */
 bool worker_process_is_usable(const WorkerProcess *worker);
 
-/* Empties `spec`. One of the two events follows. */
+/* Empties `spec`. One of the two events follows, and answers come in the order of their specs. */
 void worker_process_send(WorkerProcess *worker, Buffer *spec);
 
 /* Lets an idle worker end by itself. */

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measures the daemon: whether it stays flat, its round trip, its throughput, and an editor's wait under load."""
+"""Measures the daemon: whether it stays flat, its round trip, its throughput, and what makes an editor wait."""
 
 from __future__ import annotations
 
@@ -10,27 +10,35 @@ import itertools
 import json
 import multiprocessing
 import random
+import re
 import statistics
 import struct
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NoReturn
 
 sys.path.insert(1, str(Path(__file__).resolve().parents[1]))
 
-from support import shader, tools
-from support.daemon import Client, frame, optimize_request, request, wait_until
+from costs import Figure
+from scaling import build_workload
+from support import samples, shader, tools
+from support.daemon import TOKEN, Client, certificate, frame, optimize_request, request, wait_until
 
 WINDOW = 64  # requests that a pipelining client keeps open
-WINDOW_BYTES = 16 << 20  # well under what would make the daemon stop reading
 CHECKPOINTS = 5
 NO_CACHE = "--cache-bytes=0"
 HEADER_BYTES = 12  # up to the generator's number, and a whole number of base64 groups
+TURNS = 5  # of a batch on each side, and of each large message
+SAMPLES = 1000
+LONG_JOB_SECONDS = 0.1
+LARGE_MESSAGE_BYTES = 64 << 20
+PROBE_PAUSE_SECONDS = 0.0005
+FORK = multiprocessing.get_context("fork")
 
 
 class Variants:
@@ -79,14 +87,41 @@ def verdict(is_met: bool) -> str:
     return "met" if is_met else "MISSED"
 
 
-def flood(path: Path, job: Variants) -> NoReturn:
+def flood(path: Path, job: Variants, workers: int) -> NoReturn:
+    """Keeps each worker busy, with as many jobs again waiting."""
     client = Client(path, headers=False)
     numbers = itertools.count()
-    for number in itertools.islice(numbers, min(WINDOW, WINDOW_BYTES // len(job.original) + 1)):
+    for number in itertools.islice(numbers, 2 * workers + 1):
         client.socket.sendall(job.request(number))
     while True:
         receive_result(client)
         client.socket.sendall(job.request(next(numbers)))
+
+
+def send_large(address: str, message: bytes) -> None:
+    """Reads the reply, and any notification, without keeping it, to leave the CPUs to the daemon."""
+    client = Client(address, headers=False)
+    client.ask(request("initialize", {"token": TOKEN}))
+    client.ask(request("subscribe", {"pattern": "*"}))
+    client.socket.sendall(message)
+    for _ in range(2 if message.endswith(b'"publish": true}}\n') else 1):
+        piece = client.stream.readline(1 << 16)
+        if not re.search(rb'"result":|"ok":true', piece[:200]):
+            raise SystemExit(f"the daemon answered {piece[:300]!r}")
+        while piece and not piece.endswith(b"\n"):
+            piece = client.stream.readline(1 << 16)
+
+
+def large_messages(size: int) -> Iterator[tuple[str, str, bytes]]:
+    """A description, the scheme to send it by, and the message."""
+    module = samples.module(source_bytes=size * 3 // 4)
+    yield "a module", "unix", frame(optimize_request(module))
+    yield "a module over TLS", "tls", frame(optimize_request(module))
+    yield "a published module", "unix", frame(optimize_request(module, name="large", publish=True))
+    part = Variants(samples.module(source_bytes=size * 3 // 4 // 1024))
+    yield "a batch of 1,024", "unix", b"[%s]\n" % b",".join(part.request(number).rstrip() for number in range(1024))
+    numbers = b"[%s0]" % (b"0," * (size // 2))
+    yield "an array of numbers", "unix", frame(request("initialize", {"client": []})).replace(b"[]", numbers)
 
 
 @dataclass
@@ -156,38 +191,51 @@ class Bench:
               f"spirv-opt -O: {spawned * 1e3:.2f} ms. {spawned / ours:.1f} times as fast "
               f"(goal 10: {verdict(spawned >= 10 * ours)})")
 
-    def throughput(self, count: int) -> None:
+    def throughput(self, count: int) -> Figure:
         inputs = self.folder / "inputs"
         inputs.mkdir()
         for number, job in zip(range(count), itertools.cycle(map(Variants, self.modules))):
             (inputs / f"{number}.spv").write_bytes(job.module(number))
 
         def rate(*flags: str) -> float:
-            command: list[str | Path] = [tools.built("spvopt"), *flags, "-O", inputs, "-o", f"{self.folder}/outputs/"]
-            return count / min(seconds_to_run(*command) for _ in range(3))
+            return count / seconds_to_run(tools.built("spvopt"), *flags, "-O", inputs, "-o", f"{self.folder}/outputs/")
 
-        local = rate("-j", str(self.workers))
         with self.daemon(NO_CACHE):
-            remote = rate(f"--connect=unix:{self.path}")
+            turns = [(rate("-j", str(self.workers)), rate(f"--connect=unix:{self.path}")) for _ in range(TURNS)]
+        local, remote = (statistics.median(turn[side] for turn in turns) for side in (0, 1))
         print(f"Batch of {count:,} uncached modules: {remote:,.0f} a second through the daemon, {local:,.0f} in "
-              f"process. {remote / local:.0%} (goal 50%: {verdict(2 * remote >= local)})")
+              "process")
+        return Figure("A batch through the daemon, against in process", f"{remote / local:.0%}", "75%",
+                      remote >= 0.75 * local)
 
-    def interactivity(self, count: int) -> None:
-        edit, batch_job = Variants(self.modules[0], priority="interactive"), Variants(self.modules[-1])
+    def long_job(self, client: Client, least_seconds: float) -> tuple[Variants, float]:
+        """A generated shader that takes a worker at least that long, and how long it takes."""
+        for n in (25 << doublings for doublings in itertools.count()):
+            job = Variants(build_workload("calls", n, self.folder).read_bytes())
+            before = client.status()["workers"]["busyMs"]
+            for number in range(3):
+                round_trip(client, job.request(number))
+            seconds = (client.status()["workers"]["busyMs"] - before) / 3000
+            if seconds >= least_seconds:
+                break
+        return job, seconds
+
+    def interactivity(self, count: int, job_seconds: float) -> Figure:
+        edit = Variants(self.modules[0], priority="interactive")
         pauses = random.Random(0)
 
         with self.daemon(NO_CACHE) as client:
-            job_seconds = statistics.median(round_trip(client, batch_job.request(number)) for number in range(9))
+            batch_job, job_seconds = self.long_job(client, job_seconds)
 
             def p99() -> float:
                 waits = []
                 for number in range(count):
-                    time.sleep(pauses.uniform(0, job_seconds))  # or each would come just as a batch job starts
+                    time.sleep(pauses.uniform(0, 0.02))
                     waits.append(round_trip(client, edit.request(number)))
                 return percentile(waits, 0.99)
 
             idle = p99()
-            farm = multiprocessing.get_context("fork").Process(target=flood, args=(self.path, batch_job))
+            farm = FORK.Process(target=flood, args=(self.path, batch_job, self.workers))
             farm.start()
             try:
                 wait_until(lambda: client.status()["jobs"]["queued"] > 0)
@@ -198,9 +246,42 @@ class Bench:
                 farm.kill()
                 farm.join()
         batch_jobs = after["jobs"]["done"] - before["jobs"]["done"] - count
-        print(f"Interactive p99: {idle * 1e3:.2f} ms idle, {loaded * 1e3:.2f} ms among {batch_jobs:,} batch jobs. One "
-              f"batch job alone takes {job_seconds * 1e3:.2f} ms (goal at most that more: "
-              f"{verdict(loaded <= idle + job_seconds)})")
+        print(f"Interactive p99: {idle * 1e3:.2f} ms idle, {loaded * 1e3:.2f} ms among {batch_jobs:,} batch jobs of "
+              f"{len(batch_job.original):,} bytes and {job_seconds * 1e3:.0f} ms")
+        return Figure("An interactive request's 99th percentile, while every worker has a batch job of 100 ms or more",
+                      f"{(loaded - idle) * 1e3:+.1f} ms against idle", "Within 5 ms of idle", loaded <= idle + 0.005)
+
+    def longest_wait(self, scheme: str, message: bytes) -> float:
+        """Of a client that keeps asking for `status`, while a new daemon takes the message and answers it."""
+        files = {"token-file": TOKEN.encode(), "tls-cert": certificate()[0], "tls-key": certificate()[1]}
+        for name, contents in files.items():
+            (self.folder / name).write_bytes(contents)
+        with self.daemon("--listen=tls://127.0.0.1:0", *(f"--{name}={self.folder / name}" for name in files)) as client:
+            wait_until(lambda: "tls://" in (self.folder / "log").read_text())
+            [address] = re.findall(rf"listening on ({scheme}:.*)", (self.folder / "log").read_text())
+            sender = FORK.Process(target=send_large, args=(address, message))
+            sender.start()
+            waits: list[float] = []
+            while not waits or sender.is_alive():
+                waits.append(round_trip(client, frame(request("status"))))
+                time.sleep(PROBE_PAUSE_SECONDS)
+        if sender.exitcode:
+            raise SystemExit("the large message failed")
+        return max(waits) + PROBE_PAUSE_SECONDS
+
+    def loop_hold(self, size: int, turns: int) -> Figure:
+        holds = {name: statistics.median(self.longest_wait(scheme, message) for _ in range(turns))
+                 for name, scheme, message in large_messages(size)}
+        print(f"Longest wait beside a message of {size:,} bytes:",
+              "; ".join(f"{name}, {seconds * 1e3:.1f} ms" for name, seconds in holds.items()))
+        longest = max(holds.values())
+        return Figure("The longest that one message of 64 MiB holds the event loop", f"{longest * 1e3:.0f} ms", "20 ms",
+                      longest <= 0.020)
+
+    def figures(self, count: int, is_trial: bool = False) -> list[Figure]:
+        return [self.interactivity(count, 0 if is_trial else LONG_JOB_SECONDS),
+                self.loop_hold(1 << 20, 1) if is_trial else self.loop_hold(LARGE_MESSAGE_BYTES, TURNS),
+                self.throughput(count)]
 
 
 def load_modules(folders: Sequence[Path]) -> list[bytes]:
@@ -216,22 +297,31 @@ def default_workers() -> int:
     return int(json.loads(reply)["result"]["workers"]["configured"])
 
 
+def measure(scratch: Path) -> list[Figure]:
+    """The daemon's rows of the summary, on the shaders of tests/shaders."""
+    return Bench(scratch, default_workers(), load_modules([])).figures(SAMPLES)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(prog="./dev bench --daemon", description=__doc__)
     parser.add_argument("folders", nargs="*", type=Path, metavar="DIR", help="valid *.spv (default: tests/shaders)")
     parser.add_argument("--requests", type=int, default=100_000, help="for memory and descriptors")
-    parser.add_argument("--samples", type=int, default=1000, help="for each of the other figures")
+    parser.add_argument("--samples", type=int, default=SAMPLES, help="for each of the other figures")
     parser.add_argument("--workers", type=int, help="default: the daemon's")
+    parser.add_argument("--trial", action="store_true", help="use small jobs and messages, only to see that it runs")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory(prefix="spvopt-") as folder:
         bench = Bench(Path(folder), arguments.workers or default_workers(), load_modules(arguments.folders))
         print(f"{bench.workers} workers; {len(bench.modules)} modules of {len(bench.modules[0]):,} to "
-              f"{len(bench.modules[-1]):,} bytes. The smallest is the editor's, and the largest the farm's.\n")
+              f"{len(bench.modules[-1]):,} bytes. The smallest is the editor's.\n")
         bench.flatness(arguments.requests)
         print()
-        steps: list[Callable[[int], None]] = [bench.latency, bench.throughput, bench.interactivity]
-        for step in steps:
-            step(arguments.samples)
+        bench.latency(arguments.samples)
+        figures = bench.figures(arguments.samples, arguments.trial)
+    if not arguments.trial:
+        print("\n| Measure | spvopt | Target |\n| --- | --- | --- |")
+        for figure in figures:
+            print(f"| {figure.measure} | {figure.value} | {figure.target}{'' if figure.is_met else ': **missed**'} |")
 
 
 if __name__ == "__main__":

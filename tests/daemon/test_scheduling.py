@@ -2,6 +2,7 @@
 
 import base64
 import contextlib
+import itertools
 import json
 import os
 import signal
@@ -61,10 +62,11 @@ class Order(FrozenTest):
         self.thaw()
         return [int(self.client.receive()["params"]["name"]) for messages in submissions for _ in messages]
 
-    def test_an_interactive_request_waits_only_for_the_job_in_hand(self):
+    def test_interactive_requests_go_first(self):
         self.start()
-        self.assertEqual(self.order_of([job(1), job(2), job(3, priority="batch"), job(4, priority="interactive")],
-                                       [job(5, priority="interactive")]), [1, 4, 5, 2, 3])
+        self.assertEqual(self.order_of([job(1, priority="interactive"), job(2), job(3, priority="batch"),
+                                        job(4, priority="interactive")], [job(5, priority="interactive")]),
+                         [1, 4, 5, 2, 3])
 
     def test_connections_take_turns(self):
         self.start()
@@ -73,12 +75,12 @@ class Order(FrozenTest):
 
     def test_a_shared_job_runs_at_its_best_priority(self):
         self.start()
-        self.assertEqual(self.order_of([job(1), job(2), job(3)], [job(3, priority="interactive") | {"id": 33}]),
-                         [1, 3, 33, 2])
+        self.assertEqual(self.order_of([job(1, priority="interactive"), job(2), job(3)],
+                                       [job(3, priority="interactive") | {"id": 33}]), [1, 3, 33, 2])
 
     def test_a_full_queue_refuses_batch_work_but_not_an_editor(self):
         self.start("--max-queued-jobs=2")
-        self.submit(self.client, job(1), job(2), job(3))
+        self.submit(self.client, job(1, priority="interactive"), job(2), job(3))
         refusal = self.client.ask(job(4))
         self.assert_error(refusal, -32012, "busy")
         self.assertGreater(refusal["error"]["data"]["retryAfterMs"], 0)
@@ -86,6 +88,105 @@ class Order(FrozenTest):
         self.thaw()
         self.assertEqual([samples.tag_of(module_of(self.client.receive())) for _ in range(4)], [1, 5, 2, 3])
         self.assertIn("result", self.client.ask(job(4)))
+
+
+class Spare(FrozenTest):
+    def assert_answers(self, message, tag):
+        self.assertEqual(samples.tag_of(module_of(self.client.ask(message))), tag)
+
+    def test_an_interactive_request_does_not_wait_for_batch_work(self):
+        self.start()
+        self.assertNotIn("sparePid", self.submit(self.client, job(1), job(2), job(3))["workers"])
+        self.assert_answers(job(4, priority="interactive"), 4)
+        self.assert_answers(job(3, priority="interactive") | {"id": 33}, 3)
+        self.assertEqual(self.client.receive()["id"], 33)
+        status = self.client.status()
+        self.assertEqual(status["jobs"], {"queued": 1, "running": 1, "done": 2, "failed": 0})
+        self.assertEqual(status["workers"]["pids"], [self.frozen])
+        self.thaw()
+        self.assertEqual([self.client.receive()["id"] for _ in range(2)], [1, 2])
+        self.assertEqual([os.sched_getscheduler(pid) for pid in (self.frozen, status["workers"]["sparePid"])],
+                         [os.SCHED_BATCH, os.SCHED_OTHER])
+
+    def test_its_crash_costs_one_request(self):
+        self.start()
+        self.submit(self.client, job(1))
+        self.assert_answers(job(2, priority="interactive"), 2)
+        spare = self.client.status()["workers"]["sparePid"]
+        os.kill(spare, signal.SIGSTOP)
+        self.submit(self.client, job(3, priority="interactive"), job(4, priority="interactive"))
+        os.kill(spare, signal.SIGKILL)
+        self.assert_error(self.client.receive(), -32014)
+        self.assertEqual(samples.tag_of(module_of(self.client.receive())), 4)
+        self.thaw()
+
+
+class SendingAhead(ScratchTest):
+    """In a long queue, a worker whose last job was short has its next one already."""
+
+    TAGS = range(100, 130)
+
+    def start(self, workers=1):
+        """Freezes the first worker with a job in hand and another sent ahead."""
+        self.client = self.start_daemon(workers=workers).connect()
+        self.pids = self.client.status()["workers"]["pids"]
+        tags = itertools.count(1000)
+
+        def has_done_a_short_job():
+            before = self.client.status()["workers"]["busyMs"]
+            self.client.ask(job(next(tags)))
+            return self.client.status()["workers"]["busyMs"] - before < 9
+
+        wait_until(has_done_a_short_job)
+        self.done = self.client.status()["jobs"]["done"]
+        for pid in self.pids:
+            os.kill(pid, signal.SIGSTOP)
+        self.client.send(*map(job, self.TAGS))
+        self.assertEqual(self.client.status()["jobs"]["queued"], len(self.TAGS) - workers)
+
+    def assert_answered(self, tags):
+        replies = [self.client.receive() for _ in tags]
+        self.assertEqual(sorted((reply["id"], samples.tag_of(module_of(reply))) for reply in replies),
+                         [(tag, tag) for tag in tags])
+
+    def test_the_worker_goes_on_without_the_daemon(self):
+        self.start()
+        daemon, worker = self.client.status()["pid"], self.pids[0]
+
+        def writes():
+            return int(Path(f"/proc/{worker}/io").read_text().partition("syscw:")[2].split()[0])
+
+        before = writes()
+        os.kill(daemon, signal.SIGSTOP)
+        try:
+            os.kill(worker, signal.SIGCONT)
+            wait_until(lambda: writes() == before + 2)
+        finally:
+            os.kill(daemon, signal.SIGCONT)
+        self.assertEqual([self.client.receive()["id"] for _ in self.TAGS], list(self.TAGS))
+        self.assertEqual(self.client.status()["jobs"],
+                         {"queued": 0, "running": 0, "done": self.done + len(self.TAGS), "failed": 0})
+
+    def test_a_crash_still_costs_one_request(self):
+        self.start()
+        os.kill(self.pids[0], signal.SIGKILL)
+        self.assert_error(self.client.receive(), -32014)
+        self.assert_answered(self.TAGS[1:])
+
+    def test_the_answer_to_a_cancelled_job_goes_to_nobody(self):
+        self.start()
+        self.assert_error(self.client.ask(cancel(self.TAGS[1])), -32800)
+        os.kill(self.pids[0], signal.SIGCONT)
+        self.assert_answered([self.TAGS[0], *self.TAGS[2:]])
+
+    def test_a_hung_worker_holds_up_one_job(self):
+        self.start(workers=2)
+        os.kill(self.pids[1], signal.SIGCONT)
+        self.assert_answered(self.TAGS[1:])
+        os.kill(self.pids[0], signal.SIGCONT)
+        self.assert_answered(self.TAGS[:1])
+        wait_until(lambda: self.client.status()["jobs"]["running"] == 0)
+        self.assertEqual(self.client.status()["jobs"]["done"], self.done + len(self.TAGS))
 
 
 class Stopping(FrozenTest):

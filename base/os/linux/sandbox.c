@@ -4,8 +4,6 @@
 
 #include <errno.h>
 #include <linux/mman.h>
-#include <linux/sched.h>
-#include <sched.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/resource.h>
@@ -75,14 +73,6 @@ static void volunteer_for_oom_killer(void)
     }
 }
 
-/* A worker that is woken with a job would otherwise take the loop's CPU at once, and hold up every client for a time
- * slice. Its share of the CPU stays the same. */
-static void never_preempt(void)
-{
-    if (sched_getscheduler(0) == SCHED_OTHER)
-        (void)sched_setscheduler(0, SCHED_BATCH, &(struct sched_param){0});
-}
-
 bool sandbox_enter(size_t heap_bytes, Problem *problem)
 {
     if (is_sanitized)
@@ -91,7 +81,6 @@ bool sandbox_enter(size_t heap_bytes, Problem *problem)
     if (getrlimit(RLIMIT_DATA, &heap) == 0 && heap_bytes < heap.rlim_cur)
         (void)setrlimit(RLIMIT_DATA, &(struct rlimit){heap_bytes, heap_bytes});
     volunteer_for_oom_killer();
-    never_preempt();
     /* An error and not death, since a C library may try something new that it can do without. */
     scmp_filter_ctx filter = seccomp_init(SCMP_ACT_ERRNO(EPERM));
     if (!filter)

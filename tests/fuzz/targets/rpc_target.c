@@ -40,7 +40,7 @@ static Answer dispatch(const RpcRequest *request, OptimizeParams *params, Buffer
             return answer_error(RPC_INVALID_PARAMS, "%s", problem.text);
         return operate(operation, params, module);
     }
-    if (!rpc_check_params(request->params, (const char *const[]){"token", "client", NULL}, &problem))
+    if (!rpc_read_params(request->params, (const char *const[]){"token", "client", NULL}, (Span[2]){0}, &problem))
         return answer_error(RPC_INVALID_PARAMS, "%s", problem.text);
     return answer_error(RPC_METHOD_NOT_FOUND, "%.*s", json_quoted_length(request->method), request->method.data);
 }
