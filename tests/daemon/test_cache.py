@@ -34,7 +34,8 @@ class Memory(ScratchTest):
 
     def test_the_key_ignores_what_cannot_change_the_result(self):
         client = self.start_daemon().connect()
-        client.ask(job(specConstants={"2": 1, "10": True}, warnings={"all": "off", "divergent-barrier": "on"}))
+        client.ask(job(specConstants={"2": 1, "10": True}, warnings={"all": "off", "divergent-barrier": "on"},
+                       reflection=True))  # which publishing implies
         same = job(warnings={"divergent-barrier": "on", "all": "off"}, specConstants={"10": True, "2": "1"},
                    name="other", priority="interactive", timeoutMs=1e6, publish=True, pipeline="O", debugInfo="keep",
                    keepNames=False, targetEnv=None)

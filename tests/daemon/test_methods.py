@@ -30,7 +30,8 @@ class Methods(ScratchTest):
     def test_the_result(self):
         reply = self.optimize(name="sample")
         result = reply["result"]
-        self.assertEqual(sorted(result), ["buildId", "cached", "codeHash", "diagnostics", "module", "stats"])
+        self.assertEqual(sorted(result),
+                         ["buildId", "cached", "codeHash", "diagnostics", "layoutHash", "module", "stats"])
         self.assertEqual((result["cached"], result["diagnostics"]), (False, []))
         self.assertEqual(result["codeHash"], hashlib.sha256(spvopt.strip(module_of(reply))).hexdigest())
         before, after = result["stats"]["before"], result["stats"]["after"]
