@@ -11,7 +11,7 @@ target_link_libraries(cache_test PRIVATE spvopt_cache)
 target_link_libraries(retry_test PRIVATE spvopt_link)
 target_link_libraries(server_parts_test PRIVATE spvopt_worker spvopt_publish)
 
-# These two are instruments. Sanitizers would report the driver's leaks in one, and add to what the other measures.
+# Sanitizers would add to what an instrument measures, and report the leaks of the driver that it loads.
 function(add_instrument name source)
   add_executable(${name} ${source})
   target_compile_options(${name} PRIVATE -fno-sanitize=all)
@@ -26,6 +26,8 @@ find_package(Vulkan REQUIRED)
 add_instrument(run_compute lavapipe/run_compute.c)
 target_include_directories(run_compute PRIVATE ../clients/lib)
 target_link_libraries(run_compute PRIVATE Vulkan::Vulkan)
+add_instrument(compile_pipelines bench/compile_pipelines.c)
+target_link_libraries(compile_pipelines PRIVATE Vulkan::Vulkan)
 
 add_executable(validate_files validate/validate_files.c)
 target_link_libraries(validate_files PRIVATE spvopt_opt)

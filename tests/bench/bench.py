@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measures spvopt beside spirv-opt, and ends with a table. With none of the three parts named, it runs them all."""
+"""Measures spvopt beside spirv-opt, and ends with a table. With none of the four parts named, it runs them all."""
 
 from __future__ import annotations
 
@@ -12,6 +12,7 @@ from pathlib import Path
 
 sys.path.insert(1, str(Path(__file__).resolve().parents[1]))
 
+import languages
 import modules
 import plot
 import scale
@@ -45,9 +46,12 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--repeat", type=at_least(1), default=1,
                         help="take the median of at least this many runs (default 1)")
     part = parser.add_argument_group("a set of modules")
-    part.add_argument("--modules", action="store_true", help="run this part")
+    part.add_argument("--modules", action="store_true", help="measure the optimizers' time and memory")
+    part.add_argument("--languages", action="store_true",
+                      help="measure what the driver and a debugger get, by source language: the README's table")
     part.add_argument("paths", nargs="*", type=modules_under, metavar="PATH",
                       help="modules, or folders of them (default: the shaders of tests/shaders)")
+    part.add_argument("--every", type=at_least(1), default=1, metavar="N", help="take every Nth module of each PATH")
     part.add_argument("--with-own", action="store_true", help="add the shaders of tests/shaders to those of PATH")
     part.add_argument("--large", metavar="NAME", help="the file to measure alone (default: spirv-opt's slowest)")
     part.add_argument("--plot", type=file_to_write, metavar="FILE", help="draw time against size, as SVG")
@@ -60,8 +64,9 @@ def parse_arguments() -> argparse.Namespace:
     part.add_argument("--variants", nargs="?", type=at_least(1), const=VARIANT_COUNT, metavar="N",
                       help=f"make this many random variants of an uber-shader, by -O (default {VARIANT_COUNT})")
     arguments = parser.parse_args()
-    if not arguments.modules and arguments.scaling is None and arguments.variants is None:
-        arguments.modules, arguments.scaling, arguments.variants = True, [], VARIANT_COUNT
+    if not (arguments.modules or arguments.languages) and arguments.scaling is None and arguments.variants is None:
+        arguments.modules = arguments.languages = True
+        arguments.scaling, arguments.variants = [], VARIANT_COUNT
     return arguments
 
 
@@ -71,15 +76,17 @@ def measure(arguments: argparse.Namespace, scratch: Path) -> list[Figure]:
     # Without the layout flag spirv-opt refuses modules that use scalar layout.
     peer = Optimizer([tools.tool("spirv-opt"), "--scalar-block-layout", *flags], arguments.repeat, scratch)
     figures: list[Figure] = []
+    files = [file for found in arguments.paths for file in found[::arguments.every]]
+    if (arguments.modules or arguments.languages) and (arguments.with_own or not files):
+        files += build_own_shaders(scratch)
     if arguments.modules:
-        files = [file for found in arguments.paths for file in found]
-        if arguments.with_own or not files:
-            files += build_own_shaders(scratch)
         if arguments.large not in (None, *(file.name for file in files)):
             raise RunFailed(f"no module is named {arguments.large}")
         figures, pairs = modules.measure(files, arguments.large, spvopt, peer)
         if arguments.plot:
             arguments.plot.write_text(draw(pairs))
+    if arguments.languages:
+        figures += languages.measure(files, spvopt, peer)
     if arguments.scaling is not None:
         figures += scaling.measure(arguments.scaling or list(scale.FAMILIES), arguments.n, spvopt,
                                    peer if arguments.with_spirv_opt else None)

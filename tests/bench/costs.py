@@ -47,6 +47,11 @@ class Optimizer:
     repeat: int
     scratch: Path
 
+    @property
+    def output(self) -> Path:
+        """What optimize() wrote last."""
+        return self.scratch / f"{Path(self.command[0]).name}.output"
+
     def cost_once(self, *arguments: str | Path) -> Cost:
         start = time.perf_counter()
         run = subprocess.run([tools.built("measure"), *self.command, *arguments], capture_output=True)
@@ -59,7 +64,7 @@ class Optimizer:
 
     def optimize(self, module: Path, *flags: str, at_least: int = 1) -> Result:
         """The median of several runs. The fastest would favour a short run, which can slip between disturbances."""
-        output = self.scratch / "output.spv"
+        output = self.output
         costs = []
         for _ in range(max(self.repeat, at_least)):
             output.unlink(missing_ok=True)

@@ -3,6 +3,7 @@
 import sys
 import tempfile
 import unittest
+from contextlib import closing
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -10,6 +11,7 @@ import scale
 import scaling
 import uber
 from costs import Result
+from driver import Driver
 from support import promises, shader, spirv, spvopt, tools
 
 BENCH = Path(__file__).with_name("bench.py")
@@ -38,6 +40,29 @@ class Bench(unittest.TestCase):
         self.assertRegex(report, r"left out broken\.spv.*\n2 of 3 modules")
         self.assertRegex(report, rf"\nReal instructions +{2 * count:,} ")
         self.assertIn("| The whole set, 2 modules |", report)
+
+    def test_each_language_gets_a_column(self):
+        sources = ["shaders/bitonic-sort.comp", "shaders/skinning.vert",
+                   "cases/hlsl/debug-methods-of-nested-structs.spvasm"]
+        modules = [shader.Shader(tools.TESTS / source).build() for source in sources]
+        with tempfile.TemporaryDirectory() as folder:
+            for index, module in enumerate(modules):
+                Path(folder, f"{index}.spv").write_bytes(module)
+            report = tools.run(sys.executable, BENCH, "--languages", folder).stdout.decode()
+        size = sum(len(spvopt.optimize(spvopt.strip(module), "-O")) for module in modules[:2])
+        self.assertIn("| spvopt / spirv-opt | GLSL | HLSL |", report)
+        self.assertIn("judged) | 2 (1, 2) | 1 (1, 1) |", report)
+        self.assertIn(f"| Stripped size, KB | {size / 1000:.0f} / ", report)
+        self.assertRegex(report, r"wrong value \| 0 / \d \| 0 / \d \|")
+
+    def test_the_driver_tells_a_costly_shader_from_a_cheap_one(self):
+        with tempfile.TemporaryDirectory() as folder, closing(Driver(Path(folder))) as driver:
+            costly, cheap = Path(folder, "costly.spv"), Path(folder, "cheap.spv")
+            costly.write_bytes(shader.Shader(tools.TESTS / "shaders/pbr-lighting.frag").build(debug_info=False))
+            cheap.write_bytes(shader.compile_text("cheap.frag", "#version 460\nvoid main() {}\n"))
+            first, second = driver.compare(costly, cheap)
+        self.assertGreater(first.registers, second.registers)
+        self.assertGreater(first.instructions, second.instructions)
 
     def test_a_bad_argument_is_refused_before_anything_is_measured(self):
         with tempfile.TemporaryDirectory() as folder:
