@@ -1,7 +1,6 @@
 /* Follows a pointer back through access chains, replacements and splits, erased or not. */
 #include "debuginfo/model.h"
 
-#include "debuginfo/salvage.h"
 #include "spirv/ir/types.h"
 
 #include <string.h>

@@ -92,7 +92,8 @@ static void copy_memory_notes(DebugCloner *cloner, const Inst *original, Inst *c
 static Inst *copy_ghost(DebugCloner *cloner, Inst *ghost, uint32_t depth)
 {
     bool names_memory = is_access_chain(ghost) || (is_variable(ghost) && cloner->inlining);
-    if (!names_memory && !can_look_through(ghost))
+    /* Any load may turn out to be of read-only memory, since inlining decides what a parameter points at. */
+    if (!names_memory && ghost->op != SpvOpLoad && !can_look_through(ghost))
         return ghost;
     bool is_wide = !names_memory && ghost->count > RECORDS_PER_INSTRUCTION;
     if (depth > DEEPEST_GHOST || (is_wide && cloner->info->spare_records < ghost->count))

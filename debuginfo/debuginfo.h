@@ -21,6 +21,10 @@ typedef enum DebugDetail {
 /* Lifting. Bad pieces are repaired or dropped, with one remark. Locations are always lifted, for diagnostics. */
 DebugInfo *debug_lift(const Input *input, Module *module, DebugDetail detail);
 
+/* Drops what Slang says twice, and declares variables in the memory that its code uses. The module's invariants must
+ * have been checked. */
+void debug_tidy_mirrors(DebugInfo *info);
+
 /* The source-level local variables that the input describes. */
 uint32_t debug_described_variables(const DebugInfo *info);
 
@@ -67,6 +71,9 @@ void debug_note_equal_on_entry(DebugInfo *info, Block *block, Inst *pointer, Ins
 /* From `position` on, the memory of `variable`, which had missed an assignment, is right again. */
 void debug_note_memory_restored(DebugInfo *info, Inst *position, Inst *variable);
 
+/* The memory of `variable` misses an assignment, and no later store is known to make up for it. */
+void debug_note_never_restored(DebugInfo *info, Inst *variable);
+
 /* `store` is about to be erased. If it made some memory right again, it no longer does. Returns whether it did. */
 bool debug_note_store_lost(Inst *store);
 
@@ -111,6 +118,9 @@ typedef struct LowerOptions {
     /* The plain constant that a dead spec constant comes to by default, or NULL if that is unknown or can still be
      * specialized. DETAIL_NONE does without it. */
     Inst *(*default_of)(Module *module, Inst *spec);
+
+    /* The uniforms, inputs and buffers that hold the same for a whole invocation. Only DETAIL_FULL uses them. */
+    Insts read_only_variables;
 } LowerOptions;
 
 typedef struct Lowered {

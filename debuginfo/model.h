@@ -4,6 +4,8 @@
 
 #include "debuginfo/debuginfo.h"
 
+#include <string.h>
+
 /* NonSemantic.Shader.DebugInfo and OpenCL.DebugInfo.100 number their instructions alike. */
 typedef enum DebugOp {
     DEBUG_INFO_NONE = 0,
@@ -155,7 +157,7 @@ struct Scope {
     Scope *function;           /* the outermost of the parents */
     uint32_t depth;            /* how many parents it has */
     VEC(Variable *) variables; /* those that records describe */
-    Insts globals;             /* of a function: the Private variables that it uses */
+    Insts globals;             /* of a function: the described global variables that it uses */
 
     /* Lowering's own. */
     struct SiteState *shown_site;
@@ -192,7 +194,7 @@ struct Variable {
     uint32_t index; /* in its scope's variables */
     bool described;
     bool is_dropped; /* some of its records were shed, so the rest mean nothing */
-    Inst *global;    /* for the stand-in of a global that became local, its memory */
+    Inst *global;    /* for the stand-in of a global, its memory */
 
     /* Lowering's own. */
     struct Layout *layout;
@@ -229,12 +231,24 @@ typedef struct IndexPath {
     uint32_t depth;
 } IndexPath;
 
+static inline bool path_starts_with(IndexPath path, IndexPath start)
+{
+    return start.depth <= path.depth &&
+           (!start.depth || memcmp(path.indexes, start.indexes, start.depth * sizeof *path.indexes) == 0);
+}
+
+static inline bool same_path(IndexPath a, IndexPath b)
+{
+    return a.depth == b.depth && path_starts_with(a, b);
+}
+
 typedef enum RecordKind {
-    RECORD_DECLARE,  /* a part of `variable` lives at `pointer` */
-    RECORD_VALUE,    /* a part of `variable` is assigned `value` */
-    RECORD_STORE,    /* `*pointer` is assigned `value` */
-    RECORD_HINT,     /* `*pointer` equals `value` */
-    RECORD_RESTORED, /* the memory at `pointer` is right again */
+    RECORD_DECLARE,      /* a part of `variable` lives at `pointer` */
+    RECORD_VALUE,        /* a part of `variable` is assigned `value` */
+    RECORD_STORE,        /* `*pointer` is assigned `value` */
+    RECORD_HINT,         /* `*pointer` equals `value` */
+    RECORD_RESTORED,     /* the memory at `pointer` is right again */
+    RECORD_NOT_RESTORED, /* it would have been, had it not missed another store */
 } RecordKind;
 
 /* A record is not a use: its pointer and value may be replaced or erased. A NULL value is unknown. An instruction's
@@ -290,6 +304,7 @@ struct DebugInfo {
     uint32_t sweep_count;
     uint32_t described_variables;
     uint32_t input_entries; /* its DebugValues and DebugDeclares */
+    bool has_mirrors;       /* some DebugValue stands just before a store of its value; see lift/mirrors.c */
     bool has_shed;
     int64_t spare_records;        /* that may yet be cloned, beyond those that cloned code pays for */
     VEC(const InputItem *) notes; /* OpSource, OpModuleProcessed and the like, which pass through */
@@ -300,6 +315,7 @@ struct DebugInfo {
     IdMap descriptions; /* from a global variable to its DebugGlobalVariable */
     IdMap origins;      /* Origin */
     IdMap untracked;    /* the local OpVariables that some shed record assigned */
+    IdMap unmended;     /* the global OpVariables that miss a store which no other overwrites */
 
     DebugNode *none;
     DebugNode *unknown_type;
@@ -362,11 +378,24 @@ void variable_describe(DebugInfo *info, Variable *variable);
 
 void record_append(Inst *position, DebugRecord *record);
 
+/* An instruction that was never in the code, and only says what a value or a pointer means. */
+Inst *make_ghost(DebugInfo *info, uint32_t op, Inst *type, Args args);
+
 /* Thins out a long run of records, and gives up whatever can then no longer be shown truly. */
 void records_shed(DebugInfo *info, const Inst *position);
 
 /* Before lowering: takes the variables that were given up out of their scopes. */
 void remove_dropped_variables(DebugInfo *info);
+
+/* What stands for `value` now, or NULL if a rewrite on the way kept only some of its components. */
+static inline Inst *trusted_value(Inst *value)
+{
+    for (; !(value->flags & INST_NARROWED); value = value->replacement) {
+        if (!is_erased(value) || !value->replacement)
+            return value;
+    }
+    return NULL;
+}
 
 /* A part of the memory that a variable had before any splitting. */
 typedef struct MemoryPart {

@@ -70,8 +70,7 @@ void debug_note_assignment(DebugInfo *info, Inst *position, LocationId location,
     position->records = concatenate(position->records, record);
 }
 
-/* An instruction that was never in the code, and only says what a record means. */
-static Inst *make_ghost(DebugInfo *info, uint32_t op, Inst *type, Args args)
+Inst *make_ghost(DebugInfo *info, uint32_t op, Inst *type, Args args)
 {
     Inst *ghost = ir_make_unlinked(info->module, op, type, args);
     ghost->flags = INST_ERASED;
@@ -106,15 +105,21 @@ void debug_note_memory_restored(DebugInfo *info, Inst *position, Inst *variable)
     position->records = concatenate(memory_record(info, RECORD_RESTORED, variable, NULL), position->records);
 }
 
+void debug_note_never_restored(DebugInfo *info, Inst *variable)
+{
+    if (variable->flags & INST_GLOBAL && map_get(&info->descriptions, variable))
+        map_set(info->arena, &info->unmended, variable, variable);
+}
+
 bool debug_note_store_lost(Inst *store)
 {
     bool restored = false;
     /* Whatever was said of the store's effect comes first after it. */
     for_each_record(record, store->next) {
-        if (record->kind != RECORD_RESTORED)
+        if (record->kind != RECORD_RESTORED && record->kind != RECORD_NOT_RESTORED)
             break;
-        restored |= record->pointer != NULL;
-        record->pointer = NULL;
+        restored |= record->kind == RECORD_RESTORED && record->pointer;
+        record->kind = RECORD_NOT_RESTORED;
     }
     return restored;
 }

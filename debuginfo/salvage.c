@@ -19,19 +19,20 @@ typedef struct Query {
     uint32_t indexes[PATH_ROOM];
 } Query;
 
-Inst *trusted_value(Inst *value)
+/* A debugger reads the bits as the variable's own type says. */
+static bool only_changes_signedness(const Inst *cast)
 {
-    for (; !(value->flags & INST_NARROWED); value = value->replacement) {
-        if (!is_erased(value) || !value->replacement)
-            return value;
-    }
-    return NULL;
+    const Inst *from = arg(cast, 0)->type;
+    return component_type(from)->op == SpvOpTypeInt && component_type(cast->type)->op == SpvOpTypeInt &&
+           component_count(from) == component_count(cast->type) &&
+           scalar_width(component_type(from)) == scalar_width(component_type(cast->type));
 }
 
 bool can_look_through(const Inst *inst)
 {
     return inst->op == SpvOpCopyObject || inst->op == SpvOpCopyLogical || inst->op == SpvOpCompositeExtract ||
-           inst->op == SpvOpCompositeInsert || inst->op == SpvOpCompositeConstruct || inst->op == SpvOpVectorShuffle;
+           inst->op == SpvOpCompositeInsert || inst->op == SpvOpCompositeConstruct || inst->op == SpvOpVectorShuffle ||
+           (inst->op == SpvOpBitcast && only_changes_signedness(inst));
 }
 
 static uint32_t part_bit(uint32_t index)
@@ -158,13 +159,32 @@ bool is_writable(const Salvager *salvager, const Inst *global)
     return global->flags & INST_SHARED && global->flags & INST_PLAIN && type_is_writable(salvager, global->type, 0);
 }
 
+/* A function that names a global variable uses it, even in a debug instruction, and its entry points must then list the
+ * variable. So only those that its code names will do. */
+static bool is_used_by(Salvager *salvager, const Inst *variable, Function *function)
+{
+    if (salvager->function != function) {
+        salvager->function = function;
+        for_each_block(block, function) {
+            for_each_inst(inst, block) {
+                for_each_operand(operand, inst) {
+                    if (operand->def && is_variable(operand->def) && operand->def->flags & INST_GLOBAL)
+                        map_set(salvager->arena, &salvager->users, operand->def, function);
+                }
+            }
+        }
+    }
+    return map_get(&salvager->users, variable) == function;
+}
+
 bool is_available(Salvager *salvager, Inst *value, const Inst *position)
 {
     /* An OpSampledImage may be named only by image instructions of its own block. */
     if (is_erased(value) || value->op == SpvOpSampledImage || undefined_in(salvager, value))
         return false;
     if (value->flags & INST_GLOBAL)
-        return is_writable(salvager, value);
+        return is_variable(value) ? is_used_by(salvager, value, position->block->function)
+                                  : is_writable(salvager, value);
     const Block *block = value->block;
     if (block == position->block)
         return number_get(&salvager->positions, value) < number_get(&salvager->positions, position);
@@ -251,10 +271,36 @@ static bool step_into_extract(Salvager *salvager, Query *query, const Inst *posi
     return false;
 }
 
-static bool step(Salvager *salvager, Query *query)
+/* A composite that no id holds may be a copy, part by part, of one that an id does. */
+static bool step_into_original(Salvager *salvager, Query *query, const Inst *position)
+{
+    PartPlace place;
+    if (!place_of_value(&salvager->places, query->value, &place))
+        return false;
+    const Inst *type = place.whole->type;
+    for (uint32_t i = 0; type && i < place.depth; i++)
+        type = part_type(type, place.indexes[i]);
+    if (!type || !types_match_logically(type, query->value->type))
+        return false;
+    Query original = {.value = place.whole, .depth = place.depth};
+    for (uint32_t i = 0; i < place.depth; i++)
+        original.indexes[place.depth - 1 - i] = place.indexes[i];
+    while (original.depth && step_into_extract(salvager, &original, position))
+        continue;
+    if (original.depth || !is_available(salvager, original.value, position))
+        return false;
+    *query = original;
+    return true;
+}
+
+static bool step(Salvager *salvager, Query *query, const Inst *position)
 {
     Inst *value = query->value;
     switch (value->op) {
+    case SpvOpBitcast:
+        if (!query->depth || !step_into_extract(salvager, query, position))
+            query->value = arg(value, 0);
+        return true;
     case SpvOpCopyObject:
     case SpvOpCopyLogical:
         query->value = arg(value, 0);
@@ -265,7 +311,7 @@ static bool step(Salvager *salvager, Query *query)
     case SpvOpCompositeInsert:
         return step_into_insert(query, value);
     case SpvOpCompositeConstruct:
-        return query->depth && step_into_construct(query, value);
+        return query->depth ? step_into_construct(query, value) : step_into_original(salvager, query, position);
     case SpvOpVectorShuffle:
         return query->depth && step_into_shuffle(query, value);
     default:
@@ -274,6 +320,31 @@ static bool step(Salvager *salvager, Query *query)
         query->depth -= query->value != NULL;
         return query->value != NULL;
     }
+}
+
+/* RenderDoc shows an input only once it is loaded, so that is better than its address. */
+static Inst *find_load(Salvager *salvager, const Inst *variable, const Inst *position)
+{
+    uint32_t searched = 0;
+    for (const Operand *use = variable->uses; use && searched < MOST_USES_SEARCHED; use = use->next_use, searched++) {
+        Inst *user = use->user;
+        if (user->op == SpvOpLoad && !(user->flags & INST_NARROWED) && is_available(salvager, user, position))
+            return user;
+    }
+    return NULL;
+}
+
+static Salvaged salvage_from_memory(Salvager *salvager, Inst *value, const Query *query, const Inst *position)
+{
+    uint32_t indexes[PATH_ROOM];
+    for (uint32_t i = 0; i < query->depth; i++)
+        indexes[i] = query->indexes[query->depth - 1 - i];
+    Inst *pointer = read_only_source(&salvager->read_only, value, (IndexPath){indexes, query->depth}, position->block);
+    Inst *load = pointer && is_variable(pointer) ? find_load(salvager, pointer, position) : NULL;
+    if (load)
+        return (Salvaged){.value = load};
+    return pointer && is_available(salvager, pointer, position) ? (Salvaged){.value = pointer, .is_address = true}
+                                                                : (Salvaged){0};
 }
 
 Salvaged salvage(Salvager *salvager, Inst *value, IndexPath path, const Inst *position)
@@ -289,10 +360,15 @@ Salvaged salvage(Salvager *salvager, Inst *value, IndexPath path, const Inst *po
         if (!value)
             break;
         if (!query.depth && is_available(salvager, value, position))
-            return (Salvaged){value, false};
+            return (Salvaged){.value = value};
+        bool is_whole = !query.depth;
         bool is_opaque = !can_look_through(value) && !(value->flags & INST_PLAIN);
-        if (is_opaque ? !step_into_extract(salvager, &query, position) : !step(salvager, &query))
-            return (Salvaged){NULL, !is_opaque && value->op != SpvOpUndef && part_count(value->type)};
+        if (is_opaque ? step_into_extract(salvager, &query, position) : step(salvager, &query, position))
+            continue;
+        bool may_be_copy = value->op == SpvOpLoad || (value->op == SpvOpCompositeConstruct && is_whole);
+        Salvaged found = may_be_copy ? salvage_from_memory(salvager, value, &query, position) : (Salvaged){0};
+        found.composed = !found.value && !is_opaque && value->op != SpvOpUndef && part_count(value->type);
+        return found;
     }
     return (Salvaged){0};
 }

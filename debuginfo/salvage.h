@@ -1,9 +1,10 @@
-/* Finds an id that holds a recorded value, or a part of it, after optimization: the value itself, what replaced it, or
- * something that it was built from. */
+/* Finds an id that holds a recorded value, or a part of it, after optimization: the value itself, what replaced it,
+ * something that it was built from, or a pointer to where it was read. */
 #ifndef DEBUGINFO_SALVAGE_H
 #define DEBUGINFO_SALVAGE_H
 
 #include "debuginfo/model.h"
+#include "debuginfo/read_only.h"
 
 typedef struct Salvager {
     DebugInfo *info;
@@ -11,15 +12,17 @@ typedef struct Salvager {
     Arena *arena;
     IdNumbers undefined; /* which parts of a value are made of OpUndef: bit i for part i, all bits if it is unclear */
     IdNumbers positions; /* within their blocks */
+    const Function *function; /* the last whose globals were noted */
+    IdMap users;              /* from a global variable to the last such function that uses it */
+    PlaceFinder places;
+    ReadOnlyMemory read_only;
 } Salvager;
 
 typedef struct Salvaged {
-    Inst *value;   /* NULL if no id holds it */
-    bool composed; /* if none does, whether its own parts are worth asking for */
+    Inst *value;     /* NULL if no id holds it */
+    bool is_address; /* that id is a pointer to it */
+    bool composed;   /* if none does, whether its own parts are worth asking for */
 } Salvaged;
-
-/* What stands for `value` now, or NULL if a rewrite on the way kept only some of its components. */
-Inst *trusted_value(Inst *value);
 
 /* Whether salvage() can learn anything from the operands of this instruction once it is erased. */
 bool can_look_through(const Inst *inst);

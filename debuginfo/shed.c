@@ -20,6 +20,11 @@ static bool give_up(DebugInfo *info, DebugRecord *record, IdMap *ended)
     MemoryPart address;
     resolve_address(info, record->pointer, &address);
     Inst *root = address.root;
+    /* Lowering pairs the stores that a global lost with those that overwrite them, and so needs them all. */
+    if (root)
+        debug_note_never_restored(info, root);
+    if (record->kind == RECORD_NOT_RESTORED)
+        return false;
     if (!root)
         return true;
     if (is_variable(root) && !(root->flags & INST_GLOBAL)) {

@@ -3,6 +3,7 @@
 #include "base/sha256.h"
 #include "debuginfo/lift/validate.h"
 #include "debuginfo/twin/twin.h"
+#include "opt/analysis/alias.h"
 #include "opt/legality.h"
 #include "opt/lints/lints.h"
 #include "opt/optimizer.h"
@@ -92,6 +93,7 @@ static void prepare_module(Optimizer *optimizer, DebugDetail detail, bool valida
         validate_module(input, module, &rules);
     }
     canonicalize_module(module);
+    debug_tidy_mirrors(optimizer->debug);
     optimizer->result.stats.before = (ModuleStats){
         .bytes = (uint32_t)optimizer->input.size,
         .instructions = count_real_instructions(input) - module->trailers.count,
@@ -109,9 +111,10 @@ static void run_lints(Optimizer *optimizer)
 
 static Lowered lower(Optimizer *optimizer, DebugDetail detail, bool keep_names)
 {
-    Lowered lowered =
-        debug_lower(optimizer->debug,
-                    (LowerOptions){.detail = detail, .keep_names = keep_names, .default_of = evaluate_at_defaults});
+    LowerOptions options = {.detail = detail, .keep_names = keep_names, .default_of = evaluate_at_defaults};
+    if (detail == DETAIL_FULL && optimizer->scanned->has_debug_info)
+        options.read_only_variables = read_only_interface(optimizer->module);
+    Lowered lowered = debug_lower(optimizer->debug, options);
     Limit limit = optimizer->options->max_id_bound;
     if (limit.is_set && lowered.module.id_bound > limit.value)
         job_fail(&optimizer->job, FAILURE_INVALID, "too-many-ids", NO_WORD_OFFSET,

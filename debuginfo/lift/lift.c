@@ -17,7 +17,7 @@ typedef struct CodeLifter {
     bool moved;
     Site *last_site;   /* what an instruction with neither scope nor line inherits */
     Inst waiting;      /* holds the records that have no instruction after them yet */
-    Table global_uses; /* pairs of a function's scope and a Private variable */
+    Table global_uses; /* pairs of a function's scope and a global variable */
 } CodeLifter;
 
 typedef struct Operands {
@@ -286,7 +286,7 @@ static void lift_extended(CodeLifter *code, const InputItem *item)
     }
 }
 
-/* If one of these globals becomes local, the function will need a variable to show it in. */
+/* If one of these globals becomes local or loses a store, the function will need a variable to show it in. */
 static void note_global_uses(CodeLifter *code, const Inst *inst)
 {
     DebugInfo *info = code->lifter->info;
@@ -349,6 +349,8 @@ static void lift_real(CodeLifter *code, const InputItem *item)
         if (inst->op == SpvOpPhi || inst->op == SpvOpFunctionParameter || is_variable(inst) ||
             inst == inst->block->merge_inst)
             return;
+        const DebugRecord *last = code->waiting.records;
+        info->has_mirrors |= last && last->value && inst->op == SpvOpStore && last->value == arg(inst, 1);
         debug_slide(&code->waiting, inst);
         if (info->descriptions.capacity)
             note_global_uses(code, inst);

@@ -452,7 +452,9 @@ static void interpret(DebugInfo *info, DebugNode *node)
         break;
     case DEBUG_GLOBAL_VARIABLE:
         inst = node->operands[OPERAND_GLOBAL_STORAGE].inst;
-        if (inst && inst->op == SpvOpVariable && storage_class(inst) == SpvStorageClassPrivate)
+        if (inst && inst->op == SpvOpVariable &&
+            (storage_class(inst) == SpvStorageClassPrivate || storage_class(inst) == SpvStorageClassOutput ||
+             storage_class(inst) == SpvStorageClassWorkgroup))
             map_set(info->arena, &info->descriptions, inst, node);
         break;
     case DEBUG_FUNCTION:

@@ -1,13 +1,12 @@
 /* The true value of each slot through one function: after each update, and at each join where updates meet. A join
- * keeps the value that all its predecessors agree on, and is otherwise gone. Where a phi holds the value, a hint
- * follows.
+ * keeps the value that all its predecessors agree on, and is otherwise gone, unless a phi holds the value. Then a
+ * hint follows, or phis.c finds it.
  *
  * Joins are placed only around the extent of blocks where the slot is updated or seen. Otherwise a local in each of N
  * nested arms would cost N joins. */
 #include "debuginfo/lower/lowering.h"
 
 #include "spirv/ir/cfg.h"
-#include "spirv/ir/reaching.h"
 
 #include <assert.h>
 
@@ -17,6 +16,7 @@ typedef struct Solver {
     Facts facts;
     VEC(Slot *) slots;
     Reaching reaching;
+    PhiFinder phi_finder;
     uint32_t *earliest; /* see find_earliest_headers() */
 } Solver;
 
@@ -27,8 +27,9 @@ bool same_fact(const Fact *a, const Fact *b)
     return a->value == b->value && a->is_address == b->is_address && a->expression == b->expression;
 }
 
-static void add_fact(Solver *solver, const Update *update, uint32_t slot_index, Inst *value)
+static void add_fact(Solver *solver, const Update *update, uint32_t slot_index, Salvaged found)
 {
+    Inst *value = found.value;
     Track *track = update->track;
     Slot *slot = track->slots ? &track->slots[slot_index] : NULL;
     /* A slot starts as gone. To say so again of each part of a large variable would cost the size of its type. */
@@ -39,7 +40,7 @@ static void add_fact(Solver *solver, const Update *update, uint32_t slot_index, 
     Fact *fact = arena_alloc_raw(solver->arena, sizeof *fact);
     *fact = (Fact){
         .value = value, .slot = slot, .slot_index = slot_index, .track = track, .block = update->position->block};
-    fact->is_address = value && update->kind == UPDATE_MEMORY;
+    fact->is_address = found.is_address;
     fact->expression = value ? update->expression : NULL;
     fact->is_stated = update->speaker && !track->is_shared;
     vec_push(solver->arena, solver->facts.of_updates, fact);
@@ -49,18 +50,7 @@ static void add_fact(Solver *solver, const Update *update, uint32_t slot_index, 
         vec_push(solver->arena, solver->slots, slot);
     *(slot->last ? &slot->last->next_of_slot : &slot->first) = fact;
     slot->last = fact;
-}
-
-static Inst *slot_value(Solver *solver, const Update *update, const Part *part)
-{
-    Salvager *salvager = &solver->lowering->salvager;
-    bool is_whole = part == update->part;
-    if (update->kind == UPDATE_MEMORY)
-        return is_whole && is_available(salvager, update->value, update->position) ? update->value : NULL;
-    if (!update->value || (update->expression && !is_whole))
-        return NULL;
-    uint32_t room[DEEPEST_PATH];
-    return salvage(salvager, update->value, path_between(update->part, part, room), update->position).value;
+    slot->is_ever_known |= value != NULL;
 }
 
 static void expand(Solver *solver, const Update *update, const Part *part) // NOLINT(misc-no-recursion): DEEPEST_PATH
@@ -72,9 +62,9 @@ static void expand(Solver *solver, const Update *update, const Part *part) // NO
         return;
     }
     bool is_slot = !part->parent || part->parent->is_split;
-    Inst *value = is_slot ? slot_value(solver, update, part) : NULL;
-    if (!is_hint || (value && !part->holds_memory))
-        add_fact(solver, update, part->slot, value);
+    Salvaged found = is_slot ? value_of_part(solver->lowering, update, part) : (Salvaged){0};
+    if (!is_hint || (found.value && !part->holds_memory))
+        add_fact(solver, update, part->slot, found);
 }
 
 static void add_facts(Solver *solver, const Update *update)
@@ -89,7 +79,7 @@ static void add_facts(Solver *solver, const Update *update)
         if (part->slot_count <= FEW_SLOTS)
             expand(solver, update, part);
         else if (!is_hint)
-            add_fact(solver, update, EVERY_SLOT, NULL);
+            add_fact(solver, update, EVERY_SLOT, (Salvaged){0});
         return;
     }
     uint64_t new_slots = track->slots ? 0 : layout->slots.count;
@@ -101,12 +91,6 @@ static void add_facts(Solver *solver, const Update *update)
     expand(solver, update, part);
 }
 
-static const Fact *fact_at_exit(const Solver *solver, const Block *block)
-{
-    const Reach *reach = reaching_at_exit(&solver->reaching, block);
-    return !reach ? NULL : reach->at_exit ? reach->at_exit : reach->at_entry;
-}
-
 /* Optimistic: a predecessor that is still unsolved agrees with anything. Returns whether the join changed. */
 static bool meet(Solver *solver, Fact *join)
 {
@@ -116,7 +100,7 @@ static bool meet(Solver *solver, Fact *join)
     bool agrees = true;
     Blocks preds = reaching_sample_predecessors(&solver->reaching, join->block);
     for (uint32_t i = 0; i < preds.count && agrees; i++) {
-        const Fact *incoming = fact_at_exit(solver, preds.items[i]);
+        const Fact *incoming = fact_at_exit(&solver->reaching, preds.items[i]);
         incoming = incoming ? incoming : &never_assigned;
         if (incoming->is_unsolved)
             continue;
@@ -163,6 +147,7 @@ static void join_at_outer_header(Solver *solver, Slot *slot, Block *header)
         return;
     Fact *join = add_join(solver, slot, header);
     join->is_stated = is_stated;
+    join->is_final = true;
     reaching_define(&solver->reaching, header, join);
 }
 
@@ -220,6 +205,9 @@ static void solve_joins(Solver *solver, Slot *slot)
                 changed |= meet(solver, join);
         }
     }
+    solver->phi_finder.steps_left = 0;
+    for (uint32_t i = 0; i < count; i++)
+        find_phi(&solver->phi_finder, reaches[(uint32_t)order[i]].at_entry);
 }
 
 /* A slot that is never known needs none. Also notes whether the slot only ever lives in one place. */
@@ -254,6 +242,8 @@ Facts solve_facts(Lowering *lowering, FunctionState *function)
     bool can_join = solver.slots.count && function->function->blocks.count > 1;
     if (can_join) {
         reaching_init(&solver.reaching, solver.arena, function->function);
+        solver.phi_finder =
+            (PhiFinder){.salvager = &lowering->salvager, .arena = solver.arena, .reaching = &solver.reaching};
         find_extents(lowering->info, function);
         solver.earliest = find_earliest_headers(solver.arena, function->function);
     }

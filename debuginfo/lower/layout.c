@@ -73,19 +73,31 @@ bool hint_descends(const Part *part)
     return part->shape->leaves <= LARGEST_EXPLORED;
 }
 
-static Salvaged value_at(Lowering *lowering, const Update *update, const Part *part)
+Salvaged value_of_part(Lowering *lowering, const Update *update, const Part *part)
 {
-    uint32_t room[DEEPEST_PATH];
-    if (!update->value || (update->expression && part != update->part))
+    Salvager *salvager = &lowering->salvager;
+    bool is_whole = part == update->part;
+    if (!update->value || ((update->expression || update->kind == UPDATE_MEMORY) && !is_whole))
         return (Salvaged){0};
-    return salvage(&lowering->salvager, update->value, path_between(update->part, part, room), update->position);
+    if (update->kind == UPDATE_MEMORY)
+        return is_available(salvager, update->value, update->position)
+                   ? (Salvaged){.value = update->value, .is_address = true}
+                   : (Salvaged){0};
+    uint32_t room[2 * DEEPEST_PATH];
+    IndexPath path = {room, update->value_path.depth};
+    for (uint32_t i = 0; i < path.depth; i++)
+        room[i] = update->value_path.indexes[i];
+    path.depth += path_between(update->part, part, room + path.depth).depth;
+    Salvaged found = salvage(salvager, update->value, path, update->position);
+    /* An expression is about the value, and not its address. */
+    return found.is_address && update->expression ? (Salvaged){0} : found;
 }
 
 // NOLINTBEGIN(misc-no-recursion): parts nest at most DEEPEST_PATH deep
 
 static void explore(Lowering *lowering, const Update *update, Part *part)
 {
-    if (!part->shape->count || !value_at(lowering, update, part).composed)
+    if (!part->shape->count || !value_of_part(lowering, update, part).composed)
         return;
     for (uint32_t i = 0; i < part->shape->count; i++) {
         Part *child = part_child(lowering, part, i);
@@ -97,7 +109,8 @@ static void explore(Lowering *lowering, const Update *update, Part *part)
 /* Of a large value that no id holds, the parts that were assigned last can still be shown. */
 static void explore_inserts(Lowering *lowering, const Update *update)
 {
-    Inst *value = value_at(lowering, update, update->part).composed ? trusted_value(update->value) : NULL;
+    bool is_composed = !update->value_path.depth && value_of_part(lowering, update, update->part).composed;
+    Inst *value = is_composed ? trusted_value(update->value) : NULL;
     for (uint32_t i = 0; i < MOST_INSERTS_FOLLOWED && value && value->op == SpvOpCompositeInsert; i++) {
         Part *part = update->part;
         for (uint32_t k = 2; part && k < value->count; k++)
@@ -142,8 +155,7 @@ static void set_available(Part *part, bool available, uint32_t now)
 
 static void score_inwards(Lowering *lowering, const Update *update, Part *part, uint32_t now)
 {
-    bool available =
-        update->kind == UPDATE_MEMORY ? part == update->part : value_at(lowering, update, part).value != NULL;
+    bool available = value_of_part(lowering, update, part).value != NULL;
     if (update->kind != UPDATE_HINT || (available && !part->holds_memory))
         set_available(part, available, now);
     if (!may_split(part) || (update->kind == UPDATE_HINT && !hint_descends(part)))

@@ -10,6 +10,7 @@ static void plan_variables(Lowering *lowering)
 {
     DebugInfo *info = lowering->info;
     remove_dropped_variables(info);
+    read_only_init(&lowering->salvager.read_only, lowering->arena, lowering->options.read_only_variables);
     lowering->functions = NEW_ARRAY(lowering->arena, FunctionState, info->module->functions.count);
     for (uint32_t i = 0; i < info->module->functions.count; i++)
         lowering->functions[i].function = info->module->functions.items[i];
@@ -37,7 +38,7 @@ static void begin_module(void *context, Writer *writer)
         return;
     emit_notes(info, writer);
     if (lowering->options.detail == DETAIL_FULL && !is_planned)
-        add_stand_ins_for_globals(lowering);
+        add_stand_ins_for_globals(info);
     emit_begin(&lowering->emitter);
     emit_nodes(&lowering->emitter, lowering->options.detail);
     if (shows_variables(lowering) && !is_planned)
@@ -114,7 +115,7 @@ static void set_version(DebugInfo *info, bool needs_101)
 static Lowered lower(DebugInfo *info, LowerOptions options)
 {
     Lowering lowering = {.info = info, .options = options, .arena = info->arena};
-    lowering.salvager = (Salvager){.info = info, .arena = info->arena};
+    lowering.salvager = (Salvager){.info = info, .arena = info->arena, .places = {.arena = info->arena}};
     Annotator annotator = {.context = &lowering, .begin_module = begin_module};
     if (options.detail != DETAIL_NONE && (info->locations.count > 1 || info->dialect != DIALECT_NONE)) {
         annotator.before_function = before_function;

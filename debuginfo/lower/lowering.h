@@ -1,9 +1,11 @@
 /* What the stages of lowering share.
  *
+ *   globals.c gives a local stand-in to each global whose own memory cannot show it
  *   tracks.c  finds which memory is which variable, and restates each record as an update of a part of a track
  *   layout.c  chooses the one granularity at which each variable is described: its slots
  *   extents.c finds the blocks that each track matters in
  *   facts.c   gives each slot's value after each update, and where control flow joins
+ *   phis.c    finds the phi that holds a slot at a join, where no hint names it
  *   show.c    walks the code in binary order, and states whatever a debugger would otherwise get wrong
  *   budget.c  meters those two, and chooses the variables that cost too much to show everywhere
  *   abridge.c shows those only where they are assigned or used
@@ -15,6 +17,7 @@
 
 #include "debuginfo/model.h"
 #include "debuginfo/salvage.h"
+#include "spirv/ir/reaching.h"
 
 typedef struct Part Part;
 typedef struct Layout Layout;
@@ -84,6 +87,7 @@ struct Fact {
     bool is_address;
     bool is_join;
     bool is_unsolved;
+    bool is_final;       /* a join that stands for others, so its own predecessors say too little */
     bool is_stated;      /* on every path that has it, by the DebugValues that the input itself had */
     Slot *slot;          /* NULL in an abridged layout */
     uint32_t slot_index; /* there, it may be EVERY_SLOT */
@@ -97,7 +101,8 @@ struct Slot {
     const Fact *truth;
     Fact *first;
     Fact *last;
-    const Inst *resident;     /* if all that is ever said of the slot is that it lives here */
+    const Inst *resident; /* if all that is ever said of the slot is that it lives here */
+    bool is_ever_known;
     bool was_assigned_unseen; /* before its first fact */
 };
 
@@ -123,7 +128,8 @@ struct View {
     Variable *variable;
     struct SiteState *site;
     Track *track;
-    const Fact **stated; /* by slot: the last fact stated on every path to here */
+    struct PartClaim *part_claim; /* if it is declared to be a part of some other memory, and follows that */
+    const Fact **stated;          /* by slot: the last fact stated on every path to here */
     Words changed;
     View *next_subscriber;
     bool is_subscribed;
@@ -150,6 +156,7 @@ typedef struct Update {
     Track *track;
     Part *part;
     Inst *value;
+    IndexPath value_path; /* to the part of the value that is meant */
     DebugNode *expression;
     Inst *position;
     Site *site;    /* where the source was at the time */
@@ -160,7 +167,8 @@ typedef struct Update {
 typedef struct FunctionState {
     Function *function;
     VEC(SiteState *) sites;
-    VEC(Update) updates; /* in binary order */
+    VEC(struct Binding *) global_bindings; /* of the globals that have stand-ins here */
+    VEC(Update) updates;                   /* in binary order */
 } FunctionState;
 
 /* The solution for one function. */
@@ -168,6 +176,15 @@ typedef struct Facts {
     VEC(Fact *) of_updates; /* each update's run starts at its first_fact */
     Fact **joins;           /* by block index */
 } Facts;
+
+/* Works on one slot at a time, once its other joins are solved. */
+typedef struct PhiFinder {
+    Salvager *salvager;
+    Arena *arena;
+    const Reaching *reaching;
+    VEC(Fact *) assumed;
+    uint64_t steps_left;
+} PhiFinder;
 
 typedef struct Emitter {
     DebugInfo *info;
@@ -217,8 +234,10 @@ typedef struct Lowering {
     struct Abridger *abridger; /* NULL if no variable is abridged */
 } Lowering;
 
+/* globals.c */
+void add_stand_ins_for_globals(DebugInfo *info);
+
 /* tracks.c */
-void add_stand_ins_for_globals(Lowering *lowering);
 void find_updates(Lowering *lowering);
 SiteState *site_state(Lowering *lowering, FunctionState *function, Site *site);
 Layout *layout_of(Lowering *lowering, Variable *variable);
@@ -239,6 +258,9 @@ void choose_layouts(Lowering *lowering);
 /* The indexes that lead from `from`, an ancestor of `to`, down to it. `room` holds DEEPEST_PATH of them. */
 IndexPath path_between(const Part *from, const Part *to, uint32_t *room);
 
+/* What the update makes of `part`, which is its own or inside it. */
+Salvaged value_of_part(Lowering *lowering, const Update *update, const Part *part);
+
 /* Whether a hint is worth taking apart for the parts inside its own. */
 bool hint_descends(const Part *part);
 
@@ -251,6 +273,15 @@ uint32_t *find_earliest_headers(Arena *arena, const Function *function);
 /* facts.c */
 Facts solve_facts(Lowering *lowering, FunctionState *function);
 bool same_fact(const Fact *a, const Fact *b); /* NULL counts as gone */
+
+static inline Fact *fact_at_exit(const Reaching *reaching, const Block *block)
+{
+    const Reach *reach = reaching_at_exit(reaching, block);
+    return !reach ? NULL : reach->at_exit ? reach->at_exit : reach->at_entry;
+}
+
+/* phis.c */
+void find_phi(PhiFinder *finder, Fact *join);
 
 /* budget.c */
 void budget_begin(Lowering *lowering);

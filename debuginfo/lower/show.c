@@ -142,6 +142,9 @@ static bool is_due(const View *view, uint32_t index)
      * it on those too. */
     if (truth && truth->is_join && !truth->value && slot->resident)
         return shown && shown->value && (shown->value != slot->resident || view->was_stated_gone);
+    /* No path has a value to end. The variable's first entry is still written, to say that it exists. */
+    if (slot && !slot->is_ever_known && view->variable->shown)
+        return !same_fact(NULL, shown);
     const Fact *stated = view->stated ? view->stated[index] : NULL;
     bool is_unstated = truth && !truth->is_stated && stated != truth && !(slot->resident && same_fact(stated, truth));
     return is_unstated || !same_fact(truth, shown);

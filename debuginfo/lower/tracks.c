@@ -7,17 +7,38 @@
 #include <assert.h>
 #include <string.h>
 
-typedef struct Binding {
+enum {
+    MOST_WINDOWS = 16, /* on one piece of memory, since an update of the whole costs one of each */
+};
+
+/* A part of some memory that was passed by reference. It has a track of its own, which repeats the whole's updates. */
+typedef struct Window {
+    struct Window *next;
     Track *track;
+    IndexPath path; /* in the memory */
+} Window;
+
+typedef struct Binding {
+    Inst *root;
+    Track *track;   /* NULL if only windows show the memory */
     IndexPath path; /* the part of the track that the memory holds */
     Insts remains;  /* the variables that are left of the memory */
+    Window *windows;
+    uint32_t window_count;
 } Binding;
+
+/* A variable that is declared to be a part of some memory. */
+typedef struct PartClaim {
+    View *view;
+    MemoryPart address;
+} PartClaim;
 
 typedef struct Tracker {
     Lowering *lowering;
     FunctionState *function;
     IdMap bindings; /* by root */
     Table bound_parts;
+    VEC(PartClaim *) part_claims; /* of the function at hand */
     uint32_t track_count;
 } Tracker;
 
@@ -67,7 +88,9 @@ static void bind(Tracker *tracker, Inst *root, Track *track, IndexPath path)
 {
     Arena *arena = tracker->lowering->arena;
     Binding *binding = NEW(arena, Binding);
-    *binding = (Binding){.track = track, .path = path};
+    *binding = (Binding){.root = root, .track = track, .path = path};
+    if (root->flags & INST_GLOBAL)
+        vec_push(arena, tracker->function->global_bindings, binding);
     map_set(arena, &tracker->bindings, root, binding);
     track->is_contested |= track->bindings++ && (track->bound_whole || !path.depth);
     track->bound_whole |= !path.depth;
@@ -78,27 +101,41 @@ static void bind(Tracker *tracker, Inst *root, Track *track, IndexPath path)
     }
 }
 
-/* The first variable to claim some memory owns it. A later one, a parameter passed by reference, shares the track. */
-static void claim(Tracker *tracker, View *view, Inst *root, IndexPath path)
+static void share_track(Tracker *tracker, View *view, Track *track)
 {
-    const Binding *binding = map_get(&tracker->bindings, root);
-    if (!binding) {
-        bind(tracker, root, track_of(tracker, view), path);
-        return;
-    }
     Layout *own = layout_of(tracker->lowering, view->variable);
-    Layout *shared = track_layout(binding->track);
-    if (view->track || path.depth || binding->path.depth || !shapes_match(own->root.shape, shared->root.shape))
+    Layout *shared = track_layout(track);
+    if (view->track || !shapes_match(own->root.shape, shared->root.shape))
         return;
-    view->track = binding->track;
-    view->track->is_shared = true;
+    view->track = track;
+    track->is_shared = true;
     if (own != shared)
         own->merged_into = shared;
 }
 
-static bool is_local_to(const Inst *root, const Function *function)
+/* The first variable to claim some memory owns it. A later one, a parameter passed by reference, shares the track. */
+static void claim(Tracker *tracker, View *view, Inst *root, IndexPath path)
 {
-    return root && !(root->flags & INST_GLOBAL) && root->block->function == function;
+    const Binding *binding = map_get(&tracker->bindings, root);
+    if (!binding)
+        bind(tracker, root, track_of(tracker, view), path);
+    else if (!path.depth && !binding->path.depth)
+        share_track(tracker, view, binding->track);
+}
+
+static IndexPath path_in_memory(const MemoryPart *address)
+{
+    return (IndexPath){address->indexes, address->depth};
+}
+
+static IndexPath path_after(IndexPath path, IndexPath start)
+{
+    return (IndexPath){path.indexes + start.depth, path.depth - start.depth};
+}
+
+static bool is_seen_from(const Inst *root, const Function *function)
+{
+    return root && (root->flags & INST_GLOBAL || root->block->function == function);
 }
 
 static void claim_globals(Tracker *tracker, Site *site)
@@ -111,8 +148,23 @@ static void claim_globals(Tracker *tracker, Site *site)
         return;
     SiteState *state = site_state(tracker->lowering, tracker->function, site);
     for_each(Variable, variable, site->scope->variables) {
-        if (is_local_to(variable->global, tracker->function->function))
+        if (is_seen_from(variable->global, tracker->function->function))
             claim(tracker, &state->views[variable->index], variable->global, (IndexPath){0});
+    }
+}
+
+/* Only a variable that is never said to be anything else can follow a part of memory. The copies of an unrolled call
+ * are one instance, and may each pass another element. */
+static void claim_part(Tracker *tracker, View *view, const MemoryPart *address)
+{
+    PartClaim *claim = view->part_claim;
+    if (!claim) {
+        view->part_claim = claim = NEW(tracker->lowering->arena, PartClaim);
+        *claim = (PartClaim){view, *address};
+        vec_push(tracker->lowering->arena, tracker->part_claims, claim);
+    } else if (claim->address.root != address->root ||
+               !same_path(path_in_memory(&claim->address), path_in_memory(address))) {
+        track_of(tracker, view);
     }
 }
 
@@ -122,8 +174,49 @@ static void claim_memory(Tracker *tracker, const DebugRecord *record)
     View *view = view_of(tracker, record);
     MemoryPart address;
     resolve_address(tracker->lowering->info, record->pointer, &address);
-    if (address.root && !(address.root->flags & INST_GLOBAL) && !address.depth && address.is_exact)
+    bool is_local = address.root && !(address.root->flags & INST_GLOBAL) && address.is_exact;
+    if (is_local && address.depth && !record->path.depth && is_erased(address.root)) {
+        claim_part(tracker, view, &address);
+        return;
+    }
+    if (is_local && !address.depth)
         claim(tracker, view, address.root, record->path);
+    track_of(tracker, view);
+}
+
+/* Stores to memory that remains leave no records for a window to repeat. */
+static bool has_left_memory(const Tracker *tracker, const Binding *binding, IndexPath path)
+{
+    if (binding->remains.count > MOST_WINDOWS)
+        return false;
+    for_each(Inst, variable, binding->remains) {
+        MemoryPart address;
+        resolve_address(tracker->lowering->info, variable, &address);
+        if (path_starts_with(path, path_in_memory(&address)) || path_starts_with(path_in_memory(&address), path))
+            return false;
+    }
+    return true;
+}
+
+static void open_window(Tracker *tracker, const PartClaim *claim)
+{
+    Binding *binding = map_get(&tracker->bindings, claim->address.root);
+    IndexPath path = path_in_memory(&claim->address);
+    View *view = claim->view;
+    Window *window = binding->windows;
+    while (window && !same_path(window->path, path))
+        window = window->next;
+    if (view->track || !has_left_memory(tracker, binding, path) || (!window && binding->window_count == MOST_WINDOWS)) {
+        view->part_claim = NULL;
+    } else if (window) {
+        share_track(tracker, view, window->track);
+        view->part_claim = view->track ? view->part_claim : NULL;
+    } else {
+        window = NEW(tracker->lowering->arena, Window);
+        *window = (Window){binding->windows, track_of(tracker, view), path};
+        binding->windows = window;
+        binding->window_count++;
+    }
     track_of(tracker, view);
 }
 
@@ -137,8 +230,16 @@ static void note_remains(Tracker *tracker, InstList list)
             continue;
         vec_push(tracker->lowering->arena, binding->remains, inst);
         /* Nothing says where a part of stale memory is right again, and so where a recorded value stops being true. */
-        binding->track->is_contested |= address.depth && inst->flags & INST_STALE;
+        if (binding->track)
+            binding->track->is_contested |= address.depth && inst->flags & INST_STALE;
     }
+}
+
+/* A track is about one function, so a global has another in each. */
+static void set_global_bindings(Tracker *tracker, bool are_on)
+{
+    for_each(Binding, binding, tracker->function->global_bindings)
+        map_set(tracker->lowering->arena, &tracker->bindings, binding->root, are_on ? binding : NULL);
 }
 
 static void bind_function(Tracker *tracker)
@@ -157,8 +258,17 @@ static void bind_function(Tracker *tracker)
                 claim_globals(tracker, location_of(tracker->lowering->info, last = inst->location)->site);
         }
     }
+    for_each(PartClaim, claim, tracker->part_claims) {
+        Arena *arena = tracker->lowering->arena;
+        if (!map_get(&tracker->bindings, claim->address.root))
+            map_set(arena, &tracker->bindings, claim->address.root, NEW(arena, Binding));
+    }
     note_remains(tracker, function->parameters);
     note_remains(tracker, function->variables);
+    for_each(PartClaim, claim, tracker->part_claims)
+        open_window(tracker, claim);
+    tracker->part_claims.count = 0;
+    set_global_bindings(tracker, false);
     /* Few records give more than one update. */
     vec_reserve(tracker->lowering->arena, tracker->function->updates, records + records / 8);
 }
@@ -191,6 +301,30 @@ static void add_update(Tracker *tracker, Update update, bool is_exact)
     vec_push(tracker->lowering->arena, tracker->function->updates, update);
 }
 
+/* The type at `path` in `type`, or NULL. */
+static Inst *type_at(Inst *type, IndexPath path)
+{
+    for (uint32_t i = 0; type && i < path.depth; i++)
+        type = part_type(type, path.indexes[i]);
+    return type;
+}
+
+static void update_window(Tracker *tracker, Update update, const MemoryPart *address, const Window *window)
+{
+    IndexPath path = path_in_memory(address);
+    const Inst *type = type_at(pointee_type(address->root), window->path);
+    bool is_exact = address->is_exact && type;
+    update.track = window->track;
+    update.part = &track_layout(window->track)->root;
+    if (path_starts_with(path, window->path))
+        is_exact &= type && descend(tracker, &update.part, path_after(path, window->path), type);
+    else if (path_starts_with(window->path, path))
+        update.value_path = path_after(window->path, path);
+    else
+        return;
+    add_update(tracker, update, is_exact);
+}
+
 static void update_memory(Tracker *tracker, Update update, Inst *pointer)
 {
     MemoryPart address;
@@ -198,13 +332,23 @@ static void update_memory(Tracker *tracker, Update update, Inst *pointer)
     const Binding *binding = address.root ? map_get(&tracker->bindings, address.root) : NULL;
     if (!binding)
         return;
+    for (const Window *window = binding->windows; window && update.kind != UPDATE_MEMORY; window = window->next)
+        update_window(tracker, update, &address, window);
+    if (!binding->track)
+        return;
     update.track = binding->track;
     update.part = &track_layout(binding->track)->root;
     const Inst *type = pointee_type(address.root);
     bool is_exact = descend(tracker, &update.part, binding->path, NULL) && type &&
-                    descend(tracker, &update.part, (IndexPath){address.indexes, address.depth}, type) &&
-                    address.is_exact;
+                    descend(tracker, &update.part, path_in_memory(&address), type) && address.is_exact;
     add_update(tracker, update, is_exact && (update.kind == UPDATE_MEMORY || !binding->track->is_contested));
+}
+
+/* For memory that has gone, a declaration is a visit to the scope and no more. */
+static void add_visit(Tracker *tracker, Update update)
+{
+    vec_push(tracker->lowering->arena, tracker->function->updates,
+             (Update){.position = update.position, .site = update.site});
 }
 
 /* Memory that has missed an assignment is shown only from where a record says that it is right again. */
@@ -216,11 +360,6 @@ static void show_remains(Tracker *tracker, Update update, const Binding *binding
         if (!(variable->flags & INST_STALE))
             update_memory(tracker, update, variable);
     }
-}
-
-static bool same_path(IndexPath a, IndexPath b)
-{
-    return a.depth == b.depth && (!a.depth || memcmp(a.indexes, b.indexes, a.depth * sizeof *a.indexes) == 0);
 }
 
 /* The pointer, if it can be shown as it is. */
@@ -243,6 +382,10 @@ static void update_variable(Tracker *tracker, Update update, const DebugRecord *
         add_update(tracker, update, is_exact);
         return;
     }
+    if (update.speaker->part_claim) {
+        add_visit(tracker, update);
+        return;
+    }
     MemoryPart address;
     resolve_address(tracker->lowering->info, record->pointer, &address);
     const Binding *binding =
@@ -252,14 +395,15 @@ static void update_variable(Tracker *tracker, Update update, const DebugRecord *
         if (binding->track->is_contested && !is_intact)
             add_update(tracker, update, false);
         show_remains(tracker, update, binding);
-        /* For the parts that have left memory, the declaration is a visit to the scope and no more. */
         if (!is_intact)
-            vec_push(tracker->lowering->arena, tracker->function->updates,
-                     (Update){.position = update.position, .site = update.site});
+            add_visit(tracker, update);
         return;
     }
     update.kind = UPDATE_MEMORY;
     update.value = trusted_pointer(record->pointer);
+    if (!update.value && record->pointer)
+        update.value =
+            read_only_equal_pointer(&tracker->lowering->salvager.read_only, record->pointer, update.position->block);
     add_update(tracker, update, is_exact);
 }
 
@@ -272,6 +416,8 @@ static void restate(Tracker *tracker, const DebugRecord *record, Inst *position)
             update_variable(tracker, update, record);
         return;
     }
+    if (record->kind == RECORD_NOT_RESTORED)
+        return;
     if (record->kind == RECORD_HINT) {
         /* A variable that is still in memory has stores that leave no record, and would outdate this unseen. */
         const Inst *subject = record->pointer ? trusted_value(record->pointer) : NULL;
@@ -293,6 +439,10 @@ static void show_global_remains(Tracker *tracker)
 {
     const Function *function = tracker->function->function;
     Update update = {.kind = UPDATE_MEMORY, .position = entry_block(function)->body.first};
+    for_each(Binding, binding, tracker->function->global_bindings) {
+        update.value = binding->root;
+        update_memory(tracker, update, binding->root);
+    }
     for_each_variable(variable, function) {
         MemoryPart address;
         resolve_address(tracker->lowering->info, variable, &address);
@@ -316,6 +466,7 @@ void find_updates(Lowering *lowering)
         for_each(SiteState, state, tracker.function->sites)
             state->site->state = state;
         salvager_scan(&lowering->salvager, function);
+        set_global_bindings(&tracker, true);
         show_global_remains(&tracker);
         for_each_block(block, function) {
             for_each_inst(inst, block) {
@@ -323,31 +474,6 @@ void find_updates(Lowering *lowering)
                     restate(&tracker, record, inst);
             }
         }
-    }
-}
-
-static void add_stand_in(DebugInfo *info, Scope *function, DebugNode *global, Inst *memory)
-{
-    DebugNode *node = node_new(info, DEBUG_LOCAL_VARIABLE, OPERAND_LOCAL_FLAGS + 1);
-    memcpy(node->operands, global->operands, OPERAND_PARENT * sizeof(NodeOperand));
-    node->operands[OPERAND_PARENT] = (NodeOperand){.node = function->node, .role = ROLE_SCOPE};
-    node->operands[OPERAND_LOCAL_FLAGS] = (NodeOperand){.number = FLAG_IS_LOCAL | FLAG_ARTIFICIAL, .role = ROLE_NUMBER};
-    node->variable = NEW(info->arena, Variable);
-    *node->variable = (Variable){.node = node, .scope = function, .global = memory};
-    variable_describe(info, node->variable);
-    map_set(info->arena, &info->descriptions, memory, global);
-}
-
-/* A debugger shows a global only through its memory, so one that became local is shown as a local of each function that
- * uses it. */
-void add_stand_ins_for_globals(Lowering *lowering)
-{
-    DebugInfo *info = lowering->info;
-    for_each(Scope, scope, info->scopes) {
-        for_each(Inst, global, scope->globals) {
-            Inst *memory = current_value(global);
-            if (memory != global && is_variable(memory) && !(memory->flags & INST_GLOBAL))
-                add_stand_in(info, scope, map_get(&info->descriptions, global), memory);
-        }
+        set_global_bindings(&tracker, false);
     }
 }

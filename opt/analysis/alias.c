@@ -210,6 +210,22 @@ bool is_read_only_load(Aliases *aliases, const Inst *inst)
     return inst->op == SpvOpLoad && memory_of(aliases, arg(inst, 0))->is_read_only && !is_pinned_access(inst);
 }
 
+Insts read_only_interface(Module *module)
+{
+    ArenaMark mark = arena_mark(module->scratch);
+    Pass pass = {.module = module, .scratch = module->scratch};
+    Aliases aliases = aliases_new(&pass);
+    Insts variables = {0};
+    for_each_global(global, module) {
+        if (global->op == SpvOpVariable && !may_be_shown(storage_class(global)) &&
+            storage_class(global) != SpvStorageClassUniformConstant && memory_of(&aliases, global)->is_read_only &&
+            !(module->has_volatile && pointer_has_decoration(global, SpvDecorationVolatile)))
+            vec_push(module->arena, variables, global);
+    }
+    arena_rewind(module->scratch, mark);
+    return variables;
+}
+
 bool disturbs(const Inst *inst, Exposure exposure)
 {
     if (exposure == EXPOSED_TO_NOTHING || (ir_traits(inst) & (TRAIT_WRITES | TRAIT_TERMINATOR)) != TRAIT_WRITES)

@@ -42,6 +42,9 @@ const Memory *memory_of(Aliases *aliases, Inst *pointer);
 /* Whether `inst` is a load that gives the same wherever it stands. */
 bool is_read_only_load(Aliases *aliases, const Inst *inst);
 
+/* The variables that the outside fills, and that hold the same for the whole invocation. */
+Insts read_only_interface(Module *module);
+
 /* The value that read-only memory is known to hold, or NULL. An OpenGL uniform's initializer is only its default. */
 Inst *fixed_initializer(const Inst *root);
 

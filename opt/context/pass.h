@@ -54,7 +54,8 @@ static inline bool pass_step(Pass *pass)
 /* Fails the job, at the source line of `culprit`, because an essential pass cannot do its work on this module. */
 _Noreturn void pass_refuse(const Pass *pass, const Inst *culprit, const char *format, ...) PRINTF_LIKE(3);
 
-/* Whether the code stored this value in a local variable that has since been promoted. That is a fact of real code, the
+/* Whether the code stored this value in a local variable that has since been promoted, or, of a pointer, whether a
+ * removed variable was a copy of its memory. That is a fact of real code, the
  * same with and without debug info, and it marks what a debugger will be asked for. A rewrite that only rearranges, as
  * a driver would do for free, should not take such a value apart. */
 static inline bool holds_variable(const Inst *inst)

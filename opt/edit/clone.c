@@ -1,6 +1,7 @@
 #include "opt/edit/edit.h"
 
 #include "debuginfo/debuginfo.h"
+#include "opt/analysis/pointers.h"
 
 static Inst *copy_of(void *context, const Inst *original)
 {
@@ -30,6 +31,9 @@ void cloner_begin(Cloner *cloner, const Inst *call)
 
 void cloner_substitute(Cloner *cloner, const Inst *original, Inst *value)
 {
+    /* HLSL that is not yet legalized passes a part of a buffer as `this`. */
+    if (original->op == SpvOpFunctionParameter && is_access_chain(value) && !may_be_shown(storage_class(value)))
+        edit_point_at_variable(cloner->pass, value);
     set_copy(cloner, original, value);
 }
 

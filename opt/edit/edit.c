@@ -4,6 +4,12 @@
 
 #include "opt/analysis/pointers.h"
 
+enum {
+    /* A driver takes a load apart before it drops what is unused, so a larger one is not kept for the debugger's sake.
+     */
+    MOST_PARTS_OF_KEPT_LOAD = 64,
+};
+
 static Inst *place_before(Inst *position, Inst *inst)
 {
     inst->block = position->block;
@@ -65,6 +71,29 @@ static void mark_assigned(Inst *value)
 {
     if (value && value->block)
         value->flags |= INST_ASSIGNED;
+}
+
+/* Takes one from `room` for the type and for each part in it, at any depth, and returns whether that was enough. */
+static bool fits(const Inst *type, uint32_t *room) // NOLINT(misc-no-recursion): `room` bounds it
+{
+    if (!*room)
+        return false;
+    --*room;
+    for (uint32_t i = 0; is_aggregate_type(type) && i < part_count(type); i++) {
+        if (!fits(part_type(type, i), room))
+            return false;
+    }
+    return true;
+}
+
+/* A variable that copies a struct out of a buffer has no layout, and can be shown by the load, which has one. */
+static void mark_copied_load(Inst *value)
+{
+    uint32_t room = MOST_PARTS_OF_KEPT_LOAD;
+    if (value->op == SpvOpCopyLogical)
+        value = arg(value, 0);
+    if (value->op == SpvOpLoad && !holds_variable(value) && fits(value->type, &room))
+        mark_assigned(value);
 }
 
 static void remove_inst(Pass *pass, Inst *inst, Inst *replacement)
@@ -129,21 +158,23 @@ static void note_lost_store(Pass *pass, Inst *store, Inst *value)
 {
     Inst *root = pointer_root(arg(store, 0));
     uint32_t storage = storage_class(root);
-    bool is_shown = may_be_shown(storage);
-    if (is_shown)
-        root->flags |= INST_STALE;
     debug_note_store_lost(store);
-    /* A Private variable may yet become local, and then its records count. */
-    if (is_shown && (!(root->flags & INST_GLOBAL) || storage == SpvStorageClassPrivate))
+    if (may_be_shown(storage)) {
+        root->flags |= INST_STALE;
         debug_note_assignment(pass->debug, store, store->location, arg(store, 0), value);
-    if (storage == SpvStorageClassFunction && arg(store, 0) == root)
+    }
+    if (storage == SpvStorageClassFunction && arg(store, 0) == root && value) {
         mark_assigned(value);
+        mark_copied_load(value);
+    }
 }
 
 void edit_erase(Pass *pass, Inst *inst)
 {
-    if (inst->op == SpvOpStore || inst->op == SpvOpCopyMemory)
+    if (inst->op == SpvOpStore || inst->op == SpvOpCopyMemory) {
         note_lost_store(pass, inst, inst->op == SpvOpStore ? arg(inst, 1) : NULL);
+        debug_note_never_restored(pass->debug, pointer_root(arg(inst, 0)));
+    }
     remove_inst(pass, inst, NULL);
 }
 
@@ -200,14 +231,16 @@ void edit_erase_redundant_store(Pass *pass, Inst *store)
 void edit_erase_overwritten_store(Pass *pass, Inst *store, Inst *later)
 {
     Inst *pointer = arg(later, 0);
-    if (is_variable(pointer)) {
-        edit_erase(pass, store);
-        debug_note_memory_restored(pass->debug, later->next, pointer);
-    } else {
-        /* Nothing would end the stored value's time on show. */
-        note_lost_store(pass, store, NULL);
-        remove_inst(pass, store, NULL);
-    }
+    Inst *root = pointer_root(pointer);
+    /* Nothing could end the time on show of a value that was stored to a part. */
+    note_lost_store(pass, store, is_variable(pointer) ? arg(store, 1) : NULL);
+    remove_inst(pass, store, NULL);
+    /* Lowering counts the stores that a global has lost, so for one of those a part may speak for the whole. */
+    bool stays_global = root->flags & INST_GLOBAL && storage_class(root) != SpvStorageClassPrivate;
+    if (may_be_shown(storage_class(root)) && (is_variable(pointer) || stays_global))
+        debug_note_memory_restored(pass->debug, later->next, root);
+    else
+        debug_note_never_restored(pass->debug, root);
 }
 
 static void drop_list(Pass *pass, InstList *list)
@@ -266,6 +299,7 @@ void edit_erase_split_store(Pass *pass, Inst *store, Inst *const *parts)
             debug_note_part_assignment(pass->debug, store, variable, i, arg(store, 1));
     }
     debug_note_equal(pass->debug, store, variable, arg(store, 1));
+    mark_copied_load(arg(store, 1));
     remove_inst(pass, store, NULL);
 }
 
@@ -292,6 +326,16 @@ void edit_bind_phi(Pass *pass, Inst *phi, Inst *variable)
 {
     debug_note_equal_on_entry(pass->debug, phi->block, variable, phi);
     mark_assigned(phi);
+}
+
+void edit_point_at_variable(Pass *pass, Inst *pointer)
+{
+    (void)pass;
+    /* Legalization wants all the indexes that choose a descriptor in one chain. */
+    const Inst *type = pointee_type(pointer) ? innermost_type(pointee_type(pointer)) : NULL;
+    if (type && storage_class(pointer) != SpvStorageClassUniformConstant &&
+        !find_decoration(type, SpvDecorationBlock) && !find_decoration(type, SpvDecorationBufferBlock))
+        mark_assigned(pointer);
 }
 
 void edit_drop_first_index(Pass *pass, Inst *inst, Inst *part)

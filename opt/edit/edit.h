@@ -81,6 +81,9 @@ void edit_erase_partial_store(Pass *pass, Inst *store, Inst *variable, Inst *upd
 /* `phi` holds the value of `variable` at the start of its block. */
 void edit_bind_phi(Pass *pass, Inst *phi, Inst *variable);
 
+/* `pointer` leads to the memory that a variable was a copy of. It then holds_variable(). */
+void edit_point_at_variable(Pass *pass, Inst *pointer);
+
 /* Makes an access chain or an extract start at `part`, to which its first index led. */
 void edit_drop_first_index(Pass *pass, Inst *inst, Inst *part);
 

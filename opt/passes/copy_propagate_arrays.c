@@ -25,6 +25,7 @@ typedef struct Propagator {
     const Block *loop;   /* the innermost one in which the value at hand was read by an index that must be uniform */
     uint32_t era;        /* in which it was read from a writable buffer, or 0 */
     bool is_non_uniform; /* the value at hand, or a pointer that it was read through, is decorated so */
+    Inst *pointer;       /* through which it, or its last part, was read */
 } Propagator;
 
 /* NULL if the indexes do not fit the type. */
@@ -105,6 +106,7 @@ static bool find_source_of_load(Propagator *propagator, const Inst *load, Access
     if (loop && propagator->loop && loop != propagator->loop)
         return false;
     propagator->loop = loop ? loop : propagator->loop;
+    propagator->pointer = arg(load, 0);
     return true;
 }
 
@@ -218,19 +220,27 @@ static void keep_non_uniform(const Propagator *propagator, Inst *inst)
         edit_add_decoration(propagator->pass, inst, ARGS(LITERAL(SpvDecorationNonUniform)));
 }
 
-static void redirect_load(const Propagator *propagator, Inst *load, const AccessPath *source)
+/* Extends `base`, which leads some of the way to `place`. */
+static Inst *add_chain(Pass *pass, Inst *position, Inst *base, const AccessPath *place)
+{
+    uint32_t first = path_of(base).depth;
+    if (place->depth == first)
+        return base;
+    Arg args[1 + LONGEST_PATH] = {ID(base)};
+    for (uint32_t i = first; i < place->depth; i++)
+        args[1 + i - first] = ID(place->indexes[i]);
+    Inst *type = type_pointer(pass->module, storage_class(base), type_at(place));
+    return edit_insert(pass, position, SpvOpAccessChain, type, (Args){args, 1 + place->depth - first});
+}
+
+static void redirect_load(const Propagator *propagator, Inst *load, const AccessPath *source, Inst *base)
 {
     Pass *pass = propagator->pass;
     AccessPath place;
     locate(load, source, &place);
     Inst *type = type_at(&place);
-    Inst *pointer = place.root;
+    Inst *pointer = add_chain(pass, load, base, &place);
     if (place.depth) {
-        Arg args[1 + LONGEST_PATH] = {ID(pointer)};
-        for (uint32_t i = 0; i < place.depth; i++)
-            args[1 + i] = ID(place.indexes[i]);
-        pointer = edit_insert(pass, load, SpvOpAccessChain, type_pointer(pass->module, storage_class(pointer), type),
-                              (Args){args, 1 + place.depth});
         edit_inherit_decoration(pass, pointer, arg(load, 0), SpvDecorationNonUniform);
         keep_non_uniform(propagator, pointer);
     }
@@ -242,13 +252,28 @@ static void redirect_load(const Propagator *propagator, Inst *load, const Access
         edit_rewrite(pass, load, SpvOpCopyLogical, ARGS(ID(read)));
 }
 
+/* The loads go through one pointer to the whole, by which a debugger can show the copy. But a NonUniform access keeps
+ * all its indexes in the one chain that is decorated. */
+static Inst *pointer_to_source(const Propagator *propagator, Inst *store, const AccessPath *source)
+{
+    if (propagator->is_non_uniform)
+        return source->root;
+    Inst *start = propagator->pointer;
+    if (!start || path_of(start).depth > source->depth)
+        start = source->root;
+    Inst *base = add_chain(propagator->pass, store, start, source);
+    edit_point_at_variable(propagator->pass, base);
+    return base;
+}
+
 static void remove_copy(Propagator *propagator, Inst *variable, Inst *store, const AccessPath *source)
 {
     Pass *pass = propagator->pass;
     Inst *stored = store ? arg(store, 1) : NULL;
+    Inst *base = pointer_to_source(propagator, store, source);
     for_each(Operand, use, propagator->uses) {
         if (use->user->op == SpvOpLoad)
-            redirect_load(propagator, use->user, source);
+            redirect_load(propagator, use->user, source, base);
     }
     for_each(Operand, use, propagator->uses) {
         if (!is_erased(use->user))
@@ -256,6 +281,7 @@ static void remove_copy(Propagator *propagator, Inst *variable, Inst *store, con
     }
     edit_erase_variable(pass, variable);
     edit_erase_if_unused(pass, stored);
+    edit_erase_if_unused(pass, base);
 }
 
 /* A load that comes before the store reads an undefined value, which may as well be the constant. */
@@ -317,6 +343,7 @@ static void propagate(Propagator *propagator, Inst *variable, Inst *store)
     propagator->loop = NULL;
     propagator->era = 0;
     propagator->is_non_uniform = false;
+    propagator->pointer = NULL;
     if (is_constant(value) || value->op == SpvOpSpecConstantComposite) {
         if (!store || variable->count == 1)
             share_constant(propagator, variable, store, value);

@@ -30,7 +30,7 @@ static bool combine_chains(Simplifier *simplifier, Inst *outer)
 {
     Inst *inner = arg(outer, 0);
     if (!is_access_chain(inner) || inner->count + outer->count > MOST_INDEXES || !has_plain_meaning(inner) ||
-        !only_starts_chains(inner) || !pass_step(simplifier->pass))
+        holds_variable(inner) || !only_starts_chains(inner) || !pass_step(simplifier->pass))
         return false;
     gather_operands(simplifier, inner);
     for (uint32_t i = 1; i < outer->count; i++)

@@ -47,7 +47,7 @@ class Timeline:
 
     def note(self, time, pieces):
         if pieces != self.snapshots[-1].pieces:
-            self.times.append(time)
+            self.times.append(max(time, self.times[-1]))
             self.snapshots.append(Snapshot(pieces))
 
     def held(self, first, last):
@@ -91,7 +91,7 @@ class History(PathFollower):
         for timeline, regions in self._watched.pop().items():
             for region in regions:
                 region.watchers.pop(timeline, None)
-            timeline.note(len(self.places) - 1, [])  # the next call starts with nothing
+            timeline.note(len(self.places) - 0.5, [])  # after the last stop: the next call starts with nothing
 
     def step(self, frame, inst):
         self.real_places.add(super().step(frame, inst))

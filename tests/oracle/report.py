@@ -32,6 +32,10 @@ class Report:
         }
         return {name: 100 * part / whole for name, (part, whole) in ratios.items() if whole}
 
+    def values_of(self, name: str, model: str) -> tuple[int, int]:
+        """How many scalars of the variables with this name were available at a stop, and how many were missing."""
+        return self.counts[model]["available", name], self.counts[model]["missing", name]
+
     def describe_findings(self, limit):
         """Takes turns between kinds and models, so that a flood of one does not hide the others."""
         turns = collections.Counter()

@@ -100,6 +100,10 @@ class Mutations:
         report = self.check(("Line 19", "Value %d_i %last\nLine 19"))
         self.assert_finds(report, "wrong", ["path", "static"], r"i shows 1 \(stale\) at main at file:19, .* held 2")
 
+    def test_wrong_value_on_the_last_line_of_a_function(self):
+        report = self.check(("Line 5\n%first =", "Value %d_factor %n5\nLine 5\n%first ="))
+        self.assert_finds(report, "wrong", ["path", "static"], "factor shows 5 .* at main:10 > scale at file:5")
+
     def test_swapped_values(self):
         report = self.check(("Value %d_value %first", "Value %d_value %n5"),
                             ("Value %d_factor %n5", "Value %d_factor %first"))

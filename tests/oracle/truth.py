@@ -69,6 +69,8 @@ class Judge:
             kind = "global_" if track.key[1].function is None else ""
             self.counts[kind + "available"] += track.available
             self.counts[kind + "missing"] += track.missing
+            self.counts["available", track.key[1].name] += track.available
+            self.counts["missing", track.key[1].name] += track.missing
         real_places = history.real_places - {None}
         self.counts.update(
             stops=len(viewer.places), unjudged_stops=len(viewer.places) - len(viewer.views),

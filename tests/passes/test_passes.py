@@ -3,6 +3,8 @@
 import shlex
 import unittest
 
+from oracle.report import MODELS
+from oracle.verdict import Reference
 from support import expectations, promises, shader, tools
 
 
@@ -12,7 +14,7 @@ def split_runs(source):
     for name, value in source.directives:
         if name == "run":
             runs.append((shlex.split(value), []))
-        elif name.startswith(("CHECK", "STDERR", "status")):
+        elif name.startswith(("CHECK", "STDERR", "SHOWN", "status")):
             assert runs, f"'{name}:' stands before the first 'run:'"
             runs[-1][1].append((name, value))
     return runs
@@ -43,6 +45,8 @@ class Passes(unittest.TestCase):
         self.verify(stderr, "STDERR", directives)
         if result.returncode == 0:
             self.verify(tools.disassemble(result.stdout), "CHECK", directives)
+            for names in (value.split() for name, value in directives if name == "SHOWN"):
+                self.check_shown(module, result.stdout, names)
             is_mended = "[debug-info-repaired]" in stderr or ("STDERR-NOT", "repaired") in directives
             if is_mended and source.values("invalid"):
                 self.assertIsNone(tools.validation_error(result.stdout, source.target_env), "the repair is not enough")
@@ -53,6 +57,15 @@ class Passes(unittest.TestCase):
         else:
             self.assertEqual(result.stdout, b"", "a failed run wrote output")
             self.verify("", "CHECK", directives)
+
+    def check_shown(self, module, output, names):
+        report = Reference(module).check(output)
+        self.assertEqual(report.unjudged + report.describe_findings(limit=8), [])
+        for model in MODELS:
+            for name in names:
+                available, missing = report.values_of(name, model)
+                self.assertTrue(available and not missing,
+                                f"{name} has {available} values and lacks {missing} in the {model} model")
 
     def verify(self, text, prefix, directives):
         try:

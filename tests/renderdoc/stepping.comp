@@ -2,6 +2,7 @@
 #version 460
 layout(local_size_x = 1) in;
 layout(std430, binding = 0) buffer Data { int x, rounds, results[]; };
+shared int tally;
 
 int scale(int value, int factor) {
     int product = value * factor;
@@ -35,5 +36,11 @@ void main() {
         older = newer;
         newer = sum;
     }
+
+    tally = older;
+    results[8] = y;  // @lost
+    tally = y;
+    barrier();  // @restored
+    results[9] = tally;
     results[3] = older;  // @end
 }

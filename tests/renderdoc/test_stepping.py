@@ -100,6 +100,10 @@ class Unoptimized(Stepping, unittest.TestCase):
 class Optimized(Stepping, unittest.TestCase):
     flags = ("-O",)
 
+    def test_a_global_that_loses_a_store_is_shown_as_a_local(self):
+        self.assert_shows("lost", {"tally": 3})
+        self.assert_shows("restored", {"tally": 128})
+
 
 class Shipped(Stepping, unittest.TestCase):
     """The capture has the stripped module, and the path that spvopt_attach_twin() gave it."""

@@ -15,7 +15,7 @@ from support import cache, preludes, tools
 
 SUFFIXES = {".spvasm", ".vert", ".tesc", ".tese", ".geom", ".frag", ".comp", ".task", ".mesh", ".rgen", ".rint",
             ".rahit", ".rchit", ".rmiss", ".rcall"}
-DIRECTIVE = re.compile(r"\s*(?://|;)\s*(build|needs|prelude|invalid|unlegalized|run|status|execute"
+DIRECTIVE = re.compile(r"\s*(?://|;)\s*(build|needs|prelude|invalid|unlegalized|run|status|execute|SHOWN"
                        r"|(?:CHECK|STDERR)\b[^:]*):(.*)")
 COMMENT = re.compile(r"\s*(//|;)")
 DEBUG_FLAGS = {"-g", "-gV", "-gVS"}

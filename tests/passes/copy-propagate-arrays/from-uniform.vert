@@ -2,7 +2,9 @@
 // A copy of a uniform array, and a copy of that, are read in place, though the layouts differ.
 // run: --passes=copy-propagate-arrays
 // CHECK-NOT: OpVariable %\w+ Function|OpCopyLogical
-// CHECK: OpAccessChain %_ptr_Uniform_float %\w+ %int_0 %\w+ %int_1 %\w+
+// CHECK: (?P<light>%\w+) = OpAccessChain %_ptr_Uniform_Light\w* %\w+ %int_0 %\w+
+// CHECK: (?P<weights>%\w+) = OpAccessChain \S+ [[light]] %int_1$
+// CHECK: OpAccessChain %_ptr_Uniform_float [[weights]] %\w+$
 #version 460
 struct Light { vec4 position; float weights[3]; };
 layout(binding = 0) uniform Scene { Light lights[4]; };
