@@ -74,6 +74,9 @@ void debug_note_memory_restored(DebugInfo *info, Inst *position, Inst *variable)
 /* The memory of `variable` misses an assignment, and no later store is known to make up for it. */
 void debug_note_never_restored(DebugInfo *info, Inst *variable);
 
+/* Some buffer or payload misses an assignment. Those have many names, so none that can be written is shown any more. */
+void debug_note_stale_buffer(DebugInfo *info);
+
 /* `store` is about to be erased. If it made some memory right again, it no longer does. Returns whether it did. */
 bool debug_note_store_lost(Inst *store);
 

@@ -306,6 +306,7 @@ struct DebugInfo {
     uint32_t input_entries; /* its DebugValues and DebugDeclares */
     bool has_mirrors;       /* some DebugValue stands just before a store of its value; see lift/mirrors.c */
     bool has_shed;
+    bool has_stale_buffer;
     int64_t spare_records;        /* that may yet be cloned, beyond those that cloned code pays for */
     VEC(const InputItem *) notes; /* OpSource, OpModuleProcessed and the like, which pass through */
 

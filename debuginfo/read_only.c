@@ -22,7 +22,7 @@ static bool may_be_read_only(const Inst *pointer)
     uint32_t storage = is_pointer_type(pointer->type) ? storage_class(pointer) : SpvStorageClassMax;
     return storage == SpvStorageClassUniform || storage == SpvStorageClassStorageBuffer ||
            storage == SpvStorageClassPushConstant || storage == SpvStorageClassInput ||
-           storage == SpvStorageClassShaderRecordBufferKHR;
+           storage == SpvStorageClassShaderRecordBufferKHR || storage == SpvStorageClassHitAttributeKHR;
 }
 
 /* Leaves `probe` with the hash under which to add them, if there are none. */
@@ -68,16 +68,26 @@ static void index_function(ReadOnlyMemory *memory, Function *function)
     }
 }
 
+static bool is_storage_buffer(const Inst *variable)
+{
+    const Inst *block = pointee_type(variable);
+    while (is_array_type(block))
+        block = arg(block, 0);
+    return storage_class(variable) == SpvStorageClassStorageBuffer || find_decoration(block, SpvDecorationBufferBlock);
+}
+
 /* RenderDoc shows a pointer into a storage buffer as the buffer's binding, which would pass for the value of anything
  * but a struct. */
 static bool could_mislead(const PartPlace *place, const Inst *type)
 {
-    const Inst *block = pointee_type(place->whole);
-    while (is_array_type(block))
-        block = arg(block, 0);
-    bool is_storage =
-        storage_class(place->whole) == SpvStorageClassStorageBuffer || find_decoration(block, SpvDecorationBufferBlock);
-    return is_storage && type->op != SpvOpTypeStruct;
+    return is_storage_buffer(place->whole) && type->op != SpvOpTypeStruct;
+}
+
+bool renderdoc_can_follow(const Inst *pointer)
+{
+    while (!is_variable(pointer))
+        pointer = arg(pointer, 0);
+    return storage_class(pointer) != SpvStorageClassInput && !is_storage_buffer(pointer);
 }
 
 /* A computed index is the same id in both pointers and dominates both, so it has the same value in both. */

@@ -31,4 +31,7 @@ Inst *read_only_source(ReadOnlyMemory *memory, Inst *value, IndexPath path, cons
 /* To the same read-only memory as `pointer`, which is erased. */
 Inst *read_only_equal_pointer(ReadOnlyMemory *memory, Inst *pointer, const Block *block);
 
+/* Whether it shows what is at a pointer that one of those two gave. */
+bool renderdoc_can_follow(const Inst *pointer);
+
 #endif

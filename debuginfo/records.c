@@ -111,6 +111,11 @@ void debug_note_never_restored(DebugInfo *info, Inst *variable)
         map_set(info->arena, &info->unmended, variable, variable);
 }
 
+void debug_note_stale_buffer(DebugInfo *info)
+{
+    info->has_stale_buffer = true;
+}
+
 bool debug_note_store_lost(Inst *store)
 {
     bool restored = false;

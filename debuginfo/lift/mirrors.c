@@ -12,6 +12,8 @@
 enum {
     MOST_UNMATCHED_WRITES = 32, /* on one line */
     LONGEST_CHAIN = 8,
+    MOST_MEMBERS = 64,
+    LONGEST_GAP = 16, /* of instructions between the stores to two members */
 };
 
 typedef struct Local {
@@ -282,6 +284,72 @@ static void rewrite_records(const Matcher *matcher, Inst *inst)
     }
 }
 
+/* The stores that fill a mirror member by member. */
+typedef struct Filling {
+    const Matcher *matcher;
+    const Local *mirror;
+    Inst *next;  /* where to look for the next one */
+    Inst *store; /* the last that was found, until it has been taken */
+    uint32_t path[LONGEST_CHAIN];
+} Filling;
+
+static bool find_next_store(Filling *filling)
+{
+    for (uint32_t gap = 0; !filling->store && filling->next && gap < LONGEST_GAP; gap++) {
+        Inst *inst = filling->next;
+        filling->next = inst->next;
+        if (inst->op == SpvOpStore && address_of(filling->matcher, arg(inst, 0)).local == filling->mirror)
+            filling->store = inst;
+    }
+    return filling->store != NULL;
+}
+
+/* What the next stores put in the part that the first `depth` indexes of the path lead to, or NULL. */
+// NOLINTNEXTLINE(misc-no-recursion): LONGEST_CHAIN bounds it
+static Inst *gather_stores(Filling *filling, Inst *type, uint32_t depth)
+{
+    DebugInfo *info = filling->matcher->info;
+    if (!find_next_store(filling))
+        return NULL;
+    MemoryPart address;
+    resolve_address(info, arg(filling->store, 0), &address);
+    if (!address.is_exact ||
+        !path_starts_with((IndexPath){address.indexes, address.depth}, (IndexPath){filling->path, depth}))
+        return NULL;
+    if (address.depth == depth) {
+        Inst *value = arg(filling->store, 1);
+        filling->store = NULL;
+        return value;
+    }
+    if (type->op != SpvOpTypeStruct || type->count > MOST_MEMBERS || depth == LONGEST_CHAIN)
+        return NULL;
+    Arg members[MOST_MEMBERS];
+    for (uint32_t i = 0; i < type->count; i++) {
+        filling->path[depth] = i;
+        Inst *member = gather_stores(filling, arg(type, i), depth + 1);
+        if (!member)
+            return NULL;
+        members[i] = ID(member);
+    }
+    return make_ghost(info, SpvOpCompositeConstruct, type, (Args){members, type->count});
+}
+
+/* A struct may outlive its members, in the load that they were taken from or in memory. A hint lets it be found. */
+static void hint_whole(const Matcher *matcher, Inst *store)
+{
+    Address address = address_of(matcher, arg(store, 0));
+    const Local *mirror = address.local;
+    if (!mirror || !mirror->is_declared || mirror->escapes || !address.depth)
+        return;
+    Filling filling = {.matcher = matcher, .mirror = mirror, .next = store};
+    Inst *whole = gather_stores(&filling, pointee_type(mirror->variable), 0);
+    if (!whole)
+        return;
+    Inst ahead = {0};
+    debug_note_equal(matcher->info, &ahead, mirror->variable, whole);
+    debug_slide(&ahead, filling.next);
+}
+
 void debug_tidy_mirrors(DebugInfo *info)
 {
     if (!info->has_mirrors)
@@ -307,6 +375,10 @@ void debug_tidy_mirrors(DebugInfo *info)
         for_each_block(block, function) {
             for_each_inst(inst, block)
                 rewrite_records(&matcher, inst);
+            for_each_inst(inst, block) {
+                if (inst->op == SpvOpStore)
+                    hint_whole(&matcher, inst);
+            }
         }
     }
     arena_rewind(scratch, mark);

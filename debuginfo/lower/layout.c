@@ -155,9 +155,14 @@ static void set_available(Part *part, bool available, uint32_t now)
 
 static void score_inwards(Lowering *lowering, const Update *update, Part *part, uint32_t now)
 {
-    bool available = value_of_part(lowering, update, part).value != NULL;
-    if (update->kind != UPDATE_HINT || (available && !part->holds_memory))
-        set_available(part, available, now);
+    Salvaged found = value_of_part(lowering, update, part);
+    /* A pointer that RenderDoc cannot follow scores nothing, so that it never hides the parts that RenderDoc can show.
+     */
+    bool scores =
+        found.value && (!found.is_address || update->kind == UPDATE_MEMORY || renderdoc_can_follow(found.value));
+    if (update->kind != UPDATE_HINT || (scores && !part->holds_memory))
+        set_available(part, scores, now);
+    part->was_known |= found.value && !part->holds_memory;
     if (!may_split(part) || (update->kind == UPDATE_HINT && !hint_descends(part)))
         return;
     for (Part *child = part->children; child; child = child->next)
@@ -208,7 +213,9 @@ static void score_update(Lowering *lowering, const Update *update)
     if (!layout->root.children)
         return;
     uint32_t now = layout->clock_scope->clock;
-    for (Part *outer = update->part->parent; outer && update->kind != UPDATE_HINT; outer = outer->parent)
+    /* Where a part needs a phi, the paths disagree about all that holds it too. */
+    bool changes = update->kind != UPDATE_HINT || update->value->op == SpvOpPhi;
+    for (Part *outer = update->part->parent; outer && changes; outer = outer->parent)
         set_available(outer, false, now);
     score_inwards(lowering, update, update->part, now);
 }

@@ -362,13 +362,28 @@ static void show_remains(Tracker *tracker, Update update, const Binding *binding
     }
 }
 
+static bool may_be_stale(const Lowering *lowering, const Inst *root)
+{
+    switch (is_pointer_type(root->type) ? storage_class(root) : SpvStorageClassMax) {
+    case SpvStorageClassFunction:
+    case SpvStorageClassPrivate:
+    case SpvStorageClassOutput:
+    case SpvStorageClassWorkgroup:
+    case SpvStorageClassUniformConstant:
+        return root->flags & INST_STALE;
+    default:
+        return root->flags & INST_STALE ||
+               (lowering->info->has_stale_buffer && !map_get(&lowering->salvager.read_only.variables, root));
+    }
+}
+
 /* The pointer, if it can be shown as it is. */
-static Inst *trusted_pointer(Inst *pointer)
+static Inst *trusted_pointer(const Lowering *lowering, Inst *pointer)
 {
     Inst *root = pointer = pointer ? trusted_value(pointer) : NULL;
     while (root && !is_erased(root) && (is_access_chain(root) || root->op == SpvOpCopyObject))
         root = arg(root, 0);
-    return root && !is_erased(root) && !(root->flags & INST_STALE) ? pointer : NULL;
+    return root && !is_erased(root) && !may_be_stale(lowering, root) ? pointer : NULL;
 }
 
 static void update_variable(Tracker *tracker, Update update, const DebugRecord *record)
@@ -400,7 +415,7 @@ static void update_variable(Tracker *tracker, Update update, const DebugRecord *
         return;
     }
     update.kind = UPDATE_MEMORY;
-    update.value = trusted_pointer(record->pointer);
+    update.value = trusted_pointer(tracker->lowering, record->pointer);
     if (!update.value && record->pointer)
         update.value =
             read_only_equal_pointer(&tracker->lowering->salvager.read_only, record->pointer, update.position->block);

@@ -210,6 +210,22 @@ bool is_read_only_load(Aliases *aliases, const Inst *inst)
     return inst->op == SpvOpLoad && memory_of(aliases, arg(inst, 0))->is_read_only && !is_pinned_access(inst);
 }
 
+static bool is_read_only_interface(Aliases *aliases, Inst *variable)
+{
+    uint32_t storage = storage_class(variable);
+    if (may_be_shown(storage) || storage == SpvStorageClassUniformConstant ||
+        (aliases->pass->module->has_volatile && pointer_has_decoration(variable, SpvDecorationVolatile)))
+        return false;
+    if (storage != SpvStorageClassHitAttributeKHR)
+        return memory_of(aliases, variable)->is_read_only;
+    /* Only an intersection shader writes the attributes of a hit. */
+    for_each(Inst, entry, aliases->pass->module->entry_points) {
+        if (literal(entry, 0) == SpvExecutionModelIntersectionKHR)
+            return false;
+    }
+    return true;
+}
+
 Insts read_only_interface(Module *module)
 {
     ArenaMark mark = arena_mark(module->scratch);
@@ -217,9 +233,7 @@ Insts read_only_interface(Module *module)
     Aliases aliases = aliases_new(&pass);
     Insts variables = {0};
     for_each_global(global, module) {
-        if (global->op == SpvOpVariable && !may_be_shown(storage_class(global)) &&
-            storage_class(global) != SpvStorageClassUniformConstant && memory_of(&aliases, global)->is_read_only &&
-            !(module->has_volatile && pointer_has_decoration(global, SpvDecorationVolatile)))
+        if (global->op == SpvOpVariable && is_read_only_interface(&aliases, global))
             vec_push(module->arena, variables, global);
     }
     arena_rewind(module->scratch, mark);

@@ -162,6 +162,8 @@ static void note_lost_store(Pass *pass, Inst *store, Inst *value)
     if (may_be_shown(storage)) {
         root->flags |= INST_STALE;
         debug_note_assignment(pass->debug, store, store->location, arg(store, 0), value);
+    } else {
+        debug_note_stale_buffer(pass->debug);
     }
     if (storage == SpvStorageClassFunction && arg(store, 0) == root && value) {
         mark_assigned(value);
