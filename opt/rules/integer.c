@@ -64,6 +64,7 @@ const Rule integer_rules[] = {
     RULE(BitwiseAnd(BitwiseAnd(X, J), K), BitwiseAnd(X, BitwiseAnd(J, K))),
     RULE(BitwiseAnd(Not(X), Not(Y)), Not(BitwiseOr(X, Y))),
     RULE_WHEN(BitwiseAnd(BitwiseOr(X, J), K), BitwiseAnd(X, K), 0, IEqual(BitwiseAnd(J, K), N(0))),
+    RULE_WHEN(BitwiseAnd(IAdd(X, J), K), BitwiseAnd(X, K), 0, IEqual(BitwiseAnd(BitwiseOr(J, IAdd(K, N(1))), K), N(0))),
     RULE_WHEN(BitwiseAnd(ShiftRightLogical(X, J), K), ShiftRightLogical(X, J), 0,
               IEqual(ShiftLeftLogical(Not(K), J), N(0))),
     RULE_WHEN(BitwiseAnd(ShiftLeftLogical(X, J), K), ShiftLeftLogical(X, J), 0,

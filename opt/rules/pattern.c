@@ -121,7 +121,9 @@ static bool match_operation(Match *match, const Term *term, Inst *inst)
     uint32_t count = operand_count(term);
     uint32_t first = first_value(inst);
     bool only_regroups = match->rule->to->kind == TERM_OPERATION;
-    if (inst->count != first + count || (only_regroups && inst != match->root && holds_variable(inst)))
+    /* A value with another use outlives the rewrite, so a debugger can still show it. */
+    bool loses_variable = only_regroups && inst != match->root && holds_variable(inst) && has_one_use(inst);
+    if (inst->count != first + count || loses_variable)
         return false;
     uint32_t swap = is_commutative(term->key) ? match->swaps >> match->commutative++ & 1 : 0;
     for (uint32_t i = 0; i < count; i++) {
