@@ -28,7 +28,7 @@ class Pair:
 
 
 def measure_pair(module: Path, spvopt: Optimizer, peer: Optimizer) -> Pair | None:
-    """None if spirv-opt refuses the module. RunFailed if spvopt alone does."""
+    """None if spirv-opt refuses the module, or both find it invalid. RunFailed if spvopt alone refuses it."""
     # It refuses some of glslang's debug info. Sparing it the validation only flatters it.
     attempts: list[list[str]] = [[], ["--skip-validation"]]
     for flags in attempts:
@@ -36,8 +36,12 @@ def measure_pair(module: Path, spvopt: Optimizer, peer: Optimizer) -> Pair | Non
             theirs = peer.optimize(module, *flags)
         except RunFailed as failure:
             refusal = failure
-        else:
+            continue
+        try:
             return Pair(module, spvopt.optimize(module), theirs, flags)
+        except RunFailed:
+            if not flags:
+                raise
     print(f"left out {module.name}: {refusal}")
     return None
 
