@@ -8,7 +8,8 @@
 #include <string.h>
 
 enum {
-    MOST_WINDOWS = 16, /* on one piece of memory, since an update of the whole costs one of each */
+    MOST_WINDOWS = 16,   /* on one piece of memory, since an update of the whole costs one of each */
+    LARGEST_WINDOW = 64, /* in scalars, since each inlined call restates them all */
 };
 
 /* A part of some memory that was passed by reference. It has a track of its own, which repeats the whole's updates. */
@@ -206,7 +207,9 @@ static void open_window(Tracker *tracker, const PartClaim *claim)
     Window *window = binding->windows;
     while (window && !same_path(window->path, path))
         window = window->next;
-    if (view->track || !has_left_memory(tracker, binding, path) || (!window && binding->window_count == MOST_WINDOWS)) {
+    bool is_large = layout_of(tracker->lowering, view->variable)->root.shape->leaves > LARGEST_WINDOW;
+    if (view->track || is_large || !has_left_memory(tracker, binding, path) ||
+        (!window && binding->window_count == MOST_WINDOWS)) {
         view->part_claim = NULL;
     } else if (window) {
         share_track(tracker, view, window->track);
