@@ -1,6 +1,7 @@
 /* The float functions of GLSL.std.450 that work on each component by itself. Those that the specification defines by a
  * formula follow it, rounding at each step. */
 #include "opt/fold/evaluation.h"
+#include "opt/fold/exact.h"
 #include "opt/fold/series.h"
 
 #include <math.h>
@@ -63,7 +64,7 @@ static bool exact_function(Evaluation *eval, double x, double y, double z, doubl
     case GLSLstd450Fract:      *out = rounded(eval, x - floor(x)); break;
     case GLSLstd450FAbs:       *out = fabs(x); break;
     case GLSLstd450FSign:      *out = x == 0 ? x : copysign(1, x); break;
-    case GLSLstd450Sqrt:       *out = x < 0 ? NAN : rounded(eval, sqrt(x)); break;
+    case GLSLstd450Sqrt:       *out = x < 0 ? NAN : rounded(eval, exact_sqrt(x)); break;
     case GLSLstd450Step:       *out = y < x ? 0 : 1; break;
     case GLSLstd450FMin:
     case GLSLstd450NMin:       *out = smaller(x, y); break;
@@ -84,10 +85,10 @@ static bool formula(Evaluation *eval, double x, double y, double z, double *out)
         // clang-format off
     case GLSLstd450Radians:     *out = x * rounded(eval, SERIES_PI / 180); break;
     case GLSLstd450Degrees:     *out = x * rounded(eval, 180 / SERIES_PI); break;
-    case GLSLstd450InverseSqrt: *out = x > 0 ? 1 / sqrt(x) : NAN; break;
+    case GLSLstd450InverseSqrt: *out = x > 0 ? 1 / exact_sqrt(x) : NAN; break;
     case GLSLstd450FMix:        *out = rounded(eval, x * rounded(eval, 1 - z)) + rounded(eval, y * z); break;
     case GLSLstd450SmoothStep:  *out = smooth_step(eval, x, y, z); break;
-    case GLSLstd450Fma:         *out = fma(x, y, z); break;
+    case GLSLstd450Fma:         require(eval, exact_fma(x, y, z, out)); break;
     default:                    return false;
         // clang-format on
     }

@@ -1,5 +1,6 @@
 /* The functions of GLSL.std.450 that take a vector or matrix as a whole: geometry, inverses and packing. */
 #include "opt/fold/evaluation.h"
+#include "opt/fold/exact.h"
 #include "opt/fold/float_format.h"
 
 #include <math.h>
@@ -26,7 +27,7 @@ static double distance(Evaluation *eval)
         sum = rounded(eval, sum + rounded(eval, side * side));
     }
     require(eval, isfinite(sum));
-    return rounded(eval, sqrt(sum));
+    return rounded(eval, exact_sqrt(sum));
 }
 
 static double quotient(Evaluation *eval, double dividend, double divisor)
@@ -48,7 +49,7 @@ static double refract(Evaluation *eval, uint32_t lane)
     double k = rounded(eval, 1 - rounded(eval, rounded(eval, eta * eta) * sine_squared));
     if (k < 0)
         return 0;
-    double along_normal = rounded(eval, rounded(eval, eta * cosine) + rounded(eval, sqrt(k)));
+    double along_normal = rounded(eval, rounded(eval, eta * cosine) + rounded(eval, exact_sqrt(k)));
     return rounded(eval, eta * get_float(eval, 0, lane)) - rounded(eval, along_normal * get_float(eval, 1, lane));
 }
 

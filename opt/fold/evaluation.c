@@ -1,5 +1,6 @@
 #include "opt/fold/evaluation.h"
 
+#include "opt/fold/exact.h"
 #include "opt/fold/float_format.h"
 
 #include <math.h>
@@ -158,5 +159,5 @@ double sum_of_products(Evaluation *eval, uint32_t count, uint32_t left, uint32_t
 
 double round_half_to_even(double value)
 {
-    return fabs(value - trunc(value)) == 0.5 ? 2 * round(value / 2) : round(value);
+    return fabs(value - trunc(value)) == 0.5 ? 2 * exact_round(value / 2) : exact_round(value);
 }

@@ -1,6 +1,8 @@
 /* Each function reduces its argument to a small range, and sums a Taylor series there by Horner's rule. */
 #include "opt/fold/series.h"
 
+#include "opt/fold/exact.h"
+
 #include <math.h>
 
 static const double LN_2 = 0.69314718055994530942;
@@ -40,7 +42,7 @@ double series_exp2(double x)
 {
     if (fabs(x) > LARGEST_EXPONENT)
         x = copysign(LARGEST_EXPONENT, x);
-    double whole = round(x);
+    double whole = exact_round(x);
     return ldexp(1 + small_exp_minus_one((x - whole) * LN_2), (int)whole);
 }
 
@@ -89,7 +91,7 @@ static double shifted_sine(double x, unsigned quarters)
 {
     if (fabs(x) > LARGEST_ANGLE)
         return NAN;
-    double turns = round(x / HALF_PI_HEAD);
+    double turns = exact_round(x / HALF_PI_HEAD);
     double rest = turns == 0 ? x : x - turns * HALF_PI_HEAD - turns * HALF_PI_TAIL;
     quarters += (unsigned)(int)turns;
     int is_sine = !(quarters & 1);
@@ -120,7 +122,7 @@ double series_atan(double x)
 {
     /* Halving the angle three times brings it under a sixteenth of pi. */
     for (int i = 0; i < 3; i++)
-        x /= 1 + sqrt(1 + x * x);
+        x /= 1 + exact_sqrt(1 + x * x);
     return 8 * odd_power_sum(x, -1);
 }
 
@@ -133,12 +135,12 @@ double series_atan2(double y, double x)
 
 double series_asin(double x)
 {
-    return fabs(x) > 1 ? NAN : series_atan2(x, sqrt((1 - x) * (1 + x)));
+    return fabs(x) > 1 ? NAN : series_atan2(x, exact_sqrt((1 - x) * (1 + x)));
 }
 
 double series_acos(double x)
 {
-    return fabs(x) > 1 ? NAN : series_atan2(sqrt((1 - x) * (1 + x)), x);
+    return fabs(x) > 1 ? NAN : series_atan2(exact_sqrt((1 - x) * (1 + x)), x);
 }
 
 double series_sinh(double x)
@@ -158,12 +160,12 @@ double series_tanh(double x)
 
 double series_asinh(double x)
 {
-    return copysign(log_one_plus(fabs(x) + x * x / (1 + sqrt(1 + x * x))), x);
+    return copysign(log_one_plus(fabs(x) + x * x / (1 + exact_sqrt(1 + x * x))), x);
 }
 
 double series_acosh(double x)
 {
-    return x < 1 ? NAN : log_one_plus(x - 1 + sqrt((x - 1) * (x + 1)));
+    return x < 1 ? NAN : log_one_plus(x - 1 + exact_sqrt((x - 1) * (x + 1)));
 }
 
 double series_atanh(double x)

@@ -1,6 +1,7 @@
 #include "tests/unit/fold_test.h"
 
 #include "opt/edit/edit.h"
+#include "opt/fold/exact.h"
 
 #include <math.h>
 #include <spirv/unified1/GLSL.std.450.h>
@@ -370,6 +371,41 @@ START_TEST(kernels_and_invariant_outputs_have_no_freedoms)
 }
 END_TEST
 
+/* Near 1, with a random count of its last bits clear, so that ties and exact results are common. */
+static double random_double(uint64_t *state)
+{
+    *state = *state * 6364136223846793005U + 1442695040888963407U;
+    uint64_t cleared = (*state >> 4) % 53;
+    double value = ldexp((double)(*state >> 11 >> cleared << cleared), (int)((*state >> 24) % 120) - 113);
+    return *state >> 40 & 1 ? -value : value;
+}
+
+static bool have_same_bits(double a, double b)
+{
+    return (a == b && !signbit(a) == !signbit(b)) || (isnan(a) && isnan(b));
+}
+
+START_TEST(exact_functions_agree_with_glibc)
+{
+    static const double special[] = {0,    -0.0,       1,        -1,      0.49999999999999994,
+                                     -2.5, 0x1p52 + 1, 0x1p-400, 0x1p400, INFINITY};
+    size_t count = COUNT_OF(special);
+    uint64_t state = 1;
+    size_t wrong = 0;
+    for (size_t i = 0; i < 300000; i++) {
+        bool is_special = i < count * count * count;
+        double x = is_special ? special[i % count] : random_double(&state);
+        double y = is_special ? special[i / count % count] : random_double(&state);
+        double z = is_special ? special[i / count / count] : i % 4 ? random_double(&state) : -(x * y);
+        double fused = 0;
+        wrong += !exact_fma(x, y, z, &fused) || !have_same_bits(fused, fma(x, y, z));
+        wrong += !have_same_bits(exact_round(x), round(x));
+    }
+    ck_assert_uint_eq(wrong, 0);
+    ck_assert(!exact_fma(0x1p1000, 2, 1, &(double){0}));
+}
+END_TEST
+
 int main(void)
 {
     TCase *tests = tcase_create("fold");
@@ -379,6 +415,7 @@ int main(void)
     add_table_test(tests, series_give_the_nearest_float, transcendentals);
     tcase_add_test(tests, every_half_survives_a_round_trip);
     tcase_add_test(tests, bit_fields_and_pairs);
+    tcase_add_test(tests, exact_functions_agree_with_glibc);
     tcase_add_test(tests, composites);
     tcase_add_test(tests, matrices);
     tcase_add_test(tests, glsl_functions);
