@@ -37,7 +37,7 @@ static wchar_t *join_wide(const wchar_t *start, const wchar_t *rest)
     size_t length = wcslen(start);
     wchar_t *joined = malloc((length + wcslen(rest) + 1) * sizeof *joined);
     if (joined) {
-        wmemcpy(joined, start, length);
+        wmemcpy(joined, start, length + 1);
         wmemcpy(joined + length, rest, wcslen(rest) + 1);
     }
     return joined;

@@ -1,5 +1,6 @@
 """build, watch and lsp, which run a compiler. Its place is taken by stand_in.c."""
 
+import contextlib
 import itertools
 import json
 import shutil
@@ -54,6 +55,15 @@ class Build(WindowsTest):
         self.assertEqual(sorted(tag_in(self.folder / each["output"]) for each in built), [1, 2, 3])
 
 
+def once_free(change, *arguments):
+    """A file cannot be replaced while a compiler is reading it."""
+    def succeeds():
+        with contextlib.suppress(PermissionError):
+            change(*arguments)
+            return True
+    wait_until(succeeds)
+
+
 class Watch(WindowsTest):
     def setUp(self):
         super().setUp()
@@ -67,9 +77,10 @@ class Watch(WindowsTest):
                           f"--connect={self.address}")
 
     def expect(self, name, outcome):
-        """A tag, "failed" or "deleted". On a loaded machine, one save may be built twice."""
+        """A tag, an error's message or "deleted". A save may also be built while it is half done."""
         while change := self.subscription.poll(tools.HANG_SECONDS):
-            found = "deleted" if change.deleted else samples.tag_of(change.module) if change.ok else "failed"
+            found = ("deleted" if change.deleted else samples.tag_of(change.module) if change.ok
+                     else change.diagnostics[0].message)
             if (change.name, found) == (name, outcome):
                 return change
         self.fail(f"{name} never became {outcome}")
@@ -83,18 +94,20 @@ class Watch(WindowsTest):
         save(header, "2")
         self.expect(name, 2)
         save(header, "broken")
-        [error] = self.expect(name, "failed").diagnostics
+        [error] = self.expect(name, "it is broken").diagnostics
         self.assertEqual((error.file, error.line), (header.as_posix(), 1))
-        save(self.shaders / "Post/.new", "3").replace(self.shaders / name)
+        once_free(save(self.shaders / "Post/.new", "3").replace, self.shaders / name)
         self.expect(name, 3)
-        (self.shaders / name).unlink()
+        once_free((self.shaders / name).unlink)
         self.expect(name, "deleted")
 
     def test_a_name_follows_a_change_of_case(self):
         shader = save(self.shaders / "a.comp", "4")
         self.watch()
         self.expect("a.comp", 4)
-        shader.rename(shader.with_name(".between")).rename(shader.with_name("A.comp"))  # Wine cannot do it in one step
+        between = shader.with_name(".between")  # Wine cannot do it in one step
+        once_free(shader.rename, between)
+        once_free(between.rename, shader.with_name("A.comp"))
         awaited = {("a.comp", True), ("A.comp", False)}
         while awaited:
             change = self.subscription.poll(tools.HANG_SECONDS)

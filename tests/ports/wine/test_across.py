@@ -5,6 +5,7 @@ import re
 import shutil
 import signal
 import zipfile
+from pathlib import Path
 
 from lavapipe.execution import driver
 from ports import same_bytes
@@ -38,6 +39,18 @@ class WindowsProgram(Program):
 class Across(ScratchTest):
     def test_it_gives_the_same_bytes(self):
         same_bytes.check(self, "wine", WINDOWS_BUILD / "optimize_files.exe")
+
+    def test_files_on_a_share(self):
+        """Wine takes a folder of its prefix for a server."""
+        server = Path(os.environ["WINEPREFIX"], "dosdevices/unc/studio")
+        save(server / "art/in/a.spv", samples.module(3))
+        self.addCleanup(shutil.rmtree, server)
+        save(server / "art/in/shaders.json", '{"shaders": [{"source": "*.spv"}]}')
+        for arguments in (["-O", r"\\studio\art\in", "-o", "//studio/art/optimized/"],
+                          ["build", r"\\studio\art\in\shaders.json", "-o", r"\\studio\art\built"]):
+            tools.run("wine", WINDOWS_BUILD / "spvopt.exe", *arguments, env={"XDG_CACHE_HOME": "//studio/art/cache"})
+        self.assertEqual([samples.tag_of((server / "art" / name / "a.spv").read_bytes())
+                          for name in ("optimized", "built")], [3, 3])
 
     def test_a_command_on_windows_uses_a_daemon_on_linux(self):
         daemon = self.start_network_daemon(" ".join(SCHEMES))
