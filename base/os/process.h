@@ -2,6 +2,8 @@
 #ifndef BASE_OS_PROCESS_H
 #define BASE_OS_PROCESS_H
 
+#include "base/span.h"
+
 #include <signal.h>
 #include <stdbool.h>
 #include <uv.h>
@@ -68,6 +70,10 @@ int os_spawn_process_tree(uv_loop_t *loop, uv_process_t *child, uv_process_optio
 
 /* Kills such a child, and all that it started. */
 void os_kill_process_tree(uv_process_t *child);
+
+/* What a child wrote, turned from Windows's code page into UTF-8, for the caller to free. NULL if it is UTF-8 already,
+ * and on other systems. */
+char *os_decode_code_page(Span text);
 
 /* Loads one of OpenSSL's libraries by its plain name, such as "ssl", and its ABI version. uv_dlerror() explains a
  * failure. */

@@ -4,6 +4,7 @@
 #include "base/io/files.h"
 #include "base/io/tree.h"
 #include "base/os/process.h"
+#include "clients/compile/code_page.h"
 #include "clients/compile/command.h"
 #include "clients/compile/program_run.h"
 #include "clients/warm/helpers.h"
@@ -195,6 +196,7 @@ static void read_program_result(Compilation *compilation, const ProgramExit *end
     bool has_error = read_compiler_output(ended->log, &compiled->diagnostics);
     bool is_clean = ended->status == 0 && ended->signal_number == 0;
     compiled->succeeded = is_clean && read_file(output, &compiled->module) == 0 && compiled->module.size > 0;
+    decode_module_strings(&compiled->module);
     if (compilation->is_overdue && !is_clean)
         explain_timeout(compilation);
     else if (!compiled->succeeded && (!has_error || ended->signal_number))

@@ -4,6 +4,7 @@
 #include "base/io/descriptors.h"
 #include "base/io/files.h"
 #include "base/os/process.h"
+#include "clients/compile/code_page.h"
 
 #include <stdlib.h>
 
@@ -52,6 +53,7 @@ static void on_closed(uv_handle_t *handle)
     ProgramRun *run = handle->data;
     Buffer log = {0};
     read_file(run->log, &log);
+    decode_log(&log);
     run->exit.log = buffer_span(&log);
     run->ended(run->context, &run->exit);
     buffer_free(&log);

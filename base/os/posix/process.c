@@ -122,6 +122,12 @@ void os_kill_process_tree(uv_process_t *child)
     (void)uv_kill(-child->pid, SIGKILL); /* being detached, it leads a process group */
 }
 
+char *os_decode_code_page(Span text)
+{
+    (void)text;
+    return NULL;
+}
+
 bool os_load_library(const char *name, int version, uv_lib_t *library)
 {
     char file[PATH_MAX];

@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <io.h>
+#include <limits.h>
 #include <shellapi.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -152,6 +153,17 @@ bool os_names_stdout(const char *path)
 int os_umask(void)
 {
     return 0;
+}
+
+char *os_decode_code_page(Span text)
+{
+    int size = text.size <= INT_MAX ? (int)text.size : 0;
+    if (size == 0 || MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, text.data, size, NULL, 0) > 0)
+        return NULL;
+    wchar_t *wide = allocate(text.size * sizeof *wide);
+    char *decoded = require_memory(narrow(wide, MultiByteToWideChar(CP_ACP, 0, text.data, size, wide, size)));
+    free(wide);
+    return decoded;
 }
 
 /* OpenSSL's own names for its libraries. */

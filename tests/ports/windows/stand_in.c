@@ -4,6 +4,7 @@
  *   #include "FILE"   what that file says
  *   broken            report an error on line 1
  *   echo              report the arguments as an error
+ *   quote             print the whole source, and fail
  *   held              write the process's id to `pid`, and never end
  *   NAME              copy NAME.spv, or with -DTAG=N copy N.spv
  *
@@ -46,6 +47,14 @@ static void follow_includes(wchar_t path[LONGEST_TEXT], wchar_t line[LONGEST_TEX
     }
 }
 
+static void quote(const wchar_t *path)
+{
+    FILE *file = _wfopen(path, L"rb");
+    for (int byte; file && (byte = getc(file)) != EOF;)
+        putchar(byte);
+    exit(EXIT_FAILURE);
+}
+
 static void hold(const wchar_t *folder)
 {
     wchar_t path[LONGEST_TEXT];
@@ -71,6 +80,8 @@ int wmain(int argc, wchar_t **argv)
     }
     (void)swprintf(path, LONGEST_TEXT, L"%ls", argv[argc - 3]);
     follow_includes(path, line);
+    if (wcscmp(line, L"quote") == 0)
+        quote(path);
     if (wcscmp(line, L"held") == 0)
         hold(folder);
     if (wcscmp(line, L"broken") == 0) {

@@ -47,6 +47,15 @@ class Build(WindowsTest):
                                   flags=[f"--compiler={program} {{options}} {{input}} -o {{output}}", f"-DX={value}"])
             self.assertIn(json.dumps(f"-DX={value}|")[1:-1], json.dumps(failed))
 
+    def test_a_compiler_may_write_in_the_code_page(self):
+        self.install_compiler()
+        name = b"C:/\xe9\xe8\xe0.comp"
+        (self.tools / "1.spv").write_bytes(samples.module().replace(b"sample.comp", name))
+        save(self.folder / "a.comp", "1")
+        self.assertIn(name.decode("mbcs").encode() + b"\0", self.spvopt("a.comp", "-o", "-").stdout)
+        (self.folder / "a.comp").write_bytes(b"quote\nERROR: " + name + b":1: it is broken\n")
+        self.assertIn(f"{name.decode('mbcs')}:1: error", self.spvopt("lint", "a.comp", status=1).stderr.decode())
+
     def test_a_helper_keeps_a_dll_loaded(self):
         self.install_compiler("slangc.exe")
         shutil.copy(tools.built("stand_in_slang.dll"), self.tools / "slang.dll")

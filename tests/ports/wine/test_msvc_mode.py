@@ -1,6 +1,7 @@
 """MSVC cannot run here. Without its headers, this is as near as clang comes: its ABI, and no extension of GCC."""
 
 import json
+import re
 import shlex
 import tempfile
 import unittest
@@ -18,6 +19,11 @@ FOR_MINGW_HEADERS = ["-fgnuc-version=12", "-U_MSC_VER", "-D__MINGW32__", "-D__MI
 WARNINGS = ["-Werror", "-pedantic", "-Wvla", "-Wmicrosoft", "-Wsigned-enum-bitfield", "-Wshorten-64-to-32"]
 
 
+def whole_command(entry):
+    """Makefiles keep the include folders in a response file."""
+    return re.sub(r"@(\S+\.rsp)", lambda name: Path(entry["directory"], name[1]).read_text(), entry["command"])
+
+
 def level_of(path, command):
     """See msvc_prelude.h."""
     return 2 if "/os/windows/" in path else 1 if "/windows/prelude.h" in command else 0
@@ -27,7 +33,7 @@ class MsvcMode(unittest.TestCase):
     def test_every_source_compiles(self):
         ours = tuple(f"{tools.ROOT}/{layer}/" for layer in LAYERS)
         entries = json.loads((BUILD / "compile_commands.json").read_text())
-        commands = {entry["file"]: entry["command"] for entry in entries if entry["file"].startswith(ours)}
+        commands = {entry["file"]: whole_command(entry) for entry in entries if entry["file"].startswith(ours)}
         flags = {}
         for command in commands.values():
             words = shlex.split(command.replace("-isystem ", "-isystem"))
