@@ -56,8 +56,8 @@ static LocationId inline_location(const DebugCloner *cloner, LocationId id, Loca
                                                          : location_of(info, cloner->call_location)->site;
         location.origin = origin;
         LocationId copy = location_add(info, location);
-        info->locations.items[id].copy_stamp = cloner->stamp;
-        info->locations.items[id].copy = copy;
+        location_of(info, id)->copy_stamp = cloner->stamp;
+        location_of(info, id)->copy = copy;
     }
     return location_of(info, id)->copy;
 }

@@ -48,13 +48,25 @@ InlinedCall *call_new(DebugInfo *info, uint32_t line, Site *caller)
     return call;
 }
 
+static LocationId append_location(DebugInfo *info, Location location)
+{
+    if (info->location_count % LOCATIONS_PER_PAGE == 0)
+        vec_push(info->arena, info->location_pages, arena_alloc_raw(info->arena, LOCATIONS_PER_PAGE * sizeof location));
+    *location_of(info, info->location_count) = location;
+    return info->location_count++;
+}
+
+void locations_begin(DebugInfo *info)
+{
+    append_location(info, (Location){0});
+}
+
 LocationId location_add(DebugInfo *info, Location location)
 {
     if (!location.source && !location.site && !location.origin)
         return 0;
     location.copy_stamp = 0;
-    vec_push(info->arena, info->locations, location);
-    return info->locations.count - 1;
+    return append_location(info, location);
 }
 
 LocationId debug_origin(const DebugInfo *info, LocationId location)

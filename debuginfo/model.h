@@ -213,6 +213,10 @@ struct Shape {
     Shape **members; /* otherwise */
 };
 
+enum {
+    LOCATIONS_PER_PAGE = 128,
+};
+
 typedef struct Location {
     Source *source; /* NULL if there is no line */
     uint32_t line;
@@ -298,7 +302,8 @@ struct DebugInfo {
     VEC(Variable *) variables;
     VEC(Site *) sites;
     Table sites_by_key;
-    VEC(Location) locations;
+    VEC(Location *) location_pages; /* inlining multiplies them, and an array would leave a copy behind as it grew */
+    uint32_t location_count;
     uint32_t call_count;
     uint32_t clone_count;
     uint32_t sweep_count;
@@ -363,9 +368,12 @@ Site *site_for(DebugInfo *info, Scope *scope, InlinedCall *call);
 InlinedCall *call_new(DebugInfo *info, uint32_t line, Site *caller);
 LocationId location_add(DebugInfo *info, Location location);
 
-static inline const Location *location_of(const DebugInfo *info, LocationId id)
+/* Adds location 0, which is nowhere. */
+void locations_begin(DebugInfo *info);
+
+static inline Location *location_of(const DebugInfo *info, LocationId id)
 {
-    return &info->locations.items[id];
+    return &info->location_pages.items[id / LOCATIONS_PER_PAGE][id % LOCATIONS_PER_PAGE];
 }
 
 static inline bool same_line(const Location *a, const Location *b)

@@ -136,6 +136,7 @@ static uint32_t find_undefined_parts(Salvager *salvager, const Inst *inst)
 
 void salvager_scan(Salvager *salvager, const Function *function)
 {
+    numbers_reserve(salvager->arena, &salvager->positions, function->module);
     for_each_block(block, function) {
         uint32_t position = 0;
         for_each_inst(inst, block) {

@@ -29,15 +29,19 @@ enum {
 Optimizer *optimizer_create(size_t memory_limit)
 {
     Optimizer *optimizer = calloc(1, sizeof *optimizer);
-    if (optimizer)
-        job_init(&optimizer->job, memory_limit);
+    if (!optimizer)
+        return NULL;
+    job_init(&optimizer->job, memory_limit);
+    job_init(&optimizer->tables.owner, 0);
     return optimizer;
 }
 
 void optimizer_destroy(Optimizer *optimizer)
 {
-    if (optimizer)
-        job_reset(&optimizer->job, 0);
+    if (!optimizer)
+        return;
+    job_reset(&optimizer->job, 0);
+    job_reset(&optimizer->tables.owner, 0);
     free(optimizer);
 }
 
@@ -190,7 +194,8 @@ static void begin_optimizing(Optimizer *optimizer, Pipeline pipeline)
     optimizer->module->is_unlegalized = pipeline.takes_unlegalized || only_strips;
     prepare_module(optimizer, detail_of(options), !pipeline.takes_unlegalized);
     run_lints(optimizer);
-    optimizer->runner = runner_begin(optimizer->module, optimizer->debug, options, &optimizer->observer);
+    optimizer->runner =
+        runner_begin(optimizer->module, optimizer->debug, options, &optimizer->observer, &optimizer->tables);
     runner_advance(&optimizer->runner, pipeline, pipeline.opening_steps);
 }
 
@@ -230,7 +235,6 @@ static void prepare(Optimizer *optimizer)
     enter_stage(optimizer, "read");
     Pipeline pipeline = pipeline_parse(&optimizer->job, optimizer->options);
     begin_optimizing(optimizer, pipeline);
-    runner_make_tables(&optimizer->runner, pipeline);
     Prepared *prepared = &optimizer->prepared;
     prepared->checkpoint = job_checkpoint(&optimizer->job);
     prepared->runner = optimizer->runner;

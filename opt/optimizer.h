@@ -25,6 +25,7 @@ typedef enum Fallback {
 
 struct Optimizer {
     Job job;
+    PassTables tables;
     Observer observer;
     Result result;
     Prepared prepared;

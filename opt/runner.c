@@ -7,7 +7,8 @@
 
 #include <inttypes.h>
 
-Runner runner_begin(Module *module, DebugInfo *debug, const Options *options, const Observer *observer)
+Runner runner_begin(Module *module, DebugInfo *debug, const Options *options, const Observer *observer,
+                    PassTables *tables)
 {
     return (Runner){
         .module = module,
@@ -15,7 +16,7 @@ Runner runner_begin(Module *module, DebugInfo *debug, const Options *options, co
         .options = options,
         .observer = observer,
         .remarks = options->remarks ? remarks_begin(module, debug) : NULL,
-        .tables = NEW_ARRAY(module->arena, const void *, pipeline_pass_count()),
+        .tables = tables,
         .rewrites_left = options->rewrite_limit.is_set ? options->rewrite_limit.value : UINT64_MAX,
         .instructions = options->remarks ? count_instructions(module) : 0,
     };
@@ -37,18 +38,19 @@ static void show_module(const Runner *runner, const char *next_pass)
     arena_rewind(runner->module->scratch, mark);
 }
 
-static const void *tables_for(Runner *runner, const Step *step)
+static const void *tables_for(const Runner *runner, const Step *step)
 {
-    const void **tables = &runner->tables[step->pass_index];
-    if (!*tables && step->pass->make_tables)
-        *tables = step->pass->make_tables(runner->module->arena);
-    return *tables;
-}
-
-void runner_make_tables(Runner *runner, Pipeline pipeline)
-{
-    for (uint32_t i = 0; i < pipeline.steps.count; i++)
-        tables_for(runner, &pipeline.steps.items[i]);
+    PassTables *tables = runner->tables;
+    if (!step->pass->make_tables)
+        return NULL;
+    if (setjmp(tables->owner.on_failure))
+        job_fail(runner->module->job, FAILURE_MEMORY, "out-of-memory", NO_WORD_OFFSET, "%s",
+                 tables->owner.error_message);
+    if (!tables->by_pass)
+        tables->by_pass = NEW_ARRAY(&tables->owner.arena, const void *, pipeline_pass_count());
+    if (!tables->by_pass[step->pass_index])
+        tables->by_pass[step->pass_index] = step->pass->make_tables(&tables->owner.arena);
+    return tables->by_pass[step->pass_index];
 }
 
 static void run_step(Runner *runner, const Step *step)

@@ -263,7 +263,7 @@ static void optimize_variants(BuildTask *task, const Span *compiled, size_t left
             is_prepared = optimizer_prepare(optimizer, compiled[COMPILED_MODULE], &options) != NULL;
         const Result *result = is_prepared ? optimizer_run_variant(optimizer, options.spec_constants)
                                            : optimizer_run(optimizer, compiled[COMPILED_MODULE], &options);
-        Answer answer = result_to_answer(optimizer, result, &options, WITH_CODE_HASH);
+        Answer answer = result_to_answer(optimizer, result, &options, WITH_CODE_HASH | WITH_BORROWED_MODULES);
         DiagnosticList own = {0};
         answer_take_diagnostics(&answer, &own);
         relocate(task, folder, &own);

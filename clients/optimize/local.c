@@ -93,7 +93,7 @@ static Answer carry_out(ThreadState *state, Run *run, const PlannedJob *job, con
         return refusal;
     if (!state->optimizer)
         return answer_out_of_memory();
-    Extras extras = run->json ? WITH_HASHES : WITHOUT_EXTRAS;
+    Extras extras = WITH_BORROWED_MODULES | (run->json ? WITH_HASHES : WITHOUT_EXTRAS);
     bool is_traced = tracer_is_on(&run->tracer); /* and then shows all its stages, sharing none with other jobs */
     if (is_traced)
         optimizer_observe(state->optimizer, tracer_begin_job(&run->tracer, job->input));

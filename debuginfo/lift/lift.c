@@ -382,13 +382,12 @@ DebugInfo *debug_lift(const Input *input, Module *module, DebugDetail detail)
     info->module = module;
     info->arena = module->arena;
     info->input = input;
-    vec_push(info->arena, info->locations, (Location){0});
+    locations_begin(info);
     if (!input->has_debug_info)
         return info;
 
     info->spare_records = FREE_RECORDS + (int64_t)RECORDS_PER_INPUT_INSTRUCTION * input->items.count;
     ArenaMark mark = arena_mark(module->scratch);
-    vec_reserve(info->arena, info->locations, (input->items.count - input->first_function) / 3); /* a fair guess */
     Lifter lifter = {.info = info, .input = input, .detail = detail};
     lift_preamble(&lifter);
     lift_nodes(&lifter);

@@ -13,29 +13,6 @@ void lifter_note_fault(Lifter *lifter, const InputItem *item, const char *fault)
     lifter->first_fault_offset = item->offset;
 }
 
-static const Inst *import_of(const Lifter *lifter, const InputItem *item)
-{
-    return item->is_debug && is_extended_item(item) ? lifter_inst(lifter, item_words(lifter->input, item)[3]) : NULL;
-}
-
-bool lifter_in_dialect(const Lifter *lifter, const InputItem *item)
-{
-    const Inst *import = import_of(lifter, item);
-    return import && lifter->info->import && import->set == lifter->info->import->set;
-}
-
-DebugNode *lifter_node(const Lifter *lifter, uint32_t id)
-{
-    const InputItem *item = input_find(lifter->input, id);
-    return item && lifter->nodes ? lifter->nodes[item - lifter->input->items.items] : NULL;
-}
-
-Inst *lifter_inst(const Lifter *lifter, uint32_t id)
-{
-    const InputItem *item = input_find(lifter->input, id);
-    return item ? item->inst : NULL;
-}
-
 static Source *add_source(Lifter *lifter, Inst *file)
 {
     Arena *arena = lifter->info->arena;
@@ -289,8 +266,8 @@ static void read_operands(Lifter *lifter, const InputItem *item, DebugNode *node
             node->operands[kept++] = operand;
             continue;
         }
-        operand.node = lifter_node(lifter, words[i]);
         operand.inst = lifter_inst(lifter, words[i]);
+        operand.node = operand.inst ? NULL : lifter_node(lifter, words[i]);
         if (!fits_role(&operand)) {
             if (!is_said_to_be_unknown(info, operand))
                 lifter_note_fault(lifter, item, "has an operand that is missing or of the wrong kind");

@@ -25,11 +25,31 @@ typedef struct Lifter {
 /* Counts a repair, for the one remark. */
 void lifter_note_fault(Lifter *lifter, const InputItem *item, const char *fault);
 
-/* Whether the item is an instruction of the module's debug set. */
-bool lifter_in_dialect(const Lifter *lifter, const InputItem *item);
+static inline DebugNode *lifter_node(const Lifter *lifter, uint32_t id)
+{
+    const InputItem *item = input_find(lifter->input, id);
+    return item && lifter->nodes ? lifter->nodes[item - lifter->input->items.items] : NULL;
+}
 
-DebugNode *lifter_node(const Lifter *lifter, uint32_t id);
-Inst *lifter_inst(const Lifter *lifter, uint32_t id);
+static inline Inst *lifter_inst(const Lifter *lifter, uint32_t id)
+{
+    const InputItem *item = input_find(lifter->input, id);
+    return item ? item->inst : NULL;
+}
+
+/* NULL unless the item is an extended instruction about debug info. */
+static inline const Inst *import_of(const Lifter *lifter, const InputItem *item)
+{
+    return item->is_debug && is_extended_item(item) ? lifter_inst(lifter, item_words(lifter->input, item)[3]) : NULL;
+}
+
+/* Whether the item is an instruction of the module's debug set. */
+static inline bool lifter_in_dialect(const Lifter *lifter, const InputItem *item)
+{
+    const Inst *import = import_of(lifter, item);
+    return import && lifter->info->import && import->set == lifter->info->import->set;
+}
+
 Source *lifter_source_for_file(Lifter *lifter, Inst *file);
 
 /* Whether the source has this line, and this column on it, as far as is known. */

@@ -117,7 +117,7 @@ static Lowered lower(DebugInfo *info, LowerOptions options)
     Lowering lowering = {.info = info, .options = options, .arena = info->arena};
     lowering.salvager = (Salvager){.info = info, .arena = info->arena, .places = {.arena = info->arena}};
     Annotator annotator = {.context = &lowering, .begin_module = begin_module};
-    if (options.detail != DETAIL_NONE && (info->locations.count > 1 || info->dialect != DIALECT_NONE)) {
+    if (options.detail != DETAIL_NONE && (info->location_count > 1 || info->dialect != DIALECT_NONE)) {
         annotator.before_function = before_function;
         annotator.before_inst = before_inst;
     }

@@ -210,8 +210,8 @@ void debug_map_paths(DebugInfo *info, PrefixMap map)
     Mapper mapper = {info, map, {0}};
     for_each(DebugNode, node, info->nodes)
         map_node(&mapper, node);
-    for (uint32_t i = 0; i < info->locations.count; i++) {
-        Source *source = info->locations.items[i].source;
+    for (uint32_t i = 0; i < info->location_count; i++) {
+        Source *source = location_of(info, i)->source;
         if (source)
             source->file = mapped_file(&mapper, source->file);
     }
@@ -224,7 +224,7 @@ bool twin_is_useful(const DebugInfo *info, bool ships_names)
 {
     if (!ships_names)
         return info->input->has_debug_info;
-    return info->dialect != DIALECT_NONE || info->locations.count > 1 || info->notes.count;
+    return info->dialect != DIALECT_NONE || info->location_count > 1 || info->notes.count;
 }
 
 /* SPIR-V 1.0 has no OpModuleProcessed. */

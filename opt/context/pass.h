@@ -38,7 +38,7 @@ typedef struct PassInfo {
     PassSetting settings[MOST_SETTINGS];
     bool is_essential;      /* it does more than optimize, so the input cannot stand in for its output */
     bool takes_unlegalized; /* a pipeline with it takes what an HLSL front end emits, which is not yet valid */
-    const void *(*make_tables)(Arena *arena); /* optional: what all its runs in a job and its variants can share */
+    const void *(*make_tables)(Arena *arena); /* optional: what all its runs can share, in any job */
 } PassInfo;
 
 /* Asks leave to make one rewrite, and counts it. A pass calls this once it knows that the rewrite is possible, and must

@@ -373,6 +373,8 @@ static void find_stores(Propagator *propagator, Function *function)
     uint32_t position = 0;
     uint32_t era = 1;
     propagator->stores.count = 0;
+    numbers_reserve(scratch, &propagator->eras, function->module);
+    numbers_reserve(scratch, &propagator->positions, function->module);
     for_each_block(block, function) {
         /* What comes later in a loop also comes before. */
         era += is_loop_header(block) || !function->module->structured;

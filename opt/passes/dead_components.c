@@ -228,6 +228,7 @@ static void drop_unread_operands(Liveness *liveness, Inst *builder)
 static void run(Pass *pass)
 {
     Liveness liveness = {.pass = pass};
+    numbers_reserve(pass->scratch, &liveness.live, pass->module);
     for_each_defined_function(function, pass->module) {
         liveness.builders.count = 0;
         find_live_parts(&liveness, function);

@@ -74,9 +74,22 @@ static uint64_t without_sign(const Inst *type, uint64_t bits)
     return bits & ~((uint64_t)1 << (scalar_width(type) - 1));
 }
 
+/* Patterns try each constant against several numbers, and most fail here. */
+static bool first_lane_differs(const Inst *constant, float number)
+{
+    const Inst *lane = constant->op == SpvOpConstantComposite ? arg(constant, 0) : constant;
+    if (lane->op != SpvOpConstant || scalar_width(lane->type) != 32)
+        return false;
+    if (lane->type->op == SpvOpTypeInt)
+        return literal(lane, 0) != (uint32_t)(int64_t)number;
+    uint32_t single;
+    memcpy(&single, &number, sizeof single);
+    return literal(lane, 0) << 1 != single << 1;
+}
+
 bool is_number(const Inst *value, float number)
 {
-    if (!is_constant(value))
+    if (!is_constant(value) || first_lane_differs(value, number))
         return false;
     const Inst *type = component_type(value->type);
     uint64_t wanted = encode(type, number);

@@ -128,8 +128,9 @@ Answer result_to_answer(Optimizer *optimizer, const Result *result, const Option
     Span passes = {(const char *)result->stats.passes, result->stats.pass_count * sizeof(PassStats)};
     answer.stats.passes = (const void *)region_copy(&answer.memory, passes).data; /* their names are static */
     answer.stats.costs = copy_costs(&answer.memory, result->stats.costs, extras);
-    answer.module = region_copy(&answer.memory, result->module);
-    answer.debug_module = region_copy(&answer.memory, result->debug_module);
+    bool borrows = extras & WITH_BORROWED_MODULES;
+    answer.module = borrows ? result->module : region_copy(&answer.memory, result->module);
+    answer.debug_module = borrows ? result->debug_module : region_copy(&answer.memory, result->debug_module);
     if (result->module.data && (extras & WITH_CODE_HASH || options->debug_info == DEBUG_INFO_SPLIT))
         add_code_hash(&answer, optimizer);
     if (extras & WITH_LAYOUT_HASH || options->reflection)

@@ -13,7 +13,8 @@ typedef enum Extras {
     WITH_DEBUG_HASH = 2,
     WITH_LAYOUT_HASH = 4, /* the option `reflection` brings it anyway */
     WITH_HASHES = WITH_CODE_HASH | WITH_DEBUG_HASH | WITH_LAYOUT_HASH,
-    WITH_RAW_TEXT = 8, /* diagnostics keep the module's bytes, and are not made UTF-8 as a daemon's are */
+    WITH_RAW_TEXT = 8,          /* diagnostics keep the module's bytes, and are not made UTF-8 as a daemon's are */
+    WITH_BORROWED_MODULES = 16, /* they stay the optimizer's, so the answer is of no use after its next run */
 } Extras;
 
 /* Only optimizing gives modules or hashes. */

@@ -41,18 +41,26 @@ Inst *reader_operand(Reader *reader, const InputItem *item, uint32_t id)
     input_reject(reader->input, item, "use-before-definition", "%%%u is not defined until word %u", id, def->offset);
 }
 
+/* The same, without a call for the usual case. */
+static inline Inst *find_operand(Reader *reader, const InputItem *item, uint32_t id)
+{
+    const InputItem *def = input_find(reader->input, id);
+    bool is_ready = def && def->inst && (!is_swizzle_item(def) || (reader->function && def > reader->function));
+    return is_ready ? def->inst : reader_operand(reader, item, id);
+}
+
 Inst *reader_result_type(Reader *reader, const InputItem *item)
 {
     if (!(opcode_traits(item->op) & TRAIT_HAS_TYPE))
         return NULL;
     uint32_t id = item_words(reader->input, item)[1];
-    Inst *type = reader_operand(reader, item, id);
+    Inst *type = find_operand(reader, item, id);
     if (!(opcode_traits(type->op) & TRAIT_TYPE) || (type->flags & INST_FORWARD && !type->count))
         input_reject(reader->input, item, "bad-operand", "its result type, %%%u, is not a type", id);
     return type;
 }
 
-static ExtendedSet set_of(const Reader *reader, const InputItem *item)
+static inline ExtendedSet set_of(const Reader *reader, const InputItem *item)
 {
     if (!is_extended_item(item) || item_size(reader->input, item) < 5)
         return SET_OTHER;
@@ -61,7 +69,8 @@ static ExtendedSet set_of(const Reader *reader, const InputItem *item)
 }
 
 /* Real code may decorate a void or non-semantic result, but not use it. Passes count on that to remove one. */
-static void check_use(const Reader *reader, const InputItem *item, uint32_t operand, uint32_t id, const Inst *value)
+NOT_INLINED static void check_use(const Reader *reader, const InputItem *item, uint32_t operand, uint32_t id,
+                                  const Inst *value)
 {
     bool is_void = value->op != SpvOpFunction && value->type && value->type->op == SpvOpTypeVoid;
     bool is_note = set_of(reader, input_find(reader->input, id)) == SET_NON_SEMANTIC;
@@ -81,9 +90,11 @@ Args reader_args(Reader *reader, const InputItem *item)
     uint32_t count = item_size(reader->input, item) - first;
     vec_reserve(reader->module->arena, reader->args, count);
     for (uint32_t i = 0; i < count; i++) {
-        reader->args.items[i] = is_id[i] ? ID(reader_operand(reader, item, words[i])) : LITERAL(words[i]);
-        if (is_id[i])
-            check_use(reader, item, i, words[i], reader->args.items[i].def);
+        Inst *def = is_id[i] ? find_operand(reader, item, words[i]) : NULL;
+        reader->args.items[i] = def ? ID(def) : LITERAL(words[i]);
+        if (def && def->type &&
+            (def->type->op == SpvOpTypeVoid || def->op == SpvOpExtInst || def->op == OP_EXT_INST_WITH_FORWARD_REFS))
+            check_use(reader, item, i, words[i], def);
     }
     return (Args){reader->args.items, count};
 }
@@ -282,6 +293,22 @@ static void read_declaration(Reader *reader, InputItem *item)
         ir_add_global(reader->module, reader_note(reader, item));
 }
 
+/* Debug info spells every line and column as a constant, so these are most of a module's declarations. */
+static bool read_word_constant(Reader *reader, InputItem *item)
+{
+    if (item->op != SpvOpConstant || item->is_decorated || item_size(reader->input, item) != 4)
+        return false;
+    const uint32_t *words = item_words(reader->input, item);
+    const InputItem *declaration = input_find(reader->input, words[1]);
+    Inst *type = declaration ? declaration->inst : NULL;
+    if (!type || (type->op != SpvOpTypeInt && type->op != SpvOpTypeFloat) || scalar_width(type) != 32)
+        return false;
+    item->inst = constant_word(reader->module, type, words[3]);
+    if (item->inst->word_offset == NO_WORD_OFFSET)
+        item->inst->word_offset = item->offset;
+    return true;
+}
+
 /* Whatever may name a later id waits for read_late_items(). */
 static void read_early_item(Reader *reader, InputItem *item)
 {
@@ -414,8 +441,9 @@ Module *read_module(Input *input)
 
     note_decoration_targets(input);
     for (uint32_t i = 0; i < input->first_function; i++) {
-        if (!reader_skips(&reader, &input->items.items[i]))
-            read_early_item(&reader, &input->items.items[i]);
+        InputItem *item = &input->items.items[i];
+        if (!read_word_constant(&reader, item) && !reader_skips(&reader, item))
+            read_early_item(&reader, item);
     }
     if (!module->modes.count || module->modes.items[0]->op != SpvOpMemoryModel)
         job_fail(input->job, FAILURE_INVALID, "bad-layout", input->word_count,
@@ -429,10 +457,8 @@ Module *read_module(Input *input)
 
 static void link_list(InstList list)
 {
-    for_each_in_list(inst, list) {
-        ir_unlink_operands(inst);
-        ir_link_operands(inst);
-    }
+    for_each_in_list(inst, list)
+        ir_relink_operands(inst);
 }
 
 /* SPIR-V sets this limit for all constructs. Only loops are held to it, since only they cost a pass their depth times

@@ -8,7 +8,7 @@ typedef struct Orderer {
 
 static void rank(Orderer *orderer, Inst *inst)
 {
-    if (!inst || !is_variable(inst) || orderer->ranks[inst->id])
+    if (orderer->ranks[inst->id])
         return;
     vec_push(orderer->module->scratch, orderer->ranked, inst);
     orderer->ranks[inst->id] = orderer->ranked.count;
@@ -17,8 +17,10 @@ static void rank(Orderer *orderer, Inst *inst)
 static void rank_operands(Orderer *orderer, InstList list)
 {
     for_each_in_list(inst, list) {
-        for_each_operand(operand, inst)
-            rank(orderer, operand->def);
+        for_each_operand(operand, inst) {
+            if (operand->def && is_variable(operand->def))
+                rank(orderer, operand->def);
+        }
     }
 }
 
@@ -49,8 +51,10 @@ void order_variables(Module *module)
         for_each_variable(variable, function)
             rank(&orderer, variable);
     }
-    for_each_global(global, module)
-        rank(&orderer, global);
+    for_each_global(global, module) {
+        if (is_variable(global))
+            rank(&orderer, global);
+    }
     for_each(Inst, variable, orderer.ranked) {
         ir_detach(module, variable);
         if (variable->block)

@@ -9,10 +9,13 @@
 #include <string.h>
 
 enum {
+    ID_BITS = 30, /* an id takes at least two words of an output of at most 4 GiB */
+    ID_MASK = (1 << ID_BITS) - 1,
     SMALLEST_PIECE = 256,
     LARGEST_PIECE = UINT16_MAX, /* as long as an instruction can be, so one that is too long never fits */
 };
 
+/* It is kept in the bits above an instruction's id, since one is seldom wanted without the other. */
 typedef enum Progress {
     UNVISITED,
     VISITING,
@@ -37,7 +40,6 @@ struct Writer {
     Arena *arena;
     Output sections[SECTION_COUNT];
     IdNumbers ids;
-    IdNumbers progress;
     Insts numbered;             /* real code, in the order in which it got its ids */
     const uint32_t *chosen_ids; /* in the same order, or NULL to count from 1 */
     uint32_t next_id;
@@ -49,6 +51,21 @@ struct Writer {
     uint32_t real_instructions;
 };
 
+static inline uint32_t id_of(const Writer *writer, const Inst *inst)
+{
+    return number_get(&writer->ids, inst) & ID_MASK;
+}
+
+static inline Progress progress_of(const Writer *writer, const Inst *inst)
+{
+    return (Progress)(number_get(&writer->ids, inst) >> ID_BITS);
+}
+
+static inline void set_progress(Writer *writer, const Inst *inst, Progress progress)
+{
+    number_set(writer->arena, &writer->ids, inst, id_of(writer, inst) | (uint32_t)progress << ID_BITS);
+}
+
 uint32_t writer_new_id(Writer *writer)
 {
     return writer->next_id++;
@@ -56,7 +73,7 @@ uint32_t writer_new_id(Writer *writer)
 
 uint32_t writer_real_id(const Writer *writer, const Inst *inst)
 {
-    uint32_t id = number_get(&writer->ids, inst);
+    uint32_t id = id_of(writer, inst);
     return id < writer->real_id_bound ? id : 0;
 }
 
@@ -76,7 +93,7 @@ static uint32_t assign_number(Writer *writer, Inst *inst)
     uint32_t id = is_real && writer->chosen_ids ? writer->chosen_ids[writer->numbered.count] : writer->next_id;
     if (id >= writer->next_id)
         writer->next_id = id + 1;
-    number_set(writer->arena, &writer->ids, inst, id);
+    number_set(writer->arena, &writer->ids, inst, number_get(&writer->ids, inst) | id);
     if (is_real)
         vec_push(writer->arena, writer->numbered, inst);
     return id;
@@ -84,7 +101,7 @@ static uint32_t assign_number(Writer *writer, Inst *inst)
 
 static inline uint32_t number(Writer *writer, Inst *inst)
 {
-    uint32_t id = number_get(&writer->ids, inst);
+    uint32_t id = id_of(writer, inst);
     return id ? id : assign_number(writer, inst);
 }
 
@@ -174,8 +191,7 @@ static void emit_declaration(Writer *writer, Inst *inst)
 
 static bool needs_declaration(const Writer *writer, const Inst *inst)
 {
-    return inst && inst->flags & INST_GLOBAL && inst->op != SpvOpFunction &&
-           number_get(&writer->progress, inst) != DECLARED;
+    return inst && inst->flags & INST_GLOBAL && inst->op != SpvOpFunction && progress_of(writer, inst) != DECLARED;
 }
 
 /* What must be declared before the visited instruction: the ids in its decorations, its type, and its operands. */
@@ -197,7 +213,7 @@ static bool next_dependency(Visit *visit, Inst **dependency)
 
 static void declare_forward(Writer *writer, Inst *pointer)
 {
-    if (number_get(&writer->ids, pointer))
+    if (id_of(writer, pointer))
         return;
     uint32_t *out = writer_emit(writer, SECTION_GLOBALS, SpvOpTypeForwardPointer, 2);
     out[0] = number(writer, pointer);
@@ -210,7 +226,7 @@ static void begin_visit(Writer *writer, Inst *inst)
     /* Even if no type needs it any more: validators look through any other pointer, and may object to its pointee. */
     if (inst->flags & INST_FORWARD)
         declare_forward(writer, inst);
-    number_set(writer->arena, &writer->progress, inst, VISITING);
+    set_progress(writer, inst, VISITING);
     vec_push(writer->arena, writer->visits, (Visit){inst, 0, inst->decorations});
 }
 
@@ -223,12 +239,12 @@ static void declare_tree(Writer *writer, Inst *root)
         if (!next_dependency(visit, &dependency)) {
             Inst *done = vec_pop(writer->visits).inst;
             emit_declaration(writer, done);
-            number_set(writer->arena, &writer->progress, done, DECLARED);
+            set_progress(writer, done, DECLARED);
         } else if (needs_declaration(writer, dependency)) {
             bool from_data_type = opcode_traits(visit->inst->op) & TRAIT_TYPE && visit->inst->op != SpvOpTypeFunction;
             if (dependency->flags & INST_FORWARD && from_data_type)
                 declare_forward(writer, dependency);
-            else if (number_get(&writer->progress, dependency) == UNVISITED)
+            else if (progress_of(writer, dependency) == UNVISITED)
                 begin_visit(writer, dependency);
         }
     }
@@ -240,7 +256,7 @@ static void declare_now(Writer *writer, Inst *inst)
     bool is_leaf = inst->op == SpvOpString || (inst->op == SpvOpConstant && !needs_declaration(writer, inst->type));
     if (is_leaf && !inst->decorations) {
         emit_declaration(writer, inst);
-        number_set(writer->arena, &writer->progress, inst, DECLARED);
+        set_progress(writer, inst, DECLARED);
         return;
     }
     declare_tree(writer, inst);
@@ -449,7 +465,7 @@ static void number_and_emit(Writer *writer, Section section, Insts insts)
 {
     for_each(Inst, inst, insts) {
         /* A trailer is declared where it stands, not among the globals. */
-        number_set(writer->arena, &writer->progress, inst, DECLARED);
+        set_progress(writer, inst, DECLARED);
         number_inst(writer, inst);
         if (section != SECTION_CODE)
             emit_plain(writer, section, inst);
@@ -515,8 +531,8 @@ static Blocks *number_real_code(Writer *writer)
     for (uint32_t i = 0; i < module->functions.count; i++)
         layouts[i] = lay_out(writer, module->functions.items[i]);
     order_variables(module);
-    writer->ids.items =
-        ir_grow_side_table(writer->arena, NULL, &writer->ids.capacity, module->insts.count, sizeof(uint32_t));
+    numbers_reserve(writer->arena, &writer->ids, module);
+    vec_reserve(writer->arena, writer->numbered, module->insts.count - module->erased);
 
     for_each_global(global, module) {
         if (is_variable(global) && storage_class(global) == SpvStorageClassWorkgroup)

@@ -90,6 +90,7 @@ class Tables:
         self._lists: list[str] = []
         self._opcodes = ["{0}"]
         self._opcode_rows: dict[int, int] = {}
+        self._opcode_traits: list[str] = []
         self._enumerants: list[str] = []
         self._kinds: list[str] = []
         self._sets: list[str] = []
@@ -148,7 +149,8 @@ class Tables:
             if operands and operands[0]["kind"] == kind:
                 traits, operands = (*traits, trait), operands[1:]
         bits = " | ".join("TRAIT_" + trait.upper() for trait in traits) or "0"
-        return f"{{{self._name(name)}, {self._pattern(operands)}, {bits}, {self._requirement(spellings)}}}"
+        self._opcode_traits.append(f"[{spellings[0]['opcode']}] = {bits}")
+        return f"{{{self._name(name)}, {self._pattern(operands)}, {self._requirement(spellings)}}}"
 
     def _enumeration(self, name: str, values: dict[int, list[Json]]) -> str:
         first = len(self._enumerants)
@@ -166,14 +168,16 @@ class Tables:
             "static const OperandPattern patterns": self._patterns,
             "static const uint32_t lists": self._lists,
             "static const Requirement requirements": list(self._requirement_rows),
-            "const OpcodeInfo opcode_table": self._opcodes,
+            "static const OpcodeInfo opcode_table": self._opcodes,
             "static const Enumerant enumerants": self._enumerants,
             "static const Enumeration operand_kinds": self._kinds,
             "static const Enumeration extended_sets": self._sets,
         }
         text = "".join(f"{head}[] = {{\n    " + ",\n    ".join(items) + "\n};\n" for head, items in arrays.items())
         text += f"enum {{ CAPABILITY_KIND = {self.kind_numbers['Capability']} }};\n"
-        return text + "const uint16_t opcode_rows[OPCODE_LIMIT] = {\n    " + ",\n    ".join(rows) + "\n};\n"
+        for name, items in (("opcode_rows", rows), ("traits_by_opcode", self._opcode_traits)):
+            text += f"const uint16_t {name}[OPCODE_LIMIT] = {{\n    " + ",\n    ".join(items) + "\n};\n"
+        return text
 
 
 def main() -> None:

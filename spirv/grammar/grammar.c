@@ -3,6 +3,12 @@
 #include <stddef.h>
 #include <string.h>
 
+typedef struct OpcodeInfo {
+    uint32_t name;
+    uint16_t operands;
+    uint16_t requirement;
+} OpcodeInfo;
+
 typedef struct Enumerant {
     uint32_t value;
     uint32_t name;
@@ -50,6 +56,9 @@ const char *enumeration_name(const Enumeration *enumeration)
 static const Enumerant *find_enumerant(const Enumeration *enumeration, uint32_t value)
 {
     const Enumerant *sorted = enumerants + enumeration->first;
+    uint32_t guess = enumeration->count ? value - sorted->value : 0; /* the core values have few gaps */
+    if (guess < enumeration->count && sorted[guess].value == value)
+        return &sorted[guess];
     for (uint32_t low = 0, high = enumeration->count; low < high;) {
         uint32_t middle = (low + high) / 2;
         if (sorted[middle].value == value)

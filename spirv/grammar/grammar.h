@@ -58,13 +58,6 @@ typedef struct OperandPattern {
     uint8_t kind; /* the enumeration of an OPERAND_ENUM or OPERAND_MASK */
 } OperandPattern;
 
-typedef struct OpcodeInfo {
-    uint32_t name;
-    uint16_t operands;
-    uint16_t traits;
-    uint16_t requirement;
-} OpcodeInfo;
-
 /* An operand kind's values, or an extended set's instructions. */
 typedef struct Enumeration Enumeration;
 
@@ -72,8 +65,8 @@ enum {
     OPCODE_LIMIT = 8192,
 };
 
-extern const OpcodeInfo opcode_table[];
 extern const uint16_t opcode_rows[OPCODE_LIMIT];
+extern const uint16_t traits_by_opcode[OPCODE_LIMIT];
 
 static inline bool opcode_is_known(uint32_t op)
 {
@@ -89,7 +82,7 @@ static inline bool is_debug_opcode(uint32_t op)
 /* The functions below take a known opcode. */
 static inline uint32_t opcode_traits(uint32_t op)
 {
-    return opcode_table[opcode_rows[op]].traits;
+    return traits_by_opcode[op];
 }
 
 const char *opcode_name(uint32_t op);

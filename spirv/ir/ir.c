@@ -188,6 +188,14 @@ void ir_unlink_operands(Inst *inst)
         unlink_use(operand);
 }
 
+void ir_relink_operands(Inst *inst)
+{
+    for_each_operand(operand, inst) {
+        unlink_use(operand);
+        link_use(operand);
+    }
+}
+
 void ir_set_operand(Operand *operand, Inst *def)
 {
     unlink_use(operand);
@@ -344,7 +352,7 @@ void *ir_grow_side_table(Arena *arena, void *items, uint32_t *capacity, uint32_t
         SLACK = 256
     };
     size_t used = *capacity * item_size;
-    char *grown = arena_grow(arena, items, capacity, (size_t)id + id / 4 + SLACK, item_size);
+    char *grown = arena_grow(arena, items, capacity, (size_t)id + id / 16 + SLACK, item_size);
     memset(grown + used, 0, *capacity * item_size - used);
     return grown;
 }

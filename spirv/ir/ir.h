@@ -340,6 +340,9 @@ Inst *ir_clone_unlinked(Module *module, const Inst *inst);
 void ir_link_operands(Inst *inst);
 void ir_unlink_operands(Inst *inst);
 
+/* Makes each operand the first of its definition's uses, whether or not it was among them. */
+void ir_relink_operands(Inst *inst);
+
 /* A copy whose operands are linked, and name their substitutes where they have any. */
 Inst *ir_clone_through(Module *module, const Inst *inst, const IdMap *substitutes);
 
@@ -415,6 +418,13 @@ static inline void map_set(Arena *arena, IdMap *map, const Inst *inst, void *val
 {
     IdPage *page = map_page(map, inst);
     (page ? page : map_add_page(arena, map, inst))->items[inst->id % IDS_PER_PAGE] = value;
+}
+
+/* For a table that much of the code will be in. Growing by steps would leave each smaller copy behind. */
+static inline void numbers_reserve(Arena *arena, IdNumbers *numbers, const Module *module)
+{
+    if (!numbers->capacity)
+        numbers->items = ir_grow_side_table(arena, NULL, &numbers->capacity, module->insts.count, sizeof(uint32_t));
 }
 
 static inline uint32_t number_get(const IdNumbers *numbers, const Inst *inst)

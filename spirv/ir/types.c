@@ -22,7 +22,7 @@ bool same_operands(const Inst *a, const Inst *b)
     return true;
 }
 
-static bool matches(const Inst *inst, uint32_t op, const Inst *type, Args args)
+static inline bool matches(const Inst *inst, uint32_t op, const Inst *type, Args args)
 {
     if (inst->op != op || inst->type != type || inst->count != args.count)
         return false;
@@ -46,7 +46,7 @@ static bool is_plain(uint32_t op, Args args)
            op == SpvOpUndef;
 }
 
-Inst *intern(Module *module, uint32_t op, Inst *type, Args args)
+static inline Inst *find_or_make(Module *module, uint32_t op, Inst *type, Args args)
 {
     uint32_t hash = hash_mix(op, type ? type->id << 12 : 0);
     for (uint32_t i = 0; i < args.count; i++)
@@ -60,6 +60,16 @@ Inst *intern(Module *module, uint32_t op, Inst *type, Args args)
     inst->flags = INST_GLOBAL | INST_SHARED | (is_plain(op, args) ? INST_PLAIN : 0);
     table_add(module->arena, &module->interned, hash, inst->id);
     return inst;
+}
+
+Inst *intern(Module *module, uint32_t op, Inst *type, Args args)
+{
+    return find_or_make(module, op, type, args);
+}
+
+Inst *constant_word(Module *module, Inst *type, uint32_t word)
+{
+    return find_or_make(module, SpvOpConstant, type, ARGS(LITERAL(word)));
 }
 
 Inst *type_void(Module *module)
@@ -197,7 +207,7 @@ Inst *constant_bool(Module *module, bool value)
 
 Inst *constant_uint(Module *module, uint32_t value)
 {
-    return intern(module, SpvOpConstant, type_uint(module), ARGS(LITERAL(value)));
+    return constant_word(module, type_uint(module), value);
 }
 
 Inst *constant_undef(Module *module, Inst *type)
@@ -224,7 +234,7 @@ Inst *constant_scalar(Module *module, Inst *type, uint64_t bits)
         bool negative = type->op == SpvOpTypeInt && literal(type, 1) && word >> (width - 1) & 1;
         word = negative ? word | high : word & ~high;
     }
-    return intern(module, SpvOpConstant, type, ARGS(LITERAL(word)));
+    return constant_word(module, type, word);
 }
 
 bool constant_bits(const Inst *inst, uint64_t *bits)
@@ -242,7 +252,7 @@ bool constant_bits(const Inst *inst, uint64_t *bits)
     return true;
 }
 
-bool constant_index(const Inst *inst, uint32_t *index)
+bool constant_index_of_any_width(const Inst *inst, uint32_t *index)
 {
     uint64_t bits;
     if (!constant_bits(inst, &bits) || inst->type->op != SpvOpTypeInt || bits > UINT32_MAX)

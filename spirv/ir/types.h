@@ -99,6 +99,9 @@ Inst *constant_bool(Module *module, bool value);
 Inst *constant_uint(Module *module, uint32_t value);
 Inst *constant_undef(Module *module, Inst *type);
 
+/* An integer or float constant that takes one word. */
+Inst *constant_word(Module *module, Inst *type, uint32_t word);
+
 /* Zero, false, or a composite or pointer made of these. */
 Inst *constant_zero(Module *module, Inst *type);
 
@@ -114,8 +117,18 @@ static inline bool is_constant(const Inst *inst)
 /* If `inst` is a boolean, integer or float constant, gives its bits without sign extension. */
 bool constant_bits(const Inst *inst, uint64_t *bits);
 
+bool constant_index_of_any_width(const Inst *inst, uint32_t *index);
+
 /* If `inst` is an integer constant that fits, gives it. */
-bool constant_index(const Inst *inst, uint32_t *index);
+static inline bool constant_index(const Inst *inst, uint32_t *index)
+{
+    if (!(inst->flags & INST_PLAIN))
+        return false;
+    if (inst->op != SpvOpConstant || inst->type->op != SpvOpTypeInt || scalar_width(inst->type) != 32)
+        return constant_index_of_any_width(inst, index);
+    *index = literal(inst, 0);
+    return true;
+}
 
 /* The members, elements, columns or components of a composite type; 0 if it is not one, or if the number is not known
  * before specialization. */

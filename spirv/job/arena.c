@@ -54,17 +54,33 @@ static ArenaChunk *new_chunk(Arena *arena, size_t needed)
     return chunk;
 }
 
+static ArenaChunk **first_spare(Arena *arena)
+{
+    return arena->current ? &arena->current->next : &arena->first;
+}
+
+static ArenaChunk *take_spare(Arena *arena, size_t needed)
+{
+    ArenaChunk **link = first_spare(arena);
+    while (*link && (*link)->size < needed)
+        link = &(*link)->next;
+    ArenaChunk *chunk = *link;
+    if (chunk)
+        *link = chunk->next;
+    return chunk;
+}
+
+/* What one stage needed as scratch then serves the code that later ones make, and is likely to be in the cache. */
 void arena_advance(Arena *arena, size_t needed)
 {
-    ArenaChunk **link = arena->current ? &arena->current->next : &arena->first;
-    ArenaChunk **spare = link;
-    while (*spare && (*spare)->size < needed)
-        spare = &(*spare)->next;
-    ArenaChunk *chunk = *spare;
-    if (chunk)
-        *spare = chunk->next;
-    else
+    Job *job = arena->job;
+    ArenaChunk *chunk = take_spare(arena, needed);
+    if (!chunk) /* not its first, which it will soon want again */
+        chunk = take_spare(arena == &job->arena ? &job->scratch : &job->arena,
+                           needed > FIRST_CHUNK_SIZE ? needed : FIRST_CHUNK_SIZE);
+    if (!chunk)
         chunk = new_chunk(arena, needed);
+    ArenaChunk **link = first_spare(arena);
     chunk->next = *link;
     *link = chunk;
     arena->current = chunk;

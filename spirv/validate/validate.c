@@ -65,6 +65,9 @@ static void check_globals(Validator *v)
         if (!inst || item->op == SpvOpString || item->op == SpvOpExtension || item->op == SpvOpExtInstImport ||
             item->op == SpvOpDecorationGroup)
             continue;
+        /* The invariants have all the rules for a plain number, which debug info has by the thousand. */
+        if (item->op == SpvOpConstant && !inst->decorations)
+            continue;
         check_requirements(v, inst);
         uint32_t traits = opcode_traits(item->op);
         if (traits & TRAIT_TYPE)

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measures spvopt beside spirv-opt, and ends with a table. With none of the four parts named, it runs them all."""
+"""Measures spvopt beside spirv-opt, and ends with a table. With none of its parts named, it runs them all."""
 
 from __future__ import annotations
 
@@ -12,6 +12,7 @@ from pathlib import Path
 
 sys.path.insert(1, str(Path(__file__).resolve().parents[1]))
 
+import daemon
 import languages
 import modules
 import plot
@@ -41,7 +42,7 @@ def draw(pairs: list[modules.Pair]) -> str:
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__,
-                                     epilog="./dev bench --daemon and ./dev bench --reload have options of their own.")
+                                     epilog="--daemon, --reload and --build have options of their own.")
     parser.add_argument("--flags", default="-O", help="flags for both tools, as in --flags=-Os (default -O)")
     parser.add_argument("--repeat", type=at_least(1), default=1,
                         help="take the median of at least this many runs (default 1)")
@@ -63,9 +64,12 @@ def parse_arguments() -> argparse.Namespace:
     part = parser.add_argument_group("specialization")
     part.add_argument("--variants", nargs="?", type=at_least(1), const=VARIANT_COUNT, metavar="N",
                       help=f"make this many random variants of an uber-shader, by -O (default {VARIANT_COUNT})")
+    part = parser.add_argument_group("the daemon")
+    part.add_argument("--latency", action="store_true", help="measure how long editors and batches wait for it")
     arguments = parser.parse_args()
-    if not (arguments.modules or arguments.languages) and arguments.scaling is None and arguments.variants is None:
-        arguments.modules = arguments.languages = True
+    if not (arguments.modules or arguments.languages or arguments.latency or arguments.variants
+            or arguments.scaling is not None):
+        arguments.modules = arguments.languages = arguments.latency = True
         arguments.scaling, arguments.variants = [], VARIANT_COUNT
     return arguments
 
@@ -82,9 +86,14 @@ def measure(arguments: argparse.Namespace, scratch: Path) -> list[Figure]:
     if arguments.modules:
         if arguments.large not in (None, *(file.name for file in files)):
             raise RunFailed(f"no module is named {arguments.large}")
-        figures, pairs = modules.measure(files, arguments.large, spvopt, peer)
-        if arguments.plot:
-            arguments.plot.write_text(draw(pairs))
+        hlsl = [file for file in files if languages.language_of(file) == "HLSL"]
+        if others := [file for file in files if file not in hlsl]:
+            figures, pairs = modules.measure(others, arguments.large, spvopt, peer)
+            if arguments.plot:
+                arguments.plot.write_text(draw(pairs))
+        if hlsl:
+            figures.append(modules.measure_hlsl(hlsl, languages.legalizing(spvopt),
+                                                languages.legalizing(peer, *languages.DXC_PASSES)))
     if arguments.languages:
         figures += languages.measure(files, spvopt, peer)
     if arguments.scaling is not None:
@@ -92,6 +101,8 @@ def measure(arguments: argparse.Namespace, scratch: Path) -> list[Figure]:
                                    peer if arguments.with_spirv_opt else None)
     if arguments.variants:
         figures += uber.measure(arguments.variants, arguments.repeat, scratch)
+    if arguments.latency:
+        figures += daemon.measure(scratch)
     return figures
 
 

@@ -11,7 +11,7 @@ from costs import Figure, Optimizer, Result, RunFailed, ratio, speed_up
 from support import spirv, tools
 
 WORST_SHOWN = 5
-MOST_MEMORY_SHARE = 0.2
+MOST_MEMORY_SHARE = 0.04
 LEAST_GAIN_OF_TWO = 1.8
 # What takes milliseconds is measured again, for both tools, since one run of it is mostly noise.
 SHORT_RUN_REPEATS = 5
@@ -140,9 +140,16 @@ def measure(modules: list[Path], large: str | None, spvopt: Optimizer,
         raise RunFailed(f"no measured module is named {large}")
     by_size = sorted(pairs, key=lambda pair: pair.module.stat().st_size)
     return [
-        whole_set(f"The whole set, {len(pairs)} modules", pairs, spvopt, target=50),
+        whole_set(f"The whole set, {len(pairs)} modules", pairs, spvopt, target=100),
         *large_shader(max(named, key=lambda pair: pair.theirs.seconds), spvopt, peer),
-        whole_set("The whole set without debug info", stripped, spvopt, target=30),
+        whole_set("The whole set without debug info", stripped, spvopt, target=60),
         small_shader(by_size[len(by_size) // 10], spvopt, peer),
         two_threads(taken, spvopt),
     ], pairs
+
+
+def measure_hlsl(modules: list[Path], spvopt: Optimizer, peer: Optimizer) -> Figure:
+    """Both optimizers legalize first."""
+    pairs = measure_pairs(modules, spvopt, peer)
+    print_totals("of HLSL", pairs, len(modules))
+    return whole_set(f"HLSL with `--legalize-hlsl`, {len(pairs)} modules", pairs, spvopt, target=50)

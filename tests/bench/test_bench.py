@@ -33,6 +33,8 @@ class Bench(unittest.TestCase):
             for name in ("a.spv", "b.spv"):
                 Path(folder, name).write_bytes(module)
             Path(folder, "broken.spv").write_bytes(module[:40])
+            hlsl = shader.Shader(tools.TESTS / "cases/hlsl/debug-methods-of-nested-structs.spvasm")
+            Path(folder, "hlsl.spv").write_bytes(hlsl.build())
             plot = Path(folder, "plot.svg")
             report = tools.run(sys.executable, BENCH, "--modules", folder, "--plot", plot).stdout.decode()
             self.assertEqual(sum(path.get("d").count("h0") for path in ElementTree.parse(plot).iterfind("{*}path")), 4)
@@ -40,6 +42,7 @@ class Bench(unittest.TestCase):
         self.assertRegex(report, r"left out broken\.spv.*\n2 of 3 modules")
         self.assertRegex(report, rf"\nReal instructions +{2 * count:,} ")
         self.assertIn("| The whole set, 2 modules |", report)
+        self.assertIn("| HLSL with `--legalize-hlsl`, 1 modules |", report)
 
     def test_each_language_gets_a_column(self):
         sources = ["shaders/bitonic-sort.comp", "shaders/skinning.vert",

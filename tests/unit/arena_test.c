@@ -46,6 +46,19 @@ START_TEST(rewinding_reuses_memory_and_keeps_what_came_before)
 }
 END_TEST
 
+START_TEST(what_one_arena_has_rewound_serves_the_other)
+{
+    ArenaMark mark = arena_mark(&job.scratch);
+    arena_alloc(&job.scratch, 4 << 20);
+    arena_rewind(&job.scratch, mark);
+    size_t held = job.memory_held;
+    char *kept = memset(arena_alloc(&job.arena, 3 << 20), 1, 3 << 20);
+    ck_assert_uint_eq(job.memory_held, held);
+    arena_alloc(&job.scratch, 4 << 20);
+    ck_assert(kept[0] == 1 && kept[(3 << 20) - 1] == 1);
+}
+END_TEST
+
 START_TEST(reset_keeps_no_more_than_it_is_asked_to)
 {
     arena_alloc(&job.arena, 1);
@@ -140,6 +153,7 @@ int main(void)
     tcase_add_checked_fixture(tests, set_up, tear_down);
     tcase_add_test(tests, allocations_are_aligned_and_apart);
     tcase_add_test(tests, rewinding_reuses_memory_and_keeps_what_came_before);
+    tcase_add_test(tests, what_one_arena_has_rewound_serves_the_other);
     tcase_add_test(tests, reset_keeps_no_more_than_it_is_asked_to);
     tcase_add_test(tests, the_limit_covers_both_arenas);
     tcase_add_test(tests, an_array_whose_size_would_wrap_is_refused);
