@@ -257,6 +257,10 @@ static void optimize_variants(BuildTask *task, const Span *compiled, size_t left
     for (VariantOutcome *outcome = task->outcomes; outcome < task->outcomes + task->count; outcome++) {
         if (outcome->origin != ORIGIN_NONE)
             continue;
+        outcome->origin = ORIGIN_BUILT;
+        decode_diagnostics(compiled[COMPILED_DIAGNOSTICS], &outcome->diagnostics);
+        if (!apply_warning_level(&outcome->diagnostics, &options))
+            continue;
         char *spec_constants = variant_spec_constants(outcome->record.variant);
         options.spec_constants = spec_constants ? keep(task, spec_constants) : NULL;
         if (left > 1 && !is_prepared)
@@ -267,9 +271,7 @@ static void optimize_variants(BuildTask *task, const Span *compiled, size_t left
         DiagnosticList own = {0};
         answer_take_diagnostics(&answer, &own);
         relocate(task, folder, &own);
-        decode_diagnostics(compiled[COMPILED_DIAGNOSTICS], &outcome->diagnostics);
         diagnostics_merge(&outcome->diagnostics, &own);
-        outcome->origin = ORIGIN_BUILT;
         if (answer.code == RPC_OK)
             deliver_answer(task, outcome, &answer);
         answer_free(&answer);
@@ -284,6 +286,7 @@ static void fail_variants(BuildTask *task, Span diagnostics)
         if (outcome->origin == ORIGIN_NONE) {
             outcome->origin = ORIGIN_BUILT;
             decode_diagnostics(diagnostics, &outcome->diagnostics);
+            apply_warning_level(&outcome->diagnostics, &task->variants->shader->options);
         }
     }
 }

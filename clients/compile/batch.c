@@ -57,6 +57,8 @@ static void on_compiled(void *context, CompilerResult compiled)
     const Batch *batch = slot->run->batch;
     slot->compilation = NULL;
     resolve_places(&compiled.diagnostics, &slot->sources, &compiled);
+    diagnostics_drop_silenced(&compiled.diagnostics);
+    compiled.succeeded &= apply_warning_level(&compiled.diagnostics, batch->shaders[slot->index].options);
     adjust_options(batch, &compiled, batch->shaders[slot->index].options);
     batch->done(batch->context, slot->index, &slot->sources, &compiled);
     compiler_result_free(&compiled);

@@ -157,6 +157,7 @@ static void on_compiled(void *context, CompilerResult compiled)
 {
     Build *build = context;
     build->compilation = NULL;
+    compiled.succeeded &= apply_warning_level(&compiled.diagnostics, &build->request.options);
     take_compiled(build, compiled);
     if (compiled.succeeded)
         optimize(build);

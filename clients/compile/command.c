@@ -282,6 +282,18 @@ bool command_skips_legalization(const StringList *words)
     return has_word(&(StringList){.strings = words->strings, .count = words->count - 1}, "-fcgl");
 }
 
+/* DXC would compile it as a library, and find nothing to put in it. */
+static bool lacks_stage(const CommandWriter *writer)
+{
+    const Sources *sources = writer->request->sources;
+    bool may_export = writer->kind != COMPILER_DXC || writer->stage || sources->may_be_incomplete;
+    for (size_t i = 0; !may_export && i < sources->count; i++) {
+        Span text = buffer_span(&sources->files[i].text);
+        may_export = has_shader_attribute(text) || find_word(text, span_of("export")).data;
+    }
+    return !may_export;
+}
+
 bool compiler_command(const CompileRequest *request, CompilerFiles files, StringList *words, Problem *problem)
 {
     const CompileOptions *options = &request->options;
@@ -296,6 +308,10 @@ bool compiler_command(const CompileRequest *request, CompilerFiles files, String
                             .stage = options->stage ? stage_named(options->stage) : stage_of(shader->path),
                             .shader = shader,
                             .words = words};
+    if (lacks_stage(&writer))
+        return refuse(problem,
+                      "its stage is unknown: name it as x_ps.hlsl or x.frag.hlsl is named, mark its entry point "
+                      "with [shader(\"pixel\")], or give its \"stage\" in a manifest");
     if (writer.kind == COMPILER_TEMPLATE)
         return fill_in_template(&writer, &request->compiler->words, problem);
     add_word(&writer, built_in[writer.kind].program);

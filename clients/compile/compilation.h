@@ -75,4 +75,7 @@ char *compiled_source_path(const char *name, const Sources *sources, const Compi
 /* Says whether there was an error among them. File names are as printed. */
 bool read_compiler_output(Span output, DiagnosticList *list);
 
+/* Drops the compiler's warnings, or makes them errors, as the options say. Returns false if it made one an error. */
+bool apply_warning_level(DiagnosticList *list, const Options *options);
+
 #endif

@@ -9,9 +9,12 @@
 
 #include "base/io/text_lines.h"
 #include "clients/compile/lexer.h"
+#include "opt/optimize.h"
 
 #include <ctype.h>
 #include <string.h>
+
+#define COMPILE_WARNING "compile-warning"
 
 enum {
     MOST_MESSAGES = 200,
@@ -34,7 +37,9 @@ typedef struct FilePosition {
 typedef struct Message {
     Level level;
     FilePosition position;
+    Span code; /* only where it is in brackets */
     Span text;
+    Span label; /* beside the carets under the quoted line */
     bool is_from_glslang;
 } Message;
 
@@ -94,7 +99,10 @@ static bool read_level(Span text, Message *message)
                 continue;
         }
         if (end < text.size && text.data[end] == ':') {
+            size_t length = strlen(level_words[i].word);
             message->level = level_words[i].level;
+            if (text.data[length] == '[' && text.data[end - 1] == ']')
+                message->code = (Span){text.data + length + 1, end - length - 2};
             message->text = span_trim(span_after(text, end + 1));
             return true;
         }
@@ -142,6 +150,38 @@ static FilePosition read_arrow(Span line)
     return (FilePosition){0};
 }
 
+/* Slang's headline is only the kind of fault. The particulars follow the carets, in the excerpt that `lines` starts
+ * with. */
+static Span read_label(Span lines)
+{
+    while (lines.size > 0) {
+        Span line = span_trim(text_take_line(&lines));
+        if (line.size == 0 || (*line.data != '|' && !isdigit((uint8_t)*line.data)))
+            break;
+        Span marks = *line.data == '|' ? span_trim(span_after(line, 1)) : (Span){0};
+        if (span_starts_with(marks, "^")) {
+            span_take_until(&marks, ' ');
+            return span_trim(marks);
+        }
+    }
+    return (Span){0};
+}
+
+/* A warning's code is what switches it off. */
+static void append_text(Buffer *out, const Message *message)
+{
+    Span text = message->text;
+    if (span_starts_with(text, "'' : "))
+        text = span_trim(span_after(text, strlen("'' : ")));
+    if (!find_word(message->label, text).data) {
+        buffer_append(out, text);
+        buffer_append_text(out, message->label.size > 0 ? ": " : "");
+    }
+    buffer_append(out, message->label);
+    if (message->level == LEVEL_WARNING && message->code.size > 0)
+        buffer_printf(out, " (%.*s)", (int)message->code.size, message->code.data);
+}
+
 /* At an error glslang drops the rest of that file. What it then says, of an includer or of the whole, is noise. */
 static bool is_aftermath(const Message *message, const Message *first_error)
 {
@@ -162,11 +202,11 @@ static bool is_aftermath(const Message *message, const Message *first_error)
 
 static void add_message(DiagnosticList *list, const Message *message)
 {
-    Span text = message->text;
-    if (span_starts_with(text, "'' : "))
-        text = span_trim(span_after(text, strlen("'' : ")));
-    text.size = text.size < LONGEST_MESSAGE ? text.size : LONGEST_MESSAGE;
-    Annotation said = diagnostics_annotation(list, text);
+    Buffer text = {0};
+    append_text(&text, message);
+    Annotation said = diagnostics_annotation(
+        list, (Span){text.size > 0 ? text.data : "", text.size < LONGEST_MESSAGE ? text.size : LONGEST_MESSAGE});
+    buffer_free(&text);
     if (message->position.file.size > 0) {
         said.file = region_copy(&list->memory, message->position.file).data;
         said.line = (uint32_t)message->position.line;
@@ -175,7 +215,7 @@ static void add_message(DiagnosticList *list, const Message *message)
     if (message->level == LEVEL_ERROR)
         diagnostics_add(list, (OwnedDiagnostic){SEVERITY_ERROR, "compile-error", .headline = said});
     else if (message->level == LEVEL_WARNING)
-        diagnostics_add(list, (OwnedDiagnostic){SEVERITY_WARNING, "compile-warning", .headline = said});
+        diagnostics_add(list, (OwnedDiagnostic){SEVERITY_WARNING, COMPILE_WARNING, .headline = said});
     else if (list->count > 0)
         diagnostics_add_note(list, &list->items[list->count - 1], said);
 }
@@ -189,8 +229,10 @@ bool read_compiler_output(Span output, DiagnosticList *list)
         if (!read_message(text_take_line(&output), &message) || (has_error && is_aftermath(&message, &first_error)))
             continue;
         Span rest = output;
-        if (!message.position.file.data && rest.size > 0)
+        if (!message.position.file.data && rest.size > 0) {
             message.position = read_arrow(text_take_line(&rest));
+            message.label = message.position.file.data ? read_label(rest) : (Span){0};
+        }
         /* Warnings may not crowd out the error that explains a failure. */
         if (count++ >= MOST_MESSAGES && message.level != LEVEL_ERROR)
             continue;
@@ -200,4 +242,22 @@ bool read_compiler_output(Span output, DiagnosticList *list)
         has_error |= message.level == LEVEL_ERROR;
     }
     return has_error;
+}
+
+bool apply_warning_level(DiagnosticList *list, const Options *options)
+{
+    Diagnostic level = {.severity = SEVERITY_WARNING, .code = COMPILE_WARNING};
+    bool is_on = list->count > 0 && optimizer_apply_level(options, &level);
+    bool has_error = false;
+    size_t kept = 0;
+    for (size_t i = 0; i < list->count; i++) {
+        OwnedDiagnostic *each = &list->items[i];
+        bool is_warning = strcmp(each->code, COMPILE_WARNING) == 0;
+        each->severity = is_warning ? level.severity : each->severity;
+        has_error |= is_warning && level.severity == SEVERITY_ERROR;
+        if (is_on || !is_warning)
+            list->items[kept++] = *each;
+    }
+    list->count = kept;
+    return !has_error;
 }

@@ -1,7 +1,10 @@
 /* spvopt reflect: prints the interface of one module. */
+#include "base/allocate.h"
 #include "base/flags/command_line.h"
 #include "base/io/files.h"
+#include "clients/compile/build_settings.h"
 #include "clients/flags/optimizer_flags.h"
+#include "clients/optimize/single_input.h"
 #include "clients/output/diagnostic_text.h"
 #include "clients/output/exit_status.h"
 #include "clients/output/messages.h"
@@ -12,7 +15,8 @@
 #include <uv.h>
 
 typedef struct ReflectArguments {
-    const char *input;
+    const char *path;
+    SingleInput input;
     Options options;
 } ReflectArguments;
 
@@ -22,7 +26,7 @@ static bool check_arguments(CommandLine *line, Problem *problem)
     Options *options = &arguments->options;
     if (line->operand_count != 1)
         return refuse(problem, "reflect takes one module; for many, use spvopt --json --reflection");
-    arguments->input = line->operands[0];
+    arguments->path = line->operands[0];
     options->reflection = true;
     /* In this mode, a module that cannot be taken apart is an error that says why. */
     options->debug_info = DEBUG_INFO_LINES;
@@ -70,7 +74,7 @@ static ExitStatus write_reflection(const ReflectArguments *arguments, const Refl
         append_indented(&text, buffer_span(&json), 0);
     buffer_append_text(&text, "\n");
     int status =
-        json.failed || text.failed ? UV_ENOMEM : write_file_for("-", buffer_span(&text), audience_of(arguments->input));
+        json.failed || text.failed ? UV_ENOMEM : write_file_for("-", buffer_span(&text), arguments->input.audience);
     if (status < 0)
         print_error("cannot write to stdout: %s", uv_strerror(status));
     buffer_free(&json);
@@ -94,27 +98,28 @@ static void print_diagnostics(const char *input, Answer *answer)
 
 static int read_and_reflect(const CommandLine *line)
 {
-    const ReflectArguments *arguments = line->arguments;
-    Buffer input = {0};
-    Optimizer *optimizer = optimizer_create(0);
-    int io_status = optimizer ? read_file(arguments->input, &input) : UV_ENOMEM;
-    ExitStatus status = STATUS_USAGE_OR_IO;
-    if (io_status < 0) {
-        print_error("cannot read %s: %s", arguments->input, uv_strerror(io_status));
-    } else {
-        Answer answer = operation_to_answer(optimizer, OPERATION_OPTIMIZE, buffer_span(&input), &arguments->options,
-                                            WITHOUT_EXTRAS);
-        print_diagnostics(arguments->input, &answer);
-        status = answer.reflection ? write_reflection(arguments, answer.reflection) : STATUS_REJECTED;
-        answer_free(&answer);
-    }
+    ReflectArguments *arguments = line->arguments;
+    ExitStatus status = single_input_load(&arguments->input, arguments->path, NULL, &arguments->options);
+    if (status != STATUS_DONE)
+        return (int)status;
+    Optimizer *optimizer = require_memory(optimizer_create(0));
+    Answer answer = operation_to_answer(optimizer, OPERATION_OPTIMIZE, buffer_span(&arguments->input.module),
+                                        &arguments->options, WITHOUT_EXTRAS);
+    print_diagnostics(arguments->path, &answer);
+    status = answer.reflection ? write_reflection(arguments, answer.reflection) : STATUS_REJECTED;
+    answer_free(&answer);
     optimizer_destroy(optimizer);
-    buffer_free(&input);
     return (int)status;
+}
+
+static void release_arguments(void *memory)
+{
+    single_input_free(&((ReflectArguments *)memory)->input);
 }
 
 static const Flag flags[] = {
     {.derive = add_optimize_options, .offset = offsetof(ReflectArguments, options)},
+    {.include = compiler_flags, .offset = offsetof(ReflectArguments, input.compiler)},
     {0},
 };
 
@@ -123,10 +128,11 @@ const Command reflect_command = {
     .summary = "Print a module's bindings, layouts, inputs and outputs as JSON",
     .usage = "[options] IN",
     .description = "Prints the interface of one module as JSON, in the shape of spirv-cross --reflect. With passes or\n"
-                   "--specialize, it describes what they would give. IN may be - for stdin.",
+                   "--specialize, it describes what they would give. IN may be a source, or - for stdin.",
     .flags = flags,
     .size = sizeof(ReflectArguments),
     .takes_operands = true,
     .check = check_arguments,
     .run = read_and_reflect,
+    .release = release_arguments,
 };

@@ -2,10 +2,10 @@
 #include "base/allocate.h"
 #include "base/flags/command_line.h"
 #include "base/io/files.h"
-#include "clients/compile/batch.h"
 #include "clients/compile/build_settings.h"
 #include "clients/flags/optimizer_flags.h"
 #include "clients/optimize/plan.h"
+#include "clients/optimize/single_input.h"
 #include "clients/output/exit_status.h"
 #include "clients/output/messages.h"
 #include "opt/reports/census.h"
@@ -144,11 +144,7 @@ static void report_render(Buffer *out, const Buffer *data)
 
 typedef struct ReportArguments {
     PlannedJob job;
-    Compiler compiler;
-    StringList strings;
-    Buffer module;
-    Audience audience;
-    ExitStatus status; /* of getting the module */
+    SingleInput input;
 } ReportArguments;
 
 static bool check_job(CommandLine *line, Problem *problem)
@@ -212,58 +208,22 @@ static ExitStatus report(Optimizer *optimizer, const PlannedJob *job, Span input
     return status;
 }
 
-static void on_compiled(void *context, size_t index, const Sources *sources, CompilerResult *compiled)
-{
-    (void)index;
-    ReportArguments *arguments = context;
-    DiagnosticLog log;
-    Problem problem;
-    log_begin(&log, &(LogSettings){0});
-    log_add(&log, arguments->job.input, &compiled->diagnostics);
-    log_end(&log, NULL, &problem);
-    arguments->module = buffer_take(&compiled->module);
-    arguments->audience = sources_audience(sources);
-    arguments->status = compiled->succeeded ? STATUS_DONE : STATUS_REJECTED;
-    if (sources_include(sources, arguments->job.output)) {
-        print_error("the page %s would replace a source", arguments->job.output);
-        arguments->status = STATUS_USAGE_OR_IO;
-    }
-}
-
-static ExitStatus get_module(ReportArguments *arguments)
-{
-    PlannedJob *job = &arguments->job;
-    if (is_source_file(job->input)) {
-        Batch batch = {&arguments->compiler, &(BatchShader){job->input, &job->options},
-                       .count = 1,           .strings = &arguments->strings,
-                       .done = on_compiled,  .context = arguments};
-        return batch_compile(&batch) ? arguments->status : STATUS_USAGE_OR_IO;
-    }
-    int status = read_file(job->input, &arguments->module);
-    if (status < 0)
-        print_error("cannot read %s: %s", job->input, uv_strerror(status));
-    arguments->audience = audience_of(job->input);
-    return status < 0 ? STATUS_USAGE_OR_IO : STATUS_DONE;
-}
-
 static int read_and_report(const CommandLine *line)
 {
     ReportArguments *arguments = line->arguments;
-    ExitStatus status = get_module(arguments);
+    PlannedJob *job = &arguments->job;
+    ExitStatus status = single_input_load(&arguments->input, job->input, job->output, &job->options);
     if (status != STATUS_DONE)
         return (int)status;
     Optimizer *optimizer = require_memory(optimizer_create(0));
-    status = report(optimizer, &arguments->job, buffer_span(&arguments->module), arguments->audience);
+    status = report(optimizer, job, buffer_span(&arguments->input.module), arguments->input.audience);
     optimizer_destroy(optimizer);
     return (int)status;
 }
 
 static void release_arguments(void *memory)
 {
-    ReportArguments *arguments = memory;
-    compiler_free(&arguments->compiler);
-    string_list_free(&arguments->strings);
-    buffer_free(&arguments->module);
+    single_input_free(&((ReportArguments *)memory)->input);
 }
 
 static const Flag flags[] = {
@@ -271,7 +231,7 @@ static const Flag flags[] = {
     {"-o", "PAGE", flag_text, offsetof(ReportArguments, job.output), .once = true,
      .help = "The HTML file, or - for stdout"},
     {.derive = add_optimize_options, .offset = offsetof(ReportArguments, job.options)},
-    {.include = compiler_flags, .offset = offsetof(ReportArguments, compiler)},
+    {.include = compiler_flags, .offset = offsetof(ReportArguments, input.compiler)},
     {0},
 };
 

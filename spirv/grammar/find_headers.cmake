@@ -34,8 +34,10 @@ if(chosen)
   list(GET chosen 0 SPIRV_GRAMMAR_FOLDER)
 else()
   cmake_path(CONVERT "$ENV{CMAKE_PREFIX_PATH}" TO_CMAKE_PATH_LIST prefixes)
-  grammar_folders_under(found ${prefixes} $ENV{VULKAN_SDK} $ENV{CONDA_PREFIX} ${CMAKE_SYSTEM_PREFIX_PATH}
-                        /usr/local /usr) # they suit every target, so a cross build may take the host's
+  if(CMAKE_CROSSCOMPILING)
+    list(APPEND prefixes /usr/local /usr) # the host's suit every target
+  endif()
+  grammar_folders_under(found ${prefixes} $ENV{VULKAN_SDK} $ENV{CONDA_PREFIX} ${CMAKE_SYSTEM_PREFIX_PATH})
   if(NOT found)
     message(FATAL_ERROR "SPIRV-Headers was not found. Install it (spirv-headers on Debian, or the Vulkan SDK), or name its "
                         "prefix with -DCMAKE_PREFIX_PATH=DIR.")

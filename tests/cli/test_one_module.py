@@ -36,7 +36,7 @@ class Flags(CommandTest):
 
     def test_json_has_the_result_without_its_module(self):
         self.assertEqual(sorted(self.report("-O")),
-                         ["buildId", "cached", "codeHash", "diagnostics", "input", "output", "stats"])
+                         ["buildId", "cached", "codeHash", "diagnostics", "input", "layoutHash", "output", "stats"])
 
     def test_help_and_the_manual_name_the_same_flags(self):
         shown = {word.split("=")[0] for word in self.spvopt("--help").stdout.decode().split() if word.startswith("--")}

@@ -156,8 +156,9 @@ class ReportTest(CommandTest):
         self.assertEqual([text_of(name) for name in page.find("variables").iter("code")], ["stirred"])
 
         lines, functions = page.rows("lines"), page.rows("functions")
-        self.assertEqual(lines[0][:2], ["10", f"scaled.glsl:{PADDING + 5}"])
-        self.assertIn(["12", "mixed scaled.glsl", "2", "12"], functions)
+        # Five operations in each of two copies, and the label of the loop's body, which starts with the first.
+        self.assertEqual(lines[0][:2], ["11", f"scaled.glsl:{PADDING + 5}"])
+        self.assertIn(["13", "mixed scaled.glsl", "2", "13"], functions)
         self.assertAlmostEqual(seen["ratio"], int(lines[0][0]) / int(functions[0][0]), places=1)
         [[_, place, miss]] = page.rows("misses")
         self.assertEqual((place, miss), ("a.comp:8", "not unrolled: the trip count depends on settings (count)"))

@@ -78,7 +78,7 @@ class Table(FlagTest):
                          ["scalar-replacement", "simplify", "scalar-replacement"])
         for flag, cause in [("--scalar-replacement=-1", "whole number"), ("--reduce-load-size=x", "number"),
                             ("--ccp=1", "takes no value"), ("--max-id-bound=", "whole number"),
-                            ("--set-spec-const-default-value=1=2", "ID:VALUE"), ("--specialize=a=1", "ID=VALUE")]:
+                            ("--set-spec-const-default-value=1=2", "ID:VALUE"), ("--specialize==1", "ID=VALUE")]:
             with self.subTest(flag=flag):
                 self.assert_usage_error(flag, *PATHS, cause=cause)
 

@@ -28,6 +28,11 @@ MESSAGES = {
     "arrows": ("error[E30015]: undefined identifier\n --> a.slang:8:5\n  |\n8 | x = y;\n  |     ^\n\n"
                "note: a similar name\n --- a.slang:2:1\n",
                [("error", "a.slang", 8, 5, "undefined identifier", "a similar name")]),
+    "labels": ("warning[E15901]: preprocessor warning\n --> a.slang:1:2\n  |\n1 | #warning ^ x\n"
+               "  |  ^^^^^^^ #warning: ^ x\n--'\nerror[E30015]: undefined identifier\n --> a.slang:8:5\n  |\n"
+               "8 | x = y;\n  |     ^ undefined identifier 'y'.\n--'\n",
+               [("warning", "a.slang", 1, 2, "preprocessor warning: #warning: ^ x (E15901)"),
+                ("error", "a.slang", 8, 5, "undefined identifier 'y'.")]),
     "flood": ("a.h:1: warning: w\n" * 300 + "a.h:2: error: e\n",
               [("warning", "a.h", 1, None, "w")] * 200 + [("error", "a.h", 2, None, "e")]),
 }

@@ -190,12 +190,25 @@ class SourcesAsInputs(WarmTest):
 
     def test_lint_and_report_compile_them(self) -> None:
         save(self.folder / "a.comp", "#version 460\nvoid main() {\n    int x = VALUE;\n}\n")
-        for command in (["lint"], ["report", "-o", "a.html"]):
+        for command in (["lint"], ["reflect"], ["report", "-o", "a.html"]):
             failed = self.spvopt(*command, "a.comp")
             self.assertEqual(failed.returncode, 1)
             self.assertIn("a.comp:3:13: error: 'VALUE' : undeclared identifier", failed.stderr)
             self.assertEqual(self.spvopt(*command, "a.comp", "-DVALUE=1").returncode, 0)
         self.assertIn("int x = VALUE;", (self.folder / "a.html").read_text())
+
+    def test_the_compilers_warnings_follow_the_flags(self) -> None:
+        save(self.folder / "a.comp", "#version 460\n#extension GL_no_such : enable\nvoid main() {}\n")
+        save(self.folder / "shaders.json", '{"shaders": [{"source": "a.comp"}]}')
+        for command in (["lint", "a.comp"], ["build", "shaders.json", "-o", "out", "--cache=cache"]):
+            for flags, status, count in [([], 0, 1), (["-Werror"], 1, 1), (["-Werror", "-Wno-compile-warning"], 0, 0)]:
+                result = self.spvopt(*command, *flags)
+                self.assertEqual((result.returncode, result.stderr.count("[compile-warning]")), (status, count))
+        self.assertFalse(Watch(self, self.folder, "shaders.json", "-Werror").build()["ok"])
+
+    def test_hlsl_needs_a_stage(self) -> None:
+        save(self.folder / "plainPS.hlsl", "float4 main() : SV_Target { return 1; }\n")
+        self.assertIn("its stage is unknown", self.spvopt("lint", "plainPS.hlsl").stderr)
 
     def test_a_daemon_gets_the_module_and_a_module_may_have_a_shaders_name(self) -> None:
         save(self.folder / "a.comp", EMPTY)
