@@ -16,16 +16,21 @@ typedef struct Question {
     bool is_pure;
 } Question;
 
+/* A parameter, a variable pointer or an image does not show the decorations of its variable. */
 static bool reads_coherent_memory(const Inst *inst)
 {
-    return inst->op == SpvOpLoad && inst->block->function->module->has_coherent &&
-           storage_class(arg(inst, 0)) != SpvStorageClassFunction &&
-           pointer_has_decoration(arg(inst, 0), SpvDecorationCoherent);
+    if (!inst->block->function->module->has_coherent)
+        return false;
+    if (inst->op != SpvOpLoad)
+        return inst->op == SpvOpImageRead || inst->op == SpvOpImageSparseRead;
+    uint32_t storage = storage_class(arg(inst, 0));
+    return storage != SpvStorageClassFunction &&
+           (!is_variable(pointer_root(arg(inst, 0))) || pointer_has_decoration(arg(inst, 0), SpvDecorationCoherent));
 }
 
 bool may_wait(const Inst *inst)
 {
-    return inst->op == SpvOpLoad && inner_loop(inst->block) && reads_coherent_memory(inst);
+    return reads_coherent_memory(inst) && inner_loop(inst->block);
 }
 
 static bool writes_own_variable(const Inst *inst)

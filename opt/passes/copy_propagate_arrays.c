@@ -360,10 +360,13 @@ static bool is_candidate(const Inst *variable)
     return type && (is_aggregate_type(type) || type->op == SpvOpTypeMatrix);
 }
 
+/* In HLSL that is not yet legalized, a pointer of the Function class may lead into a buffer. */
 static bool may_change_buffers(const Inst *inst)
 {
-    return inst->op == SpvOpStore ? storage_class(arg(inst, 0)) != SpvStorageClassFunction
-                                  : disturbs(inst, EXPOSED_TO_EFFECTS);
+    if (inst->op != SpvOpStore)
+        return disturbs(inst, EXPOSED_TO_EFFECTS);
+    const Inst *root = pointer_root(arg(inst, 0));
+    return !is_variable(root) || !root->block;
 }
 
 /* Finds each candidate's first whole store. In that order, a copy of a copy comes after the copy. */
