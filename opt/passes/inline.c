@@ -349,6 +349,24 @@ static Blocks copy_callee(Inliner *inliner, Inst *call, Function *callee)
     return body;
 }
 
+static bool has_non_uniform_argument(const Inst *call)
+{
+    for (uint32_t i = 1; i < call->count; i++) {
+        if (find_decoration(arg(call, i), SpvDecorationNonUniform))
+            return true;
+    }
+    return false;
+}
+
+/* Vulkan wants the decoration on the very pointer that is accessed, and the callee could not know that it would be. */
+static void spread_non_uniform(Pass *pass, const Block *block)
+{
+    for_each_inst(inst, block) {
+        if (is_access_chain(inst))
+            edit_inherit_decoration(pass, inst, arg(inst, 0), SpvDecorationNonUniform);
+    }
+}
+
 static void inline_call(Inliner *inliner, PendingCall pending)
 {
     Pass *pass = inliner->pass;
@@ -376,8 +394,11 @@ static void inline_call(Inliner *inliner, PendingCall pending)
     Block *tail = edit_split_block(pass, call);
     edit_redirect(pass, head, 0, cloner_block(&inliner->cloner, body.items[0]));
     Inst *result = NULL;
+    bool is_non_uniform = has_non_uniform_argument(call);
     for_each(Block, original, body) {
         Block *block = cloner_block(&inliner->cloner, original);
+        if (is_non_uniform)
+            spread_non_uniform(pass, block);
         queue_calls(inliner, block, pending.in_continue);
         const Inst *last = terminator(block);
         if (last->op != SpvOpReturn && last->op != SpvOpReturnValue)
