@@ -14,6 +14,7 @@ from support import tools
 SHORTEST_RUN = 0.020
 MARGIN = 1.2
 LARGEST_AUTOMATIC_N = 6400
+LARGEST_SWITCH_N = 1638  # ten times this is the most cases that SPIR-V allows
 TURNS = 5
 MOST_GROWTH = 15
 
@@ -67,7 +68,7 @@ def choose_n(family: str, spvopt: Optimizer) -> int:
         if trial.seconds >= MARGIN * SHORTEST_RUN:
             break
         n += n // 2
-    return n
+    return min(n, LARGEST_SWITCH_N) if family == "switch" else n
 
 
 def print_row(growth: Growth, optimizer: Optimizer) -> None:
