@@ -22,8 +22,8 @@ typedef enum DebugDetail {
 DebugInfo *debug_lift(const Input *input, Module *module, DebugDetail detail);
 
 /* Drops what Slang says twice, and declares variables in the memory that its code uses. The module's invariants must
- * have been checked. */
-void debug_tidy_mirrors(DebugInfo *info);
+ * have been checked. `will_promote` says that a pass will take variables out of memory. */
+void debug_tidy_mirrors(DebugInfo *info, bool will_promote);
 
 /* The source-level local variables that the input describes. */
 uint32_t debug_described_variables(const DebugInfo *info);

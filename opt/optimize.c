@@ -97,7 +97,6 @@ static void prepare_module(Optimizer *optimizer, DebugDetail detail, bool valida
         validate_module(input, module, &rules);
     }
     canonicalize_module(module);
-    debug_tidy_mirrors(optimizer->debug);
     optimizer->result.stats.before = (ModuleStats){
         .bytes = (uint32_t)optimizer->input.size,
         .instructions = count_real_instructions(input) - module->trailers.count,
@@ -194,6 +193,7 @@ static void begin_optimizing(Optimizer *optimizer, Pipeline pipeline)
     optimizer->module->is_unlegalized = pipeline.takes_unlegalized || only_strips;
     prepare_module(optimizer, detail_of(options), !pipeline.takes_unlegalized);
     run_lints(optimizer);
+    debug_tidy_mirrors(optimizer->debug, pipeline.promotes_variables);
     optimizer->runner =
         runner_begin(optimizer->module, optimizer->debug, options, &optimizer->observer, &optimizer->tables);
     runner_advance(&optimizer->runner, pipeline, pipeline.opening_steps);

@@ -142,6 +142,7 @@ static void read_pass(Parser *parser, Word name, Pipeline *pipeline)
     read_settings(parser, &step);
     pipeline->is_essential |= step.pass->is_essential;
     pipeline->takes_unlegalized |= step.pass->takes_unlegalized;
+    pipeline->promotes_variables |= step.pass->promotes_variables;
     vec_push(&parser->job->arena, pipeline->steps, step);
 }
 

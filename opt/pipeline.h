@@ -16,10 +16,11 @@ typedef struct Step {
 
 typedef struct Pipeline {
     VEC(Step) steps;
-    uint32_t opening_steps; /* the first ones, which come before `specialize` and so are the same in every variant */
-    bool is_essential;      /* whether any of its passes is; see PassInfo */
-    bool takes_unlegalized; /* likewise */
-    bool legalizes;         /* whether any of its presets does */
+    uint32_t opening_steps;  /* the first ones, which come before `specialize` and so are the same in every variant */
+    bool is_essential;       /* whether any of its passes is; see PassInfo */
+    bool takes_unlegalized;  /* likewise */
+    bool promotes_variables; /* likewise */
+    bool legalizes;          /* whether any of its presets does */
 } Pipeline;
 
 /* Presets are expanded, and the passes that the options call for are added. Text that is wrong fails the job with

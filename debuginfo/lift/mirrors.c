@@ -39,6 +39,7 @@ typedef struct Write {
 
 typedef struct Matcher {
     DebugInfo *info;
+    bool will_promote;
     IdMap locals;
     IdMap first_loads;                /* from a load to an equal one above it in its block */
     const DebugRecord **declarations; /* by node index: the last of each variable */
@@ -267,8 +268,17 @@ static void match_block(Matcher *matcher, const Block *block)
     end_line(matcher);
 }
 
-static void rewrite_records(const Matcher *matcher, Inst *inst)
+/* A debugger stops before such a store, where the memory does not yet hold what the DebugValue says. */
+static bool is_seen_before_store(const Matcher *matcher, const DebugRecord *record, const Inst *store)
 {
+    return !matcher->will_promote && record->kind == RECORD_VALUE && !record->path.depth &&
+           (!store->prev || store->prev->location != store->location);
+}
+
+/* Returns a declaration to be repeated after the instruction, or NULL. */
+static const DebugRecord *rewrite_records(const Matcher *matcher, Inst *inst)
+{
+    const DebugRecord *overridden = NULL;
     DebugRecord *last = inst->records;
     DebugRecord *record = last ? last->next : NULL;
     inst->records = NULL;
@@ -279,8 +289,23 @@ static void rewrite_records(const Matcher *matcher, Inst *inst)
         const Local *twin = mirror ? mirror->twin : NULL;
         if (twin && !mirror->is_unlike && !twin->is_unlike && twin->variable->type == mirror->variable->type)
             record->pointer = twin->variable;
-        if (!is_mirrored || record->kind == RECORD_DECLARE)
+        bool overrides = is_mirrored && !overridden && is_seen_before_store(matcher, record, inst);
+        if (overrides)
+            overridden = matcher->declarations[record->variable->node->index];
+        if (!is_mirrored || record->kind == RECORD_DECLARE || overrides)
             record_append(inst, record);
+    }
+    return overridden;
+}
+
+static void rewrite_block(const Matcher *matcher, const Block *block)
+{
+    Inst ahead = {0};
+    for_each_inst(inst, block) {
+        const DebugRecord *overridden = rewrite_records(matcher, inst);
+        debug_slide(&ahead, inst);
+        if (overridden)
+            record_append(&ahead, arena_copy(matcher->info->module->arena, overridden, sizeof *overridden));
     }
 }
 
@@ -350,13 +375,13 @@ static void hint_whole(const Matcher *matcher, Inst *store)
     debug_slide(&ahead, filling.next);
 }
 
-void debug_tidy_mirrors(DebugInfo *info)
+void debug_tidy_mirrors(DebugInfo *info, bool will_promote)
 {
     if (!info->has_mirrors)
         return;
     Arena *scratch = info->module->scratch;
     ArenaMark mark = arena_mark(scratch);
-    Matcher matcher = {.info = info};
+    Matcher matcher = {.info = info, .will_promote = will_promote};
     matcher.declarations = NEW_ARRAY(scratch, const DebugRecord *, info->nodes.count);
     matcher.has_own_values = NEW_ARRAY(scratch, bool, info->nodes.count);
     for_each_function(function, info->module) {
@@ -373,8 +398,7 @@ void debug_tidy_mirrors(DebugInfo *info)
     }
     for_each_function(function, info->module) {
         for_each_block(block, function) {
-            for_each_inst(inst, block)
-                rewrite_records(&matcher, inst);
+            rewrite_block(&matcher, block);
             for_each_inst(inst, block) {
                 if (inst->op == SpvOpStore)
                     hint_whole(&matcher, inst);

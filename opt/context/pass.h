@@ -36,8 +36,9 @@ typedef struct PassInfo {
     const char *summary;
     void (*run)(Pass *pass);
     PassSetting settings[MOST_SETTINGS];
-    bool is_essential;      /* it does more than optimize, so the input cannot stand in for its output */
-    bool takes_unlegalized; /* a pipeline with it takes what an HLSL front end emits, which is not yet valid */
+    bool is_essential;       /* it does more than optimize, so the input cannot stand in for its output */
+    bool takes_unlegalized;  /* a pipeline with it takes what an HLSL front end emits, which is not yet valid */
+    bool promotes_variables; /* it takes local variables out of memory */
     const void *(*make_tables)(Arena *arena); /* optional: what all its runs can share, in any job */
 } PassInfo;
 

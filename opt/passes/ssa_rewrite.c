@@ -288,4 +288,5 @@ const PassInfo pass_ssa_rewrite = {
     .summary = "Promote local variables to SSA values",
     .run = run,
     .settings = {[SETTING_RESOURCES] = {"resources", 0}},
+    .promotes_variables = true,
 };
