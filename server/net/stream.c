@@ -192,7 +192,9 @@ static PeerNeed stream_advance(Peer *peer)
     if (peer->connection)
         subscriber_flush(&peer->connection->subscriber);
     bool input_is_over = peer->ended || stream->reader.fault || stream->refused;
-    if ((input_is_over || peer->peers->counters->draining) && peer_is_owed_nothing(peer))
+    bool is_drained = peer->peers->counters->draining &&
+                      !(peer->connection && subscriber_awaits_large(&peer->connection->subscriber));
+    if ((input_is_over || is_drained) && peer_is_owed_nothing(peer))
         return PEER_DONE;
     return input_is_over || is_saturated(peer) ? PEER_PAUSE : PEER_READ;
 }

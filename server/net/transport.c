@@ -204,6 +204,15 @@ static int encrypt_and_write(Transport *transport, Buffer *parts, size_t count)
     return is_under_way ? 0 : encrypt_next_piece(transport);
 }
 
+/* What a local client sent before it left is still there to be read, and the end of that closes the transport. */
+static void report_write_failure(Transport *transport, int status)
+{
+    if (status == UV_EPIPE && !transport->stdio && !transport_is_network(transport))
+        transport->events->written(transport->owner);
+    else
+        transport->events->failed(transport->owner, status);
+}
+
 static void report_written(void *context, size_t cost, int status)
 {
     Transport *transport = context;
@@ -211,7 +220,7 @@ static void report_written(void *context, size_t cost, int status)
     if (status == 0 && transport->unencrypted.length > 0 && !uv_is_closing(&transport->socket.handle))
         status = encrypt_next_piece(transport);
     if (status < 0)
-        transport->events->failed(transport->owner, status);
+        report_write_failure(transport, status);
     else
         transport->events->written(transport->owner);
 }
@@ -237,7 +246,7 @@ void transport_write(Transport *transport, Buffer *parts, size_t count)
 {
     int status = transport->tls ? encrypt_and_write(transport, parts, count) : write_to_stream(transport, parts, count);
     if (status < 0)
-        transport->events->failed(transport->owner, status);
+        report_write_failure(transport, status);
 }
 
 /* A failure is of no interest here: the transport is about to be closed. */

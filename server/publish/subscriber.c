@@ -325,12 +325,23 @@ static void deliver(Delivery *delivery)
     send_with_module(delivery, head, module);
 }
 
+static bool is_being_copied_for(const Subscriber *subscriber)
+{
+    const LargeNotification *large = subscriber->broker->large;
+    return large && large->delivery && large->delivery->subscriber == subscriber;
+}
+
+bool subscriber_awaits_large(const Subscriber *subscriber)
+{
+    return is_being_copied_for(subscriber) || subscriber->in_awaiting_large.list;
+}
+
 /* A subscriber's notifications keep their order, so none may pass its own large one. */
 static bool must_await_large(const Delivery *delivery)
 {
-    const LargeNotification *large = delivery->subscriber->broker->large;
-    return large && ((large->delivery && large->delivery->subscriber == delivery->subscriber) ||
-                     (delivery->topic->good && delivery->topic->module.size > LARGEST_COPIED_ON_LOOP));
+    const Topic *topic = delivery->topic;
+    return is_being_copied_for(delivery->subscriber) ||
+           (delivery->subscriber->broker->large && topic->good && topic->module.size > LARGEST_COPIED_ON_LOOP);
 }
 
 void subscriber_flush(Subscriber *subscriber)

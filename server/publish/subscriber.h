@@ -46,6 +46,9 @@ void json_write_subscriptions(Buffer *out, const Broker *broker, const char *cha
 /* Sends what is due, for as long as the connection has room. */
 void subscriber_flush(Subscriber *subscriber);
 
+/* Whether a notification for it is being made on a thread, or waits for one that is. */
+bool subscriber_awaits_large(const Subscriber *subscriber);
+
 /* The broker tells all subscribers that a topic is new, has changed, or is about to be freed. */
 void subscribers_meet(Broker *broker, Topic *topic);
 void subscribers_notify(Topic *topic);

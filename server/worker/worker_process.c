@@ -21,6 +21,7 @@ struct WorkerProcess {
     uv_pipe_t answers;
     size_t open_handles;
     bool usable;
+    char *cause_of_exit; /* NULL while it runs */
 
     AnswerHeader header;
     size_t header_bytes_read;
@@ -32,6 +33,7 @@ static void on_handle_closed(uv_handle_t *handle)
     WorkerProcess *worker = handle->data;
     if (--worker->open_handles == 0) {
         buffer_free(&worker->answer);
+        free(worker->cause_of_exit);
         free(worker);
     }
 }
@@ -50,15 +52,25 @@ static void close_handles(WorkerProcess *worker)
     close_handle((uv_handle_t *)&worker->answers);
 }
 
+/* Its last answer may still be in the pipe, and that job is not to be blamed for what the next one did. */
+static void report_exit_once_read(WorkerProcess *worker)
+{
+    if (!worker->cause_of_exit || !uv_is_closing((uv_handle_t *)&worker->answers))
+        return;
+    close_handles(worker);
+    worker->events->exited(worker->owner, worker->cause_of_exit);
+}
+
 static void on_process_exit(uv_process_t *process, int64_t status, int signal_number)
 {
     WorkerProcess *worker = process->data;
-    close_handles(worker);
+    worker->usable = false;
+    close_handle((uv_handle_t *)process);
     /* After a signal the status is 0, and means nothing. */
-    char *cause = signal_number != 0 ? format_string("signal %d, %s", signal_number, os_signal_name(signal_number))
-                                     : format_string("exit status %d", (int)status);
-    worker->events->exited(worker->owner, cause);
-    free(cause);
+    worker->cause_of_exit = signal_number != 0
+                                ? format_string("signal %d, %s", signal_number, os_signal_name(signal_number))
+                                : format_string("exit status %d", (int)status);
+    report_exit_once_read(worker);
 }
 
 static bool has_header(const WorkerProcess *worker)
@@ -89,6 +101,7 @@ static void on_read(uv_stream_t *stream, ssize_t count, const uv_buf_t *room)
         close_handle((uv_handle_t *)stream);
         if (worker->usable)
             worker_process_kill(worker);
+        report_exit_once_read(worker);
         return;
     }
     if (!has_header(worker)) {
@@ -153,8 +166,10 @@ int worker_process_start(uv_loop_t *loop, const WorkerSetup *setup, const Worker
         close_handles(worker);
         return status;
     }
-    if (uv_read_start((uv_stream_t *)&worker->answers, on_room_needed, on_read) < 0)
+    if (uv_read_start((uv_stream_t *)&worker->answers, on_room_needed, on_read) < 0) {
+        close_handle((uv_handle_t *)&worker->answers);
         worker_process_kill(worker);
+    }
     send_message(worker, (Span){(const char *)setup, sizeof *setup}, &(Buffer){0});
     *started = worker;
     return 0;

@@ -57,6 +57,23 @@ class LargeMessages(ScratchTest):
         publisher.close()
         self.assertEqual(sorted(published_tag(subscriber.receive()) for _ in range(2)), [("a", 1), ("b", 2)])
 
+    def test_a_reply_that_nobody_reads_loses_no_later_publish(self):
+        daemon = self.start_daemon()
+        subscriber, publisher = daemon.connect(), daemon.connect()
+        subscriber.ask(request("subscribe", {"pattern": "*"}))
+        publisher.send(request("initialize", SLOW_TO_PARSE), request("initialize", {"client": [0] * 140_000}, 2),
+                       notification(optimize_request(samples.module(2), name="b", publish=True)))
+        publisher.close()
+        self.assertEqual(published_tag(subscriber.receive()), ("b", 2))
+
+    def test_a_drain_waits_for_a_large_notification(self):
+        daemon = self.start_daemon()
+        daemon.connect().ask(large_job(1, name="a", publish=True))
+        subscriber = daemon.connect()
+        subscriber.send(request("subscribe", {"pattern": "*"}), request("shutdown", id=2))
+        messages = [subscriber.receive() for _ in range(3)]
+        self.assertEqual([published_tag(message) for message in messages if "method" in message], [("a", 1)])
+
     def test_each_subscriber_gets_large_modules_in_order(self):
         daemon = self.start_daemon()
         publisher = daemon.connect()
