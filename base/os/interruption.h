@@ -6,6 +6,9 @@
  * stays ignored. */
 void interruption_begin(void);
 
+/* Call it after a loop that took the signals over. If that caught one, the process ends as by it. Otherwise pass 0. */
+void interruption_resume(int signal_number);
+
 /* Any thread may put these around a short piece of work. Once a signal has come, neither returns. */
 void interruption_hold(void);
 void interruption_release(void);

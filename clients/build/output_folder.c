@@ -5,6 +5,7 @@
 #include "base/io/file_stamp.h"
 #include "base/io/files.h"
 #include "base/os/file_lock.h"
+#include "base/os/path_syntax.h"
 #include "clients/output/messages.h"
 
 #include <ctype.h>
@@ -58,7 +59,7 @@ bool file_has_hash(const char *path, const char *hash)
 
 static Digest key_of(const char *path)
 {
-    char *lower = copy_string(path);
+    char *lower = os_fold_path(copy_string(path));
     for (char *byte = lower; *byte; byte++)
         *byte = (char)tolower((unsigned char)*byte);
     Digest key = digest_of(span_of(lower));

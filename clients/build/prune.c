@@ -156,6 +156,16 @@ static bool prune_file(OutputFolder *folder, const OtherIndexes *others, Span li
     return is_settled;
 }
 
+/* On Windows, neither a descriptor that appends nor libuv's O_TRUNC may shorten a file that is there. */
+static void empty_journal(const char *path)
+{
+    uv_file journal = file_open(path, UV_FS_O_WRONLY, 0);
+    if (journal < 0)
+        return;
+    uv_fs_t request;
+    file_close(journal, fs_finish(&request, uv_fs_ftruncate(NULL, &request, journal, 0, NULL)));
+}
+
 void prune_outputs(OutputFolder *folder)
 {
     char *path = path_join(folder->path, JOURNAL_NAME);
@@ -167,10 +177,8 @@ void prune_outputs(OutputFolder *folder)
         for (Span lines = buffer_span(&journal); lines.size > 0;)
             is_settled &= prune_file(folder, &others, span_take_until(&lines, '\n'));
         other_indexes_free(&others);
-        /* Windows does not let a descriptor that appends shorten its file. */
-        uv_file emptied = is_settled ? file_open(path, UV_FS_O_WRONLY | UV_FS_O_TRUNC, 0) : UV_EBUSY;
-        if (emptied >= 0)
-            file_close(emptied, 0);
+        if (is_settled)
+            empty_journal(path);
     }
     buffer_free(&journal);
     free(path);

@@ -8,7 +8,6 @@
 #include "clients/compile/places.h"
 #include "clients/compile/stages.h"
 
-#include <signal.h>
 #include <stdlib.h>
 
 typedef struct BatchRun BatchRun;
@@ -110,8 +109,6 @@ bool batch_compile(const Batch *batch)
     for (size_t i = 0; i < parallelism; i++)
         sources_free(&run.slots[i].sources);
     free(run.slots);
-    if (run.builder.stop_signal)
-        (void)raise(run.builder.stop_signal);
-    interruption_begin(); /* the loop took its signals over */
+    interruption_resume(run.builder.stop_signal);
     return run.done_count == batch->count;
 }

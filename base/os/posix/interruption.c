@@ -44,6 +44,13 @@ void interruption_begin(void)
     }
 }
 
+void interruption_resume(int signal_number)
+{
+    if (signal_number)
+        (void)raise(signal_number);
+    interruption_begin();
+}
+
 void interruption_hold(void)
 {
     holders++;

@@ -18,6 +18,13 @@ void interruption_begin(void)
     SetConsoleCtrlHandler(on_console_event, TRUE);
 }
 
+/* The handler is still there. raise() would end with status 3, which means something else to spvopt's callers. */
+void interruption_resume(int signal_number)
+{
+    if (signal_number)
+        ExitProcess(STATUS_CONTROL_C_EXIT);
+}
+
 void interruption_hold(void)
 {
     AcquireSRWLockShared(&holders);

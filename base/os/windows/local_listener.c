@@ -48,6 +48,21 @@ static HANDLE create_instance(const LocalListener *listener, DWORD flags)
                             PIPE_UNLIMITED_INSTANCES, PIPE_BUFFER_BYTES, PIPE_BUFFER_BYTES, 0, &attributes);
 }
 
+/* Without the flag, Windows adds an instance to whatever pipe has the name, under that pipe's access list. That is
+ * right only for the pipe of this user's draining daemon, which lasts as long as its clients. */
+static HANDLE create_first_instance(const LocalListener *listener)
+{
+    HANDLE instance = create_instance(listener, FILE_FLAG_FIRST_PIPE_INSTANCE);
+    if (instance != INVALID_HANDLE_VALUE || GetLastError() != ERROR_ACCESS_DENIED)
+        return instance;
+    instance = create_instance(listener, 0);
+    if (instance == INVALID_HANDLE_VALUE || pipe_belongs_to_user(instance))
+        return instance;
+    CloseHandle(instance);
+    SetLastError(ERROR_ACCESS_DENIED);
+    return INVALID_HANDLE_VALUE;
+}
+
 static void await_client(LocalListener *listener)
 {
     BOOL is_connected = ConnectNamedPipe(listener->waiting, &listener->connecting.overlapped);
@@ -77,13 +92,12 @@ static void on_client(void *context, DWORD error, DWORD bytes)
 static bool start_listening(LocalListener *listener, const char *name, Problem *problem)
 {
     static const char taken[] = "it is already in use by another daemon";
-    if (os_socket_is_live(name)) /* Wine ignores the flag below */
+    if (os_socket_is_live(name))
         return refuse(problem, "%s", taken);
     listener->path = pipe_path(name);
     listener->security = listener->path ? describe_private_pipe() : NULL;
-    /* Windows would otherwise add an instance to whatever pipe has the name, under that pipe's access list. */
     if (listener->security)
-        listener->waiting = create_instance(listener, FILE_FLAG_FIRST_PIPE_INSTANCE);
+        listener->waiting = create_first_instance(listener);
     if (listener->waiting != INVALID_HANDLE_VALUE) {
         await_client(listener);
         return true;

@@ -41,6 +41,7 @@ char **os_begin_program(char **argv)
     static const DWORD names[] = {STD_INPUT_HANDLE, STD_OUTPUT_HANDLE, STD_ERROR_HANDLE};
     for (int file = 0; file < (int)COUNT_OF(names); file++)
         prepare_standard_stream(file, names[file]);
+    uv_disable_stdio_inheritance(); /* or a compiler's children would hold a build tool's pipes open */
     int count = 0;
     wchar_t **words = require_memory(CommandLineToArgvW(GetCommandLineW(), &count));
     argv = allocate(((size_t)count + 1) * sizeof *argv);

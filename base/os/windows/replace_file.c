@@ -44,16 +44,31 @@ static bool rename_as_posix_does(const wchar_t *from, const wchar_t *to)
     return is_done;
 }
 
-/* For other file systems. The name is missing for an instant, which is why it is the last resort. */
+static bool is_open_elsewhere(const wchar_t *path)
+{
+    HANDLE file = CreateFileW(path, DELETE, 0, NULL, OPEN_EXISTING, 0, NULL);
+    if (file != INVALID_HANDLE_VALUE)
+        CloseHandle(file);
+    return file == INVALID_HANDLE_VALUE && GetLastError() == ERROR_SHARING_VIOLATION;
+}
+
+static void put_back(const wchar_t *aside, const wchar_t *path)
+{
+    for (unsigned waited = 0; waited < PATIENCE_MS && !MoveFileExW(aside, path, 0); waited += RETRY_DELAY_MS)
+        Sleep(RETRY_DELAY_MS);
+}
+
+/* For other file systems. The name is missing for an instant, which is why it is the last resort. It is no help while
+ * the new file is the one that is held. */
 static bool move_old_file_aside(const wchar_t *from, const wchar_t *to, const wchar_t *aside)
 {
-    if (!MoveFileExW(to, aside, 0))
+    if (is_open_elsewhere(from) || !MoveFileExW(to, aside, 0))
         return false;
     bool is_done = MoveFileExW(from, to, MOVEFILE_REPLACE_EXISTING);
     if (is_done)
         DeleteFileW(aside);
     else
-        MoveFileExW(aside, to, 0);
+        put_back(aside, to);
     return is_done;
 }
 
@@ -62,14 +77,6 @@ static bool can_never_be_replaced(const wchar_t *path)
 {
     DWORD attributes = GetFileAttributesW(path);
     return attributes != INVALID_FILE_ATTRIBUTES && attributes & (FILE_ATTRIBUTE_READONLY | FILE_ATTRIBUTE_DIRECTORY);
-}
-
-static bool is_open_elsewhere(const wchar_t *path)
-{
-    HANDLE file = CreateFileW(path, DELETE, 0, NULL, OPEN_EXISTING, 0, NULL);
-    if (file != INVALID_HANDLE_VALUE)
-        CloseHandle(file);
-    return file == INVALID_HANDLE_VALUE && GetLastError() == ERROR_SHARING_VIOLATION;
 }
 
 static int replace_patiently(const wchar_t *from, const wchar_t *to, const wchar_t *aside)

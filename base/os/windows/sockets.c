@@ -3,8 +3,6 @@
 #include "base/allocate.h"
 #include "base/os/windows/win32.h"
 
-#include <aclapi.h>
-#include <sddl.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -66,23 +64,6 @@ static int open_pipe(const wchar_t *path, HANDLE *pipe)
     return UV_EBUSY;
 }
 
-/* Anybody can make a pipe of any name first, but only an administrator can give it another user as its owner. */
-static bool belongs_to_user(HANDLE pipe)
-{
-    PSID owner = NULL;
-    PSECURITY_DESCRIPTOR security = NULL;
-    char *owner_text = NULL;
-    char *user = user_sid();
-    bool belongs = user &&
-                   GetSecurityInfo(pipe, SE_KERNEL_OBJECT, OWNER_SECURITY_INFORMATION, &owner, NULL, NULL, NULL,
-                                   &security) == ERROR_SUCCESS &&
-                   owner && ConvertSidToStringSidA(owner, &owner_text) && strcmp(owner_text, user) == 0;
-    LocalFree(owner_text);
-    LocalFree(security);
-    free(user);
-    return belongs;
-}
-
 int os_connect(uv_pipe_t *pipe, const char *path)
 {
     wchar_t *wide = pipe_path(path);
@@ -91,7 +72,7 @@ int os_connect(uv_pipe_t *pipe, const char *path)
     free(wide);
     if (status < 0)
         return status;
-    if (belongs_to_user(handle))
+    if (pipe_belongs_to_user(handle))
         return adopt_pipe(pipe, handle);
     CloseHandle(handle);
     return FOREIGN_PIPE;

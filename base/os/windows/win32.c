@@ -3,6 +3,7 @@
 #include "base/allocate.h"
 #include "base/os/path_syntax.h"
 
+#include <aclapi.h>
 #include <sddl.h>
 #include <stdlib.h>
 #include <string.h>
@@ -169,4 +170,20 @@ int adopt_pipe(uv_pipe_t *pipe, HANDLE handle)
         uv_fs_req_cleanup(&request);
     }
     return status;
+}
+
+bool pipe_belongs_to_user(HANDLE pipe)
+{
+    PSID owner = NULL;
+    PSECURITY_DESCRIPTOR security = NULL;
+    char *owner_text = NULL;
+    char *user = user_sid();
+    bool belongs = user &&
+                   GetSecurityInfo(pipe, SE_KERNEL_OBJECT, OWNER_SECURITY_INFORMATION, &owner, NULL, NULL, NULL,
+                                   &security) == ERROR_SUCCESS &&
+                   owner && ConvertSidToStringSidA(owner, &owner_text) && strcmp(owner_text, user) == 0;
+    LocalFree(owner_text);
+    LocalFree(security);
+    free(user);
+    return belongs;
 }

@@ -38,6 +38,9 @@ char *user_sid(void);
 /* The system's path for the named pipe. */
 wchar_t *pipe_path(const char *name);
 
+/* Anybody can make a pipe of any name first, but only an administrator can give it another user as its owner. */
+bool pipe_belongs_to_user(HANDLE pipe);
+
 /* Hands `handle` over to `pipe`, or closes it. Returns a libuv status. */
 int adopt_pipe(uv_pipe_t *pipe, HANDLE handle);
 
