@@ -97,6 +97,8 @@ def _bitcast(machine, inst, value):
 def _atomic(update, signed=False):
     """`update(old, *operands)` gives the new value. The operands are those after the scope and semantics."""
     def handler(machine, inst, pointer, scope, semantics, *operands):
+        if any(isinstance(operand, (list, tuple)) for operand in operands):
+            raise Unsupported(f"{inst.name} on a vector")
         old = machine.types[inst.type].poison if pointer is POISON else pointer.read()
         machine.effects.record(inst.name, pointer, scope, semantics, *operands)
         numbers = (old, *operands)
