@@ -6,6 +6,7 @@
 #include <string.h>
 
 enum {
+    SHORT_TEXT_BYTES = 256, /* such a text is formatted only once */
     SMALLEST_CAPACITY = 64,
     LARGEST_KEPT_CAPACITY = 1 << 20,
 };
@@ -56,14 +57,20 @@ void buffer_printf(Buffer *buffer, const char *format, ...)
 
 void buffer_vprintf(Buffer *buffer, const char *format, va_list arguments)
 {
-    va_list measured;
-    va_copy(measured, arguments);
+    char start[SHORT_TEXT_BYTES];
+    va_list first;
+    va_copy(first, arguments);
     /* NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized): the analyzer does not see the va_copy */
-    size_t length = (size_t)vsnprintf(NULL, 0, format, measured);
-    va_end(measured);
+    size_t length = (size_t)vsnprintf(start, sizeof start, format, first);
+    va_end(first);
     char *room = buffer_reserve(buffer, length == SIZE_MAX ? length : length + 1);
-    if (room)
-        buffer->size += (size_t)vsnprintf(room, length + 1, format, arguments);
+    if (!room)
+        return;
+    if (length < sizeof start)
+        memcpy(room, start, length + 1);
+    else
+        (void)vsnprintf(room, length + 1, format, arguments);
+    buffer->size += length;
 }
 
 Span buffer_span(const Buffer *buffer)
