@@ -42,15 +42,32 @@ static bool is_one_of(char character, const char *set)
     return character && strchr(set, character);
 }
 
+static bool is_letter(char character)
+{
+    return (character >= 'a' && character <= 'z') || (character >= 'A' && character <= 'Z');
+}
+
+/* By its spelling and not by the host, so that a daemon on any system gives the same twin. */
+static bool is_windows_path(const char *path)
+{
+    return (is_letter(path[0]) && path[1] == ':') || (path[0] == '\\' && path[1] == '\\');
+}
+
+static bool is_same_character(char a, char b, bool ignores_case)
+{
+    return a == b || (ignores_case && is_letter(a) && (a ^ b) == ('a' ^ 'A'));
+}
+
 /* The length of `prefix` as `text` spells it, or 0. Besides a separator and the end, `terminators` may follow it. */
 static size_t match(const char *prefix, const char *text, const char *terminators)
 {
+    bool ignores_case = is_windows_path(prefix);
     const char *at = text;
     while (*prefix) {
         if (is_one_of(*prefix, separators) && is_one_of(*at, separators)) {
             prefix += strspn(prefix, separators);
             at += strspn(at, separators);
-        } else if (*prefix++ != *at++) {
+        } else if (!is_same_character(*prefix++, *at++, ignores_case)) {
             return 0;
         }
     }
@@ -78,11 +95,6 @@ const char *prefix_map_path(Arena *arena, PrefixMap map, const char *path)
     path += replace_start(arena, map, path, "", &out);
     text_append(arena, &out, path, strlen(path));
     return out.items;
-}
-
-static bool is_letter(char character)
-{
-    return (character >= 'a' && character <= 'z') || (character >= 'A' && character <= 'Z');
 }
 
 static void map_words(Arena *arena, PrefixMap map, const char *at, const char *end, Text *out)

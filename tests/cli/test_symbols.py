@@ -219,6 +219,8 @@ class PrefixMap(SymbolsTest):
             (b"/home/src/a.glsl", ["/src=/x"], b"/home/src/a.glsl"),
             (b"/src/lib/a.glsl", ["/src=/x", "/src/lib=/y", "/y=/z"], b"/y/a.glsl"),
             (b"C:\\src\\a.hlsl", ["C:/src/=x/"], b"x/a.hlsl"),
+            (b"C:\\Src\\A.hlsl", ["c:/src/=x/"], b"x/A.hlsl"),
+            (b"/Src/a.glsl", ["/src=/x"], b"/Src/a.glsl"),
             (b"/a=b/c.glsl", ["/a=b=/x"], b"/x/c.glsl"),
         ]:
             with self.subTest(path=path, rules=rules):
