@@ -73,7 +73,7 @@ if(NOT CMAKE_CROSSCOMPILING AND NOT WIN32)
   install_manual(spvoptd)
 endif()
 
-install(FILES "${root}/README.md" "${root}/LICENSE" DESTINATION "${CMAKE_INSTALL_DOCDIR}")
+install(FILES "${root}/README.md" "${root}/CHANGELOG.md" "${root}/LICENSE" DESTINATION "${CMAKE_INSTALL_DOCDIR}")
 # The manual's links and commands lead to the other two, so they keep their places beside it.
 install(DIRECTORY "${root}/docs" "${root}/deploy" DESTINATION "${CMAKE_INSTALL_DOCDIR}" PATTERN "*.py" EXCLUDE
         PATTERN __pycache__ EXCLUDE)

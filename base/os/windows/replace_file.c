@@ -81,13 +81,13 @@ static bool can_never_be_replaced(const wchar_t *path)
 
 static int replace_patiently(const wchar_t *from, const wchar_t *to, const wchar_t *aside)
 {
+    if (can_never_be_replaced(to))
+        return UV_EACCES;
     for (unsigned waited = 0; waited < PATIENCE_MS; waited += RETRY_DELAY_MS) {
         if (MoveFileExW(from, to, MOVEFILE_REPLACE_EXISTING))
             return 0;
         if (GetLastError() != ERROR_ACCESS_DENIED && GetLastError() != ERROR_SHARING_VIOLATION)
             return last_status();
-        if (can_never_be_replaced(to))
-            return UV_EACCES;
         if (rename_as_posix_does(from, to) || (waited >= MOVE_ASIDE_AFTER_MS && move_old_file_aside(from, to, aside)))
             return 0;
         Sleep(RETRY_DELAY_MS);

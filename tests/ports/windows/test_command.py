@@ -76,6 +76,13 @@ class Outputs(WindowsTest):
         self.assertIn(b"busy or locked", self.spvopt(self.write("a.spv", 2), "-o", output, status=2).stderr)
         self.assertEqual((tag_in(output), os.listdir(output.parent)), (1, ["a.spv"]))
 
+    def test_a_read_only_output_stays(self):
+        output = self.write("out/a.spv", 1)
+        output.chmod(stat.S_IREAD)
+        self.addCleanup(output.chmod, stat.S_IWRITE)
+        self.assertIn(b"permission denied", self.spvopt(self.write("a.spv", 2), "-o", output, status=2).stderr)
+        self.assertEqual((tag_in(output), os.listdir(output.parent)), (1, ["a.spv"]))
+
     def test_a_read_only_input_gives_an_output_that_can_be_replaced(self):
         self.write("a.spv").chmod(stat.S_IREAD)
         self.spvopt("a.spv", "-o", "out.spv")
