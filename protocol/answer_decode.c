@@ -231,6 +231,8 @@ bool answer_read(Span reply, Answer *answer, Problem *problem)
     Span error = result.data ? (Span){0} : json_member(reply, "error");
     if (error.data)
         return read_error(error, answer, problem);
+    if (span_equals(result, "null")) /* as from `shutdown` */
+        result = span_of("{}");
     if (json_type(result) != JSON_OBJECT)
         return refuse(problem, "the reply has neither a result object nor an error");
     Span module, debug_module, valid;

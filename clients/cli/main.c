@@ -40,11 +40,12 @@ static const Command help_command = {
 
 /* Each is defined beside its code. */
 extern const Command optimize_command, validate_command, lint_command, report_command, reflect_command,
-    symbolize_command, status_command, build_command, watch_command, lsp_command;
+    symbolize_command, status_command, stop_command, build_command, watch_command, lsp_command;
 
 static const Command *const commands[] = {
-    &optimize_command, &validate_command, &lint_command,  &report_command, &reflect_command, &symbolize_command,
-    &status_command,   &build_command,    &watch_command, &lsp_command,    &help_command,    NULL,
+    &optimize_command,  &validate_command, &lint_command, &report_command, &reflect_command,
+    &symbolize_command, &status_command,   &stop_command, &build_command,  &watch_command,
+    &lsp_command,       &help_command,     NULL,
 };
 
 /* For a flag that main() acts on before parsing, and that can thus reach the parser only from a file. */

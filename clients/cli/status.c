@@ -1,17 +1,13 @@
 /* spvopt status: asks a daemon how it is doing. */
-#include "base/allocate.h"
 #include "base/flags/command_line.h"
 #include "base/utf8.h"
-#include "clients/flags/connect_flags.h"
-#include "clients/link/rpc_client.h"
-#include "clients/output/exit_status.h"
+#include "clients/cli/inquiry.h"
 #include "clients/output/messages.h"
+#include "protocol/json.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 enum {
-    PATIENCE_MS = 20000,
     MILLISECONDS_PER_SECOND = 1000,
 };
 
@@ -21,49 +17,10 @@ typedef struct StatusArguments {
     bool json;
 } StatusArguments;
 
-typedef struct Inquiry {
-    RpcClient *client;
-    Answer answer;
-} Inquiry;
-
 static bool check_request(CommandLine *line, Problem *problem)
 {
     StatusArguments *request = line->arguments;
-    if (!connect_flags_resolve(&request->connect, &request->endpoint, problem))
-        return false;
-    /* Asking about the "auto" daemon is no reason to start it. */
-    free(request->endpoint.auto_build_id);
-    request->endpoint.auto_build_id = NULL;
-    return request->endpoint.text ||
-           refuse(problem, "status needs a daemon: add --connect=ADDRESS, or set $SPVOPT_SERVER");
-}
-
-static void on_answered(void *context, Answer answer)
-{
-    Inquiry *inquiry = context;
-    inquiry->answer = answer;
-    rpc_client_close(inquiry->client);
-}
-
-static void print_params(void *context, Buffer *out)
-{
-    (void)context;
-    buffer_append_text(out, "{}");
-}
-
-static Answer fetch_status(const Endpoint *endpoint)
-{
-    uv_loop_t loop;
-    int status = uv_loop_init(&loop);
-    if (status < 0)
-        return no_listener_error(endpoint, uv_strerror(status));
-    RpcClientSettings settings = {endpoint, "spvopt", .timeout_ms = PATIENCE_MS, .timeout_cause = "it is silent"};
-    Inquiry inquiry = {.client = require_memory(rpc_client_open(&loop, settings))};
-    RpcCall call = {"status", print_params, on_answered, .context = &inquiry};
-    rpc_client_call(inquiry.client, &call);
-    uv_run(&loop, UV_RUN_DEFAULT);
-    uv_loop_close(&loop);
-    return inquiry.answer;
+    return inquiry_resolve("status", &request->connect, &request->endpoint, problem);
 }
 
 /* A daemon's totals can outgrow json_count(). */
@@ -130,12 +87,8 @@ static ExitStatus print_status(Span result, bool as_json)
 static int show_status(const CommandLine *line)
 {
     const StatusArguments *request = line->arguments;
-    Answer answer = fetch_status(&request->endpoint);
-    ExitStatus status = error_is_passing(&answer) ? STATUS_RETRY : STATUS_USAGE_OR_IO;
-    if (answer.code == RPC_OK)
-        status = print_status(answer.json, request->json);
-    else
-        print_error("%s", answer.message);
+    Answer answer = inquire(&request->endpoint, "status");
+    ExitStatus status = answer.code == RPC_OK ? print_status(answer.json, request->json) : inquiry_failed(&answer);
     answer_free(&answer);
     return (int)status;
 }

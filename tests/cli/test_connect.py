@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from command import CommandTest
 from support import samples, tools
-from support.daemon import frame, read_frame, wait_until
+from support.daemon import TOKEN, frame, read_frame, wait_until
 
 
 class RealDaemon(CommandTest):
@@ -51,6 +51,14 @@ class RealDaemon(CommandTest):
         self.assert_usage_error("status", cause="status needs a daemon")
         self.assert_usage_error("status", "-O", cause="status takes no -O")
         self.assertIn(b"cannot reach", self.spvopt("status", "--connect=unix:none.sock", status=3).stderr)
+
+    def test_stop_ends_a_local_daemon_only(self):
+        daemon = self.start_network_daemon("tcp")
+        remote = self.spvopt("stop", "--connect=" + daemon.address_of("tcp"), env={"SPVOPT_TOKEN": TOKEN}, status=2)
+        self.assertIn(b"shutdown", remote.stderr)
+        self.spvopt("stop", f"--connect={daemon.address}")
+        self.assertEqual(daemon.wait(), 0)
+        self.assertIn(b"cannot reach", self.spvopt("stop", f"--connect={daemon.address}", status=3).stderr)
 
     def test_no_daemon_is_worth_retrying(self):
         self.write_samples({"in/a.spv": 1, "in/b.spv": 2})

@@ -7,7 +7,7 @@ import sys
 from command import CommandTest
 from support import tools
 
-COMMANDS = ["validate", "lint", "report", "reflect", "symbolize", "status", "build", "watch", "lsp"]
+COMMANDS = ["validate", "lint", "report", "reflect", "symbolize", "status", "stop", "build", "watch", "lsp"]
 
 
 class Help(CommandTest):
