@@ -5,6 +5,9 @@
 #include <stdbool.h>
 #include <uv.h>
 
+/* For a local client that no longer reads. What it has sent can still be read, and then the stream ends. */
+void os_stop_receiving(const uv_stream_t *stream);
+
 /* Whether writing to it is known to be useless. One that has only stopped sending has not hung up. */
 bool os_has_hung_up(const uv_stream_t *stream);
 bool os_stdout_has_hung_up(void);

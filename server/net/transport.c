@@ -207,10 +207,12 @@ static int encrypt_and_write(Transport *transport, Buffer *parts, size_t count)
 /* What a local client sent before it left is still there to be read, and the end of that closes the transport. */
 static void report_write_failure(Transport *transport, int status)
 {
-    if (status == UV_EPIPE && !transport->stdio && !transport_is_network(transport))
-        transport->events->written(transport->owner);
-    else
+    if (status != UV_EPIPE || transport->stdio || transport_is_network(transport)) {
         transport->events->failed(transport->owner, status);
+        return;
+    }
+    os_stop_receiving(&transport->socket.stream);
+    transport->events->written(transport->owner);
 }
 
 static void report_written(void *context, size_t cost, int status)

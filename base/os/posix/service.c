@@ -14,6 +14,13 @@ static bool has_hung_up(int file)
     return poll(&entry, 1, 0) == 1 && entry.revents & (POLLHUP | POLLERR);
 }
 
+void os_stop_receiving(const uv_stream_t *stream)
+{
+    uv_os_fd_t file;
+    if (uv_fileno((const uv_handle_t *)stream, &file) == 0)
+        shutdown(file, SHUT_RD);
+}
+
 bool os_has_hung_up(const uv_stream_t *stream)
 {
     uv_os_fd_t file;

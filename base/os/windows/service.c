@@ -1,5 +1,11 @@
 #include "base/os/service.h"
 
+/* A pipe cannot be half closed, so it ends by itself. */
+void os_stop_receiving(const uv_stream_t *stream)
+{
+    (void)stream;
+}
+
 /* A pipe cannot be closed in one direction alone, so an end of its input is all that there is to know. A socket's peer
  * that has gone is found by writing to it. */
 bool os_has_hung_up(const uv_stream_t *stream)
