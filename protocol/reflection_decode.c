@@ -9,7 +9,7 @@ typedef struct Decoder {
     bool is_faulty;
 } Decoder;
 
-static void *allocate(Decoder *decoder, size_t count, size_t size)
+static void *allocate_array(Decoder *decoder, size_t count, size_t size)
 {
     return count ? region_allocate(decoder->memory, count, size) : NULL;
 }
@@ -99,7 +99,7 @@ static ReflectedItem read_item(Decoder *decoder, Span object, ItemKind kind)
     item.is_used = is_true(object, "used");
 
     Span owners = json_member(object, "entry_points"), owner;
-    uint32_t *indexes = allocate(decoder, json_length(owners), sizeof *indexes);
+    uint32_t *indexes = allocate_array(decoder, json_length(owners), sizeof *indexes);
     for (JsonCursor elements = json_enter(owners); indexes && json_next_element(&elements, &owner);)
         indexes[item.entry_point_count++] = json_count(owner, 0);
     item.entry_points = indexes;
@@ -123,7 +123,7 @@ static void read_types(Decoder *decoder, Span object, Reflection *reflection)
     JsonCursor first = json_type(object) == JSON_OBJECT ? json_enter(object) : (JsonCursor){0};
     for (JsonCursor members = first; json_next_member(&members, &key, &value);)
         decoder->type_count++;
-    ReflectedType *types = allocate(decoder, decoder->type_count, sizeof *types);
+    ReflectedType *types = allocate_array(decoder, decoder->type_count, sizeof *types);
     for (uint32_t i = 0; types && i < decoder->type_count; i++)
         types[i].name = "";
     /* The key gives the index, since a tool may have sorted the members. */
@@ -136,7 +136,7 @@ static void read_types(Decoder *decoder, Span object, Reflection *reflection)
         }
         ReflectedType *type = &types[number - 1];
         Span list = json_member(value, "members");
-        ReflectedItem *items = allocate(decoder, json_length(list), sizeof *items);
+        ReflectedItem *items = allocate_array(decoder, json_length(list), sizeof *items);
         type->name = text_or_empty(decoder, value, "name");
         type->is_alias = !list.data;
         type->aliased = type->is_alias ? read_type(decoder, value) : (TypeUse){0};
@@ -148,7 +148,7 @@ static void read_types(Decoder *decoder, Span object, Reflection *reflection)
 
 static void read_entry_points(Decoder *decoder, Span array, Reflection *reflection)
 {
-    ReflectedEntryPoint *entry_points = allocate(decoder, json_length(array), sizeof *entry_points);
+    ReflectedEntryPoint *entry_points = allocate_array(decoder, json_length(array), sizeof *entry_points);
     Span object;
     for (JsonCursor elements = json_enter(array); entry_points && json_next_element(&elements, &object);) {
         ReflectedEntryPoint *entry = &entry_points[reflection->entry_point_count++];
@@ -167,7 +167,7 @@ static void read_entry_points(Decoder *decoder, Span array, Reflection *reflecti
 const Reflection *reflection_read(Span object, MemoryRegion *memory)
 {
     Decoder decoder = {.memory = memory};
-    Reflection *reflection = json_type(object) == JSON_OBJECT ? allocate(&decoder, 1, sizeof *reflection) : NULL;
+    Reflection *reflection = json_type(object) == JSON_OBJECT ? allocate_array(&decoder, 1, sizeof *reflection) : NULL;
     if (!reflection)
         return NULL;
     read_entry_points(&decoder, json_member(object, "entryPoints"), reflection);
@@ -179,7 +179,7 @@ const Reflection *reflection_read(Span object, MemoryRegion *memory)
         lists[kind] = json_member(object, item_kind_name(kind));
         count += json_length(lists[kind]);
     }
-    ReflectedItem *items = allocate(&decoder, count, sizeof *items);
+    ReflectedItem *items = allocate_array(&decoder, count, sizeof *items);
     for (ItemKind kind = 0; items && kind < ITEM_MEMBER; kind++)
         reflection->items.count += read_items(&decoder, lists[kind], kind, items + reflection->items.count);
     reflection->items.items = items;

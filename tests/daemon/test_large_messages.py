@@ -73,6 +73,7 @@ class LargeMessages(ScratchTest):
         subscriber.send(request("subscribe", {"pattern": "*"}), request("shutdown", id=2))
         messages = [subscriber.receive() for _ in range(3)]
         self.assertEqual([published_tag(message) for message in messages if "method" in message], [("a", 1)])
+        self.assertEqual(daemon.wait(), 0)
 
     def test_each_subscriber_gets_large_modules_in_order(self):
         daemon = self.start_daemon()
