@@ -101,7 +101,8 @@ class AddShaders(CommandTest):
             spvopt_add_shaders(game SOURCES a.comp AXES B=5 A=1,2 SPEC_AXES A1=3,4 OUTPUT_DIRECTORY plain)
             spvopt_add_manifest(game MANIFEST shaders.json OUTPUT_DIRECTORY listed OPTIONS "--cache={self.folder}/c"
                                 "--compiler='{tools.tool('glslang')}' -V {{options}} {{input}} -o {{output}}")""")
-        self.assertEqual([step.split()[0] for step in self.build()], ["Compiling"] * 2 + ["Optimizing"] * 4)
+        # The manifest's step holds the terminal, and Ninja drops the lines of steps that run beside it.
+        self.assertEqual([step.split()[0] for step in self.build("-j1")], ["Compiling"] * 2 + ["Optimizing"] * 4)
         for folder in ("plain", "listed"):
             modules = {name: re.search(r"OpStore \S+ %int_(\d+)", tools.disassemble(module))[1]
                        for name, module in self.contents(f"out dir/{folder}").items() if name.endswith(".spv")}
