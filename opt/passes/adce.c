@@ -78,11 +78,20 @@ static void mark_writes(Marker *marker, Inst *variable)
     }
 }
 
+/* glslang's HLSL copies empty structs to variables that it leaves out of the interface, and counts on this pass. */
+static bool stores_nothing(const Inst *inst)
+{
+    const Inst *type = inst->op == SpvOpStore ? arg(inst, 1)->type : NULL;
+    while (type && type->op == SpvOpTypeArray)
+        type = arg(type, 0);
+    return type && type->op == SpvOpTypeStruct && !type->count;
+}
+
 static void mark_effect(Marker *marker, Inst *inst)
 {
     if (only_writes(inst)) {
         const Inst *root = pointer_root(arg(inst, 0));
-        if (!is_private_memory(root) || is_live(marker, root))
+        if (is_private_memory(root) ? is_live(marker, root) : !stores_nothing(inst))
             mark(marker, inst);
     } else if (inst->op == SpvOpFunctionCall) {
         if (!is_pure_function(&marker->purities, as_function(arg(inst, 0))))

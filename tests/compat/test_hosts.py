@@ -36,7 +36,7 @@ class Preloading(HostTest):
         glslang: list[str | Path] = [conda_file("compilers/bin/glslang"), "--target-env", "vulkan1.2", "--quiet"]
         self.assertEqual(self.assert_spvopt_compiles(*glslang, "-Os", "unused.frag"),
                          self.reference(self.compiled("unused.frag"), "-Os"))
-        for name in ["material.frag.hlsl", "chosen.frag.hlsl", "interpolated.frag.hlsl"]:
+        for name in ["material.frag.hlsl", "chosen.frag.hlsl", "interpolated.frag.hlsl", "empty.geom.hlsl"]:
             self.assert_spvopt_compiles(*glslang, "-D", "-e", "main", name)
 
     def test_glslc(self) -> None:
