@@ -46,8 +46,7 @@ static bool is_pure_instruction(const Inst *inst)
 {
     if (inst->next)
         return (!has_effect(inst) || writes_own_variable(inst)) && !reads_coherent_memory(inst);
-    return inst->block->succs.count || inst->op == SpvOpReturn || inst->op == SpvOpReturnValue ||
-           inst->op == SpvOpUnreachable;
+    return inst->block->succs.count || is_return(inst) || inst->op == SpvOpUnreachable;
 }
 
 /* Judges all but the calls. Without structure, nothing tells an endless loop from another. */

@@ -194,6 +194,20 @@ void edit_merge_blocks(Pass *pass, Block *block)
     next->label.flags |= INST_ERASED;
 }
 
+void edit_splice_block(Pass *pass, Block *block, Inst *position)
+{
+    Inst *last = terminator(block);
+    debug_slide(position, block->body.first);
+    debug_slide(last, position);
+    ir_erase(pass->module, last, NULL);
+    for_each_inst(inst, block) {
+        inst->block = position->block;
+        list_insert(&position->block->body, position, inst);
+    }
+    block->body = (InstList){0};
+    block->label.flags |= INST_ERASED;
+}
+
 void edit_fold_branch(Pass *pass, Block *block, uint32_t slot)
 {
     /* Each removal moves the last edge down, so the kept one ends up in slot 0. */

@@ -180,6 +180,9 @@ Block *edit_preheader(Pass *pass, Block *header);
 /* Appends to `block` its only successor, of which it is the only predecessor. */
 void edit_merge_blocks(Pass *pass, Block *block);
 
+/* Moves the code of a block without edges, less its terminator, to just before `position`, and erases the block. */
+void edit_splice_block(Pass *pass, Block *block, Inst *position);
+
 /* Removes the edges other than `slot`, which are never taken. A selection header is left with a plain branch, or a
  * switch without cases, for dissolve_constructs(). */
 void edit_fold_branch(Pass *pass, Block *block, uint32_t slot);

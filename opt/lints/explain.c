@@ -45,7 +45,7 @@ static void explain_exit(Report *found, const Inst *inst)
 {
     if (is_discard(inst))
         report_note(found, inst, "some invocations are discarded here");
-    else if (inst->op == SpvOpReturn || inst->op == SpvOpReturnValue)
+    else if (is_return(inst))
         report_note(found, inst, "some invocations return here");
     else if (inst->op == SpvOpBranch)
         report_note(found, inst, "some invocations %s here",

@@ -34,7 +34,7 @@ Node *node_for(Uniformity *analysis, NodeKind kind, Inst *inst, void *subject, u
     node->subject = subject;
     node->part = part;
     vec_push(analysis->arena, analysis->named, node);
-    table_add(analysis->arena, &analysis->by_key, hash, analysis->named.count);
+    table_add_at(analysis->arena, &analysis->by_key, &probe, analysis->named.count);
     return node;
 }
 

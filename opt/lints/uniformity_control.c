@@ -161,7 +161,7 @@ static void leave_block(Uniformity *analysis, Flow *flow, Block *block, bool may
     Region *region = place->region;
     Node *partial = may_discard ? pass_discarding_calls(analysis, block, region, place->partial) : place->partial;
     Inst *last = terminator(block);
-    if (last->op == SpvOpReturn || last->op == SpvOpReturnValue)
+    if (is_return(last))
         add_exit(analysis, region, EXIT_RETURN, last, partial);
     else if (is_discard(last))
         add_exit(analysis, region, EXIT_DISCARD, last, partial);

@@ -215,7 +215,7 @@ static void link_returns(const Cell *cell, Function *function)
     const Node *last = NULL;
     bool may_differ = false;
     for_each_block(block, function) {
-        if (terminator(block)->op != SpvOpReturn && terminator(block)->op != SpvOpReturnValue)
+        if (!is_return(terminator(block)))
             continue;
         Node *version = version_at_exit(cell, block);
         carry(depend(analysis, output, seen_from(analysis, version, version->block, block)), output->ways + 1);

@@ -98,7 +98,7 @@ static Inst *find_or_add(Numbering *numbering, Inst *inst, const Access *access)
         table_update(&numbering->values, &probe, inst->id);
         return NULL;
     }
-    table_add(numbering->pass->scratch, &numbering->values, hash, inst->id);
+    table_add_at(numbering->pass->scratch, &numbering->values, &probe, inst->id);
     return NULL;
 }
 
@@ -304,6 +304,10 @@ static void number_function(Numbering *numbering, Function *function)
     cfg_analyze(function);
     memory_ssa_build(&numbering->ssa, function);
     numbering->values = (Table){0};
+    /* After inlining, one function has it all. */
+    const Module *module = function->module;
+    table_reserve(numbering->pass->scratch, &numbering->values,
+                  (module->insts.count - module->erased - module->interned.count) / module->functions.count);
     Block **preorder = NEW_ARRAY(numbering->pass->scratch, Block *, function->blocks.count);
     for_each_block(block, function)
         preorder[block->tree_start] = block;

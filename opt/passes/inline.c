@@ -85,8 +85,7 @@ static Callee *survey(Inliner *inliner, Function *function)
             if (inst->op == SpvOpFunctionCall)
                 vec_push(inliner->pass->scratch, callee->calls, inst);
         }
-        uint32_t last = terminator(block)->op;
-        callee->can_end_invocation |= !block->succs.count && last != SpvOpReturn && last != SpvOpReturnValue;
+        callee->can_end_invocation |= !block->succs.count && !is_return(terminator(block));
     }
     return callee;
 }
@@ -367,6 +366,33 @@ static void spread_non_uniform(Pass *pass, const Block *block)
     }
 }
 
+/* Puts the copy of `body` in front of the call, and returns the value that it gives, if any. */
+static Inst *enter_copy(Inliner *inliner, Inst *call, Blocks body)
+{
+    Pass *pass = inliner->pass;
+    Block *head = call->block;
+    Block *first = cloner_block(&inliner->cloner, body.items[0]);
+    Inst *result = NULL;
+    /* Most callees are one block, which would only be merged with its neighbours again. */
+    if (body.count == 1 && is_return(terminator(first)) && !is_loop_header(head)) {
+        result = terminator(first)->count ? arg(terminator(first), 0) : NULL;
+        edit_splice_block(pass, first, call);
+        return result;
+    }
+    Block *tail = edit_split_block(pass, call);
+    edit_redirect(pass, head, 0, first);
+    for_each(Block, original, body) {
+        Block *block = cloner_block(&inliner->cloner, original);
+        const Inst *last = terminator(block);
+        if (!is_return(last))
+            continue;
+        result = last->count ? arg(last, 0) : NULL;
+        edit_terminate(pass, block, NULL, SpvOpBranch, NO_ARGS);
+        edit_connect(pass, block, tail);
+    }
+    return result;
+}
+
 static void inline_call(Inliner *inliner, PendingCall pending)
 {
     Pass *pass = inliner->pass;
@@ -390,23 +416,14 @@ static void inline_call(Inliner *inliner, PendingCall pending)
     callee->is_prepared = true;
 
     Blocks body = copy_callee(inliner, call, function);
-    Block *head = call->block;
-    Block *tail = edit_split_block(pass, call);
-    edit_redirect(pass, head, 0, cloner_block(&inliner->cloner, body.items[0]));
-    Inst *result = NULL;
     bool is_non_uniform = has_non_uniform_argument(call);
     for_each(Block, original, body) {
-        Block *block = cloner_block(&inliner->cloner, original);
+        const Block *block = cloner_block(&inliner->cloner, original);
         if (is_non_uniform)
             spread_non_uniform(pass, block);
         queue_calls(inliner, block, pending.in_continue);
-        const Inst *last = terminator(block);
-        if (last->op != SpvOpReturn && last->op != SpvOpReturnValue)
-            continue;
-        result = last->count ? arg(last, 0) : NULL;
-        edit_terminate(pass, block, NULL, SpvOpBranch, NO_ARGS);
-        edit_connect(pass, block, tail);
     }
+    Inst *result = enter_copy(inliner, call, body);
     if (!gives_value(call))
         edit_erase_notes_on(pass, call);
     if (result)

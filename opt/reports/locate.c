@@ -98,8 +98,8 @@ static void append_id(Quoter *quoter, const char *before, uint32_t id)
 static void append_operands(Quoter *quoter, const InputItem *item)
 {
     const uint32_t *words = item_words(quoter->input, item);
-    uint32_t first = 0;
-    const bool *is_id = decode_operands(quoter->input, item, &quoter->marks, &first);
+    uint32_t first = first_operand_word(item->op);
+    const bool *is_id = decode_operands(quoter->input, item, &quoter->marks);
     uint32_t count = item_size(quoter->input, item) - first;
     for (uint32_t i = 0; i < count && i < MOST_OPERANDS; i++) {
         if (is_id[i])

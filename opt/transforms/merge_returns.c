@@ -23,11 +23,6 @@ typedef struct Merger {
     bool has_relays;
 } Merger;
 
-static bool is_return(const Inst *inst)
-{
-    return inst->op == SpvOpReturn || inst->op == SpvOpReturnValue;
-}
-
 /* `from` is where the escape starts, as far as nesting goes. A break from a switch may leave the loop around it at
  * once. */
 static void add_escape(Merger *merger, const Block *from, Escape escape)

@@ -129,27 +129,13 @@ static void follow(Decoder *decoder, const OperandPattern *pattern)
 
 // NOLINTEND(misc-no-recursion)
 
-/* Most instructions have nothing but ids and single literals. Returns the first step that is something else. */
-static const OperandPattern *take_plain_words(Decoder *decoder, const OperandPattern *pattern)
+const bool *decode_operands(const Input *input, const InputItem *item, IdMarks *marks)
 {
-    uint32_t at = 0;
-    for (; at < decoder->count && (pattern->operand_class == OPERAND_ID || pattern->operand_class == OPERAND_LITERAL);
-         pattern += pattern->quantity != QUANTITY_ANY)
-        decoder->is_id[at++] = pattern->operand_class == OPERAND_ID;
-    decoder->at = at;
-    return pattern;
-}
-
-const bool *decode_operands(const Input *input, const InputItem *item, IdMarks *marks, uint32_t *first)
-{
-    uint32_t traits = opcode_traits(item->op);
-    *first = 1U + ((traits & TRAIT_HAS_TYPE) != 0) + ((traits & TRAIT_HAS_RESULT) != 0);
-    Decoder decoder = {input, item, item_words(input, item) + *first, item_size(input, item) - *first, 0, NULL};
+    uint32_t first = first_operand_word(item->op);
+    Decoder decoder = {input, item, item_words(input, item) + first, item_size(input, item) - first, 0, NULL};
     vec_reserve(&input->job->arena, *marks, decoder.count);
     decoder.is_id = marks->items;
-    const OperandPattern *rest = take_plain_words(&decoder, opcode_operands(item->op));
-    if (decoder.at < decoder.count || (rest->operand_class != OPERAND_END && rest->quantity == QUANTITY_ONE))
-        follow(&decoder, rest);
+    follow(&decoder, opcode_operands(item->op));
     /* It may have had no case to ask. */
     if (item->op == SpvOpSwitch)
         require_integer_selector(&decoder);

@@ -4,10 +4,15 @@
 
 #include "spirv/binary/input.h"
 
-/* Returns, for each operand word after the result, whether it is an id. The array is `marks`, grown as needed, and
- * `first` is set to the index of the first of those words in the instruction. An OpExtInst's import, and the type of an
- * OpSwitch's selector, must have been read. */
+/* The index of the first word after the result. */
+static inline uint32_t first_operand_word(uint32_t op)
+{
+    return 1U + ((opcode_traits(op) & TRAIT_HAS_TYPE) != 0) + ((opcode_traits(op) & TRAIT_HAS_RESULT) != 0);
+}
+
+/* Returns, for each word from that one on, whether it is an id. The array is `marks`, grown as needed. An OpExtInst's
+ * import, and the type of an OpSwitch's selector, must have been read. */
 typedef VEC(bool) IdMarks;
-const bool *decode_operands(const Input *input, const InputItem *item, IdMarks *marks, uint32_t *first);
+const bool *decode_operands(const Input *input, const InputItem *item, IdMarks *marks);
 
 #endif

@@ -82,21 +82,36 @@ NOT_INLINED static void check_use(const Reader *reader, const InputItem *item, u
                      is_note ? "non-semantic" : "void");
 }
 
+static inline Arg read_id(Reader *reader, const InputItem *item, uint32_t operand, uint32_t id)
+{
+    Inst *def = find_operand(reader, item, id);
+    if (def->type &&
+        (def->type->op == SpvOpTypeVoid || def->op == SpvOpExtInst || def->op == OP_EXT_INST_WITH_FORWARD_REFS))
+        check_use(reader, item, operand, id, def);
+    return ID(def);
+}
+
 Args reader_args(Reader *reader, const InputItem *item)
 {
-    uint32_t first;
-    const bool *is_id = decode_operands(reader->input, item, &reader->marks, &first);
+    uint32_t first = first_operand_word(item->op);
     const uint32_t *words = item_words(reader->input, item) + first;
     uint32_t count = item_size(reader->input, item) - first;
     vec_reserve(reader->module->arena, reader->args, count);
-    for (uint32_t i = 0; i < count; i++) {
-        Inst *def = is_id[i] ? find_operand(reader, item, words[i]) : NULL;
-        reader->args.items[i] = def ? ID(def) : LITERAL(words[i]);
-        if (def && def->type &&
-            (def->type->op == SpvOpTypeVoid || def->op == SpvOpExtInst || def->op == OP_EXT_INST_WITH_FORWARD_REFS))
-            check_use(reader, item, i, words[i], def);
+    Arg *args = reader->args.items;
+    /* Most instructions have nothing but ids and single literals, which need no decoder. */
+    const OperandPattern *step = opcode_operands(item->op);
+    uint32_t i = 0;
+    for (; i < count && (step->operand_class == OPERAND_ID || step->operand_class == OPERAND_LITERAL); i++) {
+        args[i] = step->operand_class == OPERAND_ID ? read_id(reader, item, i, words[i]) : LITERAL(words[i]);
+        step += step->quantity != QUANTITY_ANY;
     }
-    return (Args){reader->args.items, count};
+    bool is_complete = step->operand_class == OPERAND_END || step->quantity != QUANTITY_ONE;
+    if (i < count || !is_complete || item->op == SpvOpSwitch) {
+        const bool *is_id = decode_operands(reader->input, item, &reader->marks);
+        for (; i < count; i++)
+            args[i] = is_id[i] ? read_id(reader, item, i, words[i]) : LITERAL(words[i]);
+    }
+    return (Args){args, count};
 }
 
 bool reader_skips(Reader *reader, InputItem *item)
@@ -437,6 +452,7 @@ Module *read_module(Input *input)
     module->version = input->words[1];
     module->generator = input->words[2];
     vec_reserve(module->arena, module->insts, input->items.count);
+    table_reserve(module->arena, &module->interned, input->first_function / 2);
     Reader reader = {.input = input, .module = module};
 
     note_decoration_targets(input);

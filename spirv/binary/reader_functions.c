@@ -80,8 +80,7 @@ static void make_instruction(FunctionReader *state, InputItem *item)
     }
     if (belongs_outside_functions(item->op))
         misplaced(state, item, "it cannot stand inside a function");
-    uint32_t traits = opcode_traits(item->op);
-    uint32_t count = item_size(reader->input, item) - 1 - (type != NULL) - ((traits & TRAIT_HAS_RESULT) != 0);
+    uint32_t count = item_size(reader->input, item) - first_operand_word(item->op);
     item->inst = ir_new(reader->module, item->op, type, item->op == SpvOpPhi ? count / 2 : count);
     item->inst->word_offset = item->offset;
     place(state, item, item->inst);

@@ -248,6 +248,11 @@ static inline Inst *initializer_of(const Inst *variable)
     return index < variable->count ? arg(variable, index) : NULL;
 }
 
+static inline bool is_return(const Inst *inst)
+{
+    return inst->op == SpvOpReturn || inst->op == SpvOpReturnValue;
+}
+
 static inline bool is_access_chain(const Inst *inst)
 {
     return inst->op == SpvOpAccessChain || inst->op == SpvOpInBoundsAccessChain;

@@ -58,7 +58,7 @@ static inline Inst *find_or_make(Module *module, uint32_t op, Inst *type, Args a
     }
     Inst *inst = ir_make(module, op, type, args);
     inst->flags = INST_GLOBAL | INST_SHARED | (is_plain(op, args) ? INST_PLAIN : 0);
-    table_add(module->arena, &module->interned, hash, inst->id);
+    table_add_at(module->arena, &module->interned, &probe, inst->id);
     return inst;
 }
 

@@ -62,6 +62,24 @@ static inline void table_update(Table *table, const Probe *probe, uint32_t value
     table->entries[(probe->at - 1) & table->mask].value = value;
 }
 
+/* Makes room for `count` values in all, which spares the table its smaller sizes. */
+void table_reserve(Arena *arena, Table *table, uint32_t count);
 void table_add(Arena *arena, Table *table, uint32_t hash, uint32_t value);
+
+static inline bool table_is_full(const Table *table)
+{
+    return table->count * 2 >= table->mask;
+}
+
+/* The same as table_add(), in the gap at which table_next() has just returned 0. */
+static inline void table_add_at(Arena *arena, Table *table, const Probe *probe, uint32_t value)
+{
+    if (!table->entries || table_is_full(table)) {
+        table_add(arena, table, probe->hash, value);
+        return;
+    }
+    table->entries[(probe->at - 1) & table->mask] = (TableEntry){probe->hash, value};
+    table->count++;
+}
 
 #endif
