@@ -2,6 +2,7 @@
 
 #include "base/os/process.h"
 #include "base/os/sandbox.h"
+#include "base/os/scheduling.h"
 #include "base/os/service.h"
 #include "protocol/redis/redis_url.h"
 #include "server/net/listener.h"
@@ -244,6 +245,7 @@ static void keep_secrets_from_workers(void)
 bool server_run(Config *config, Problem *problem)
 {
     keep_secrets_from_workers();
+    os_hint_workload(WORKLOAD_INTERACTIVE);
     listeners_fit_descriptor_limit(config, os_raise_descriptor_limit());
     Server server = {.config = config};
     int status = uv_loop_init(&server.loop);

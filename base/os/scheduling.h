@@ -2,8 +2,12 @@
 #ifndef BASE_OS_SCHEDULING_H
 #define BASE_OS_SCHEDULING_H
 
-/* Keeps this process, when it is woken, from taking the CPU of the one that woke it. Its share of the CPU stays the
- * same. It is a hint, which a system may lack. */
-void os_never_preempt(void);
+typedef enum Workload {
+    WORKLOAD_INTERACTIVE, /* when it is woken, it takes the CPU from longer work */
+    WORKLOAD_BATCH,       /* it never does, not even from the process that woke it */
+} Workload;
+
+/* The process's share of the CPU stays the same. A system may lack the hint. */
+void os_hint_workload(Workload workload);
 
 #endif

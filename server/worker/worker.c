@@ -39,8 +39,7 @@ static int set_up(WorkerSetup *setup)
     size_t heap_bytes = setup->max_job_memory_bytes + MESSAGES_IN_HAND * setup->max_message_bytes + SPARE_HEAP_BYTES;
     /* A worker that is woken with a job would otherwise hold up the loop for a time slice. The spare's job cannot wait.
      */
-    if (!setup->is_spare)
-        os_never_preempt();
+    os_hint_workload(setup->is_spare ? WORKLOAD_INTERACTIVE : WORKLOAD_BATCH);
     Problem problem;
     if (!sandbox_enter(setup->max_job_memory_bytes > 0 ? heap_bytes : SIZE_MAX, &problem))
         log_event(LOG_WARNING, "no-sandbox", NULL, "a worker runs without its sandbox: %s", problem.text);
