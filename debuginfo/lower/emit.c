@@ -59,24 +59,44 @@ static uint32_t reserved_id(Emitter *emitter, const DebugNode *node)
     return *id;
 }
 
+static bool is_kept(const Emitter *emitter, const Inst *inst)
+{
+    return inst->flags & INST_GLOBAL && !(inst->flags & INST_STALE) && is_writable(emitter->salvager, inst);
+}
+
+/* Of a constant that is not kept. NULL if specializing could have changed it. */
+static const Inst *final_value(const Emitter *emitter, Inst *inst)
+{
+    return opcode_traits(inst->op) & TRAIT_SPEC_CONSTANT ? emitter->default_of(emitter->info->module, inst) : inst;
+}
+
+/* Another number that is unknown is written as 0. As a length, that means an array that is sized at run time, and
+ * OpenCL's dialect does not allow it at all. */
+static bool has_known_length(const Emitter *emitter, Inst *length)
+{
+    const Inst *value = is_kept(emitter, length) ? length : final_value(emitter, length);
+    uint64_t bits;
+    return value && (emitter->info->dialect != DIALECT_OPENCL || (constant_bits(value, &bits) && bits));
+}
+
 /* What an operand comes to now that the code has changed: an instruction that is gone leaves the nearest harmless
  * thing. */
 static void settle_operand(const Emitter *emitter, const DebugNode *node, NodeOperand *operand)
 {
     DebugInfo *info = emitter->info;
     Inst *inst = operand->inst = current_value(operand->inst);
-    if (inst->flags & INST_GLOBAL && !(inst->flags & INST_STALE) && is_writable(emitter->salvager, inst))
+    if (operand->role == ROLE_CONSTANT && node->op == DEBUG_TYPE_ARRAY && info->unknown_length &&
+        !has_known_length(emitter, inst)) {
+        *operand = (NodeOperand){.node = info->unknown_length, .role = operand->role};
+        return;
+    }
+    if (is_kept(emitter, inst))
         return;
     if (operand->role == ROLE_ANY) {
         *operand = (NodeOperand){.node = info->none, .role = ROLE_ANY};
         return;
     }
-    /* A number that is unknown is 0, but as a length that would mean an array that is sized at run time. */
-    const Inst *value = opcode_traits(inst->op) & TRAIT_SPEC_CONSTANT ? emitter->default_of(info->module, inst) : inst;
-    if (!value && node->op == DEBUG_TYPE_ARRAY && info->unknown_length) {
-        *operand = (NodeOperand){.node = info->unknown_length, .role = operand->role};
-        return;
-    }
+    const Inst *value = final_value(emitter, inst);
     uint32_t number = 0;
     if (value)
         constant_index(value, &number);
