@@ -1,4 +1,5 @@
 /* Tells the author why a node of the uniformity analysis diverges. */
+#include "debuginfo/query/frames.h"
 #include "opt/lints/uniformity.h"
 #include "spirv/ir/cfg.h"
 #include "spirv/ir/types.h"
@@ -132,11 +133,25 @@ static void explain_step(Report *found, const Node *node, const Node *earlier)
     }
 }
 
+/* What DXC's wrapper passes to the author's entry point is the shader's input. */
+static bool is_entry_argument(const Linter *linter, const Node *node)
+{
+    return node->kind == NODE_ARGUMENT && debug_is_wrapper_call(linter->describer.info, node->inst);
+}
+
 void explain_divergence(Uniformity *analysis, Report *found, const Node *node)
 {
     const Inst *chosen = NULL; /* a variable whose value the next condition decides */
+    const Inst *reader = NULL;
     for (const Cause *cause = cause_of(node); cause->dependence; cause = earlier_cause(cause)) {
         const Node *earlier = cause->dependence->from;
+        if (reader && is_entry_argument(found->linter, node)) {
+            const Node *input = node->subject;
+            report_note(found, reader, "the input %s may differ within a %s", name_of(found->linter, input->inst),
+                        group_name(analysis->group));
+            return;
+        }
+        reader = node->kind == NODE_READ ? node->inst : reader;
         if (node->kind == NODE_READ)
             chosen = node->subject;
         else if (node->kind != NODE_JOIN && node->kind != NODE_UNION && node->kind != NODE_CONDITION)

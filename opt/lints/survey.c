@@ -107,10 +107,19 @@ static bool only_moves_struct(const Inst *load)
            (user->op == SpvOpCompositeConstruct && user->type->op == SpvOpTypeStruct);
 }
 
-/* glslang copies each argument into a temporary just before the call. This gives that argument, or NULL. */
+static bool is_lone_conversion(const Inst *inst)
+{
+    return ((inst->op >= SpvOpConvertFToU && inst->op <= SpvOpFConvert) || inst->op == SpvOpBitcast) &&
+           has_one_use(inst);
+}
+
+/* Front ends copy an argument into a temporary just before the call. DXC does so even for an `out` parameter, if it has
+ * another type. This gives that argument, or NULL. */
 static Operand *copied_to_argument(const Inst *load)
 {
     const Inst *store = load->uses->user;
+    if (is_lone_conversion(store))
+        store = store->uses->user;
     if (store->op != SpvOpStore || arg(store, 0)->op != SpvOpVariable || !arg(store, 0)->block)
         return NULL;
     enum {
@@ -155,6 +164,8 @@ static Inst *copied_load(const Linter *linter, const Operand *argument)
     const Usage *usage = is_root(argument->def) ? usage_of(linter, argument->def) : NULL;
     const Inst *store = usage ? usage->last_write : NULL;
     Inst *load = store && store->op == SpvOpStore ? arg(store, 1) : NULL;
+    if (load && is_lone_conversion(load))
+        load = arg(load, 0);
     return load && load->op == SpvOpLoad && has_one_use(load) && copied_to_argument(load) == argument ? load : NULL;
 }
 
