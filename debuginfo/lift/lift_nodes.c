@@ -313,6 +313,20 @@ static void see_through_aliases(Lifter *lifter, const InputItem *item, DebugNode
     }
 }
 
+/* glslang's long vectors and OpenCL's have more components than spirv-val takes. An array has the same operands. */
+static void describe_long_vector(Lifter *lifter, const InputItem *item, DebugNode *node)
+{
+    enum {
+        LONGEST_VECTOR = 4
+    };
+    if (node->op != DEBUG_TYPE_VECTOR || node_number(node, 1) <= LONGEST_VECTOR)
+        return;
+    lifter_note_fault(lifter, item, "is a vector of more than four components");
+    node->op = DEBUG_TYPE_ARRAY;
+    node->operands[1] =
+        (NodeOperand){.inst = constant_uint(lifter->info->module, node_number(node, 1)), .role = ROLE_CONSTANT};
+}
+
 static void read_sources(Lifter *lifter)
 {
     DebugInfo *info = lifter->info;
@@ -471,6 +485,7 @@ void lift_nodes(Lifter *lifter)
     for (uint32_t i = 0; i < places.count; i++) {
         const InputItem *item = &input->items.items[places.items[i]];
         check_position(lifter, item, lifter->nodes[places.items[i]]);
+        describe_long_vector(lifter, item, lifter->nodes[places.items[i]]);
         if (info->dialect == DIALECT_OPENCL)
             see_through_aliases(lifter, item, lifter->nodes[places.items[i]]);
     }
