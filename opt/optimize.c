@@ -269,6 +269,11 @@ static void validate(Optimizer *optimizer)
 
 static void lint(Optimizer *optimizer)
 {
+    /* Only legalizing such a module shows whether it is valid. */
+    if (optimizer->options->is_unlegalized) {
+        optimize(optimizer);
+        return;
+    }
     enter_stage(optimizer, "read");
     optimizer->fallback = FALLBACK_UNCHANGED;
     read_input(optimizer);

@@ -179,6 +179,8 @@ Pipeline pipeline_parse(Job *job, const Options *options)
     spec_values_check(job, options->spec_defaults);
     live_outputs_parse(job, options);
     Pipeline pipeline = {0};
+    if (options->is_unlegalized)
+        read_step(&(Parser){job, "legalize-hlsl"}, &pipeline);
     Parser parser = {job, options->pipeline ? options->pipeline : ""};
     skip_spaces(&parser);
     for (bool goes_on = *parser.at; goes_on; goes_on = accept(&parser, ','))

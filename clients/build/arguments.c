@@ -67,6 +67,19 @@ const Flag build_command_flags[] = {
     {0},
 };
 
+/* The build removes old twins from its own folder of them, so that is no archive. */
+static bool archives_in_place(const BuildArguments *arguments)
+{
+    char *given = path_join(arguments->output, TWIN_FOLDER_NAME);
+    char *own = path_canonical(given);
+    char *archive = path_canonical(arguments->symbols);
+    bool is_same = paths_equal(own, archive);
+    free(archive);
+    free(own);
+    free(given);
+    return is_same;
+}
+
 static bool check_paths(const CommandLine *line, const BuildArguments *arguments, Problem *problem)
 {
     if (line->operand_count > 1)
@@ -78,6 +91,9 @@ static bool check_paths(const CommandLine *line, const BuildArguments *arguments
     const char *output = arguments->output;
     if (path_is_stdout(output) || (path_exists(output) && !path_is_folder(output)))
         return refuse(problem, "-o must name a folder, not '%s'", output);
+    if (arguments->symbols && archives_in_place(arguments))
+        return refuse(problem, "--symbols needs another folder than %s, from which the build removes old twins",
+                      arguments->symbols);
     const char *log = log_destination(&arguments->log);
     return !arguments->json || !log || !path_is_stdout(log) ||
            refuse(problem, "--json and the diagnostics cannot share stdout; give --diagnostics-output");

@@ -143,7 +143,7 @@ static int run(const CommandLine *line)
 {
     const BuildArguments *arguments = line->arguments;
     uint64_t started = uv_hrtime();
-    OptionOverrides overrides = option_overrides(line, &arguments->settings.options);
+    OptionOverrides overrides = option_overrides(line, &arguments->settings.options, &arguments->settings.compiler);
     ManifestRequest request = {arguments->manifest, arguments->output, .overrides = &overrides};
     Manifest manifest;
     BuildIndex baseline = {0};

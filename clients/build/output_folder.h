@@ -9,6 +9,7 @@
 #include "base/io/file_stamp.h"
 #include "clients/build/index.h"
 
+#define TWIN_FOLDER_NAME "symbols"
 #define JOURNAL_NAME ".spvopt-journal"
 
 /* Counted from 1. A build that is not split is 1 of 1. */

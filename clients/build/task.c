@@ -17,7 +17,7 @@ enum {
     COMPILED_DIAGNOSTICS,
     COMPILED_FOLDER, /* the manifest's, which the module's paths start with */
     COMPILED_PREFIX_MAP,
-    COMPILED_FIRST_STEPS, /* of the pipeline */
+    COMPILED_IS_UNLEGALIZED, /* empty if not */
     COMPILED_PART_COUNT,
 };
 
@@ -118,7 +118,7 @@ static bool write_outputs(BuildTask *task, const Span *parts, VariantRecord *rec
     Span module = parts[RESULT_MODULE_BYTES];
     if (twin.size > 0) {
         Digest hash = digest_of(twin);
-        record->twin = keep(task, twin_path_in_symbols("symbols", record->code_hash, twin));
+        record->twin = keep(task, twin_path_in_symbols(TWIN_FOLDER_NAME, record->code_hash, twin));
         if (!write_output(task, record->twin, twin, &hash, problem))
             return false;
     }
@@ -236,21 +236,21 @@ static void deliver_answer(BuildTask *task, VariantOutcome *outcome, const Answe
     buffer_free(&layout);
 }
 
-static const char *join(BuildTask *task, Span first, const char *separator, const char *second)
+static const char *join_lines(BuildTask *task, Span first, const char *second)
 {
-    bool has_both = first.size > 0 && second && *second;
     if (first.size == 0)
         return second;
-    return keep(task, format_string("%.*s%s%s", (int)first.size, first.data, has_both ? separator : "",
-                                    has_both ? second : ""));
+    bool has_both = second && *second;
+    return keep(task,
+                format_string("%.*s%s%s", (int)first.size, first.data, has_both ? "\n" : "", has_both ? second : ""));
 }
 
 static void optimize_variants(BuildTask *task, const Span *compiled, size_t left)
 {
     Options options = task->variants->shader->options;
     options.reflection = true;
-    options.pipeline = join(task, compiled[COMPILED_FIRST_STEPS], ",", options.pipeline);
-    options.source_prefix_map = join(task, compiled[COMPILED_PREFIX_MAP], "\n", options.source_prefix_map);
+    options.is_unlegalized |= compiled[COMPILED_IS_UNLEGALIZED].size > 0;
+    options.source_prefix_map = join_lines(task, compiled[COMPILED_PREFIX_MAP], options.source_prefix_map);
     const char *folder = keep(task, copy_span(compiled[COMPILED_FOLDER]));
     Optimizer *optimizer = require_memory(optimizer_create(0));
     bool is_prepared = false;
@@ -315,7 +315,7 @@ static void take_compiled(BuildTask *task)
         [COMPILED_DIAGNOSTICS] = buffer_span(&diagnostics),
         [COMPILED_FOLDER] = span_of(folder),
         [COMPILED_PREFIX_MAP] = span_of(prefix_map),
-        [COMPILED_FIRST_STEPS] = span_of(compiled->is_unlegalized ? "legalize-hlsl" : ""),
+        [COMPILED_IS_UNLEGALIZED] = span_of(compiled->is_unlegalized ? "yes" : ""),
     };
     if (compiled->succeeded) {
         put(task, &task->text_key, parts, COMPILED_PART_COUNT);
@@ -328,11 +328,22 @@ static void take_compiled(BuildTask *task)
     buffer_free(&diagnostics);
 }
 
+/* A #warning leaves nothing in the text, and variants that share a compilation share its messages. */
+static void append_messages(Buffer *text, const DiagnosticList *list)
+{
+    for (size_t i = 0; i < list->count; i++)
+        buffer_printf(text, "\n#error %u %s", list->items[i].headline.line, list->items[i].headline.message);
+    if (text->failed)
+        out_of_memory();
+}
+
 static void take_text(BuildTask *task)
 {
     bool is_complete = !task->set->sources.may_be_incomplete;
     Buffer *text = &task->compiled.module;
-    if (!task->compiled.succeeded) {
+    if (task->compiled.succeeded) {
+        append_messages(text, &task->compiled.diagnostics);
+    } else {
         buffer_clear(text);
         append_used_macros(text, task->project->compiler, task->set, task->variants);
     }

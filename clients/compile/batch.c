@@ -47,7 +47,7 @@ static void adjust_options(const Batch *batch, const CompilerResult *compiled, O
 {
     options->source_prefix_map =
         string_list_add(batch->strings, compiled_prefix_map(compiled, options->source_prefix_map));
-    options->pipeline = string_list_add(batch->strings, compiled_pipeline(compiled, options->pipeline));
+    options->is_unlegalized |= compiled->is_unlegalized;
 }
 
 static void on_compiled(void *context, CompilerResult compiled)

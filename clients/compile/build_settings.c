@@ -60,15 +60,15 @@ const Flag build_flags[] = {
     {0},
 };
 
-OptionOverrides option_overrides(const CommandLine *line, const Options *given)
+OptionOverrides option_overrides(const CommandLine *line, const Options *given, const Compiler *compiler)
 {
-    return (OptionOverrides){*given, command_line_given(line, "--debug-info") != NULL};
+    return (OptionOverrides){*given, command_line_given(line, "--debug-info") != NULL, compiler->defines};
 }
 
 bool build_settings_finish(const CommandLine *line, BuildSettings *settings, Problem *problem)
 {
     Options *options = &settings->options;
-    settings->overrides = option_overrides(line, options);
+    settings->overrides = option_overrides(line, options, &settings->compiler);
     if (!options->pipeline)
         options->pipeline = "O";
     settings->compiler.target_env = options->target_env;

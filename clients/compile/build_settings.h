@@ -10,9 +10,10 @@
 typedef struct OptionOverrides {
     Options options;
     bool has_debug_info; /* whose default may be given too */
+    StringList defines;  /* the compiler's own list */
 } OptionOverrides;
 
-OptionOverrides option_overrides(const CommandLine *line, const Options *given);
+OptionOverrides option_overrides(const CommandLine *line, const Options *given, const Compiler *compiler);
 
 typedef struct BuildSettings {
     Compiler compiler;

@@ -23,7 +23,6 @@ struct Build {
     BuildRequest request; /* its `done` is NULL once cancelled, and then its sources are gone */
     uint64_t serial;
     StringList option_texts; /* a thread may go on reading them after the build is cancelled */
-    char *pipeline;
     char *prefix_map;
     Publication *publication; /* or NULL */
     Compilation *compilation; /* while that lasts */
@@ -47,7 +46,6 @@ static void free_build(Build *build)
         publication_release(build->publication);
     compiler_result_free(&build->compiled);
     string_list_free(&build->option_texts);
-    free(build->pipeline);
     free(build->prefix_map);
     free(build);
 }
@@ -149,8 +147,7 @@ static void take_compiled(Build *build, CompilerResult compiled)
     build->compiled = compiled;
     build->prefix_map = compiled_prefix_map(&compiled, build->request.options.source_prefix_map);
     build->request.options.source_prefix_map = build->prefix_map;
-    build->pipeline = compiled_pipeline(&compiled, build->request.options.pipeline);
-    build->request.options.pipeline = build->pipeline;
+    build->request.options.is_unlegalized |= compiled.is_unlegalized;
 }
 
 static void on_compiled(void *context, CompilerResult compiled)

@@ -65,9 +65,6 @@ void compilation_cancel(Compilation *compilation);
  * the optimizer's `source_prefix_map`. `rules` and the result may be NULL. The caller frees it. */
 char *compiled_prefix_map(const CompilerResult *compiled, const char *rules);
 
-/* `steps`, after those that the module needs first. They and the result may be NULL. The caller frees it. */
-char *compiled_pipeline(const CompilerResult *compiled, const char *steps);
-
 /* The canonical path of a file that the compiler or its module names, with a copy's standing for its source's. The
  * caller frees it. */
 char *compiled_source_path(const char *name, const Sources *sources, const CompilerResult *compiled);

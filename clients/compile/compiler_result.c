@@ -37,13 +37,6 @@ char *compiled_prefix_map(const CompilerResult *compiled, const char *rules)
                          compiled->folder);
 }
 
-char *compiled_pipeline(const CompilerResult *compiled, const char *steps)
-{
-    if (!compiled->is_unlegalized)
-        return steps ? copy_string(steps) : NULL;
-    return format_string("legalize-hlsl%s%s", steps && *steps ? "," : "", steps ? steps : "");
-}
-
 /* In a module, glslang 12 turns up to three bytes after one that is not ASCII into 0xFF. A diagnostic has U+FFFD for
  * each byte that is spoilt. */
 static bool is_garbled_from(const char *name, const char *path)

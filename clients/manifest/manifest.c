@@ -61,6 +61,35 @@ static bool add_source(Loader *loader, const ManifestLevel *own, Span entries, c
     return true;
 }
 
+static bool is_given_by_flag(const ManifestReader *reader, const char *macro)
+{
+    const OptionOverrides *overrides = reader->request->overrides;
+    for (size_t i = 0; overrides && i < overrides->defines.count; i++) {
+        const char *define = overrides->defines.strings[i];
+        if (span_equals((Span){define, strcspn(define, "=(")}, macro))
+            return true;
+    }
+    return false;
+}
+
+/* -D replaces a macro that all variants share. On an axis, it would make their names lie. */
+static bool yield_to_flags(ManifestReader *reader, Span json, ManifestShader *shader)
+{
+    for (const Axis *axis = shader->axes; axis < shader->axes + shader->axis_count; axis++) {
+        if (!axis->is_spec_constant && is_given_by_flag(reader, axis->name))
+            return refuse_at(reader, json, "this shader's variants differ in %s, so -D cannot define it", axis->name);
+    }
+    Assignment *kept = manifest_allocate(reader, shader->define_count, sizeof *kept);
+    size_t count = 0;
+    for (size_t i = 0; i < shader->define_count; i++) {
+        if (shader->defines[i].is_spec_constant || !is_given_by_flag(reader, shader->defines[i].name))
+            kept[count++] = shader->defines[i];
+    }
+    shader->defines = kept;
+    shader->define_count = count;
+    return true;
+}
+
 static bool add_sources(Loader *loader, const ManifestLevel *own, const StringList *sources)
 {
     ManifestReader *reader = &loader->reader;
@@ -89,7 +118,8 @@ static bool add_sources(Loader *loader, const ManifestLevel *own, const StringLi
                          .json = own->whole};
     Span name = json_member(own->whole, "name");
     draft.shader.name = name.data ? read_path(reader, name, "name") : NULL;
-    bool is_valid = (!name.data || draft.shader.name) && read_options(reader, &loader->top, own, &draft.shader.options);
+    bool is_valid = (!name.data || draft.shader.name) && yield_to_flags(reader, own->whole, &draft.shader) &&
+                    read_options(reader, &loader->top, own, &draft.shader.options);
     for (size_t i = 0; is_valid && i < sources->count; i++)
         is_valid = add_source(loader, own, entries, sources->strings[i], draft);
     return is_valid;

@@ -117,8 +117,11 @@ void print_sweep_summary(const ManifestShader *shader, const Sweep *sweep, doubl
             print_line("%s: note: %s [%s]", shader->source, description, diagnostic->code);
         free(description);
     }
+    const char *entry = shader->compile.entry_point;
+    char *name = entry ? format_string("%s (%s)", shader->name, entry) : copy_string(shader->name);
     if (sweep->failed_count > 0)
-        print_line("failed %s: %zu of %zu variants (%.2f s)", shader->name, sweep->failed_count, sweep->count, seconds);
+        print_line("failed %s: %zu of %zu variants (%.2f s)", name, sweep->failed_count, sweep->count, seconds);
     else
-        print_line("built %s: %zu variants (%.2f s)", shader->name, sweep->count, seconds);
+        print_line("built %s: %zu variants (%.2f s)", name, sweep->count, seconds);
+    free(name);
 }

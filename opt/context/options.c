@@ -45,6 +45,8 @@ static const OptionInfo option_table[] = {
      "Make only the first N rewrites, to bisect a miscompile", OPERATION_OPTIMIZE},
     {"--skip-validation", "skipValidation", OPTION_BOOLEAN, offsetof(Options, skip_validation), NULL,
      "Check only what the passes rely on", OPERATION_LINT},
+    {"--unlegalized", "unlegalized", OPTION_BOOLEAN, offsetof(Options, is_unlegalized), NULL,
+     "The input is what an HLSL front end wrote, so legalize it before all else", OPERATION_LINT},
     {"--validate-after-all", "validateAfterAll", OPTION_BOOLEAN, offsetof(Options, validate_after_all), NULL,
      "Verify the module after each pass, and name a pass at fault", OPERATION_OPTIMIZE},
 };

@@ -54,6 +54,7 @@ typedef struct Options {
     bool remarks;    /* say what was done, and what was missed and why */
     bool warnings_as_errors;
     bool skip_validation;
+    bool is_unlegalized;
     bool validate_after_all;
 } Options;
 

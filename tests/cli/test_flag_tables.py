@@ -25,7 +25,7 @@ class Help(CommandTest):
             self.assertEqual(self.spvopt("help", command).stdout.decode(), self.help(command))
         self.assertEqual(self.flags("symbolize") - self.flags("help"), {"--symbols", "--json"})
         self.assertEqual(self.flags("lint") - self.flags("validate"),
-                         {"--skip-validation", "--compiler", "--compile-timeout", "-I", "-D"})
+                         {"--skip-validation", "--unlegalized", "--compiler", "--compile-timeout", "-I", "-D"})
 
     def test_a_flag_that_it_does_not_show_is_refused_as_another_commands(self):
         tables = {command: self.flags(*command.split()) for command in ["", *COMMANDS]}

@@ -2,7 +2,7 @@
 
 import base64
 
-from support import samples
+from support import samples, shader, tools
 from support.daemon import ScratchTest, request
 
 
@@ -22,6 +22,11 @@ class Checks(ScratchTest):
             bad = self.ask(method, samples.NOT_A_MODULE)["result"]
             self.assertEqual((bad["valid"], bad["diagnostics"][0]["severity"]), (False, "error"))
         self.assertEqual(self.client.status()["jobs"]["done"], 4)
+
+    def test_lint_takes_what_dxc_wrote_if_it_is_told(self):
+        module = shader.Shader(tools.TESTS / "cases/hlsl/image-format-attribute.spvasm").build()
+        verdicts = [self.ask("lint", module, unlegalized=told)["result"]["valid"] for told in (False, True)]
+        self.assertEqual(verdicts, [False, True])
 
     def test_a_wrong_parameter_is_named(self):
         for method, params, cause in [

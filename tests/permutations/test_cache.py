@@ -97,6 +97,13 @@ class Keys(ProjectTest):
         self.assertEqual((self.values(lines), self.compiled()), ([1100] * 20 + [1200] * 20, 2))
         self.assertEqual({line["cached"] for line in lines.values()}, {False})
 
+    def test_a_warning_that_leaves_no_text_belongs_to_its_variant(self):
+        self.write("src/lib/base.glsl", b"#if LEVEL\n#define RESERVED__NAME\n#endif\n#define BASE 1000\n")
+        for levels in ([0, 1], [1, 0]):
+            self.manifest({**SIX, "axes": {"LEVEL": levels}})
+            lines = self.build("-Werror", f"--cache=cache{levels[0]}", status=1)
+            self.assertEqual([lines[f"a.comp@LEVEL={level}"]["ok"] for level in (0, 1)], [True, False])
+
     def test_without_a_preprocessor_only_unspelt_macros_are_ignored(self):
         self.env["PATH"] = f"{self.folder}/bin:{self.env['PATH']}"
         self.write("bin/glslangValidator", f'#!/bin/sh\nexec "{tools.tool("glslang")}" "$@"\n'.encode()).chmod(0o755)

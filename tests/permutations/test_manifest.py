@@ -72,6 +72,12 @@ class Variants(ProjectTest):
         lines = self.build("--debug-info=keep", "--specialize=7=2", "-DB=4")
         self.assertEqual((lines["a.comp"]["output"], self.values(lines)), ("out/a.comp.spv", [1042]))
 
+    def test_a_flag_replaces_a_shared_macro_but_no_axis(self):
+        self.manifest({"source": "a.comp", "defines": {"A": 1}, "axes": {"B": [None, 2]}})
+        self.assertEqual(self.values(self.build("--specialize=7=0", "-DA=3")), [1300, 1320])
+        self.build("-DB", status=2)
+        self.assertRegex(self.log, r"shaders.json:\d+.* variants differ in B, so -D cannot define it")
+
     def test_as_people_save_it(self):
         text = json.dumps({"comment": "é", "shaders": [{"source": " a.comp ", "axes": {" A": [1]}}]}, indent=1)
         self.write("src/shaders.json", ("\ufeff\n" + text + " \n\n").replace("\n", " \r\n").encode())

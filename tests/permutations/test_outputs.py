@@ -95,6 +95,8 @@ class Outputs(ProjectTest):
         self.build("--debug-info=split", "--symbols=archive")
         self.assertEqual(self.contents("archive"), {**twins, **self.contents("out/symbols")})
         self.assertEqual(len(self.contents("out/symbols")), 1)
+        self.build("--debug-info=split", "--symbols=./out/symbols/", status=2)
+        self.assertIn("from which the build removes old twins", self.log)
 
     def test_checkouts_and_runs_give_the_same_bytes(self):
         self.manifest({**SIX, "axes": {"A": [1, 2], "UNUSED": list(range(8))}})

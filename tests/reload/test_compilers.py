@@ -99,6 +99,10 @@ class Compilers(ScratchTest):
         builds = self.first_builds(1, "-Og", "-o", "out", PATH=f"{self.folder}/bin:{os.defpath}")
         self.assertEqual(builds["a_cs.hlsl"], [])
         self.assertIsNone(tools.validation_error((self.folder / "out/a_cs.hlsl.spv").read_bytes(), "vulkan1.3"))
+        for flags in (["src/a_cs.hlsl"], ["--unlegalized", "dxc.spv"]):
+            linted = tools.run(tools.built("spvopt"), "lint", *flags, cwd=self.folder,
+                               env={"PATH": f"{self.folder}/bin:{os.defpath}"})
+            self.assertEqual((linted.returncode, linted.stderr), (0, b""))
 
     def test_no_shell_sees_a_name_or_the_template(self):
         name = "$(touch x); 'a' \"b\" {output} *.frag"

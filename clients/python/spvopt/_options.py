@@ -32,6 +32,7 @@ class CheckOptions(TypedDict, total=False):
 
 class LintOptions(CheckOptions, total=False):
     skip_validation: bool
+    unlegalized: bool
 
 
 class Options(LintOptions, total=False):
