@@ -126,6 +126,13 @@ bool source_set_is_current(const SourceSet *set)
     return true;
 }
 
+static bool is_ascii(const char *text)
+{
+    while (*text && (uint8_t)*text <= INT8_MAX)
+        text++;
+    return !*text;
+}
+
 ShaderKeys shader_keys(const Manifest *manifest, const Compiler *compiler, const char *compiler_identity,
                        const ManifestShader *shader, const SourceSet *set)
 {
@@ -146,6 +153,10 @@ ShaderKeys shader_keys(const Manifest *manifest, const Compiler *compiler, const
         options->omits_debug_info ? "plain" : "debug",
         /* The user's own rules are about this checkout's paths, and would not match another's. */
         shader->options.source_prefix_map ? manifest->folder : NULL,
+        /* DXC leaves the text of includes out of the debug info if their paths are not ASCII. */
+        strcmp(language_of(options->language, shader->path), "hlsl") == 0 && !is_ascii(manifest->folder)
+            ? manifest->folder
+            : NULL,
     };
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         add_text(&compiling, texts[i]);

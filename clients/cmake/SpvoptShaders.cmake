@@ -49,6 +49,12 @@ function(_spvopt_compile source name module values)
   if(NOT template)
     _spvopt_glslang_template(template)
   endif()
+  # glslang would find no entry point, and write an empty shader.
+  if(NOT arg_COMPILER AND source MATCHES "\\.(hlsl|slang)$" AND NOT "-e" IN_LIST arg_COMPILE_OPTIONS
+     AND NOT "--entry-point" IN_LIST arg_COMPILE_OPTIONS)
+    message(FATAL_ERROR "spvopt_add_shaders: ${source} is not GLSL. Use spvopt_add_manifest, which runs DXC and Slang, "
+                        "or give COMPILER. For glslang's own HLSL, put -e main in COMPILE_OPTIONS.")
+  endif()
   _spvopt_compiler_flags(flags "${values}")
   string(REPLACE "<FLAGS>" "${flags}" command "${template}")
   string(REPLACE "<SOURCE>" "${source}" command "${command}")
@@ -118,7 +124,8 @@ function(_spvopt_combinations result)
   set(combinations ",")
   foreach(axis IN LISTS ARGN)
     if(NOT axis MATCHES "^([A-Za-z0-9_]+)=([A-Za-z0-9_.+-]+(,[A-Za-z0-9_.+-]+)*)$")
-      message(FATAL_ERROR "spvopt_add_shaders: an axis must be NAME=VALUE,VALUE,..., not '${axis}'")
+      message(FATAL_ERROR "spvopt_add_shaders: an axis must be NAME=VALUE,VALUE,..., not '${axis}'. Its values may have "
+                          "letters, digits and _.+- only. For others, use spvopt_add_manifest.")
     endif()
     set(name "${CMAKE_MATCH_1}")
     string(REPLACE "," ";" values "${CMAKE_MATCH_2}")

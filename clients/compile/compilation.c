@@ -19,13 +19,12 @@ enum {
 /* The compilers whose libraries a helper can load. */
 static const struct {
     uint64_t start_up_ms; /* 0 for the others */
-    bool reads_files;     /* rather than the texts in the job */
     bool preprocesses;
 } warm_compilers[COMPILER_TEMPLATE + 1] = {
-    [COMPILER_GLSLANG] = {.start_up_ms = 250, .reads_files = true, .preprocesses = true},
+    [COMPILER_GLSLANG] = {.start_up_ms = 250, .preprocesses = true},
     [COMPILER_DXC] = {.start_up_ms = 50, .preprocesses = true},
     /* Defines reach imported modules too, so Slang's preprocessed text would not tell two variants apart. */
-    [COMPILER_SLANG] = {.start_up_ms = 300, .reads_files = true},
+    [COMPILER_SLANG] = {.start_up_ms = 300},
 };
 
 struct CompilerPool {
@@ -172,14 +171,11 @@ static const char *own_folder(Compilation *compilation)
     return compilation->folder;
 }
 
-/* A compiler that reads files is given copies of all the sources if one is unsaved, each at its own path below the
- * mirror. */
-static bool write_command(Compilation *compilation, bool reads_files, const char *output, StringList *words,
-                          Problem *problem)
+/* The compiler is given copies of all the sources if one is unsaved, each at its own path below the mirror. */
+static bool write_command(Compilation *compilation, const char *output, StringList *words, Problem *problem)
 {
     const Sources *sources = compilation->request.sources;
-    char *mirror =
-        reads_files && is_any_unsaved(sources) ? path_join(own_folder(compilation), MIRROR_NAME) : copy_string("");
+    char *mirror = is_any_unsaved(sources) ? path_join(own_folder(compilation), MIRROR_NAME) : copy_string("");
     int status = *mirror ? write_mirror(sources, mirror) : 0;
     bool is_written = status < 0
                           ? refuse(problem, "cannot write in %s: %s", compilation->folder, uv_strerror(status))
@@ -227,7 +223,7 @@ static void run_program(Compilation *compilation)
     char *output = path_join(own_folder(compilation), COMPILED_MODULE_NAME);
     StringList words = {0};
     Problem problem;
-    if (write_command(compilation, true, output, &words, &problem)) {
+    if (write_command(compilation, output, &words, &problem)) {
         compilation->run = program_run_start(compilation->ending.loop, words.strings, compilation->folder,
                                              on_program_ended, compilation);
         start_time_limit(compilation);
@@ -295,7 +291,7 @@ static void begin(Compilation *compilation)
     Problem problem;
     if (!helper) {
         run_program(compilation);
-    } else if (write_command(compilation, warm_compilers[kind].reads_files, COMPILED_MODULE_NAME, &words, &problem)) {
+    } else if (write_command(compilation, COMPILED_MODULE_NAME, &words, &problem)) {
         compilation->helper = helper;
         send_job(compilation, &words);
     } else {

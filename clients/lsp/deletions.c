@@ -31,6 +31,7 @@ static void check_files(uv_timer_t *timer)
         bool is_missing = !path_exists(file->path);
         if (is_missing && file->was_missing) {
             publisher_forget(deletions->publisher, file->name);
+            manifests_notice(deletions->manifests, NULL);
             free_file(file);
         } else {
             file->was_missing = is_missing;
@@ -40,9 +41,9 @@ static void check_files(uv_timer_t *timer)
         uv_timer_stop(timer);
 }
 
-void deletions_begin(Deletions *deletions, uv_loop_t *loop, Publisher *publisher)
+void deletions_begin(Deletions *deletions, uv_loop_t *loop, Publisher *publisher, Manifests *manifests)
 {
-    *deletions = (Deletions){.publisher = publisher};
+    *deletions = (Deletions){.publisher = publisher, .manifests = manifests};
     uv_timer_init(loop, &deletions->timer);
     deletions->timer.data = deletions;
 }

@@ -4,17 +4,20 @@
 #define CLIENTS_LSP_DELETIONS_H
 
 #include "clients/compile/publisher.h"
+#include "clients/lsp/manifests.h"
 
 typedef struct Deletions {
     Publisher *publisher;
+    Manifests *manifests;
     uv_timer_t timer;
     LinkedList files;
 } Deletions;
 
-void deletions_begin(Deletions *deletions, uv_loop_t *loop, Publisher *publisher);
+void deletions_begin(Deletions *deletions, uv_loop_t *loop, Publisher *publisher, Manifests *manifests);
 void deletions_close(Deletions *deletions);
 
-/* Call it whenever `name` is published from the file at `path`. */
+/* Call it whenever the file at `path` is published. `name` is the one that it has outside a manifest. A manifest is
+ * read again, and then forgets the variants that it has lost. */
 void deletions_follow(Deletions *deletions, const char *name, const char *path);
 
 #endif

@@ -276,8 +276,7 @@ static void begin_publication(Shader *shader)
     sources_collect(&pending->sources, shader->path, &folders, NULL);
     string_list_free(&folders);
     add_variants(&pending->sweep, &pending->variants);
-    if (pending->variants.chosen == &shader->lone.variant) /* a manifest follows its own */
-        deletions_follow(&shader->workspace->deletions, shader->lone_name, shader->path);
+    deletions_follow(&shader->workspace->deletions, shader->lone_name, shader->path);
 }
 
 static bool has_room(const Workspace *workspace)
@@ -483,7 +482,7 @@ void workspace_begin(Workspace *workspace)
     uv_loop_t *loop = workspace->builder->loop;
     workspace->folders = (FolderWatch){loop, workspace, .changed = on_changed_on_disk, .lost_track = on_lost_track,
                                        .failed = on_watch_failed};
-    deletions_begin(&workspace->deletions, loop, &workspace->builder->publisher);
+    deletions_begin(&workspace->deletions, loop, &workspace->builder->publisher, &workspace->manifests);
     workspace->manifests = (Manifests){settings_of(workspace), &workspace->folders, workspace->manifest, workspace,
                                        .updated = on_manifest_updated};
     manifests_begin(&workspace->manifests);

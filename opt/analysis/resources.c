@@ -23,7 +23,7 @@ bool is_resource_type(const Module *module, const Inst *type)
     if (is_pointer_type(type))
         return literal(type, 0) != SpvStorageClassPhysicalStorageBuffer &&
                !is_variable_pointer_class(module, literal(type, 0)) &&
-               !ir_has_capability(module, SpvCapabilityAddresses);
+               !ir_enables_capability(module, SpvCapabilityAddresses);
     if (type->op == SpvOpTypeImage || type->op == SpvOpTypeSampler || type->op == SpvOpTypeSampledImage)
         return !ir_has_capability(module, SpvCapabilityBindlessTextureNV);
     return type->op == SpvOpTypeAccelerationStructureKHR;

@@ -119,6 +119,7 @@ Inst *edit_add_table(Pass *pass, Inst *contents);
 
 /* `use` is an operand of an entry point. */
 void edit_remove_from_interface(Pass *pass, Operand *use);
+void edit_add_to_interface(Pass *pass, Inst *entry, Inst *variable);
 
 /* Takes `variable` out of each entry point's interface, and puts `replacements` where it was. */
 void edit_replace_in_interfaces(Pass *pass, Inst *variable, Insts replacements);

@@ -13,6 +13,11 @@ Inst *edit_add_table(Pass *pass, Inst *contents)
     return table;
 }
 
+void edit_add_to_interface(Pass *pass, Inst *entry, Inst *variable)
+{
+    ir_append_operand(pass->module, entry, ID(variable));
+}
+
 void edit_remove_from_interface(Pass *pass, Operand *use)
 {
     (void)pass;
@@ -29,7 +34,7 @@ void edit_replace_in_interfaces(Pass *pass, Inst *variable, Insts replacements)
         }
         edit_remove_from_interface(pass, use);
         for_each(Inst, replacement, replacements)
-            ir_append_operand(pass->module, entry, ID(replacement));
+            edit_add_to_interface(pass, entry, replacement);
         use = variable->uses;
     }
 }

@@ -117,7 +117,7 @@ FloatRules float_rules(const Pass *pass)
 {
     const Module *module = pass->module;
     FloatRules rules = {.is_strict = pass->options->strict_float || has_invariant_output(module)};
-    bool is_free = !rules.is_strict && !ir_has_capability(module, SpvCapabilityKernel);
+    bool is_free = !rules.is_strict && !ir_enables_capability(module, SpvCapabilityKernel);
     for (int i = 0; i < WIDTH_COUNT; i++) {
         rules.freedoms[i] = is_free ? FLOAT_ALL_FREEDOMS : 0;
         rules.rounds_to_nearest[i] = true;

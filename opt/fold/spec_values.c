@@ -190,7 +190,8 @@ static bool integer_bits(const Module *module, const Decimal *decimal, const Ins
         return false;
     bool is_signed = type->op == SpvOpTypeInt && literal(type, 1);
     /* A kernel's integer types do not say whether they are signed. */
-    bool may_be_negative = is_signed || (type->op == SpvOpTypeInt && ir_has_capability(module, SpvCapabilityKernel));
+    bool may_be_negative =
+        is_signed || (type->op == SpvOpTypeInt && ir_enables_capability(module, SpvCapabilityKernel));
     *bits = (decimal->negative ? 0 - magnitude : magnitude) & all;
     if (decimal->negative)
         return magnitude <= (may_be_negative ? all / 2 + 1 : 0);

@@ -193,6 +193,17 @@ static bool provides_any(const char *extension, Words capabilities)
     return false;
 }
 
+/* DXC declares no Shader beside Geometry and the like, which imply it. */
+static bool stays_enabled(const Survey *survey, uint32_t capability)
+{
+    const Words *declared = &survey->pass->module->capabilities;
+    for (uint32_t i = 0; i < declared->count; i++) {
+        if (!is_spare(survey, declared->items[i]) && capability_implies(declared->items[i], capability))
+            return true;
+    }
+    return false;
+}
+
 /* A capability may also be there for the sake of another that it implies. */
 static bool can_remove(const Survey *survey, uint32_t capability)
 {
@@ -201,7 +212,7 @@ static bool can_remove(const Survey *survey, uint32_t capability)
     uint32_t count;
     const uint32_t *implied = required_capabilities(requirement_of(capability), &count);
     for (uint32_t i = 0; i < count; i++) {
-        if (!ir_has_capability(survey->pass->module, implied[i]) && !is_spare(survey, implied[i]))
+        if (!is_spare(survey, implied[i]) && !stays_enabled(survey, implied[i]))
             return false;
     }
     return true;

@@ -1,5 +1,8 @@
 /* Takes out of each entry point's interface the variables that its code cannot reach. Outputs and payloads stay, since
- * other stages are matched against them. adce removes a variable that is then unused. */
+ * other stages are matched against them. adce removes a variable that is then unused.
+ *
+ * It also adds what the code reaches and the interface lacks. DXC lists the payload of a function that traces a ray
+ * with the last entry point, whichever calls it. */
 #include "opt/analysis/interface.h"
 #include "opt/edit/edit.h"
 #include "opt/reports/remarks.h"
@@ -9,6 +12,7 @@ typedef struct Reach {
     IdNumbers stamps; /* of the last entry point that reached each function and variable */
     uint32_t stamp;
     Insts pending;
+    Insts variables; /* that the entry point reaches */
 } Reach;
 
 static void note_operands(Reach *reach, const Inst *inst)
@@ -35,9 +39,10 @@ static void note_function(Reach *reach, const Function *function)
     }
 }
 
-static void trim(Reach *reach, Inst *entry)
+static void find_reached(Reach *reach, const Inst *entry)
 {
     reach->stamp++;
+    reach->variables.count = 0;
     vec_push(reach->pass->scratch, reach->pending, arg(entry, 1));
     while (reach->pending.count) {
         Inst *inst = vec_pop(reach->pending);
@@ -45,7 +50,13 @@ static void trim(Reach *reach, Inst *entry)
             note_function(reach, as_function(inst));
         else
             note_operands(reach, inst);
+        if (is_variable(inst))
+            vec_push(reach->pass->scratch, reach->variables, inst);
     }
+}
+
+static void remove_unreached(const Reach *reach, Inst *entry)
+{
     for (uint32_t i = entry->count; arg(entry, --i);) {
         const Inst *variable = arg(entry, i);
         Pass *pass = reach->pass;
@@ -58,12 +69,28 @@ static void trim(Reach *reach, Inst *entry)
     }
 }
 
+static void add_unlisted(Reach *reach, Inst *entry)
+{
+    Pass *pass = reach->pass;
+    for (uint32_t i = entry->count; arg(entry, --i);)
+        number_set(pass->scratch, &reach->stamps, arg(entry, i), 0);
+    for_each(Inst, variable, reach->variables) {
+        bool belongs = pass->module->version >= SPIRV_VERSION(1, 4) ||
+                       storage_class(variable) == SpvStorageClassInput ||
+                       storage_class(variable) == SpvStorageClassOutput;
+        if (belongs && number_get(&reach->stamps, variable) && pass_step(pass))
+            edit_add_to_interface(pass, entry, variable);
+    }
+}
+
 static void run(Pass *pass)
 {
     Reach reach = {.pass = pass};
     for_each(Inst, entry, pass->module->entry_points) {
+        find_reached(&reach, entry);
         if (!pass->options->preserve_interface)
-            trim(&reach, entry);
+            remove_unreached(&reach, entry);
+        add_unlisted(&reach, entry);
     }
 }
 

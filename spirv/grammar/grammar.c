@@ -103,6 +103,18 @@ const uint32_t *required_capabilities(const Requirement *requirement, uint32_t *
     return &lists[requirement->capabilities + 1];
 }
 
+bool capability_implies(uint32_t capability, uint32_t other) // NOLINT(misc-no-recursion): the grammar bounds it
+{
+    const Enumerant *known = capability == other ? NULL : find_enumerant(grammar_capabilities(), capability);
+    uint32_t count = 0;
+    const uint32_t *implied = known ? required_capabilities(&requirements[known->requirement], &count) : NULL;
+    for (uint32_t i = 0; i < count; i++) {
+        if (capability_implies(implied[i], other))
+            return true;
+    }
+    return capability == other;
+}
+
 const char *required_extension(const Requirement *requirement, uint32_t index)
 {
     return index < lists[requirement->extensions] ? names + lists[requirement->extensions + 1 + index] : NULL;

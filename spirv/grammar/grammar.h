@@ -122,6 +122,9 @@ const Requirement *enumerant_requirement(const Enumeration *enumeration, uint32_
 
 const uint32_t *required_capabilities(const Requirement *requirement, uint32_t *count);
 
+/* Directly or through others. Each implies itself. */
+bool capability_implies(uint32_t capability, uint32_t other);
+
 /* Whether the grammar says of anything that this extension provides it. */
 bool extension_is_known(const char *name);
 

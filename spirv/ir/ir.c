@@ -334,6 +334,15 @@ bool ir_has_capability(const Module *module, uint32_t capability)
     return false;
 }
 
+bool ir_enables_capability(const Module *module, uint32_t capability)
+{
+    for (uint32_t i = 0; i < module->capabilities.count; i++) {
+        if (capability_implies(module->capabilities.items[i], capability))
+            return true;
+    }
+    return false;
+}
+
 void ir_reject(const Module *module, const Inst *inst, const char *code, const char *format, ...)
 {
     char problem[MESSAGE_SIZE];

@@ -378,6 +378,9 @@ static inline uint32_t ir_traits(const Inst *inst)
 
 bool ir_has_capability(const Module *module, uint32_t capability);
 
+/* Whether the module declares it, or another that implies it. DXC leaves out Shader where Geometry or the like does. */
+bool ir_enables_capability(const Module *module, uint32_t capability);
+
 /* Fails the job with an error about `inst`, which breaks a rule of SPIR-V. */
 _Noreturn void ir_reject(const Module *module, const Inst *inst, const char *code, const char *format, ...)
     PRINTF_LIKE(4);

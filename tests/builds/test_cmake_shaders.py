@@ -114,6 +114,7 @@ class AddShaders(CommandTest):
         for arguments, cause in [("a.frag", "Files follow SOURCES"), ("SOURCES a.frag DEBUG_INFO none", "not 'none'"),
                                  ("SOURCES a.frag COMPILER dxc <SOURCE>", "<OUTPUT>"),
                                  ("SOURCES a.frag AXES LIGHTS", "NAME=VALUE,VALUE"),
+                                 ("SOURCES a.frag.hlsl", "is not GLSL"),
                                  ("SOURCES /x/a.frag /y/a.frag", "would be made twice")]:
             with self.subTest(arguments):
                 result = self.configure(f"spvopt_add_shaders(game {arguments})", check=False)

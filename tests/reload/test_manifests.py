@@ -119,6 +119,17 @@ class Editing(ManifestTest):
         editor.edit(self.include, "#define BASE 1000\n")
         self.assertEqual(editor.diagnostics(self.include), [])
 
+    def test_subscribers_hear_when_a_named_source_is_deleted(self):
+        self.manifest({"source": "fx/a.comp", "axes": {"A": [1]}})
+        daemon = self.start_daemon()
+        subscriber = self.subscribe(daemon, "fx/a.comp@A=1")
+        editor = test_lsp.Editor(self, f"--connect={daemon.address}")
+        editor.open(self.shader)
+        editor.save(self.shader, SHADER)
+        self.assertTrue(subscriber.until()["ok"])
+        self.shader.unlink()
+        self.assertEqual(subscriber.until(lambda change: change.get("deleted"))["name"], "fx/a.comp@A=1")
+
     def test_the_user_chooses_the_variant_that_is_counted(self):
         text = SHADER.replace("void main() {", "void main() {\n#if B == 4\nvalue = value * value;\nreturn;\n#endif\n")
         line = text.splitlines().index("#if B == 4")
