@@ -8,6 +8,7 @@
 
 /* These follow the lints, which have a table of their own. */
 static const CodeDescription other_codes[] = {
+    {"array-not-split", SEVERITY_WARNING, "An array of resources that was to be split keeps one binding"},
     {"compile-warning", SEVERITY_WARNING, "The compiler of a source gave a warning"},
     {"debug-info-dropped", SEVERITY_WARNING, "Debug info was dropped to stay within SPIR-V's limit on ids"},
     {"early-capability", SEVERITY_WARNING, "A capability is newer than the module's version of SPIR-V"},

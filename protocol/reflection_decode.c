@@ -39,8 +39,8 @@ static Span element_at(Span object, const char *name, uint32_t index)
 static ReflectedSize read_extent(Span given, bool is_open, Span by_default)
 {
     if (is_open)
-        return (ReflectedSize){json_count(by_default, 0), json_count(given, NOT_GIVEN), true};
-    return (ReflectedSize){json_count(given, 0), NOT_GIVEN, false};
+        return (ReflectedSize){json_count(by_default, 0), json_count(given, NOT_GIVEN), .is_open = true};
+    return (ReflectedSize){json_count(given, 0), .spec_id = NOT_GIVEN};
 }
 
 static TypeUse read_type(Decoder *decoder, Span object)

@@ -8,15 +8,23 @@
 
 /* A pipeline may or may not have folded what no open spec constant affects. Both must give one answer. */
 typedef struct Evaluated {
-    Inst *simplest; /* a plain constant unless it is open */
-    Inst *value;    /* a plain constant, or NULL if it cannot be computed */
+    Inst *simplest;   /* a plain constant unless it is open */
+    Inst *value;      /* a plain constant, or NULL if it cannot be computed */
+    uint32_t formula; /* of one that is open */
 } Evaluated;
 
 static Evaluated evaluated(const Reflector *reflector, Inst *constant)
 {
     constant = current_value(constant);
     const Evaluated *known = map_get(&reflector->constants, constant);
-    return known ? *known : (Evaluated){constant, is_constant(constant) ? constant : NULL};
+    return known ? *known : (Evaluated){constant, is_constant(constant) ? constant : NULL, 0};
+}
+
+static uint32_t formula_of(Evaluated operand)
+{
+    uint64_t bits = 0;
+    return constant_bits(operand.simplest, &bits) ? hash_mix(hash_mix(0, (uint32_t)bits), (uint32_t)(bits >> 32))
+                                                  : operand.formula;
 }
 
 static Evaluated evaluate_operation(Reflector *reflector, Inst *spec)
@@ -24,9 +32,11 @@ static Evaluated evaluate_operation(Reflector *reflector, Inst *spec)
     Module *module = reflector->module;
     bool is_operation = spec->op == SpvOpSpecConstantOp, is_open = false, is_known = true;
     ArgVec simplest = {0}, values = {0};
+    uint32_t formula = is_operation ? literal(spec, 0) : spec->op;
     for (uint32_t i = is_operation; i < spec->count; i++) {
         Evaluated operand = arg(spec, i) ? evaluated(reflector, arg(spec, i)) : (Evaluated){0};
         is_open |= operand.simplest && !is_constant(operand.simplest);
+        formula = hash_mix(formula, operand.simplest ? formula_of(operand) : literal(spec, i));
         is_known &= !operand.simplest || operand.value;
         vec_push(reflector->arena, simplest, operand.simplest ? ID(operand.simplest) : LITERAL(literal(spec, i)));
         vec_push(reflector->arena, values, operand.simplest ? ID(operand.value) : LITERAL(literal(spec, i)));
@@ -42,7 +52,7 @@ static Evaluated evaluate_operation(Reflector *reflector, Inst *spec)
     if (is_known)
         value = is_operation ? fold_constant(&pass, &rules, literal(spec, 0), spec->type, ARGS_OF(values), spec)
                              : intern(module, SpvOpConstantComposite, spec->type, ARGS_OF(values));
-    return (Evaluated){is_open || !value ? spec : value, value};
+    return (Evaluated){is_open || !value ? spec : value, value, formula};
 }
 
 /* The input declares each constant before its users, and no pass makes a spec constant. */
@@ -55,7 +65,9 @@ void evaluate_spec_constants(Reflector *reflector)
             continue;
         if (is_scalar_spec_constant(spec)) {
             result.value = spec_default(reflector->module, spec);
-            result.simplest = find_decoration(spec, SpvDecorationSpecId) ? spec : result.value;
+            const Inst *id = find_decoration(spec, SpvDecorationSpecId);
+            result.simplest = id ? spec : result.value;
+            result.formula = id ? hash_mix(SpvDecorationSpecId, decoration_value(id)) : 0;
         } else if (spec->op == SpvOpSpecConstantOp || spec->op == SpvOpSpecConstantComposite) {
             result = evaluate_operation(reflector, spec);
         } else {
@@ -70,6 +82,7 @@ ReflectedSize extent_of(const Reflector *reflector, Inst *constant)
     Evaluated known = evaluated(reflector, constant);
     const Inst *id = find_decoration(known.simplest, SpvDecorationSpecId);
     ReflectedSize extent = {.spec_id = id ? decoration_value(id) : NOT_GIVEN, .is_open = !is_constant(known.simplest)};
+    extent.formula = extent.is_open ? known.formula : 0;
     uint64_t bits = 0;
     if (known.value && constant_bits(known.value, &bits))
         extent.value = bits < UINT32_MAX ? (uint32_t)bits : UINT32_MAX;
@@ -169,7 +182,7 @@ const ReflectedEntryPoint *reflect_entry_points(Reflector *reflector)
         for (uint32_t i = 0; next->has_workgroup_size && i < 3; i++) {
             const Operand *side = is_overridden ? &constant->operands[i] : &mode->operands[2 + i];
             next->workgroup_size[i] =
-                side->def ? extent_of(reflector, side->def) : (ReflectedSize){side->literal, NOT_GIVEN, false};
+                side->def ? extent_of(reflector, side->def) : (ReflectedSize){side->literal, .spec_id = NOT_GIVEN};
         }
         next++;
     }

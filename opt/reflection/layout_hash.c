@@ -76,6 +76,7 @@ static void add_extent(Hasher *hasher, ReflectedSize extent)
     add_number(hasher, extent.value);
     add_number(hasher, extent.is_open);
     add_number(hasher, extent.spec_id);
+    add_number(hasher, extent.formula);
 }
 
 static void add_type(Hasher *hasher, const TypeUse *use)

@@ -66,6 +66,7 @@ typedef struct ReflectedSize {
     uint32_t value;   /* with spec constants at their defaults; 0 for a runtime array */
     uint32_t spec_id; /* if it is open: the spec constant that it equals, or NOT_GIVEN if it is computed from some */
     bool is_open;
+    uint32_t formula; /* a hash of how an open one is computed. It is in the layout hash, and not in the JSON form */
 } ReflectedSize;
 
 typedef struct Dimension {

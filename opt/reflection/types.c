@@ -114,7 +114,7 @@ static uint32_t stride_of(Reflector *reflector, const Inst *type)
 
 static Dimension dimension_of(Reflector *reflector, const Inst *array)
 {
-    ReflectedSize open_ended = {0, NOT_GIVEN, false};
+    ReflectedSize open_ended = {.spec_id = NOT_GIVEN};
     return (Dimension){array->op == SpvOpTypeArray ? extent_of(reflector, arg(array, 1)) : open_ended,
                        stride_of(reflector, array)};
 }

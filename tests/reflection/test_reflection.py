@@ -55,6 +55,7 @@ EDITS = [
     ("image2D", "imageBuffer", True, "descriptor_type of binding 1.3 changed from storage_image to "
      "storage_texel_buffer; binding 1.3 changed from image2D to imageBuffer"),
     ("LIGHTS * 2", "8", True, "binding 1.0 changed from sampler2D[8 by default] to sampler2D[8]"),
+    ("LIGHTS * 2", "LIGHTS + 4", True, "the layout changed"),
     ("int count", "uint count", True, "`count` changed from int to uint in binding 0.1"),
     ("mat4 view", "layout(row_major) mat4 view", True, "`view` is now row_major in binding 0.0"),
     ("std140", "std430", True, "array_stride of `nodes` changed from 16 to 8 in binding 0.0; "

@@ -48,16 +48,21 @@ static bool can_split(const Inst *variable)
     return true;
 }
 
-static Inst *make_part(Splitter *splitter, Inst *variable, uint32_t index, uint32_t binding)
+/* `offset` counts the resources in the parts before it. */
+static Inst *make_part(Splitter *splitter, Inst *variable, uint32_t index, uint32_t offset)
 {
     Pass *pass = splitter->pass;
     Module *module = pass->module;
     Inst *type = type_pointer(module, storage_class(variable), part_type(pointee_type(variable), index));
     Inst *part = edit_add_variable(pass, NULL, type, NULL);
     for (const Inst *decoration = variable->decorations; decoration; decoration = decoration->next) {
-        if (decoration_kind(decoration) != SpvDecorationBinding)
+        uint32_t kind = decoration_kind(decoration);
+        if (kind == SpvDecorationInputAttachmentIndex)
+            edit_add_decoration(pass, part, ARGS(LITERAL(kind), LITERAL(decoration_value(decoration) + offset)));
+        else if (kind != SpvDecorationBinding)
             edit_copy_decoration(pass, part, decoration);
     }
+    uint32_t binding = decoration_value(find_decoration(variable, SpvDecorationBinding)) + offset;
     edit_add_decoration(pass, part, ARGS(LITERAL(SpvDecorationBinding), LITERAL(binding)));
     edit_assign_part(pass, variable, index, part);
     vec_push(pass->scratch, splitter->pending, part);
@@ -78,11 +83,11 @@ static Insts make_parts(Splitter *splitter, Inst *variable, Inst **parts)
             used[literal(extract->user, 1)] = true;
     }
     Insts made = {0};
-    uint32_t binding = decoration_value(find_decoration(variable, SpvDecorationBinding));
+    uint32_t offset = 0;
     for (uint32_t i = 0; i < part_count(type); i++) {
         if (used[i] || splitter->pass->options->preserve_bindings)
-            vec_push(splitter->pass->scratch, made, parts[i] = make_part(splitter, variable, i, binding));
-        binding += (uint32_t)resource_binding_count(part_type(type, i));
+            vec_push(splitter->pass->scratch, made, parts[i] = make_part(splitter, variable, i, offset));
+        offset += (uint32_t)resource_binding_count(part_type(type, i));
     }
     return made;
 }
@@ -111,6 +116,17 @@ static void split(Splitter *splitter, Inst *variable)
     edit_erase_variable(pass, variable);
 }
 
+/* Whoever asks for arrays to be split has laid out the descriptors that way. A struct that stays is for legalization to
+ * judge. */
+static void warn_of_whole(const Pass *pass, const Inst *variable)
+{
+    if (!is_resource_group(innermost_type(pointee_type(variable))))
+        job_warn(pass->module->job, "array-not-split", variable->word_offset,
+                 "the array at set %u, binding %u keeps one binding, since it has a run-time index or is used whole",
+                 decoration_value(find_decoration(variable, SpvDecorationDescriptorSet)),
+                 decoration_value(find_decoration(variable, SpvDecorationBinding)));
+}
+
 static void run(Pass *pass)
 {
     Splitter splitter = {.pass = pass};
@@ -118,7 +134,11 @@ static void run(Pass *pass)
         vec_push(pass->scratch, splitter.pending, global);
     for (uint32_t i = 0; i < splitter.pending.count; i++) {
         Inst *variable = splitter.pending.items[i];
-        if (is_wanted(pass, variable) && can_split(variable) && pass_step(pass))
+        if (!is_wanted(pass, variable))
+            continue;
+        if (!can_split(variable))
+            warn_of_whole(pass, variable);
+        else if (pass_step(pass))
             split(&splitter, variable);
     }
 }

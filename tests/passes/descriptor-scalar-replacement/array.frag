@@ -1,6 +1,7 @@
 // build: glslang -V --target-env vulkan1.2
 // Each used element gets its own binding, counted from the array's, and a name that reflection can match.
 // run: --passes=descriptor-scalar-replacement
+// STDERR: warning: the array at set 0, binding 8 keeps one binding.*\[array-not-split\]
 // CHECK: OpName %layers_0_ "layers\[0\]"
 // CHECK: OpName %layers_2_ "layers\[2\]"
 // CHECK: OpDecorate %layers_0_ Binding 4
