@@ -95,3 +95,12 @@ bool span_to_size(Span span, size_t *value)
     }
     return span.size > 0;
 }
+
+bool span_is_ascii(Span text)
+{
+    for (size_t i = 0; i < text.size; i++) {
+        if ((unsigned char)text.data[i] >= 0x80)
+            return false;
+    }
+    return true;
+}

@@ -19,6 +19,7 @@ Span span_take_until(Span *text, char separator);
 bool spans_equal(Span a, Span b);
 bool span_equals(Span span, const char *text);
 bool spans_equal_in_any_case(Span a, Span b); /* of ASCII letters */
+bool span_is_ascii(Span text);
 bool span_equals_in_any_case(Span span, const char *text);
 bool span_starts_with(Span span, const char *prefix);
 bool has_prefix(const char *text, const char *prefix);

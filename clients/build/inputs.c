@@ -126,13 +126,6 @@ bool source_set_is_current(const SourceSet *set)
     return true;
 }
 
-static bool is_ascii(const char *text)
-{
-    while (*text && (uint8_t)*text <= INT8_MAX)
-        text++;
-    return !*text;
-}
-
 ShaderKeys shader_keys(const Manifest *manifest, const Compiler *compiler, const char *compiler_identity,
                        const ManifestShader *shader, const SourceSet *set)
 {
@@ -154,7 +147,7 @@ ShaderKeys shader_keys(const Manifest *manifest, const Compiler *compiler, const
         /* The user's own rules are about this checkout's paths, and would not match another's. */
         shader->options.source_prefix_map ? manifest->folder : NULL,
         /* DXC leaves the text of includes out of the debug info if their paths are not ASCII. */
-        strcmp(language_of(options->language, shader->path), "hlsl") == 0 && !is_ascii(manifest->folder)
+        strcmp(language_of(options->language, shader->path), "hlsl") == 0 && !span_is_ascii(span_of(manifest->folder))
             ? manifest->folder
             : NULL,
     };

@@ -48,15 +48,6 @@ bool os_is_absolute(const char *path)
     return has_server(path) || (has_drive(path) && is_separator(path[2]));
 }
 
-static bool is_ascii(Span text)
-{
-    for (size_t i = 0; i < text.size; i++) {
-        if (text.data[i] & 0x80)
-            return false;
-    }
-    return true;
-}
-
 static char fold_ascii(char character)
 {
     return (char)(character == '\\' ? '/' : character >= 'a' && character <= 'z' ? character - 'a' + 'A' : character);
@@ -67,7 +58,7 @@ char *os_fold_path(char *path)
 {
     for (char *place = path; *place; place++)
         *place = fold_ascii(*place);
-    wchar_t *wide = is_ascii(span_of(path)) ? NULL : widen(path);
+    wchar_t *wide = span_is_ascii(span_of(path)) ? NULL : widen(path);
     if (!wide)
         return path;
     int length = (int)wcslen(wide);
